@@ -1,0 +1,52 @@
+"""The errors that netcd raises on purpose: each names its cause and, where it can, the way out."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class NetcdError(Exception):
+    """`message` is one line that names the cause; `hint` names the flag or step that helps."""
+
+    def __init__(self, message: str, hint: str | None = None) -> None:
+        super().__init__(message, hint)
+        self.message = message
+        self.hint = hint
+
+    def __str__(self) -> str:
+        return f"{self.message} {self.hint}" if self.hint else self.message
+
+
+class UsageError(NetcdError):
+    """Arguments are out of range or contradict each other, whatever the data."""
+
+
+class InputError(NetcdError):
+    """A file or a selection cannot be read as a network."""
+
+
+class UndefinedError(NetcdError):
+    """A method has no meaningful answer on this network."""
+
+
+class DatabaseError(NetcdError):
+    """Neo4j cannot be reached, or refused a request."""
+
+
+class ConflictError(NetcdError):
+    """Going on would overwrite, double or delete something that is stored."""
+
+
+class ServerError(NetcdError):
+    """The local Neo4j cannot be fetched, started or stopped."""
+
+
+def suggest(name: str, known: Iterable[str], most: int = 12) -> str:
+    """A hint for an unknown name: the nearest known one, or else a list of them."""
+    known = sorted(known)
+    folded = {candidate.casefold(): candidate for candidate in known}
+    if near := get_close_matches(name.casefold(), folded, n=1):
+        return f"Did you mean {folded[near[0]]!r}?"
+    if not known:
+        return "There are none."
+    more = f" and {len(known) - most:,} more" if len(known) > most else ""
+    return f"Choose from {', '.join(map(repr, known[:most]))}{more}."

@@ -1,0 +1,111 @@
+"""Parameters declared once, in a signature: `Annotated[float, Help("...", above=0)]`.
+
+Argument checks and command-line options are both derived from that declaration.
+"""
+
+import inspect
+import math
+import operator
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from numbers import Integral, Real
+from types import NoneType, UnionType
+from typing import Annotated, Any, Literal, Union, get_args, get_origin, get_type_hints
+
+from netcd.errors import UsageError, suggest
+
+
+@dataclass(frozen=True)
+class Help:
+    """What a parameter means, and its range."""
+
+    text: str
+    at_least: float | None = None
+    at_most: float | None = None
+    above: float | None = None
+    below: float | None = None
+    metavar: str | None = None
+    flag: str | None = None
+    """The command line's spelling, where it is not the name with dashes: `--label`, `--a/--b`."""
+
+
+_BOUNDS = {
+    "at_least": operator.ge,
+    "at_most": operator.le,
+    "above": operator.gt,
+    "below": operator.lt,
+}
+
+
+@dataclass(frozen=True)
+class Parameter:
+    """One declared parameter, taken apart."""
+
+    name: str
+    kind: Any
+    """The type of one value; of several, the first, which is the one that can be typed."""
+    choices: tuple[str, ...]
+    many: bool
+    optional: bool
+    default: Any
+    help: Help
+
+    @property
+    def required(self) -> bool:
+        return self.default is inspect.Parameter.empty
+
+    def checked(self, value: Any) -> Any:
+        """The value as the declared type holds it; one text counts as a sequence of one."""
+        if value is None and self.optional:
+            return None
+        if not self.many:
+            return self._checked_one(value)
+        if isinstance(value, Mapping):
+            return value
+        several = hasattr(value, "__iter__") and not isinstance(value, str)
+        return tuple(map(self._checked_one, value if several else [value]))
+
+    def _checked_one(self, value: Any) -> Any:
+        if self.choices and value not in self.choices:
+            raise UsageError(f"{self.name} cannot be {value!r}.", suggest(str(value), self.choices))
+        if self.kind not in (int, float):
+            return value
+        wanted, words = (Integral, "a whole number") if self.kind is int else (Real, "a number")
+        if isinstance(value, bool) or not isinstance(value, wanted) or not math.isfinite(value):
+            raise UsageError(f"{self.name} must be {words}, not {value!r}.")
+        for bound, holds in _BOUNDS.items():
+            limit = getattr(self.help, bound)
+            if limit is not None and not holds(value, limit):
+                relation = bound.replace("_", " ")
+                raise UsageError(f"{self.name} must be {relation} {limit:g}, not {value}.")
+        return self.kind(value)
+
+
+@cache
+def declared(owner: Callable[..., Any]) -> dict[str, Parameter]:
+    """The parameters of a function or dataclass that carry a `Help`, by name."""
+    hints = get_type_hints(owner, include_extras=True)
+    return {
+        name: _take_apart(name, hints[name], parameter.default)
+        for name, parameter in inspect.signature(owner).parameters.items()
+        if get_origin(hints.get(name)) is Annotated
+    }
+
+
+def check_fields(instance: Any) -> None:
+    """Check and normalise the declared fields of a frozen dataclass, from `__post_init__`."""
+    for name, parameter in declared(instance.__class__).items():
+        object.__setattr__(instance, name, parameter.checked(getattr(instance, name)))
+
+
+def _take_apart(name: str, hint: Any, default: Any) -> Parameter:
+    kind, help = get_args(hint)
+    members = get_args(kind) if get_origin(kind) in (Union, UnionType) else (kind,)
+    kind = members[0]
+    many = get_origin(kind) in (Sequence, tuple)
+    if many:
+        kind = get_args(kind)[0]
+    choices = get_args(kind) if get_origin(kind) is Literal else ()
+    kind = str if choices else kind
+    return Parameter(name, kind, choices, many, NoneType in members, default, help)
