@@ -1,0 +1,96 @@
+"""What a user can say about a file; whatever is left unsaid is detected."""
+
+import codecs
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Annotated, Literal
+
+from netcd.errors import UsageError
+from netcd.parameters import Help, check_fields
+
+SEPARATOR_NAMES = {"comma": ",", "semicolon": ";", "tab": "\t", "pipe": "|", "space": " "}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Reading:
+    """The options of `netcd import`, `--file` and `netcd.read`."""
+
+    nodes: Annotated[
+        Sequence[str] | Sequence[os.PathLike[str]],
+        Help("A node table: one row a node, with its id and properties.", metavar="FILE"),
+    ] = ()
+    source: Annotated[
+        str | int | None,
+        Help("The column where edges start: a name, or a position from 1.", metavar="COLUMN"),
+    ] = None
+    target: Annotated[
+        str | int | None,
+        Help("The column where edges end: a name, or a position from 1.", metavar="COLUMN"),
+    ] = None
+    id: Annotated[
+        str | int | None,
+        Help("The id column of node tables: a name, or a position from 1.", metavar="COLUMN"),
+    ] = None
+    columns: Annotated[
+        str | Sequence[str] | None,
+        Help("Names for the columns of a file with no header, as a,b,c.", metavar="NAMES"),
+    ] = None
+    node_columns: Annotated[
+        str | Sequence[str] | None,
+        Help("The same for node tables. One name with * covers many: id,w*,y.", metavar="NAMES"),
+    ] = None
+    label: Annotated[str | None, Help("The label of the nodes (Node).", metavar="NAME")] = None
+    type: Annotated[str | None, Help("The type of the edges (LINK).", metavar="NAME")] = None
+    source_label: Annotated[
+        str | None, Help("The label of sources, if targets are another kind.", metavar="NAME")
+    ] = None
+    target_label: Annotated[
+        str | None, Help("The label of targets, if sources are another kind.", metavar="NAME")
+    ] = None
+    directed: Annotated[
+        bool | None, Help("Whether edges have a direction.", flag="--directed/--undirected")
+    ] = None
+    header: Annotated[
+        bool | None, Help("Whether the first row names the columns.", flag="--header/--no-header")
+    ] = None
+    skip_lines: Annotated[
+        int | None, Help("How many lines stand above the table.", at_least=0, metavar="N")
+    ] = None
+    encoding: Annotated[
+        str | None, Help("The text encoding, such as utf-8 or cp1250.", metavar="NAME")
+    ] = None
+    separator: Annotated[
+        str | None,
+        Help("One character, or comma, semicolon, tab, pipe or space.", metavar="CHARACTER"),
+    ] = None
+    decimal: Annotated[Literal["point", "comma"] | None, Help("The decimal mark of numbers.")] = (
+        None
+    )
+    date_order: Annotated[
+        Literal["dmy", "mdy", "ymd"] | None, Help("How to read a date such as 01/02/03.")
+    ] = None
+
+    def __post_init__(self) -> None:
+        check_fields(self)
+        object.__setattr__(self, "nodes", tuple(map(os.fspath, self.nodes)))
+        for name in ("label", "type", "source_label", "target_label"):
+            if (value := getattr(self, name)) is not None and not str(value).strip():
+                raise UsageError(f"{name} cannot be blank.")
+        if self.separator is not None:
+            mark = SEPARATOR_NAMES.get(self.separator.lower(), self.separator).replace("\\t", "\t")
+            if len(mark.encode()) != 1 or mark in '"\r\n':
+                raise UsageError(
+                    f"separator cannot be {self.separator!r}.",
+                    f"Give one ASCII character, or one of {', '.join(SEPARATOR_NAMES)}.",
+                )
+            object.__setattr__(self, "separator", mark)
+        if self.encoding is not None:
+            try:
+                codecs.lookup(self.encoding)
+                "".encode(self.encoding)
+            except LookupError:
+                raise UsageError(
+                    f"There is no text encoding called {self.encoding!r}.",
+                    "Try --encoding utf-8, utf-16, cp1252 or cp1250.",
+                ) from None
