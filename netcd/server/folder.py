@@ -1,0 +1,79 @@
+"""The files of one local server."""
+
+import json
+import os
+import secrets
+import shutil
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+from netcd.errors import ServerError
+from netcd.server.process import serves
+
+
+@dataclass(frozen=True)
+class Launch:
+    """The pid file: written once a server is ready, and removed before it is told to stop."""
+
+    pid: int
+    port: int
+    version: str
+    heap: int
+    page_cache: int
+    settings: dict[str, str]
+
+
+class Folder:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.conf = path / "conf" / "neo4j.conf"
+        self.classpath = path / "conf" / "classpath"
+        self.log = path / "logs" / "console.log"
+        self.password = path / "password"
+        self.pid_file = path / "pid.json"
+        self.lock = path / "netcd.lock"
+        self._data = path / "data"
+        self._unfinished = path / "first-start"
+
+    def create(self) -> None:
+        self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
+        self.conf.parent.mkdir(exist_ok=True)
+        self.log.parent.mkdir(exist_ok=True)
+
+    def running(self) -> Launch | None:
+        """What the pid file says, unless it is absent, garbled or stale."""
+        try:
+            launch = Launch(**json.loads(self.pid_file.read_bytes()))
+            return launch if serves(launch.pid, self.path) else None
+        except (FileNotFoundError, TypeError, ValueError):
+            return None
+
+    def prepare_data(self) -> None:
+        """Discard the half-made store of a first start that was cut short; nobody has used it."""
+        if self._unfinished.exists() and self._data.exists():
+            shutil.rmtree(self._data)
+        if not self._data.exists():
+            self._unfinished.touch()
+
+    def record(self, launch: Launch) -> None:
+        self._unfinished.unlink(missing_ok=True)
+        self.pid_file.write_text(json.dumps(asdict(launch)), "utf-8")
+
+    def has_users(self) -> bool:
+        return (self._data / "databases" / "system").exists()
+
+    def generate_password(self) -> None:
+        self.password.unlink(missing_ok=True)
+        with open(self.password, "x", opener=lambda p, flags: os.open(p, flags, 0o600)) as file:
+            file.write(secrets.token_hex(16))
+
+    def read_password(self) -> str:
+        if self.password.exists() and (password := self.password.read_text("utf-8").strip()):
+            return password
+        raise ServerError(
+            f"The local server's password is missing from {self.password}.",
+            f"Restore that file, or run `netcd db stop` and move {self._data} away to begin anew.",
+        )
+
+    def read_log(self) -> str:
+        return self.log.read_text("utf-8", errors="replace")

@@ -1,0 +1,56 @@
+"""Sizes of Neo4j's heap and page cache."""
+
+import re
+from pathlib import Path, PurePosixPath
+
+import psutil
+
+from netcd.errors import UsageError
+
+MIB = 2**20
+GIB = 2**30
+_UNITS = {"m": MIB, "g": GIB, "t": 2**40}
+
+
+def parse_size(text: str, name: str, least: int) -> int:
+    """Bytes, in whole MiB, of `512m`, `4g`, `1.5 GB` or `2GiB`."""
+    match = re.fullmatch(r"(\d{1,9}(?:\.\d+)?) *([mgt])(?:i?b)?", text.strip().lower())
+    if not match:
+        raise UsageError(f"{name} is {text!r}, which is not a size.", "Write it like 512m or 4g.")
+    size = int(float(match[1]) * _UNITS[match[2]]) // MIB * MIB
+    if size < least:
+        raise UsageError(f"{name} is {text!r}, but must be at least {format_size(least)}.")
+    return size
+
+
+def format_size(size: int) -> str:
+    """A size as Java and Neo4j both read it."""
+    return f"{size // MIB}m" if size % GIB else f"{size // GIB}g"
+
+
+def machine_memory(root: Path = Path("/")) -> int:
+    """Physical memory, or the tightest limit of this process's control groups if that is less."""
+    limits = [psutil.virtual_memory().total]
+    membership, mount = root / "proc/self/cgroup", root / "sys/fs/cgroup"
+    for line in membership.read_text().splitlines() if membership.exists() else ():
+        group = PurePosixPath(line.split(":", 2)[2].lstrip("/"))
+        for level in (group, *group.parents):
+            version_1 = mount / "memory" / level / "memory.limit_in_bytes"
+            for file in (mount / level / "memory.max", version_1):
+                if file.exists() and (limit := file.read_text().strip()).isdigit():
+                    limits.append(int(limit))
+    return min(limits)
+
+
+def divide_memory(total: int, heap: int | None, page_cache: int | None) -> tuple[int, int]:
+    """Fill in what was not chosen, leaving over half of `total` to the analysis itself."""
+    # Above 31 GiB Java's pointers double in size.
+    heap = heap or min(max(total // 4, 256 * MIB), 31 * GIB) // MIB * MIB
+    page_cache = page_cache or max(min(total // 8, (total - heap) // 2), 32 * MIB) // MIB * MIB
+    if heap + page_cache >= total:
+        raise UsageError(
+            f"A heap of {format_size(heap)} and a page cache of {format_size(page_cache)} "
+            f"do not fit in this machine's {format_size(total)} of memory.",
+            "Lower --heap (NETCD_HEAP) or --page-cache (NETCD_PAGE_CACHE).",
+        )
+    return heap, page_cache
