@@ -1,0 +1,65 @@
+"""Analyse networks that live in Neo4j, with no server plugin.
+
+>>> import netcd
+>>> with netcd.connect() as db:
+...     db.import_file("cites.csv", label="Paper", type="CITES")
+...     papers = db.project(labels=["Paper"])
+...     db.write(netcd.centrality.pagerank(papers), "pagerank")
+
+Names load on first use, so that importing netcd costs next to nothing.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+__version__ = "0.1.0"
+
+if TYPE_CHECKING:
+    from netcd import centrality
+    from netcd.errors import NetcdError
+    from netcd.executor import running
+    from netcd.files import read
+    from netcd.network import Network
+    from netcd.projection import Projection
+    from netcd.results import Embedding, Links, NodeScores, Partition, Run, Scores
+    from netcd.store import Database, connect
+
+__all__ = [
+    "Database",
+    "Embedding",
+    "Links",
+    "NetcdError",
+    "Network",
+    "NodeScores",
+    "Partition",
+    "Projection",
+    "Run",
+    "Scores",
+    "centrality",
+    "connect",
+    "read",
+    "running",
+]
+
+_HOMES = {
+    "errors": ["NetcdError"],
+    "executor": ["running"],
+    "files": ["read"],
+    "network": ["Network"],
+    "projection": ["Projection"],
+    "results": ["Embedding", "Links", "NodeScores", "Partition", "Run", "Scores"],
+    "store": ["Database", "connect"],
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in __all__:
+        raise AttributeError(f"module 'netcd' has no attribute {name!r}")
+    for home, names in _HOMES.items():
+        if name in names:
+            return getattr(import_module(f"netcd.{home}"), name)
+    return import_module(f"netcd.{name}")
+
+
+def __dir__() -> list[str]:
+    return __all__

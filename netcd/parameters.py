@@ -99,6 +99,17 @@ def check_fields(instance: Any) -> None:
         object.__setattr__(instance, name, parameter.checked(getattr(instance, name)))
 
 
+def share_out(options: Mapping[str, Any], *owners: Callable[..., Any]) -> list[Any]:
+    """Call each owner with the options that it declares. An option that none does is refused."""
+    known = {name for owner in owners for name in declared(owner)}
+    for name in options.keys() - known:
+        raise UsageError(f"There is no option {name!r}.", suggest(name, known))
+    return [
+        owner(**{name: value for name, value in options.items() if name in declared(owner)})
+        for owner in owners
+    ]
+
+
 def _take_apart(name: str, hint: Any, default: Any) -> Parameter:
     kind, help = get_args(hint)
     members = get_args(kind) if get_origin(kind) in (Union, UnionType) else (kind,)

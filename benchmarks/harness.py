@@ -1,0 +1,68 @@
+"""What the benchmarks share: the networks, a stopwatch and a table."""
+
+import math
+import os
+import platform
+import sys
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from time import perf_counter
+from typing import Any
+
+import netcd
+
+DATA = Path(__file__).parents[2] / "shared" / "data"
+
+NETWORKS = {
+    "facebook-combined": ("facebook-combined/facebook_combined.txt.gz", False),
+    "pubmed": ("pubmed/edges.csv", False),
+    "ca-GrQc": ("ca-GrQc/ca-GrQc.txt", False),
+    "ca-CondMat": ("ca-CondMat/ca-CondMat.txt.gz", False),
+    "email-Enron": ("email-Enron/email-Enron.txt.gz", False),
+    "wiki-Vote": ("wiki-Vote/wiki-Vote.txt.gz", True),
+    "web-NotreDame": ("web-NotreDame/edges.tsv.gz", True),
+}
+"""For each name, the file and whether the network is directed."""
+
+
+def data_file(relative: str) -> Path:
+    if not DATA.is_dir():
+        print("Skipped: there is no shared/data folder beside the checkout.")
+        sys.exit(0)
+    return DATA / relative
+
+
+def load(name: str, **options: Any) -> netcd.Network:
+    relative, directed = NETWORKS[name]
+    return netcd.read(data_file(relative), **{"directed": directed} | options)
+
+
+def timed(work: Callable[[], Any], *, most: int = 5, patience: float = 2.0) -> tuple[float, Any]:
+    """The best of up to `most` runs, stopping once `patience` seconds are spent, and the result."""
+    times: list[float] = []
+    while len(times) < most and sum(times) < patience:
+        started = perf_counter()
+        result = work()
+        times.append(perf_counter() - started)
+    return min(times), result
+
+
+def geometric_mean(values: Iterable[float]) -> float:
+    logs = [math.log(value) for value in values]
+    return math.exp(sum(logs) / len(logs))
+
+
+def table(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> str:
+    """A Markdown table; floats have three significant digits."""
+
+    def cell(value: Any) -> str:
+        if isinstance(value, float):
+            return f"{value:,.0f}" if value >= 1000 else f"{value:.3g}"
+        return "" if value is None else str(value)
+
+    lines = [header, ["---"] * len(header), *rows]
+    return "\n".join("| " + " | ".join(map(cell, line)) + " |" for line in lines)
+
+
+def machine() -> str:
+    return f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}"

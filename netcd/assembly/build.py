@@ -1,0 +1,93 @@
+"""The steps that files and databases share: order the nodes, settle direction, check weights."""
+
+from dataclasses import replace
+
+import numpy as np
+import polars as pl
+
+from netcd.assembly.naming import property_named
+from netcd.errors import InputError
+from netcd.network import Network, Origin
+from netcd.projection import Projection
+from netcd.tables import (
+    DIRECTED,
+    KEY,
+    LABEL,
+    NAME,
+    SOURCE,
+    TARGET,
+    TYPE,
+    directed_by_default,
+    properties_of,
+)
+
+_POSITION = ":position"
+
+
+def assemble(
+    nodes: pl.DataFrame, edges: pl.DataFrame, projection: Projection, origin: Origin | None = None
+) -> Network:
+    """Make a network of nodes in any order, and of edges that give their ends as rows of `nodes`.
+
+    `edges` has the columns `SOURCE`, `TARGET`, `TYPE` and `DIRECTED`, and properties.
+    """
+    if nodes.is_empty():
+        raise InputError("The selection holds no nodes.", "Check --label and --type.")
+    nodes, edges = _sort_nodes(nodes, edges)
+    if NAME in nodes.columns and nodes[NAME].null_count() == nodes.height:
+        nodes = nodes.drop(NAME)
+    edges, directed = _settle_direction(nodes, edges, projection.directed)
+    if projection.weight is not None:
+        weight = property_named("edge property", projection.weight, properties_of(edges))
+        edges = edges.with_columns(_as_weights(edges[weight]))
+        projection = replace(projection, weight=weight)
+    return Network(nodes, _sort_edges(edges), directed, projection, origin)
+
+
+def _sort_nodes(nodes: pl.DataFrame, edges: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
+    by = [KEY] if nodes[LABEL].n_unique() == 1 else [LABEL, KEY]
+    nodes = nodes.with_row_index(_POSITION).sort(by)
+    moved_to = np.empty(nodes.height, np.uint32)
+    moved_to[nodes[_POSITION].to_numpy()] = np.arange(nodes.height)
+    ends = (pl.Series(end, moved_to[edges[end].to_numpy()]) for end in (SOURCE, TARGET))
+    return nodes.drop(_POSITION), edges.with_columns(ends)
+
+
+def _sort_edges(edges: pl.DataFrame) -> pl.DataFrame:
+    """By ends, then by all else, so that parallel edges too lie in one order whatever the input."""
+    edges = edges.with_columns(pl.col(TYPE).cast(pl.Enum(sorted(edges[TYPE].unique()))))
+    pair = pl.col(SOURCE).cast(pl.UInt64) * 2**32 + pl.col(TARGET)
+    rest = [edges[name] for name in edges.columns if name not in (SOURCE, TARGET)]
+    return edges.sort(pair, *(pl.lit(column) for column in rest if column.n_unique() > 1))
+
+
+def _settle_direction(
+    nodes: pl.DataFrame, edges: pl.DataFrame, asked: bool | None
+) -> tuple[pl.DataFrame, bool]:
+    """In a directed network that also has undirected edges, each of those runs both ways."""
+    labels = nodes[LABEL].cast(pl.Categorical)
+    kinds = edges.select(
+        labels.gather(edges[SOURCE]).alias(SOURCE),
+        labels.gather(edges[TARGET]).alias(TARGET),
+        DIRECTED,
+    )
+    by_default = directed_by_default(kinds.unique().rows())
+    if by_default and asked is not False:
+        back = edges.filter(~pl.col(DIRECTED), pl.col(SOURCE) != pl.col(TARGET))
+        edges = pl.concat([edges, back.rename({SOURCE: TARGET, TARGET: SOURCE})], how="diagonal")
+    return edges.drop(DIRECTED), by_default if asked is None else asked
+
+
+def _as_weights(column: pl.Series) -> pl.Series:
+    if column.dtype.is_numeric():
+        return column
+    if column.dtype in (pl.String, pl.Boolean, pl.Null):
+        numbers = column.cast(pl.Float64, strict=False)
+        column = column.filter(numbers.is_null()).drop_nulls()
+        if column.is_empty():
+            return numbers
+    example = column.drop_nulls().head(1).to_list()
+    raise InputError(
+        f"The weight {column.name!r} must hold numbers, but holds {example[0]!r}.",
+        "Name another property with --weight.",
+    )

@@ -1,0 +1,78 @@
+"""Projecting tables that were read from a file or converted from another library."""
+
+import polars as pl
+
+from netcd.assembly.build import assemble
+from netcd.assembly.naming import name_properties, properties_matching, require_known
+from netcd.columns import stack
+from netcd.network import Network
+from netcd.projection import Projection
+from netcd.tables import (
+    DIRECTED,
+    KEY,
+    LABEL,
+    MORE_LABELS,
+    NAME,
+    SOURCE,
+    TARGET,
+    TYPE,
+    EdgeTable,
+    NodeTable,
+    Tables,
+    properties_of,
+)
+
+_NO_EDGES = pl.DataFrame(
+    schema={SOURCE: pl.UInt32, TARGET: pl.UInt32, TYPE: pl.Categorical, DIRECTED: pl.Boolean}
+)
+
+
+def project_tables(tables: Tables, projection: Projection) -> Network:
+    """The part of `tables` that `projection` selects, with all its properties."""
+    require_known("label", projection.labels, {n for t in tables.nodes for n in _labels_in(t)})
+    require_known("relationship type", projection.types, {table.type for table in tables.edges})
+    edge_tables = [t for t in tables.edges if not projection.types or t.type in projection.types]
+    labels = projection.labels
+    if projection.types and not labels:
+        labels = tuple(end for t in edge_tables for end in (t.source_label, t.target_label))
+
+    nodes = stack([_nodes_with(table, labels) for table in tables.nodes])
+    if nodes.is_empty():
+        return assemble(nodes, _NO_EDGES, projection)
+    properties_matching("node property", projection.attributes, properties_of(nodes))
+    names = [nodes[n] for n in name_properties(nodes.columns) if not nodes[n].dtype.is_nested()]
+    if names:
+        nodes = nodes.with_columns(pl.coalesce(n.cast(pl.String) for n in names).alias(NAME))
+
+    positions = nodes.select(LABEL, KEY).with_row_index("row")
+    edges = stack([_NO_EDGES, *(_edges_among(table, positions) for table in edge_tables)])
+    return assemble(nodes, edges, projection)
+
+
+def _labels_in(table: NodeTable) -> list[str]:
+    more = table.frame.get_column(MORE_LABELS, default=pl.Series(dtype=pl.List(pl.String)))
+    return [table.label, *more.explode().drop_nulls().unique()]
+
+
+def _nodes_with(table: NodeTable, labels: tuple[str, ...]) -> pl.DataFrame:
+    frame = table.frame.with_columns(pl.lit(table.label).alias(LABEL))
+    if not labels or table.label in labels:
+        return frame
+    if MORE_LABELS not in frame.columns:
+        return frame.select(KEY, LABEL).clear()
+    return frame.filter(pl.col(MORE_LABELS).list.eval(pl.element().is_in(labels)).list.any())
+
+
+def _edges_among(table: EdgeTable, positions: pl.DataFrame) -> pl.DataFrame:
+    """The table's edges whose ends were both selected, with keys turned into rows."""
+    ends = []
+    for end, label in ((SOURCE, table.source_label), (TARGET, table.target_label)):
+        rows = positions.filter(pl.col(LABEL) == label)
+        ends.append(
+            pl.col(end).replace_strict(rows[KEY], rows["row"], default=None).cast(pl.UInt32)
+        )
+    return table.frame.with_columns(
+        *ends,
+        pl.lit(table.type, pl.Categorical).alias(TYPE),
+        pl.lit(table.directed, pl.Boolean).alias(DIRECTED),
+    ).drop_nulls([SOURCE, TARGET])

@@ -1,0 +1,46 @@
+"""Matching the names that a user gave to those that exist."""
+
+from collections.abc import Collection, Iterable
+from fnmatch import fnmatchcase
+
+from netcd.errors import InputError, suggest
+from netcd.projection import Projection
+from netcd.tables import NAME_PROPERTIES
+
+
+def require_known(what: str, names: Iterable[str], known: Collection[str]) -> None:
+    for name in names:
+        if name not in known:
+            raise InputError(f"There is no {what} {name!r}.", suggest(name, known))
+
+
+def property_named(what: str, name: str, known: Collection[str]) -> str:
+    """The property of that name, or the only one that differs from it in letter case alone."""
+    alike = [candidate for candidate in known if candidate.casefold() == name.casefold()]
+    if len(alike) == 1:
+        return alike[0]
+    require_known(what, [name], known)
+    return name
+
+
+def properties_matching(what: str, patterns: Iterable[str], known: Collection[str]) -> list[str]:
+    """The properties that names or patterns stand for. Only `*` may match nothing."""
+    found: list[str] = []
+    for pattern in patterns:
+        matches = [pattern] if pattern in known else [n for n in known if fnmatchcase(n, pattern)]
+        found += matches if matches or pattern == "*" else [property_named(what, pattern, known)]
+    return list(dict.fromkeys(found))
+
+
+def name_properties(known: Collection[str]) -> list[str]:
+    """The properties that can give display names, best first."""
+    return [name for wanted in NAME_PROPERTIES for name in known if name.casefold() == wanted]
+
+
+def edge_properties(projection: Projection, known: Collection[str]) -> list[str]:
+    """The edge properties that a projection needs."""
+    needed = (
+        [property_named("edge property", projection.weight, known)] if projection.weight else []
+    )
+    asked = properties_matching("edge property", projection.edge_attributes, known)
+    return list(dict.fromkeys(needed + asked))

@@ -1,0 +1,1 @@
+"""How central each node is."""

@@ -1,0 +1,12 @@
+"""The parameters that several centralities share."""
+
+from typing import Annotated, Literal
+
+from netcd.parameters import Help
+
+Direction = Annotated[
+    Literal["in", "out", "both"],
+    Help("Which edges count for a node in a directed network: incoming, outgoing or both."),
+]
+Tolerance = Annotated[float, Help("Stop when the residual falls below this.", above=0)]
+MaxIterations = Annotated[int, Help("Give up, with a warning, after this many steps.", at_least=1)]

@@ -1,0 +1,19 @@
+"""`netcd.read`: a network straight from a file, with no database."""
+
+from os import PathLike
+from typing import Any
+
+from netcd.assembly import project_tables
+from netcd.formats import Reading, read_tables
+from netcd.network import Network
+from netcd.parameters import share_out
+from netcd.projection import Projection
+
+
+def read(path: str | PathLike[str] | None = None, **options: Any) -> Network:
+    """Read a network from a file, with any option of `Reading` or `Projection`.
+
+    >>> network = netcd.read("edges.csv", nodes="people.csv", directed=False, weight="calls")
+    """
+    reading, projection = share_out(options, Reading, Projection)
+    return project_tables(read_tables(path, reading), projection)

@@ -1,0 +1,89 @@
+"""`@method`: checks arguments, checks preconditions and attaches the `Run`."""
+
+import inspect
+import logging
+from collections.abc import Callable
+from dataclasses import replace
+from functools import wraps
+from time import perf_counter
+from typing import Any, Literal, ParamSpec, TypeVar
+
+from netcd import __version__
+from netcd.errors import InputError, UsageError
+from netcd.network import Network
+from netcd.parameters import declared
+from netcd.results import Result, Run
+
+log = logging.getLogger(__name__)
+
+P = ParamSpec("P")
+R = TypeVar("R", bound=Result)
+
+
+def method(
+    *, weights: Literal["strength", "distance", "signed", "ignored"]
+) -> Callable[[Callable[P, R]], Callable[P, R]]:
+    """Declare a function from a `Network` and keyword arguments to a `Result`.
+
+    `weights` says what the method makes of them. Strengths and distances cannot be negative.
+    """
+
+    def declare(function: Callable[..., R]) -> Callable[P, R]:
+        name = f"{function.__module__.split('.')[1]}.{function.__name__}"
+        signature = inspect.signature(function)
+
+        @wraps(function)
+        def run(*args: P.args, **kwargs: P.kwargs) -> R:
+            started = perf_counter()
+            bound = signature.bind(*args, **kwargs)
+            bound.apply_defaults()
+            arguments = bound.arguments
+            network = arguments.pop("network")
+            for key, parameter in declared(function).items():
+                arguments[key] = parameter.checked(arguments[key])
+            _check_network(network, function.__name__.replace("_", "-"), weights)
+
+            result = function(network, **arguments)
+
+            if result.convergence and not result.convergence.converged:
+                log.warning(
+                    "%s did not converge in %d iterations (residual %.1e). Raise --max-iterations.",
+                    function.__name__,
+                    result.convergence.iterations,
+                    result.convergence.residual,
+                )
+            record = Run(
+                method=name,
+                parameters={key: _plain(value) for key, value in arguments.items()},
+                projection=network.projection,
+                fingerprint=network.fingerprint,
+                version=__version__,
+                seconds=perf_counter() - started,
+                convergence=result.convergence,
+            )
+            return replace(result, run=record)
+
+        return run
+
+    return declare
+
+
+def _check_network(network: Any, name: str, weights: str) -> None:
+    if not isinstance(network, Network):
+        raise UsageError(
+            f"{name} takes a Network, not a {type(network).__name__}.",
+            "Make one with netcd.read(...) or netcd.connect().project(...).",
+        )
+    if not network.node_count:
+        raise InputError("The network has no nodes.")
+    if weights in ("strength", "distance"):
+        network.require_no_negative_weights(name)
+    elif weights == "ignored" and network.weighted:
+        log.info("%s does not use weights.", name)
+
+
+def _plain(value: Any) -> Any:
+    """An argument as it goes on record: another result stands for the way it was made."""
+    if isinstance(value, Result):
+        return value.run.to_dict() if value.run else type(value).__name__
+    return value

@@ -1,0 +1,254 @@
+"""The network that methods work on: sorted nodes, unmerged edges, and matrices derived from them."""
+
+import hashlib
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from netcd.errors import InputError, UndefinedError
+from netcd.projection import Parallel, Projection
+from netcd.tables import KEY, LABEL, NAME, SOURCE, TARGET, properties_of
+
+Array = NDArray[Any]
+
+
+@dataclass(frozen=True)
+class Origin:
+    """What a write needs to find a network's nodes in the database again."""
+
+    database: str
+    """The id of the database that the nodes' internal ids belong to."""
+    key_properties: Mapping[str, str | None]
+    """For each label the property that holds the key, or None for the element id."""
+    pin: object | None = None
+    """Where some nodes have no key: the open transaction that keeps their ids from reuse."""
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Network:
+    """An immutable network, made by `Database.project` or `netcd.read`.
+
+    `nodes` is sorted by label and key, so no result depends on the order of rows in a file.
+    `edges` has a row for each edge, parallel ones too, and gives their ends as positions in `nodes`.
+    The columns of both are named in `netcd.tables`.
+    """
+
+    nodes: pl.DataFrame
+    edges: pl.DataFrame
+    directed: bool
+    projection: Projection = field(default_factory=Projection)
+    origin: Origin | None = None
+
+    def __repr__(self) -> str:
+        kind = "directed" if self.directed else "undirected"
+        weighted = ", weighted" if self.weighted else ""
+        return f"<Network of {self.node_count:,} nodes and {self.edge_count:,} edges, {kind}{weighted}>"
+
+    @property
+    def node_count(self) -> int:
+        return self.nodes.height
+
+    @property
+    def edge_count(self) -> int:
+        """The number of edges, before parallel ones are merged."""
+        return self.edges.height
+
+    @cached_property
+    def labels(self) -> tuple[str, ...]:
+        """The key spaces, in order."""
+        return tuple(self.nodes[LABEL].unique(maintain_order=True))
+
+    @cached_property
+    def ids(self) -> pl.Series:
+        """Each node's key, or `Label:key` where there are several key spaces."""
+        keys = self.nodes[KEY]
+        return (self.nodes[LABEL] + ":" + keys if len(self.labels) > 1 else keys).alias("node")
+
+    @property
+    def names(self) -> pl.Series | None:
+        """Each node's display name, where some node has one."""
+        return self.nodes.get_column(NAME, default=None)
+
+    @property
+    def attributes(self) -> pl.DataFrame:
+        """The node properties that the projection brought."""
+        return pl.DataFrame([self.nodes[name] for name in properties_of(self.nodes)])
+
+    @cached_property
+    def sources(self) -> Array:
+        return self.edges[SOURCE].to_numpy()
+
+    @cached_property
+    def targets(self) -> Array:
+        return self.edges[TARGET].to_numpy()
+
+    @property
+    def parallel(self) -> Parallel:
+        """The rule by which parallel edges combine."""
+        if self.projection.parallel:
+            return self.projection.parallel
+        if self.projection.weight is None:
+            return "merge"
+        return "sum" if self.projection.weight_means == "strength" else "min"
+
+    @property
+    def weighted(self) -> bool:
+        return self.parallel != "merge"
+
+    @cached_property
+    def weights(self) -> Array:
+        """The weight of each unmerged edge; all 1 where edges are only merged or counted."""
+        name = self.projection.weight
+        if name is None or self.parallel in ("merge", "count"):
+            return np.ones(self.edge_count)
+        weights = self.edges[name].cast(pl.Float64).to_numpy()
+        missing = ~np.isfinite(weights)
+        if not missing.any():
+            return weights
+        if self.projection.default_weight is None:
+            edge = self._edge_name(self.sources[missing][0], self.targets[missing][0])
+            raise InputError(
+                f"The weight {name!r} is missing on {missing.sum():,} of {self.edge_count:,} edges, "
+                f"such as {edge}.",
+                "Give them one with --default-weight, or leave out --weight.",
+            )
+        return np.where(missing, self.projection.default_weight, weights)
+
+    @cached_property
+    def adjacency(self) -> csr_array:
+        """Strengths from row to column: 1 when unweighted, 1 / distance for distances.
+
+        A strength of zero is no tie. Undirected, the matrix is symmetric and a loop counts twice.
+        """
+        matrix = self._merged.copy()
+        if self._holds_distances:
+            self._require_positive(matrix)
+            np.reciprocal(matrix.data, out=matrix.data)
+        if not self.directed:
+            matrix.data[_rows(matrix) == matrix.indices] *= 2
+        matrix.eliminate_zeros()
+        return matrix
+
+    @cached_property
+    def transpose(self) -> csr_array:
+        """`adjacency` with a row for each target."""
+        return self.adjacency.T.tocsr() if self.directed else self.adjacency
+
+    @cached_property
+    def lengths(self) -> csr_array:
+        """Positive lengths from row to column, without loops: 1 / strength for strengths."""
+        matrix = self._merged
+        kept = _rows(matrix) != matrix.indices
+        if not self._holds_distances:
+            kept &= matrix.data != 0
+        matrix = _keep_entries(matrix, kept)
+        self._require_positive(matrix)
+        if not self._holds_distances:
+            np.reciprocal(matrix.data, out=matrix.data)
+        return matrix
+
+    @cached_property
+    def out_degrees(self) -> Array:
+        """Row sums of `adjacency`."""
+        return self.adjacency @ np.ones(self.node_count)
+
+    @cached_property
+    def in_degrees(self) -> Array:
+        """Column sums of `adjacency`."""
+        return np.ones(self.node_count) @ self.adjacency if self.directed else self.out_degrees
+
+    @cached_property
+    def undirected(self) -> "Network":
+        """The same network with the direction of its edges ignored."""
+        return replace(self, directed=False) if self.directed else self
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """A digest that changes when nodes, ties, weights or direction do."""
+        digest = hashlib.sha256(f"{self.directed} {self._holds_distances}".encode())
+        digest.update(self.nodes.select(LABEL, KEY).write_csv(quote_style="always").encode())
+        for array in (self._merged.indptr, self._merged.indices, self._merged.data):
+            digest.update(array)
+        return digest.hexdigest()[:16]
+
+    @cached_property
+    def summary(self) -> dict[str, Any]:
+        merged = self._merged
+        loops = np.count_nonzero(_rows(merged) == merged.indices)
+        return {
+            "nodes": self.node_count,
+            "edges": self.edge_count,
+            "distinct_edges": int(merged.nnz if self.directed else (merged.nnz + loops) // 2),
+            "directed": self.directed,
+            "weighted": self.weighted,
+        }
+
+    def require_no_negative_weights(self, purpose: str) -> None:
+        if example := self._negative_edge:
+            raise UndefinedError(
+                f"{purpose} is not defined for negative weights, such as that of {example}.",
+                "Leave out --weight, or use weights that are positive.",
+            )
+
+    @cached_property
+    def _negative_edge(self) -> str | None:
+        return self._first_entry(self._merged, self._merged.data < 0)
+
+    @property
+    def _holds_distances(self) -> bool:
+        return self.weighted and self.projection.weight_means == "distance"
+
+    @cached_property
+    def _merged(self) -> csr_array:
+        """One entry for each pair of nodes, in the weights' own units; zeros are kept."""
+        n = self.node_count
+        rows, columns = self.sources.astype(np.int64), self.targets.astype(np.int64)
+        weights = self.weights
+        if not self.directed:
+            back = rows != columns
+            rows, columns = np.r_[rows, columns[back]], np.r_[columns, rows[back]]
+            weights = np.r_[weights, weights[back]]
+        pairs = rows << 32 | columns
+        if self.weighted:
+            # Ordered by weight too, so that sums round alike under any order of rows.
+            ordered = pl.DataFrame({"pair": pairs, "weight": weights}).sort("pair", "weight")
+            pairs, weights = ordered["pair"].to_numpy(), ordered["weight"].to_numpy()
+        else:
+            pairs.sort()
+        starts = np.flatnonzero(np.diff(pairs, prepend=-1))
+        combine = {"sum": np.add, "count": np.add, "min": np.minimum}.get(self.parallel, np.maximum)
+        pairs, values = pairs[starts], combine.reduceat(weights, starts)
+        pointers = np.r_[0, np.bincount(pairs >> 32, minlength=n).cumsum()]
+        return csr_array((values, pairs.astype(np.int32), pointers.astype(np.int32)), shape=(n, n))
+
+    def _require_positive(self, matrix: csr_array) -> None:
+        if example := self._first_entry(matrix, matrix.data <= 0):
+            raise UndefinedError(
+                f"The weight of {example} is zero or negative, and a distance must be positive.",
+                "If a weight of zero means no tie, use --weight-means strength.",
+            )
+
+    def _first_entry(self, matrix: csr_array, marked: Array) -> str | None:
+        if not marked.any():
+            return None
+        entry = marked.argmax()
+        return self._edge_name(_rows(matrix)[entry], matrix.indices[entry])
+
+    def _edge_name(self, source: int, target: int) -> str:
+        return f"{self.ids[int(source)]} {'->' if self.directed else '-'} {self.ids[int(target)]}"
+
+
+def _rows(matrix: csr_array) -> Array:
+    """The row of each stored entry."""
+    return np.repeat(np.arange(matrix.shape[0], dtype=np.int32), np.diff(matrix.indptr))
+
+
+def _keep_entries(matrix: csr_array, kept: Array) -> csr_array:
+    pointers = np.r_[0, kept.cumsum()][matrix.indptr].astype(np.int32)
+    return csr_array((matrix.data[kept], matrix.indices[kept], pointers), shape=matrix.shape)
