@@ -1,34 +1,63 @@
-"""Read the files that make up one network."""
+"""Read the files that make up one network, each by its format."""
 
+import re
+from dataclasses import replace
 from os import PathLike, fspath
 
-import polars as pl
-
+from netcd.errors import InputError, UsageError
+from netcd.formats import delimited
+from netcd.formats.edges import edge_table
+from netcd.formats.grid import Grid
+from netcd.formats.header import with_names
+from netcd.formats.nodes import node_tables
 from netcd.formats.reading import Reading
-from netcd.tables import (
-    DEFAULT_LABEL,
-    DEFAULT_TYPE,
-    KEY,
-    SOURCE,
-    TARGET,
-    EdgeTable,
-    NodeTable,
-    Tables,
-)
+from netcd.formats.source import Source
+from netcd.tables import Tables
+
+# Formats by their first bytes. Many would pass for a whitespace list, and give nonsense.
+_OTHER_FORMATS = {
+    "a spreadsheet or an archive of several files": rb"PK\x03\x04|\xd0\xcf\x11\xe0",
+    "a Parquet file": rb"PAR1\x15",
+    "XML or HTML": rb"(?i)\s*<(\?xml|!doctype|graphml|gexf|html)",
+    "JSON": rb'\s*(\{\s*"|\[\s*[{\[])',
+    "GML": rb"(?i)(\s*(Creator|Version|#)[^\n]*\n)*\s*graph\s*\[",
+    "a Pajek file": rb"(?i)(\s*%[^\n]*\n)*\s*\*(vertices|network)\s",
+    "a Matrix Market file": rb"(?i)%+MatrixMarket",
+}
 
 
 def read_tables(path: str | PathLike[str] | None, reading: Reading) -> Tables:
-    """The network in a comma-separated edge table and in the node tables of `reading`."""
-    label = reading.label or DEFAULT_LABEL
-    nodes = [NodeTable(label, _keyed(name, KEY)) for name in reading.nodes]
-    if path is None:
-        return Tables.completed(nodes, [])
-    labels = reading.source_label or label, reading.target_label or label
-    frame = _keyed(fspath(path), SOURCE, TARGET)
-    edges = EdgeTable(reading.type or DEFAULT_TYPE, *labels, frame, reading.directed)
-    return Tables.completed(nodes, [edges])
+    """The network in an edge table and the node tables of `reading`; either may be absent."""
+    if path is None and not reading.nodes:
+        raise UsageError("There is no file to read.", "Name an edge table, or pass --nodes FILE.")
+    edges, ends = None, ("", "")
+    if path is not None:
+        grid = _grid(Source.of_file(fspath(path)), reading, one_column=False)
+        grid = with_names(grid, reading, reading.columns, [reading.source, reading.target])
+        edges, ends = edge_table(grid, reading)
+    names = reading.node_columns or (reading.columns if path is None else None)
+    layout = reading
+    if path is not None:  # Then --header and --skip-lines speak of the edge table.
+        layout = replace(reading, header=None, skip_lines=None)
+    if reading.node_header is not None:
+        layout = replace(layout, header=reading.node_header)
+    grids = [
+        with_names(
+            _grid(Source.of_file(fspath(file)), layout, one_column=True),
+            layout,
+            names,
+            [reading.id],
+        )
+        for file in reading.nodes
+    ]
+    return Tables.completed(node_tables(grids, reading, edges, ends), [edges] if edges else [])
 
 
-def _keyed(path: str, *keys: str) -> pl.DataFrame:
-    names = dict(zip(pl.read_csv(path, n_rows=1).columns, keys, strict=False))
-    return pl.read_csv(path, schema_overrides=dict.fromkeys(names, pl.String)).rename(names)
+def _grid(source: Source, reading: Reading, *, one_column: bool) -> Grid:
+    opening = source.data[:4096].removeprefix(b"\xef\xbb\xbf")
+    for name, signature in _OTHER_FORMATS.items():
+        if re.match(signature, opening):
+            raise InputError(
+                f"{source.name} is {name}, which netcd cannot read.", "Save the table as CSV."
+            )
+    return delimited.read_grid(source, reading, one_column=one_column)

@@ -54,6 +54,9 @@ class Reading:
     header: Annotated[
         bool | None, Help("Whether the first row names the columns.", flag="--header/--no-header")
     ] = None
+    node_header: Annotated[
+        bool | None, Help("The same for node tables.", flag="--node-header/--no-node-header")
+    ] = None
     skip_lines: Annotated[
         int | None, Help("How many lines stand above the table.", at_least=0, metavar="N")
     ] = None

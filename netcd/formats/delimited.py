@@ -1,0 +1,205 @@
+"""CSV, TSV and whitespace lists: from text to a grid."""
+
+import io
+import re
+from collections import Counter
+
+import polars as pl
+
+from netcd.errors import InputError
+from netcd.formats.grid import MOST_COLUMNS, Grid, check_width, first, ragged
+from netcd.formats.names import names_ends
+from netcd.formats.reading import SEPARATOR_NAMES, Reading
+from netcd.formats.source import Source
+
+_QUOTED = r'"(?:[^"]|"")*"'
+# A mark with text right behind it may start an id, such as #tag.
+_COMMENT = r"(?:#+|%+|//)(?: .*)?"
+_SAMPLE_LINES = 200
+_SAMPLE_CHARACTERS = 2**19
+
+
+def read_grid(source: Source, reading: Reading, *, one_column: bool) -> Grid:
+    """Split a file into cells. `one_column` says that a bare list of ids would make sense."""
+    text, encoding = source.decoded(reading.encoding)
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    skipped = min(reading.skip_lines or 0, len(text))
+    text = "".join(text.split("\n", skipped)[skipped:]).rstrip("\n\x1a") + "\n"
+    comments, text = _without_preamble(text)
+    if not text.strip():
+        raise InputError(f"{source.name} holds no rows.")
+    stated = [found[1] for line in comments if (found := re.fullmatch(r'"?sep=(.)"?', line))]
+    separator = reading.separator or (stated[0] if stated else None)
+    separator = separator or _separator(text, one_column, source.suffix)
+    start = skipped + len(comments) + 1
+    width = _sampled_width(text, separator)
+    check_width(source.name, width)
+    if comments and reading.header is not False:
+        heading = comments[-1].lstrip("#%/ ")
+        names = heading.split(separator if separator != " " else None)
+        if len(names) == width and names_ends(names):
+            text, start = f"{heading}\n{text}", start - 1
+    cells, lines, widths = _regular(text, separator, width) or _irregular(
+        source.name, text, separator, start
+    )
+    if cells.is_empty():
+        raise InputError(f"{source.name} holds no rows.")
+    name = {mark: name for name, mark in SEPARATOR_NAMES.items()}.get(separator, repr(separator))
+    kind = {" ": "whitespace list", "\t": "TSV"}.get(separator, "CSV")
+    if any(re.match(r"# (Nodes: \d|(Und|D)irected graph)", line) for line in comments):
+        kind = "SNAP list"
+    detected = (kind, f"{name}-separated", encoding)
+    return Grid(source.name, cells, lines + start, widths, detected, tuple(comments), separator)
+
+
+def _without_preamble(text: str) -> tuple[list[str], str]:
+    """The comments and empty lines at the top, and the rest."""
+    preamble = re.match(rf'(?:(?:{_COMMENT}|"?sep=[ -~\t]"?|[^\S\n]*)\n)*+', text)
+    end = preamble.end() if preamble else 0
+    return text[:end].split("\n")[:-1], text[end:]
+
+
+def _sampled_widths(text: str, separator: str) -> list[int]:
+    sample = text[: text.find("\n", _SAMPLE_CHARACTERS) + 1 or None]
+    sample = re.sub(r'(?<![^\s,;|])"(?:[^"]|"")*+"', "x", sample) if '"' in sample else sample
+    lines = sample.split("\n", _SAMPLE_LINES)[:_SAMPLE_LINES]
+    rows = [line for line in lines if line.strip(" \t,;|")]
+    rows = [row for row in rows if not re.fullmatch(_COMMENT, row)] or [""]
+    return [len(row.split()) if separator == " " else row.count(separator) + 1 for row in rows]
+
+
+def _sampled_width(text: str, separator: str) -> int:
+    return Counter(_sampled_widths(text, separator)).most_common(1)[0][0]
+
+
+def _separator(text: str, one_column: bool, suffix: str) -> str:
+    """The mark that splits most lines alike; of equals, the one that is rarest within values."""
+    shares = {}
+    for mark in "\t;,| ":
+        widths = _sampled_widths(text, mark)
+        alike = Counter(width for width in widths if width > 1).most_common(1)
+        shares[mark] = alike[0][1] / len(widths) if alike else 0
+        if one_column and widths[0] == 1 and shares[mark] < 1 and _is_one_name(text):
+            shares[mark] = 0
+    spaces = shares.pop(" ")
+    best = max(shares, key=shares.__getitem__)
+    if one_column:
+        # "Ann Lee" is one id unless the file is plainly a whitespace list.
+        listed = spaces > 0.9 and (suffix not in (".csv", ".tsv") or text.lstrip()[0].isdigit())
+        spaces = spaces if listed else 0
+    if spaces > shares[best] and (spaces == 1 or shares[best] < 0.3):
+        return " "
+    return best if shares[best] > (0.3 if one_column else 0) else ("\t" if one_column else ",")
+
+
+def _is_one_name(text: str) -> bool:
+    return bool(re.match(r'(?i)"?(id|name|node|key|label)"? *\n', text))
+
+
+_Rows = tuple[pl.DataFrame, pl.Series, pl.Series]
+
+
+def _regular(text: str, separator: str, width: int) -> _Rows | None:
+    """The cells of a tidy file, several times faster; None for any other.
+
+    Tidy means one full row on every line, no padding or comments, and quotes only round cells.
+    """
+    mark = f"\\x{ord(separator):02x}"
+    edge = rf'[^\s"{mark}]'
+    plain = f"{edge}+" if separator == " " else rf'(?:{edge}(?:[^"\n{mark}]*{edge})?)?'
+    opening = rf'(?:"(?:[^"\n]|"")+"|[^\s"#%/{mark}](?:[^"\n{mark}]*{edge})?)'
+    tidy = rf'\A(?:{opening}(?:{mark}(?:"(?:[^"\n]|"")*"|{plain}))*\n)*\z'
+    if width < 1 or not pl.Series([text]).str.contains(tidy)[0]:
+        return None
+    try:
+        cells = pl.read_csv(
+            io.BytesIO(text.encode()),
+            has_header=False,
+            separator=separator,
+            schema={f"column{i + 1}": pl.String for i in range(width)},
+            empty_string_is_null=False,
+        )
+    except pl.exceptions.PolarsError:
+        return None
+    # Polars refuses long rows and pads short ones, which only a count of separators reveals.
+    marks = text.count(separator)
+    if '"' in text:
+        marks -= sum(cells.select(pl.all().str.count_matches(separator, literal=True).sum()).row(0))
+    if marks != cells.height * (width - 1):
+        return None
+    rows = cells.height
+    return cells, pl.int_range(rows, eager=True), pl.repeat(width, rows, eager=True)
+
+
+def _irregular(file: str, text: str, separator: str, start: int) -> _Rows:
+    """The cells of any file, with each row's line (from 0) and width."""
+    rows = _records(text, separator)
+    record, fields = pl.col("record"), pl.col("fields")
+    rows = rows.filter(record.str.contains(rf'[^\s"\x{ord(separator):02x}]'))
+    if separator == " ":
+        rows = rows.filter(~record.str.contains(rf"^\s*{_COMMENT}\s*$"))
+        split = record.str.extract_all(rf"{_QUOTED}\s|\S+")
+    elif '"' in text:
+        mark = f"\\x{ord(separator):02x}"
+        split = record.str.extract_all(rf"{_field(separator)}[{mark}\n]")
+        split = split.list.eval(pl.element().str.head(-1))
+    else:
+        split = record.str.split(separator)
+    rows = rows.with_columns(fields=split).with_columns(width=fields.list.len())
+    if rows.is_empty():
+        return pl.DataFrame(), rows["line"], rows["width"]
+    marked = record.str.contains(r"^\s*(?:#|%|//)")
+    unmarked = rows.filter(~marked)
+    usual = (rows if unmarked.is_empty() else unmarked)["width"].mode().sort()[-1]
+    rows = rows.filter(~marked | (pl.col("width") == usual) | ~_is_remark(record))
+    widest = rows["width"].arg_max() or 0
+    width = rows["width"][widest] if rows.height else 0
+    check_width(file, width)
+    if width * rows.height > 4 * rows["width"].sum() + 50 * MOST_COLUMNS:
+        raise ragged(f"{file}, line {rows['line'][widest] + start}", width, usual)
+    cells = rows.select(
+        fields.list.get(i, null_on_oob=True).fill_null("").str.strip_chars().alias(f"column{i + 1}")
+        for i in range(width)
+    )
+    if '"' in text:
+        cells = _unquoted(cells, file, rows["line"] + start)
+    return cells, rows["line"], rows["width"].cast(pl.Int64)
+
+
+def _is_remark(record: pl.Expr) -> pl.Expr:
+    """Whether a marked line that does not fit the table is prose, and no broken row of #tags."""
+    return record.str.contains(rf"^\s*(?:{_COMMENT}\s*$|\S+ +\S)")
+
+
+def _field(separator: str) -> str:
+    mark = f"\\x{ord(separator):02x}"
+    return rf"(?:[^\S\n{mark}]*{_QUOTED}[^\S\n{mark}]*|[^{mark}\n]*)"
+
+
+def _records(text: str, separator: str) -> pl.DataFrame:
+    """The text of each row and its line; a row runs on while a quoted cell is open."""
+    whole = pl.Series("record", [text])
+    if '"' not in text:
+        records = whole.str.split("\n").explode()
+        return records.to_frame().with_columns(line=pl.int_range(pl.len()))
+    field = _field(separator)
+    records = whole.str.extract_all(rf"{field}(?:\x{ord(separator):02x}{field})*\n").explode()
+    spans = records.str.count_matches("\n", literal=True).cast(pl.Int64)
+    return records.to_frame().with_columns(line=spans.cum_sum() - spans)
+
+
+def _unquoted(cells: pl.DataFrame, file: str, lines: pl.Series) -> pl.DataFrame:
+    """Take off the quotes round cells. Those within a cell, as in 5" disk, are text."""
+    columns = []
+    for position, column in enumerate(cells, 1):
+        if column.str.starts_with('"').any():
+            if (row := first(column.str.contains(r'^"(?:[^"]|"")*$'))) is not None:
+                raise InputError(
+                    f"{file}, line {lines[row]}, column {position}: a quote is never closed.",
+                    'Close it, and double any quote within quotes: "a ""b"" c".',
+                )
+            inner = column.str.slice(1).str.head(-1).str.replace_all('""', '"', literal=True)
+            column = inner.zip_with(column.str.contains(f"^{_QUOTED}$"), column)
+        columns.append(column)
+    return pl.DataFrame(columns)

@@ -1,0 +1,84 @@
+"""Cells as text, before anything is known of their meaning: where all tabular formats meet."""
+
+from dataclasses import dataclass, replace
+
+import polars as pl
+
+from netcd.errors import InputError, suggest
+
+MOST_COLUMNS = 20_000
+
+
+@dataclass(frozen=True)
+class Grid:
+    """The rows of a file that are not empty. A blank cell is the empty text, never null."""
+
+    file: str
+    cells: pl.DataFrame
+    lines: pl.Series
+    """The line on which each row starts."""
+    widths: pl.Series
+    """How many cells each row had in the file."""
+    detected: tuple[str, ...] = ()
+    """What to tell the user about the format."""
+    comments: tuple[str, ...] = ()
+    separator: str | None = None
+    named: bool = False
+    """Whether the names of the columns come from a header or the user."""
+
+    def below(self, rows: int) -> "Grid":
+        """The grid without its first rows."""
+        return replace(
+            self, cells=self.cells[rows:], lines=self.lines[rows:], widths=self.widths[rows:]
+        )
+
+    def place(self, row: int, column: str | None = None) -> str:
+        """The start of a message about a row or a cell."""
+        return f"{self.file}, line {self.lines[row]}" + (f", column {column!r}" if column else "")
+
+    def column(self, wanted: str | int, flag: str) -> str:
+        """The column that a user means by a name, whatever its case or padding, or a position."""
+        names, text = self.cells.columns, str(wanted).strip()
+        if isinstance(wanted, str):
+            alike = [name for name in names if name.casefold() == text.casefold()]
+            if alike:
+                return text if text in alike else alike[0]
+        if text.isdecimal() and 1 <= int(text) <= len(names):
+            return names[int(text) - 1]
+        positions = f"Give a position from 1 to {len(names)}, or name the columns with --columns."
+        raise InputError(
+            f"{self.file} has no column {wanted!r} for {flag}.",
+            suggest(text, names) if self.named and not text.isdecimal() else positions,
+        )
+
+    def keys(self, column: str, role: str) -> pl.Series:
+        """A column of ids, none of which may be blank."""
+        keys = self.cells[column]
+        if (row := first(keys.str.len_bytes() == 0)) is not None:
+            raise InputError(
+                f"{self.place(row, column)}: the {role} is blank.",
+                f"Fill it in, remove the row, or choose another column with --{role}.",
+            )
+        return keys
+
+
+def first(holds: pl.Series) -> int | None:
+    """The first row in which something holds."""
+    return holds.arg_true()[0] if holds.any() else None
+
+
+def check_width(file: str, width: int) -> None:
+    if width > MOST_COLUMNS:
+        raise InputError(
+            f"{file} has {width:,} columns, more than the limit of {MOST_COLUMNS:,}.",
+            "Remove columns, or check --separator.",
+        )
+
+
+def ragged(place: str, found: int, expected: int) -> InputError:
+    fault = f"column {found + 1} is missing" if found < expected else f"it runs to column {found}"
+    return InputError(
+        f"{place} does not fit a table of {expected} columns: {fault}.",
+        "Mend the row (a value that holds the separator needs quotes), or check --separator, "
+        "and --skip-lines for text above the table.",
+    )

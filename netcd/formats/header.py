@@ -1,0 +1,208 @@
+"""Find the header of a grid, below any titles, and give the columns their names."""
+
+import logging
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+
+import polars as pl
+
+from netcd.errors import InputError, UsageError
+from netcd.formats.grid import Grid, first, ragged
+from netcd.formats.names import is_heading, names_ends, words
+from netcd.formats.reading import Reading
+from netcd.formats.values import MISSING
+
+log = logging.getLogger(__name__)
+
+_SAMPLE_ROWS = 100
+_MOST_TITLES = 30
+_FIGURES = re.compile(r"[-+\u2212]?[.,]?\d[\d.,:/ TZ+-]*([eE][-+]?\d+)?")
+_Row = tuple[str, ...]
+
+
+def with_names(
+    grid: Grid,
+    reading: Reading,
+    given: str | Sequence[str] | None,
+    wanted: Sequence[str | int | None],
+) -> Grid:
+    """The rows of data under their names.
+
+    `given` are the user's names for the columns, and `wanted` the columns that the user chose.
+    """
+    asked = {w.strip().casefold() for w in wanted if isinstance(w, str) and not w.isdecimal()}
+    asked = set() if given else asked
+    rows = grid.cells.head(_SAMPLE_ROWS).rows()
+    titles = 0 if reading.skip_lines is not None else _titles(grid, rows, asked)
+    grid, rows = grid.below(titles), rows[titles:]
+    header = reading.header
+    if header is None:
+        header = _is_header(rows, asked)
+    if header is None:
+        header = _unsettled(grid, rows[0], given)
+    width = _filled_width(rows[0]) if header else _usual_width(grid)
+    names = list(rows[0][:width]) if header else [""] * width
+    place = grid.place(0)
+    said = f"header on line {grid.lines[0]}" if header else "no header"
+    if titles:
+        said += f", {titles} title {'row' if titles == 1 else 'rows'} skipped"
+    if header:
+        # A last column may have values and no name, if the header ends in a separator.
+        spare = grid.cells[:, width : grid.widths[0]]
+        names += [""] * _filled_width(tuple(str(column.max()) for column in spare))
+        grid = grid.below(1)
+        _refuse_second_header(grid, rows[0][:width])
+    _refuse_ragged(grid, len(names))
+    cells = grid.cells[:, : len(names)]
+    if given:
+        names = _expanded(given, len(names), grid.file)
+    kept = [i for i, name in enumerate(names) if name or not header or (cells[:, i] != "").any()]
+    names = [" ".join(name.split()) or f"column{i + 1}" for i, name in enumerate(names)]
+    _refuse_repeated_names(names, place)
+    cells = pl.DataFrame([cells.to_series(i).alias(names[i]) for i in kept])
+    return replace(grid, cells=cells, named=header or bool(given), detected=(*grid.detected, said))
+
+
+def _filled(row: _Row) -> int:
+    return sum(map(bool, row))
+
+
+def _filled_width(row: _Row) -> int:
+    return max((i + 1 for i, cell in enumerate(row) if cell), default=0)
+
+
+def _usual_width(grid: Grid) -> int:
+    """The commonest width at the top, without the empty columns that trailing separators make."""
+    width = Counter(grid.widths.head(_SAMPLE_ROWS)).most_common(1)[0][0]
+    while width > 1 and not (grid.cells.to_series(width - 1) != "").any():
+        width -= 1
+    return width
+
+
+def _titles(grid: Grid, rows: list[_Row], asked: set[str]) -> int:
+    """How many rows stand above the table. None is dropped that could be a row of it."""
+    if _names_columns(rows[0], asked):
+        return 0
+    usual = Counter(reversed(grid.widths.head(len(rows)).to_list())).most_common(1)[0][0]
+    fullest = max(map(_filled, rows))
+    for count, row in enumerate(rows[:_MOST_TITLES]):
+        if count and _names_columns(row, asked) and grid.widths[count] >= usual:
+            above = rows[:count]
+            apart = grid.lines[count] - grid.lines[count - 1] > 1
+            if apart or all(_filled(r) != _filled(row) or r[0].endswith(":") for r in above):
+                return count
+    for count, row in enumerate(rows[:_MOST_TITLES]):
+        if grid.widths[count] == usual and (_filled(row) > 1 or fullest == 1):
+            prose = all(" " in r[0] and _filled(r) == 1 for r in rows[:count])
+            headed = _is_header(rows[count:], asked)
+            return count if prose or headed else 0
+        if _FIGURES.fullmatch(row[0]) and _filled(row) > 1:
+            break
+    return 0
+
+
+def _names_columns(row: _Row, asked: set[str]) -> bool:
+    """Whether a row names what the user asked for or, without that, the ends of an edge."""
+    if asked:
+        return asked <= {cell.casefold() for cell in row}
+    ends = names_ends(row)
+    return ends is not None and all(len(words(row[end])) <= 3 for end in ends)
+
+
+def _is_header(rows: list[_Row], asked: set[str]) -> bool | None:
+    """Whether the first row names the columns; None if nothing tells."""
+    top, body = rows[0], [row for row in rows[1:] if row != rows[0]]
+    if asked and _names_columns(top, asked):
+        return True
+    figures = any(_FIGURES.fullmatch(cell) for cell in top)
+    over_figures = any(
+        _heads_figures(cell, [row[i] for row in body]) for i, cell in enumerate(top) if cell
+    )
+    if figures:
+        return over_figures and (not top[0] or is_heading(top[0]))
+    ends = names_ends(top)
+    recurs = not {cell for cell in top[:2] if cell}.isdisjoint(c for r in body for c in r[:2])
+    # In user1,user2 above user3,user4 the first row is shaped like the rest.
+    shapes = {re.sub(r"\d+", "0", cell) for row in body for cell in row[:2]}
+    alike = any(re.search(r"\d", cell) and re.sub(r"\d+", "0", cell) in shapes for cell in top[:2])
+    if over_figures or (ends and not (recurs and len(top[ends[0]]) == 1)):
+        return True
+    if recurs or alike:
+        return False
+    return True if any(map(is_heading, top)) else None
+
+
+def _heads_figures(cell: str, below: list[str]) -> bool:
+    values = [value for value in below if value.casefold() not in MISSING]
+    return (
+        bool(values)
+        and cell.casefold() not in MISSING
+        and not _FIGURES.fullmatch(cell)
+        and all(map(_FIGURES.fullmatch, values))
+    )
+
+
+def _unsettled(grid: Grid, top: _Row, given: str | Sequence[str] | None) -> bool:
+    """Go by custom where the cells do not tell, and say so."""
+    if given:
+        names = given.split(",") if isinstance(given, str) else given
+        return [name.strip().casefold() for name in names] == [cell.casefold() for cell in top]
+    header = grid.separator != " " and grid.cells.height > 1
+    log.warning(
+        "%s (%s) may be a header or data, and was read as %s. Settle it with --header or "
+        "--no-header (for a node table, --node-header or --no-node-header).",
+        grid.place(0),
+        ", ".join(top[:3])[:80],
+        "a header" if header else "data",
+    )
+    return header
+
+
+def _expanded(given: str | Sequence[str], width: int, file: str) -> list[str]:
+    """The user's names, where `w*` stands for w1, w2, ... as far as needed."""
+    names = [name.strip() for name in (given.split(",") if isinstance(given, str) else given)]
+    starred = [i for i, name in enumerate(names) if "*" in name]
+    if len(starred) > 1:
+        raise UsageError("Only one of the column names can hold a *.")
+    for i in starred:
+        names[i : i + 1] = [
+            names[i].replace("*", str(n + 1)) for n in range(width - len(names) + 1)
+        ]
+    if len(names) != width:
+        raise InputError(
+            f"{file} has {width:,} columns, but {len(names):,} names were given.",
+            "Name them all in --columns or --node-columns; a name such as x* covers the rest.",
+        )
+    return names
+
+
+def _refuse_ragged(grid: Grid, width: int) -> None:
+    wrong = grid.widths < width
+    for column in grid.cells[:, width:]:
+        wrong |= column != ""
+    if (row := first(wrong)) is not None:
+        raise ragged(grid.place(row), grid.widths[row], width)
+
+
+def _refuse_second_header(grid: Grid, names: _Row) -> None:
+    again = grid.cells.to_series(0).str.strip_prefix("\ufeff") == names[0]
+    if again.any():
+        for column, name in zip(grid.cells[:, 1:], names[1:], strict=False):
+            again &= column == name
+    if (row := first(again)) is not None:
+        raise InputError(
+            f"{grid.place(row)} repeats the header, as when files are joined.",
+            "Remove that line, or pass --no-header if both lines are data.",
+        )
+
+
+def _refuse_repeated_names(names: list[str], place: str) -> None:
+    seen: dict[str, int] = {}
+    for position, name in enumerate(names, 1):
+        if (earlier := seen.setdefault(name, position)) != position:
+            raise InputError(
+                f"{place}: columns {earlier} and {position} are both called {name!r}.",
+                "Rename one, or give new names with --columns or --node-columns and --header.",
+            )

@@ -1,0 +1,125 @@
+"""From grids with named columns to node tables."""
+
+import logging
+from collections.abc import Sequence
+
+import polars as pl
+
+from netcd.errors import InputError
+from netcd.formats.grid import Grid, first
+from netcd.formats.names import names_id, words
+from netcd.formats.reading import Reading
+from netcd.formats.values import properties
+from netcd.tables import DEFAULT_LABEL, KEY, SOURCE, TARGET, EdgeTable, NodeTable
+
+log = logging.getLogger(__name__)
+
+_GRID, _ROW = ":grid", ":row"
+
+
+def node_tables(
+    grids: Sequence[Grid], reading: Reading, edges: EdgeTable | None, ends: Sequence[str]
+) -> list[NodeTable]:
+    """One table for each label. `ends` are the names of the end columns in the edge file."""
+    frames: dict[str, list[pl.DataFrame]] = {}
+    for number, grid in enumerate(grids):
+        key = _key_column(grid, reading, ends)
+        keys = grid.keys(key, "id").alias(KEY)
+        label = _label(grid, key, reading, edges, ends)
+        frame = pl.DataFrame([keys, *properties(grid, [key], reading)])
+        notes = [*grid.detected, f"id {key!r}", f"label {label}"]
+        if "id" in frame.columns:  # That property holds the key of a stored node.
+            spare = "id_"
+            while spare in frame.columns:
+                spare += "_"
+            frame = frame.rename({"id": spare})
+            notes.append(f"column 'id' kept as {spare!r}")
+        log.info("Read %s: %s.", grid.file, ", ".join(notes))
+        if edges is not None:
+            _warn_if_unmatched(grid, keys, key, edges)
+        origin = pl.lit(number).alias(_GRID), pl.int_range(pl.len()).alias(_ROW)
+        frames.setdefault(label, []).append(frame.with_columns(origin))
+    return [NodeTable(label, _merged(parts, grids)) for label, parts in frames.items()]
+
+
+def _key_column(grid: Grid, reading: Reading, ends: Sequence[str]) -> str:
+    if reading.id is not None:
+        return grid.column(reading.id, "--id")
+    names = grid.cells.columns
+    if (position := names_id(names)) is not None:
+        return names[position]
+    like_an_end = (name for name in names if words(name) in map(words, ends))
+    return next(like_an_end, names[0]) if grid.named else names[0]
+
+
+def _label(
+    grid: Grid, key: str, reading: Reading, edges: EdgeTable | None, ends: Sequence[str]
+) -> str:
+    if edges is None:
+        return reading.label or DEFAULT_LABEL
+    labels = edges.source_label, edges.target_label
+    if labels[0] == labels[1]:
+        return labels[0]
+    for label, end in zip(labels, ends, strict=True):
+        if grid.named and words(key) in (words(end), words(label), [*words(label), "id"]):
+            return label
+    sides = [
+        label
+        for label, end in zip(labels, (SOURCE, TARGET), strict=True)
+        if _meets(grid.cells[key], edges.frame[end])
+    ]
+    if len(sides) == 1 or reading.label:
+        return sides[0] if len(sides) == 1 else str(reading.label)
+    raise InputError(
+        f"{grid.file} may describe {labels[0]} or {labels[1]} nodes.",
+        f"Say which with --label, or call its id column {ends[0]!r} or {ends[1]!r}.",
+    )
+
+
+def _meets(keys: pl.Series, ends: pl.Series) -> bool:
+    return ends.is_in(keys.implode()).any()
+
+
+def _warn_if_unmatched(grid: Grid, keys: pl.Series, key: str, edges: EdgeTable) -> None:
+    if edges.frame.height and not any(_meets(keys, edges.frame[end]) for end in (SOURCE, TARGET)):
+        log.warning(
+            "No id in column %r of %s occurs in the edges. If another column holds the ids, "
+            "choose it with --id.",
+            key,
+            grid.file,
+        )
+
+
+def _merged(parts: list[pl.DataFrame], grids: Sequence[Grid]) -> pl.DataFrame:
+    """One row a node. Rows with one id may repeat or complete each other, but not disagree."""
+    frame = pl.concat(_of_common_types(parts), how="diagonal")
+    if frame[KEY].n_unique() == frame.height:
+        return frame.drop(_GRID, _ROW)
+    merged = frame.group_by(KEY, maintain_order=True).agg(pl.all().first(ignore_nulls=True))
+    kept = frame.select(KEY).join(merged, on=KEY, how="left", maintain_order="left")
+    for values in frame.drop(KEY, _GRID, _ROW):
+        if (row := first(values != kept[values.name])) is not None:
+            key = frame[row, KEY]
+            earlier = first((frame[KEY] == key) & values.is_not_null()) or 0
+            here, there = (grids[frame[i, _GRID]].place(frame[i, _ROW]) for i in (row, earlier))
+            raise InputError(
+                f"{here}, column {values.name!r}: node {key!r} has {str(values[row])!r}, "
+                f"but {str(values[earlier])!r} in {there}.",
+                "Keep one row a node, choose another --id, or import the file as edges.",
+            )
+    return merged.drop(_GRID, _ROW)
+
+
+def _of_common_types(parts: list[pl.DataFrame]) -> list[pl.DataFrame]:
+    """Where files disagree on a column's type: floats if all hold numbers, or else text."""
+    found: dict[str, list[pl.Series]] = {}
+    for part in parts:
+        for column in part:
+            found.setdefault(column.name, []).append(column)
+    common = {}
+    for name, columns in found.items():
+        if len({column.dtype for column in columns}) > 1:
+            kinds = {column.dtype for column in columns if column.count()}
+            widest = pl.Float64() if all(kind.is_numeric() for kind in kinds) else pl.String()
+            common[name] = kinds.pop() if len(kinds) == 1 else widest
+    return [part.cast({n: common[n] for n in part.columns if n in common}) for part in parts]

@@ -1,0 +1,102 @@
+"""The bytes of a file, unpacked within a limit, and the text that they spell."""
+
+import bz2
+import gzip
+import io
+import lzma
+import re
+import zipfile
+import zlib
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import charset_normalizer
+
+from netcd.errors import InputError, suggest
+
+MOST_BYTES = 2**30
+_PACKINGS: dict[bytes, Any] = {rb"\x1f\x8b": gzip, rb"BZh\d1AY&SY": bz2, rb"\xfd7zXZ\x00": lzma}
+_DAMAGE = (OSError, EOFError, RuntimeError, zlib.error, lzma.LZMAError, zipfile.BadZipFile)
+
+
+@dataclass(frozen=True)
+class Source:
+    """The unpacked content of a file, and what messages call it."""
+
+    name: str
+    data: bytes
+
+    @classmethod
+    def of_file(cls, name: str) -> "Source":
+        path = Path(name).expanduser()
+        try:
+            _check_size(name, path.stat().st_size)
+            with path.open("rb") as stream:
+                data = _limited(name, stream)
+        except FileNotFoundError:
+            near = [file.name for file in path.parent.glob("*")]
+            hint = suggest(path.name, near, most=5) if near else None
+            raise InputError(f"There is no file {name}.", hint) from None
+        except OSError as error:
+            raise InputError(f"Cannot read {name}: {error.strerror}.") from None
+        try:
+            return cls(name, _unpacked(name, data))
+        except _DAMAGE as error:
+            raise InputError(f"Cannot unpack {name}: {error}.", "Is the file complete?") from None
+
+    @property
+    def suffix(self) -> str:
+        """The extension that tells of the content: `.csv` for `EDGES.CSV.GZ`."""
+        return Path(re.sub(r"\.(gz|bz2|xz|zip)$", "", self.name.lower())).suffix
+
+    def decoded(self, encoding: str | None) -> tuple[str, str]:
+        """The text, without a byte-order mark, and the name of its encoding."""
+        hint = "If it is text, name its encoding with --encoding, such as utf-16-le or cp1250."
+        if encoding is None:
+            match = charset_normalizer.from_bytes(
+                self.data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0
+            ).best()
+            if match is None:
+                raise InputError(f"{self.name} is not UTF-8, UTF-16 or Windows-1252 text.", hint)
+            text, encoding = str(match), match.encoding.replace("_", "-")
+        else:
+            try:
+                text = self.data.decode(encoding)
+            except UnicodeError as error:
+                line = self.data.count(b"\n", 0, getattr(error, "start", 0)) + 1
+                raise InputError(f"{self.name}, line {line} is not {encoding}.", hint) from None
+        if "\0" in text:
+            raise InputError(f"{self.name} holds zero bytes, so it is not {encoding} text.", hint)
+        return text.lstrip("\ufeff"), encoding
+
+
+def _unpacked(name: str, data: bytes) -> bytes:
+    for signature, packing in _PACKINGS.items():
+        if re.match(signature, data):
+            with packing.open(io.BytesIO(data)) as stream:
+                return _limited(name, stream)
+    if data.startswith(b"PK\x03\x04"):
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            files = [n for n in archive.namelist() if not re.search(r"/$|^__MACOSX/", n)]
+            if len(files) == 1:
+                _check_size(name, archive.getinfo(files[0]).file_size)
+                with archive.open(files[0]) as stream:
+                    return _limited(name, stream)
+    return data
+
+
+def _limited(name: str, stream: Any) -> bytes:
+    content = io.BytesIO()
+    while block := stream.read(2**22):
+        content.write(block)
+        _check_size(name, content.tell())
+    return content.getvalue()
+
+
+def _check_size(name: str, size: int) -> None:
+    if size > MOST_BYTES:
+        raise InputError(
+            f"{name} holds more than the limit of {MOST_BYTES:,} bytes.",
+            "Split it, and import the parts with --append.",
+        )
