@@ -1,4 +1,4 @@
-"""Resolve artifacts with Maven, and print their runtime jars with hashes, in classpath order.
+"""Resolve artifacts with Maven, and print their runtime jars with hashes.
 
     python scripts/pin_jars.py org.neo4j:neo4j:5.26.30 > netcd/server/neo4j-5.26.30.jars
 
@@ -43,7 +43,7 @@ def main() -> None:
     artifacts = parser.parse_args().artifacts
     listing = resolve(artifacts)
     print("# Written by scripts/pin_jars.py", *artifacts)
-    for group, artifact, classifier, version, path in LISTED.findall(listing):
+    for group, artifact, classifier, version, path in sorted(LISTED.findall(listing)):
         sha256 = hashlib.sha256(Path(path).read_bytes()).hexdigest()
         print(sha256, f"{group}:{artifact}:{version}{classifier}")
 

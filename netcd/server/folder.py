@@ -4,6 +4,8 @@ import json
 import os
 import secrets
 import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
@@ -48,12 +50,23 @@ class Folder:
         except (FileNotFoundError, TypeError, ValueError):
             return None
 
-    def prepare_data(self) -> None:
-        """Discard the half-made store of a first start that was cut short; nobody has used it."""
-        if self._unfinished.exists() and self._data.exists():
-            shutil.rmtree(self._data)
+    @contextmanager
+    def starting(self) -> Iterator[None]:
+        """Discard the half-made store of a first start that is cut short; nobody has used it."""
+        self._discard_unfinished()
         if not self._data.exists():
             self._unfinished.touch()
+        try:
+            yield
+        except BaseException:
+            self._discard_unfinished()
+            raise
+
+    def _discard_unfinished(self) -> None:
+        if self._unfinished.exists():
+            if self._data.exists():
+                shutil.rmtree(self._data)
+            self._unfinished.unlink()
 
     def record(self, launch: Launch) -> None:
         self._unfinished.unlink(missing_ok=True)

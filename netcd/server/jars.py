@@ -101,7 +101,7 @@ def _download_all(
         jar.path(cache).unlink(missing_ok=True)
         raise ServerError(f"Cannot fetch {jar.name}: {cause}.", _HINT)
 
-    with ThreadPoolExecutor(_THREADS) as pool:
+    with ThreadPoolExecutor(_THREADS, thread_name_prefix="netcd-fetch") as pool:
         try:
             for future in as_completed([pool.submit(download, jar) for jar in jars]):
                 future.result()

@@ -141,11 +141,11 @@ class LocalServer:
         with (
             reserved_port(options.port, cache_folder() / "ports") as port,
             tracking("Starting Neo4j"),
+            folder.starting(),
         ):
             folder.conf.write_text(render_conf(port, page_cache, settings), "utf-8")
-            folder.prepare_data()
             if folder.has_users():
-                folder.read_password()
+                folder.read_password()  # Without it, a start would be in vain.
             else:
                 self._set_password(java)
             arguments = [*java, release.main_class, *process.server_arguments(folder.path)]
@@ -162,7 +162,8 @@ class LocalServer:
         self._folder.generate_password()
         # With @FILE the password stays out of the process list.
         command = ["dbms", "set-initial-password", f"@{self._folder.password}"]
-        with self._java([*java, "org.neo4j.cli.AdminTool", *command]) as tool:
+        brief = "-XX:TieredStopAtLevel=1"  # So short a run never repays the optimising compiler.
+        with self._java([*java, brief, "org.neo4j.cli.AdminTool", *command]) as tool:
             if tool.wait():
                 raise self._failure()
 

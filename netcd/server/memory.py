@@ -45,7 +45,8 @@ def machine_memory(root: Path = Path("/")) -> int:
 def divide_memory(total: int, heap: int | None, page_cache: int | None) -> tuple[int, int]:
     """Fill in what was not chosen, leaving over half of `total` to the analysis itself."""
     # Above 31 GiB Java's pointers double in size.
-    heap = heap or min(max(total // 4, 256 * MIB), 31 * GIB) // MIB * MIB
+    share = min(total // 4, (total - (page_cache or 0)) // 2, 31 * GIB)
+    heap = heap or max(share, 256 * MIB) // MIB * MIB
     page_cache = page_cache or max(min(total // 8, (total - heap) // 2), 32 * MIB) // MIB * MIB
     if heap + page_cache >= total:
         raise UsageError(

@@ -47,6 +47,6 @@ def reserved_port(wanted: int | None, locks: Path) -> Iterator[int]:
 def is_listening(port: int) -> bool:
     try:
         socket.create_connection((HOST, port), timeout=5).close()
-    except OSError:
+    except ConnectionError:  # Anything else is no evidence that the server is gone.
         return False
     return True
