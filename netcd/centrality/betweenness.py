@@ -1,0 +1,31 @@
+"""Betweenness centrality."""
+
+import numpy as np
+
+from netcd.centrality.folding import Blocks, Twins
+from netcd.centrality.searches import Searches, counts_hops
+from netcd.method import method
+from netcd.network import Network
+from netcd.results import NodeScores
+
+_TASK = "Betweenness"
+
+
+@method(weights="distance")
+def betweenness(network: Network) -> NodeScores:
+    """Rank nodes by how many shortest paths run through them.
+
+    The score is the sum, over all pairs of other nodes, of the share of their shortest paths that
+    pass the node. It is not normalised, and an undirected pair counts once. A strength w counts as
+    a length of 1 / w, and path lengths that agree to 12 digits tie. The result is exact.
+
+    Brandes, A faster algorithm for betweenness centrality (2001).
+    """
+    lengths = network.lengths
+    if network.directed:
+        ones = np.ones(network.node_count)
+        return NodeScores(network, Searches(lengths, directed=True).dependencies(ones, ones, _TASK))
+    blocks = Blocks.of(lengths)
+    twins = Twins.of(blocks.lengths, blocks.mass, merge=counts_hops(lengths))
+    scores = Searches(twins.lengths, directed=False).dependencies(twins.mass, twins.count, _TASK)
+    return NodeScores(network, blocks.dependencies(twins.dependencies(scores)) / 2)

@@ -1,0 +1,44 @@
+"""Closeness centrality."""
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from netcd.centrality.folding import Array, Blocks, Twins
+from netcd.centrality.options import Direction
+from netcd.centrality.searches import Searches, counts_hops
+from netcd.method import method
+from netcd.network import Network
+from netcd.results import NodeScores
+
+_TASK = "Closeness"
+
+
+@method(weights="distance")
+def closeness(network: Network, *, direction: Direction = "in") -> NodeScores:
+    """Rank nodes by how near they are to all others.
+
+    The score is (r / S) (r / (n - 1)), where r other nodes can reach the node and their distances
+    to it add up to S. On a connected network that is one over the mean distance; elsewhere the
+    second factor keeps a small component from looking central. It is 0 if r is. A strength w
+    counts as a length of 1 / w. The result is exact.
+
+    Wasserman and Faust, Social Network Analysis (1994), section 5.2.
+    """
+    if direction == "both":
+        reached, distance = _undirected_sums(network.undirected.lengths)
+    elif network.directed:
+        lengths = network.lengths if direction == "in" else network.lengths.T.tocsr()
+        searches = Searches(lengths, directed=True)
+        reached, distance = searches.distance_sums(np.ones(network.node_count), _TASK)
+    else:
+        reached, distance = _undirected_sums(network.lengths)
+    nearness = np.divide(reached, distance, out=np.zeros(len(reached)), where=reached > 0)
+    return NodeScores(network, nearness * reached / max(network.node_count - 1, 1))
+
+
+def _undirected_sums(lengths: csr_array) -> tuple[Array, Array]:
+    """For each node, the number of others in reach and the sum of their distances."""
+    blocks = Blocks.of(lengths)
+    twins = Twins.of(blocks.lengths, blocks.mass, merge=counts_hops(lengths))
+    _, sums = Searches(twins.lengths, directed=False).distance_sums(twins.mass, _TASK)
+    return blocks.component_size - 1, blocks.distance_sums(twins.distance_sums(sums))

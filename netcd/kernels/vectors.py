@@ -1,0 +1,167 @@
+"""Short vectors as values in Numba kernels, with one lane for each of many searches.
+
+They are LLVM's generic vectors, which it lowers to whatever the processor has (AVX-512, AVX2,
+NEON). `+ * / & | ^ <<` work lane by lane; a number on the right stands for itself in every lane.
+"""
+
+import operator
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
+from numpy.typing import DTypeLike, NDArray
+
+LANES = 32
+"""Floats in a vector: one for each bit of a uint32 mask."""
+WORDS = 8
+"""64-bit words in a vector of bits: one cache line."""
+_LINE = 64
+
+
+def zero_rows(count: int, width: int, dtype: DTypeLike) -> NDArray[Any]:
+    """Zeros for `count` vectors of 8-byte lanes, aligned so that none straddles a cache line."""
+    spare = np.zeros(count * width + _LINE // 8, dtype)
+    start = -spare.ctypes.data % _LINE // 8
+    return spare[start : start + count * width].reshape(count, width)
+
+
+class Vector(types.Type):  # type: ignore[misc]
+    def __init__(self, dtype: Any) -> None:
+        self.dtype = dtype
+        self.count = LANES if dtype == types.float64 else WORDS
+        super().__init__(f"Vector({dtype} x {self.count})")
+
+
+@register_model(Vector)
+class _VectorModel(models.PrimitiveModel):  # type: ignore[misc]
+    def __init__(self, manager: Any, vector: Vector) -> None:
+        lane = manager.lookup(vector.dtype).get_value_type()
+        super().__init__(manager, vector, ir.VectorType(lane, vector.count))
+
+
+def _pick(builder: Any, vector: Any, lanes: list[int]) -> Any:
+    chosen = ir.Constant(ir.VectorType(ir.IntType(32), len(lanes)), lanes)
+    return builder.shuffle_vector(vector, vector, chosen)
+
+
+def _spread(context: Any, builder: Any, number: Any, given: Any, vector: Vector) -> Any:
+    lane = context.cast(builder, number, given, vector.dtype)
+    first = builder.insert_element(context.get_value_type(vector)(None), lane, ir.IntType(32)(0))
+    return _pick(builder, first, [0] * vector.count)
+
+
+def _row_pointer(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    rows = context.make_array(signature.args[0])(context, builder, arguments[0])
+    row = context.cast(builder, arguments[1], signature.args[1], types.intp)
+    if context.enable_boundscheck:
+        cgutils.do_boundscheck(context, builder, row, builder.extract_value(rows.shape, 0), 0)
+    vector = context.get_value_type(Vector(signature.args[0].dtype))
+    return builder.gep(builder.bitcast(rows.data, vector.as_pointer()), [row])
+
+
+@intrinsic
+def load(typing: Any, rows: Any, row: Any) -> Any:
+    """`rows[row]`, of an array from `zero_rows`."""
+
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.load(_row_pointer(context, builder, signature, arguments), align=8)
+
+    return Vector(rows.dtype)(rows, row), build
+
+
+@intrinsic
+def store(typing: Any, rows: Any, row: Any, vector: Any) -> Any:
+    """`rows[row] = vector`."""
+
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        builder.store(arguments[2], _row_pointer(context, builder, signature, arguments), align=8)
+
+    return types.void(rows, row, Vector(rows.dtype)), build
+
+
+@intrinsic
+def spread(typing: Any, number: Any) -> Any:
+    """The number in every lane."""
+
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return _spread(context, builder, arguments[0], number, signature.return_type)
+
+    return Vector(number)(number), build
+
+
+@intrinsic
+def where(typing: Any, mask: Any, chosen: Any, other: Any) -> Any:
+    """Floats from `chosen` in the lanes whose bit is set in `mask`, and from `other` elsewhere."""
+
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        flags = builder.bitcast(arguments[0], ir.VectorType(ir.IntType(1), LANES))
+        return builder.select(flags, arguments[1], arguments[2])
+
+    return chosen(types.uint32, chosen, other), build
+
+
+@intrinsic
+def total(typing: Any, vector: Any) -> Any:
+    """The sum of the lanes, added in the same order on every processor."""
+
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        add = builder.fadd if vector.dtype == types.float64 else builder.add
+        sums = arguments[0]
+        while half := sums.type.count // 2:
+            lanes = list(range(2 * half))
+            sums = add(_pick(builder, sums, lanes[:half]), _pick(builder, sums, lanes[half:]))
+        return builder.extract_element(sums, ir.IntType(32)(0))
+
+    return vector.dtype(vector), build
+
+
+@intrinsic
+def any_bit(typing: Any, words: Any) -> Any:
+    """Whether any bit is set."""
+
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        flags = builder.icmp_unsigned("!=", arguments[0], arguments[0].type(None))
+        mask = builder.bitcast(flags, ir.IntType(WORDS))
+        return builder.icmp_unsigned("!=", mask, mask.type(0))
+
+    return types.boolean(words), build
+
+
+@intrinsic
+def count_bits(typing: Any, words: Any) -> Any:
+    """The number of set bits in each word."""
+
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        shape = ir.FunctionType(arguments[0].type, [arguments[0].type])
+        count = cgutils.get_or_insert_function(builder.module, shape, f"llvm.ctpop.v{WORDS}i64")
+        return builder.call(count, arguments)
+
+    return words(words), build
+
+
+def _define(operation: Callable[..., Any], on_floats: str | None, on_words: str | None) -> None:
+    @type_callable(operation)
+    def infer(typing: Any) -> Any:
+        return lambda left, right: left if isinstance(left, Vector) else None
+
+    @lower_builtin(operation, Vector, Vector)
+    @lower_builtin(operation, Vector, types.Number)
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        (left, right), (vector, given) = arguments, signature.args
+        if given != vector:
+            right = _spread(context, builder, right, given, vector)
+        instruction = on_floats if vector.dtype == types.float64 else on_words
+        return getattr(builder, str(instruction))(left, right)
+
+
+_define(operator.add, "fadd", "add")
+_define(operator.mul, "fmul", "mul")
+_define(operator.truediv, "fdiv", None)
+_define(operator.and_, None, "and_")
+_define(operator.or_, None, "or_")
+_define(operator.xor, None, "xor")
+_define(operator.lshift, None, "shl")

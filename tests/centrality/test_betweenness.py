@@ -1,0 +1,89 @@
+import igraph
+import networkx as nx
+import numpy as np
+import pytest
+
+from netcd.centrality.betweenness import betweenness
+from netcd.executor import running
+from tests.centrality.awkward_networks import LENGTHS, network_of, tangle
+
+
+def assert_equals_igraph(graph):
+    peer = igraph.Graph.from_networkx(graph)
+    expected = peer.betweenness(weights="weight" if peer.is_weighted() else None)
+    np.testing.assert_allclose(betweenness(network_of(graph)).values, expected, rtol=1e-10)
+
+
+def square(*lengths):
+    """Two ways from node 0 to node 2: through 1 and through 3."""
+    return nx.Graph((v, (v + 1) % 4, {"weight": length}) for v, length in enumerate(lengths))
+
+
+def test_karate_club_has_the_published_score():
+    karate = nx.Graph(list(nx.karate_club_graph().edges))
+    assert betweenness(network_of(karate)).values[0] == pytest.approx(231.071429, abs=1e-6)
+
+
+@pytest.mark.parametrize("lengths", LENGTHS)
+@pytest.mark.parametrize("directed", [False, True])
+def test_equals_igraph_on_leaves_twins_and_components(directed, lengths):
+    for seed, size in enumerate([*range(1, 60), 1200]):
+        assert_equals_igraph(tangle(seed, size, directed=directed, lengths=lengths))
+
+
+@pytest.mark.parametrize(
+    "graph",
+    [
+        nx.cycle_graph(301),
+        nx.cycle_graph(300, nx.DiGraph),
+        nx.path_graph(300, nx.DiGraph),
+        nx.convert_node_labels_to_integers(nx.grid_2d_graph(25, 30)),
+        nx.complete_graph(40),
+        nx.complete_bipartite_graph(3, 40),
+        nx.empty_graph(3),
+    ],
+    ids=["ring", "one-way ring", "one-way path", "grid", "clique", "bipartite", "no edges"],
+)
+def test_equals_igraph_on_regular_shapes(graph):
+    assert_equals_igraph(graph)
+
+
+def test_lengths_that_differ_by_rounding_tie():
+    scores = betweenness(network_of(square(0.1, 0.2, 0.15, 0.15))).values
+    np.testing.assert_allclose(scores, [1, 0.5, 0, 0.5])
+
+
+def test_tiny_lengths_that_differ_do_not_tie():
+    scores = betweenness(network_of(square(1e-12, 2e-12, 8e-12, 4e-12))).values
+    np.testing.assert_allclose(scores, [2, 2, 0, 0])
+
+
+@pytest.mark.parametrize("length", [None, 0.1])
+def test_more_paths_than_a_float_can_count_give_the_right_scores(length):
+    count = 1030
+    diamonds = nx.DiGraph()
+    for joint in range(0, 3 * count, 3):
+        for side in (1, 2):
+            nx.add_path(diamonds, [joint, joint + side, joint + 3], weight=length)
+    scores = betweenness(network_of(diamonds)).values
+    before = 3 * np.arange(count + 1)
+    np.testing.assert_allclose(scores[::3], before * before[::-1], rtol=1e-9)
+    np.testing.assert_allclose(scores[1::3], (before[:-1] + 1) * (before[-2::-1] + 1) / 2, 1e-9)
+
+
+def test_long_paths_and_huge_stars_need_no_search_from_every_node():
+    n = 100_000
+    v = np.arange(n)
+    np.testing.assert_array_equal(betweenness(network_of(nx.path_graph(n))).values, v * v[::-1])
+    star = betweenness(network_of(nx.star_graph(n))).values
+    np.testing.assert_array_equal(star, [n * (n - 1) / 2] + [0] * n)
+
+
+@pytest.mark.parametrize("lengths", ["hops", "real"])
+def test_is_identical_on_any_number_of_threads(lengths):
+    network = network_of(tangle(3, 2000, lengths=lengths))
+    results = set()
+    for threads in (1, 2, 5):
+        with running(threads=threads):
+            results.add(betweenness(network).values.tobytes())
+    assert len(results) == 1
