@@ -10,7 +10,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from netcd.errors import ServerError
-from netcd.server.process import serves
+from netcd.server.process import runs_in
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,6 @@ class Folder:
     def __init__(self, path: Path) -> None:
         self.path = path
         self.conf = path / "conf" / "neo4j.conf"
-        self.classpath = path / "conf" / "classpath"
         self.log = path / "logs" / "console.log"
         self.password = path / "password"
         self.pid_file = path / "pid.json"
@@ -46,7 +45,7 @@ class Folder:
         """What the pid file says, unless it is absent, garbled or stale."""
         try:
             launch = Launch(**json.loads(self.pid_file.read_bytes()))
-            return launch if serves(launch.pid, self.path) else None
+            return launch if runs_in(launch.pid, self.path) else None
         except (FileNotFoundError, TypeError, ValueError):
             return None
 

@@ -100,7 +100,7 @@ class LocalServer:
         """Stop the server, keeping its data, and say whether one was running."""
         with self._explaining("stop"):
             if not self._folder.path.exists():
-                return process.stop_servers(self._folder.path)
+                return process.stop_all(self._folder.path)
             with self._locked(), tracking("Stopping Neo4j"):
                 return self._stop()
 
@@ -128,15 +128,15 @@ class LocalServer:
 
     def _stop(self) -> bool:
         self._folder.pid_file.unlink(missing_ok=True)
-        return process.stop_servers(self._folder.path)
+        return process.stop_all(self._folder.path)
 
     def _start(self, options: Options) -> Launch:
         folder, release = self._folder, self._release
         heap, page_cache = divide_memory(machine_memory(), options.heap, options.page_cache)
         self._stop()  # A command that was killed may have left one half started or half stopped.
         jars = fetch(read_jars(release.jar_lists), cache_folder() / "jars", options.mirror)
-        folder.classpath.write_bytes(process.classpath_file(jars))
-        java = [f"-Xmx{format_size(heap)}", *release.jvm_flags, f"@{folder.classpath}"]
+        process.write_classpath(folder.path, jars)
+        java = [f"-Xmx{format_size(heap)}", *release.jvm_flags]
         settings = {**release.settings, **options.settings}
         with (
             reserved_port(options.port, cache_folder() / "ports") as port,
@@ -148,8 +148,8 @@ class LocalServer:
                 folder.read_password()  # Without it, a start would be in vain.
             else:
                 self._set_password(java)
-            arguments = [*java, release.main_class, *process.server_arguments(folder.path)]
-            with self._java(arguments) as server:
+            places = [f"--home-dir={folder.path}", f"--config-dir={folder.conf.parent}"]
+            with self._java([*java, release.main_class, *places, "--console-mode"]) as server:
                 self._await_ready(server, port)
                 launch = Launch(
                     server.pid, port, release.version, heap, page_cache, options.settings
@@ -184,12 +184,10 @@ class LocalServer:
     @contextmanager
     def _java(self, arguments: list[str]) -> Iterator[Popen[bytes]]:
         """A Java process that is killed if the block fails or is interrupted."""
-        child = process.launch(self._folder.path, arguments, self._folder.log)
         try:
-            yield child
+            yield process.launch(self._folder.path, arguments, self._folder.log)
         except BaseException:
-            child.kill()
-            child.wait()
+            process.stop_all(self._folder.path, kill=True)  # Ctrl-C may strike inside `launch`.
             raise
 
     @contextmanager
