@@ -1,5 +1,6 @@
 """Shortest-path searches from every node: laid out for the cache, batched, and run on all cores."""
 
+from collections import defaultdict
 from collections.abc import Callable
 from typing import Any
 
@@ -43,29 +44,30 @@ class Searches:
         self._lengths = rows.data
         self._counts_hops = counts_hops(lengths)
         self._reach = _arcs_in_reach(lengths, component, directed)[self._order]
-        self._sources = np.flatnonzero(np.diff(rows.indptr)).astype(np.uint32)
+        self._links = unsigned(links)
+        self._sources = self._order[np.diff(rows.indptr) > 0]
 
     def distance_sums(self, mass: Array, description: str) -> Array:
         """For each node v, the sums of mass[s] and of mass[s] d(s, v) over the s that reach it."""
-        from netcd.kernels import bit_search, dijkstra
+        from netcd.kernels.batched_dijkstra import length_sums
+        from netcd.kernels.bit_search import BITS, hop_sums
+        from netcd.kernels.vectors import LANES
 
         mass, sums = mass[self._order], np.zeros((2, len(mass)))
         if self._counts_hops:
-            width = bit_search.BATCH
-            return self._add_up(sums, description, width, bit_search.hop_sums, mass, width)
-        return self._add_up(sums, description, 1, dijkstra.length_sums, self._lengths, mass)
+            return self._add_up(sums, description, BITS, hop_sums, mass)
+        return self._add_up(sums, description, LANES, length_sums, self._lengths, mass)
 
     def dependencies(self, mass: Array, twins: Array, description: str) -> Array:
         """For each node, the sum over s and t of mass[s] mass[t] (its share of their paths)."""
-        from netcd.kernels import batched_brandes, dijkstra
+        from netcd.kernels.hop_brandes import hop_dependencies
+        from netcd.kernels.length_brandes import length_dependencies
+        from netcd.kernels.vectors import LANES
 
-        weights, scores = (mass[self._order], twins[self._order]), np.zeros(len(mass))
+        sizes, sums = (mass[self._order], twins[self._order]), np.zeros(len(mass))
         if self._counts_hops:
-            width, kernel = batched_brandes.BATCH, batched_brandes.hop_dependencies
-            return self._add_up(scores, description, width, kernel, *weights, width)
-        return self._add_up(
-            scores, description, 1, dijkstra.length_dependencies, self._lengths, *weights
-        )
+            return self._add_up(sums, description, LANES, hop_dependencies, *sizes)
+        return self._add_up(sums, description, LANES, length_dependencies, self._lengths, *sizes)
 
     def _add_up(
         self, sums: Array, description: str, width: int, kernel: Callable[..., Array], *shared: Any
@@ -75,14 +77,19 @@ class Searches:
             sums += part
         return sums[..., self._place]
 
-    def _chunks(self, width: int) -> list[tuple[Array]]:
-        """The sources, in chunks of whole batches that do not depend on the number of threads."""
-        starts = np.arange(0, len(self._sources), width)
-        work = np.minimum(np.add.reduceat(self._reach[self._sources], starts), len(self._lengths))
+    def _chunks(self, width: int) -> list[tuple[list[Array]]]:
+        """Batches of sources, in chunks that do not depend on the number of threads."""
+        from netcd.kernels.neighbourhoods import in_batches
+
+        sources = self._place[in_batches(*self._links, self._sources, width)].astype(np.uint32)
+        starts = np.arange(0, len(sources), width)
+        work = np.minimum(np.add.reduceat(self._reach[sources], starts), len(self._lengths))
         # Each chunk also pays for arrays as long as the network has nodes.
-        chunk = (np.cumsum(work) - work) // (_CHUNK_ARCS + 4 * len(self._order))
-        cuts = starts[np.flatnonzero(np.diff(chunk, prepend=-1))]
-        return [(sources,) for sources in np.split(self._sources, cuts)[1:]]
+        chunk_numbers = (np.cumsum(work) - work) // (_CHUNK_ARCS + 4 * len(self._order))
+        chunks = defaultdict(list)
+        for number, start in zip(chunk_numbers.tolist(), starts.tolist(), strict=True):
+            chunks[number].append(sources[start : start + width])
+        return [(batches,) for batches in chunks.values()]
 
 
 def _arcs_in_reach(lengths: csr_array, component: Array, directed: bool) -> Array:

@@ -15,29 +15,28 @@ from numpy.typing import NDArray
 from netcd.kernels.vectors import WORDS, any_bit, count_bits, load, spread, store, total, zero_rows
 
 Array = NDArray[Any]
-BATCH = 64 * WORDS
+BITS = 64 * WORDS
 
 
-def hop_sums(indptr: Array, indices: Array, mass: Array, width: int, sources: Array) -> Array:
+def hop_sums(indptr: Array, indices: Array, mass: Array, batches: list[Array]) -> Array:
     """For each node v, the sums of mass[s] and of mass[s] d(s, v) over the sources that reach it.
 
-    Returns shape (2, nodes). A source does not reach itself. Masses are whole numbers, and `width`
-    sources, at most BATCH, are searched at a time.
+    Returns shape (2, nodes). A source does not reach itself. Masses are whole numbers, and a batch
+    holds up to BITS sources.
     """
     n = len(mass)
     sums = np.zeros((2, n))
     seen, arriving, frontier = (zero_rows(n, WORDS, np.uint64) for _ in range(3))
     lists = np.empty((3, n + 1), np.uint32)
     flags = np.zeros((2, n), np.bool_)
-    for start in range(0, len(sources), width):
-        batch = sources[start : start + width]
+    for batch in batches:
         planes = _digit_planes(mass[batch])
         _search(indptr, indices, batch, planes, seen, arriving, frontier, *lists, *flags, sums)
     return sums
 
 
 def _digit_planes(masses: Array) -> Array:
-    digits = np.zeros((int(masses.max()).bit_length(), BATCH), np.uint8)
+    digits = np.zeros((int(masses.max()).bit_length(), BITS), np.uint8)
     digits[:, : len(masses)] = masses.astype(np.int64) >> np.arange(len(digits))[:, None] & 1
     return np.packbits(digits, axis=1, bitorder="little").view("<u8")
 

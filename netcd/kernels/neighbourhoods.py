@@ -8,6 +8,9 @@ from numpy.typing import NDArray
 
 Array = NDArray[Any]
 
+_ARCS_FOR_A_SOURCE = 64
+"""How far a batch looks for its members, which keeps the whole job linear."""
+
 
 def breadth_first(indptr: Array, indices: Array, seeds: Array) -> tuple[Array, Array]:
     """All nodes, breadth-first from each seed not yet met; and for each node, the seed that met it."""
@@ -32,4 +35,49 @@ def _breadth_first(
                 w = indices[arc]
                 if seed_of[w] < 0:
                     order[found], seed_of[w] = w, seed
+                    found += 1
+
+
+def in_batches(indptr: Array, indices: Array, sources: Array, width: int) -> Array:
+    """The sources reordered so that each run of `width` lies around its first, as far as can be."""
+    n = len(indptr) - 1
+    wanted, met_by = np.zeros(n, np.bool_), np.full(n, -1, np.int32)
+    wanted[sources] = True
+    order = np.empty_like(sources)
+    _in_batches(indptr, indices, sources, width, wanted, met_by, np.empty_like(met_by), order)
+    return order
+
+
+@njit(cache=True, nogil=True)
+def _in_batches(
+    indptr: Array,
+    indices: Array,
+    sources: Array,
+    width: int,
+    wanted: Array,
+    met_by: Array,
+    queue: Array,
+    order: Array,
+) -> None:
+    taken = patience = 0
+    for seed in sources:
+        if not wanted[seed]:
+            continue
+        if taken % width == 0:
+            patience = _ARCS_FOR_A_SOURCE * width
+        queue[0] = met_by[seed] = seed
+        done, found = 0, 1
+        while done < found:
+            v = queue[done]
+            done += 1
+            if wanted[v]:
+                wanted[v], order[taken] = False, v
+                taken += 1
+                if taken % width == 0:
+                    break
+            arcs = min(np.int64(indptr[v + 1] - indptr[v]), patience)
+            patience -= arcs
+            for w in indices[indptr[v] : indptr[v] + arcs]:
+                if met_by[w] != seed:
+                    met_by[w], queue[found] = seed, w
                     found += 1

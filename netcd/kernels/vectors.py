@@ -105,18 +105,45 @@ def where(typing: Any, mask: Any, chosen: Any, other: Any) -> Any:
 
 
 @intrinsic
+def below(typing: Any, left: Any, right: Any) -> Any:
+    """The mask of the lanes in which the left float is less than the right."""
+
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.bitcast(builder.fcmp_ordered("<", *arguments), ir.IntType(LANES))
+
+    return types.uint32(left, right), build
+
+
+def _fold(builder: Any, vector: Any, combine: Callable[[Any, Any], Any]) -> Any:
+    """Combine the lanes by halves, and so in the same order on every processor."""
+    while half := vector.type.count // 2:
+        lanes = list(range(2 * half))
+        vector = combine(_pick(builder, vector, lanes[:half]), _pick(builder, vector, lanes[half:]))
+    return builder.extract_element(vector, ir.IntType(32)(0))
+
+
+@intrinsic
 def total(typing: Any, vector: Any) -> Any:
-    """The sum of the lanes, added in the same order on every processor."""
+    """The sum of the lanes."""
 
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         add = builder.fadd if vector.dtype == types.float64 else builder.add
-        sums = arguments[0]
-        while half := sums.type.count // 2:
-            lanes = list(range(2 * half))
-            sums = add(_pick(builder, sums, lanes[:half]), _pick(builder, sums, lanes[half:]))
-        return builder.extract_element(sums, ir.IntType(32)(0))
+        return _fold(builder, arguments[0], add)
 
     return vector.dtype(vector), build
+
+
+@intrinsic
+def least(typing: Any, floats: Any) -> Any:
+    """The least of the lanes."""
+
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        def lesser(left: Any, right: Any) -> Any:
+            return builder.select(builder.fcmp_ordered("<", left, right), left, right)
+
+        return _fold(builder, arguments[0], lesser)
+
+    return types.float64(floats), build
 
 
 @intrinsic

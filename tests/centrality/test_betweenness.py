@@ -87,3 +87,8 @@ def test_is_identical_on_any_number_of_threads(lengths):
         with running(threads=threads):
             results.add(betweenness(network).values.tobytes())
     assert len(results) == 1
+
+
+def test_a_length_too_small_to_change_a_distance_still_carries_paths():
+    path = nx.DiGraph((v, v + 1, {"weight": length}) for v, length in enumerate([1e9, 1e-9, 1, 1]))
+    np.testing.assert_allclose(betweenness(network_of(path)).values, [0, 3, 4, 3, 0])

@@ -1,0 +1,98 @@
+"""Distances along arcs of any positive length, from 32 sources at a time.
+
+After Yanagisawa, "A multi-source label-correcting algorithm for the all-pairs shortest paths
+problem" (2010). A node holds a row of distances, and waits in one heap under the least that has
+changed. That one is final when the node comes out, so no node comes out more than once a source;
+when the sources lie close together, a few times serve them all.
+"""
+
+from typing import Any
+
+import numpy as np
+from numba import njit
+from numpy.typing import NDArray
+
+from netcd.kernels.heap import Heap, empty_heap, lower, pop
+from netcd.kernels.vectors import LANES, below, least, load, spread, store, total, where, zero_rows
+
+Array = NDArray[Any]
+
+
+def length_sums(
+    indptr: Array, indices: Array, lengths: Array, mass: Array, batches: list[Array]
+) -> Array:
+    """For each node v, the sums of mass[s] and of mass[s] d(s, v) over the sources that reach it.
+
+    Returns shape (2, nodes). A source does not reach itself. A batch holds up to LANES sources.
+    """
+    sums = np.zeros((2, len(mass)))
+    search, source_mass = Distances(indptr, indices, lengths), zero_rows(1, LANES, np.float64)
+    for batch in batches:
+        source_mass[0, : len(batch)] = mass[batch]
+        _add_sums(search.run(batch), search.rows, source_mass, sums)
+    return sums
+
+
+class Distances:
+    """Room for the search. Rows are set when a node is first reached, so none needs clearing."""
+
+    def __init__(self, indptr: Array, indices: Array, lengths: Array) -> None:
+        n = len(indptr) - 1
+        self.rows = zero_rows(n, LANES, np.float64)
+        self._arcs = indptr, indices, lengths
+        self._room = empty_heap(n), np.zeros(n, np.bool_), np.empty(n, np.uint32)
+
+    def run(self, sources: Array) -> Array:
+        """Set `rows[v, lane]` to d(sources[lane], v) for the nodes in reach, and return those."""
+        return self._room[-1][: _search(*self._arcs, sources, self.rows, *self._room)]
+
+
+@njit(cache=True, nogil=True)
+def _search(
+    indptr: Array,
+    indices: Array,
+    lengths: Array,
+    sources: Array,
+    rows: Array,
+    heap: Heap,
+    is_reached: Array,
+    reached: Array,
+) -> int:
+    far = spread(np.inf)
+    size = np.int64(0)
+    for lane in range(len(sources)):
+        v = sources[lane]
+        store(rows, v, far)
+        rows[v, lane], is_reached[v], reached[lane] = 0.0, True, v
+        size = lower(heap, size, v, 0.0)
+
+    count = len(sources)
+    while size:
+        size -= 1
+        v = pop(heap, size)
+        here = load(rows, v)
+        for arc in range(indptr[v], indptr[v + 1]):
+            w = indices[arc]
+            if not is_reached[w]:
+                store(rows, w, far)
+                is_reached[w], reached[count] = True, w
+                count += 1
+            known, there = load(rows, w), here + lengths[arc]
+            shorter = below(there, known)
+            if shorter:
+                store(rows, w, where(shorter, there, known))
+                size = lower(heap, size, w, least(where(shorter, there, far)))
+
+    for i in range(count):
+        is_reached[reached[i]] = False
+    return count
+
+
+@njit(cache=True, nogil=True)
+def _add_sums(reached: Array, rows: Array, source_mass: Array, sums: Array) -> None:
+    zeros, mass = spread(0.0), load(source_mass, 0)
+    for v in reached:
+        distances = load(rows, v)
+        searches = below(zeros, distances) & below(distances, spread(np.inf))
+        sums[0, v] += total(where(searches, mass, zeros))
+        sums[1, v] += total(where(searches, mass * distances, zeros))

@@ -1,0 +1,116 @@
+"""Dependencies along arcs of any positive length, for 32 sources at a time.
+
+Distances come first. They tell for each arc the searches that have it on a shortest path. The
+trail then follows those arcs in Kahn's order: a search leaves a node once all its ways in are done.
+"""
+
+from typing import Any
+
+import numpy as np
+from numba import njit, uint32, uint64
+from numpy.typing import NDArray
+
+from netcd.kernels.batched_dijkstra import Distances
+from netcd.kernels.careful_brandes import TIE, careful_dependencies
+from netcd.kernels.trail import FIRST_STEP, MASK, NODE, Trail, follow
+from netcd.kernels.vectors import below, load, spread, store, where
+
+Array = NDArray[Any]
+_START, _STOP, _SEARCHES = range(3)
+
+
+def length_dependencies(
+    indptr: Array, indices: Array, lengths: Array, mass: Array, twins: Array, batches: list[Array]
+) -> Array:
+    """For each node v, the sum of mass[s] mass[t] (share of shortest s-t paths that go through v).
+
+    A batch holds up to LANES sources s. A path may take any of the `twins[v]` nodes in v.
+    """
+    distances = Distances(indptr, indices, lengths)
+    tight, spans = np.empty((len(indices) + 1, 2), np.uint32), np.empty((len(mass), 3), np.uint32)
+
+    def way_out(sources: Array, trail: Trail) -> int:
+        reached = distances.run(sources)
+        _find_tight_arcs(indptr, indices, lengths, reached, distances.rows, tight, spans)
+        count = _way_out(tight, spans, distances.rows, twins, sources, trail)
+        # A length too small to change a distance leaves a node with no way in.
+        return count if (trail.seen[reached] == spans[reached, _SEARCHES]).all() else 0
+
+    scores = follow(way_out, batches, len(indices), mass, twins)
+    if scores is None:
+        return careful_dependencies(indptr, indices, lengths, mass, twins, batches)
+    return scores
+
+
+@njit(cache=True, nogil=True)
+def _find_tight_arcs(
+    indptr: Array,
+    indices: Array,
+    lengths: Array,
+    reached: Array,
+    rows: Array,
+    tight: Array,
+    spans: Array,
+) -> None:
+    """List each node's arcs on shortest paths, and turn `rows` from distances to counts of ways in."""
+    count = uint64(0)
+    for v in reached:
+        here = load(rows, v)
+        spans[v, _START] = count
+        for arc in range(indptr[v], indptr[v + 1]):
+            w = indices[arc]
+            there = load(rows, w)
+            searches = uint32(below(here + lengths[arc], there * TIE) & below(here, there))
+            tight[count, NODE], tight[count, MASK] = w, searches
+            count += uint64(searches != 0)
+        spans[v, _STOP], spans[v, _SEARCHES] = count, below(here, spread(np.inf))
+
+    for v in reached:
+        store(rows, v, spread(0.0))
+    for i in range(count):
+        ways_in = load(rows, tight[i, NODE])
+        store(rows, tight[i, NODE], where(tight[i, MASK], ways_in + 1.0, ways_in))
+
+
+@njit(cache=True, nogil=True)
+def _way_out(
+    tight: Array, spans: Array, ways_in: Array, twins: Array, sources: Array, trail: Trail
+) -> int:
+    visits, steps, rows, seen, arriving = trail
+    source_count = uint64(len(sources))
+    for lane in range(len(sources)):
+        v = sources[lane]
+        visits[lane, NODE], visits[lane, MASK], rows[v, lane] = v, 1 << lane, 1.0
+
+    i, visit_count, step_count = uint64(0), source_count, uint64(0)
+    while i < visit_count:
+        v = visits[i, NODE]
+        paths = load(rows, v)
+        if i >= source_count:
+            visits[i, MASK], arriving[v] = arriving[v], 0
+            paths = paths * twins[v]
+        searches = visits[i, MASK]
+        seen[v] |= searches
+
+        # Lists grow without a branch: write the item, and advance only to keep it.
+        if step_count + spans[v, _STOP] - spans[v, _START] >= len(steps):
+            return 0
+        visits[i, FIRST_STEP] = first_step = step_count
+        for arc in range(spans[v, _START], spans[v, _STOP]):
+            crossing = uint32(searches & tight[arc, MASK])
+            steps[step_count, NODE], steps[step_count, MASK] = tight[arc, NODE], crossing
+            step_count += uint64(crossing != 0)
+
+        for step in range(first_step, step_count):
+            w, crossing = steps[step, NODE], steps[step, MASK]
+            before, open_ways = load(rows, w), load(ways_in, w)
+            store(rows, w, where(crossing, before + paths, before))
+            store(ways_in, w, where(crossing, open_ways + -1.0, open_ways))
+            done = uint32(crossing & below(open_ways, spread(2.0)))
+            visits[visit_count, NODE] = w
+            visit_count += uint64((arriving[w] == 0) & (done != 0))
+            arriving[w] |= done
+        i += uint64(1)
+
+    visits[visit_count, FIRST_STEP] = step_count
+    return np.int64(visit_count)

@@ -1,0 +1,93 @@
+"""The record of 32 shortest-path searches, and the way back along it that gives dependencies.
+
+Brandes, "A faster algorithm for betweenness centrality" (2001), with one lane for each source.
+A visit is a node with the mask of the searches that leave it together, and a step is an arc with
+the mask of the searches that cross it. The way out lists both, and counts paths in one row for
+each node. The way back replaces each count by (mass + dependency) / paths, so that a step costs
+one masked addition in either direction.
+"""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+from numba import njit
+from numpy.typing import NDArray
+
+from netcd.kernels.vectors import LANES, load, spread, store, total, where, zero_rows
+
+Array = NDArray[Any]
+NODE, MASK, FIRST_STEP = range(3)
+
+
+class Trail(NamedTuple):
+    visits: Array
+    """The sources come first, and one row past the end closes the last visit's steps."""
+    steps: Array
+    rows: Array
+    seen: Array
+    """For each node, the searches that have visited it."""
+    arriving: Array
+    """For each node, the searches that wait for its next visit."""
+
+
+def follow(
+    way_out: Callable[[Array, Trail], int],
+    batches: list[Array],
+    arcs: int,
+    mass: Array,
+    twins: Array,
+) -> Array | None:
+    """The dependencies of all batches, or None if floats cannot count or order their paths.
+
+    `way_out` lays one batch's trail, and returns the number of visits, or 0 if it cannot.
+    """
+    n = len(mass)
+    source_mass = zero_rows(1, LANES, np.float64)
+    # An arc seldom makes more than a few steps, and never more than one for each search.
+    for room in (8 * arcs + 1, LANES * arcs + 1):
+        scores = np.zeros(n)
+        trail = Trail(
+            np.empty((min(room, LANES * n) + LANES + 1, 3), np.uint32),
+            np.empty((room, 2), np.uint32),
+            zero_rows(n, LANES, np.float64),
+            *np.zeros((2, n), np.uint32),
+        )
+        for batch in batches:
+            if not (visit_count := way_out(batch, trail)):
+                break
+            source_mass[0, : len(batch)] = mass[batch]
+            _way_back(trail, len(batch), visit_count, mass, twins, source_mass, scores)
+        else:
+            return scores if np.isfinite(scores).all() else None
+    return None
+
+
+@njit(cache=True, nogil=True)
+def _way_back(
+    trail: Trail,
+    source_count: int,
+    visit_count: int,
+    mass: Array,
+    twins: Array,
+    source_mass: Array,
+    scores: Array,
+) -> None:
+    """Add the dependencies to `scores`, and leave the trail clear for the next batch."""
+    visits, steps, rows, seen, _ = trail
+    zeros = spread(0.0)
+    for i in range(visit_count - 1, source_count - 1, -1):
+        v, searches = visits[i, NODE], visits[i, MASK]
+        onward = zeros
+        for step in range(visits[i, FIRST_STEP], visits[i + 1, FIRST_STEP]):
+            onward = where(steps[step, MASK], onward + load(rows, steps[step, NODE]), onward)
+        onward = onward * twins[v]
+        paths = load(rows, v)
+        scores[v] += total(where(searches, paths * onward * load(source_mass, 0), zeros))
+        store(rows, v, where(searches, spread(mass[v]) / paths + onward, paths))
+
+    for i in range(visit_count):
+        v = visits[i, NODE]
+        if seen[v]:
+            seen[v] = 0
+            store(rows, v, zeros)
