@@ -1,11 +1,14 @@
 """Dates and times in their common spellings."""
 
+import logging
 import re
 
 import polars as pl
 
 from netcd.errors import InputError
 from netcd.formats.grid import Grid, first
+
+log = logging.getLogger(__name__)
 
 _MONTH_NAMES = (
     "january february march april may june july august september october november december"
@@ -31,11 +34,14 @@ def as_dates(grid: Grid, values: pl.Series, order: str | None) -> pl.Series | No
     if not re.match(_MOMENT, values.drop_nulls()[0].lower()):
         return None
     parts = values.str.to_lowercase().str.extract_groups(_MOMENT).struct.unnest()
-    if parts["a"].count() < values.count():
-        return None
     readings = [_days(parts, choice) for choice in ([order] if order else ["dmy", "mdy"])]
     valid = [days for days in readings if days.count() == values.count()]
     if not valid:
+        best = max(readings, key=pl.Series.count)
+        if best.count() > values.count() / 2:
+            odd = first(best.is_null() & values.is_not_null()) or 0
+            place = grid.place(odd, values.name)
+            log.warning("%s: %r is no date, so the column is kept as text.", place, values[odd])
         return None
     if (row := first(valid[0] != valid[-1])) is not None:
         raise InputError(

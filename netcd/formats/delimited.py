@@ -1,6 +1,7 @@
 """CSV, TSV and whitespace lists: from text to a grid."""
 
 import io
+import logging
 import re
 from collections import Counter
 
@@ -11,6 +12,8 @@ from netcd.formats.grid import MOST_COLUMNS, Grid, check_width, first, ragged
 from netcd.formats.names import names_ends
 from netcd.formats.reading import SEPARATOR_NAMES, Reading
 from netcd.formats.source import Source
+
+log = logging.getLogger(__name__)
 
 _QUOTED = r'"(?:[^"]|"")*"'
 # A mark with text right behind it may start an id, such as #tag.
@@ -49,7 +52,9 @@ def read_grid(source: Source, reading: Reading, *, one_column: bool) -> Grid:
     kind = {" ": "whitespace list", "\t": "TSV"}.get(separator, "CSV")
     if any(re.match(r"# (Nodes: \d|(Und|D)irected graph)", line) for line in comments):
         kind = "SNAP list"
-    detected = (kind, f"{name}-separated", encoding)
+    detected: tuple[str, ...] = (kind, f"{name}-separated", encoding)
+    if remarks := sum(bool(re.fullmatch(_COMMENT, line)) for line in comments):
+        detected += (f"{remarks} opening comment {'line' if remarks == 1 else 'lines'}",)
     return Grid(source.name, cells, lines + start, widths, detected, tuple(comments), separator)
 
 
@@ -153,6 +158,9 @@ def _irregular(file: str, text: str, separator: str, start: int) -> _Rows:
     unmarked = rows.filter(~marked)
     usual = (rows if unmarked.is_empty() else unmarked)["width"].mode().sort()[-1]
     rows = rows.filter(~marked | (pl.col("width") == usual) | ~_is_remark(record))
+    if (row := first(rows["record"].str.contains(r"^\s*(?:#+|%+|//) "))) is not None:
+        line = rows["line"][row] + start
+        log.warning("%s, line %d looks like a comment, but fits and is read as data.", file, line)
     widest = rows["width"].arg_max() or 0
     width = rows["width"][widest] if rows.height else 0
     check_width(file, width)

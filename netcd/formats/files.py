@@ -1,5 +1,6 @@
 """Read the files that make up one network, each by its format."""
 
+import logging
 import re
 from dataclasses import replace
 from os import PathLike, fspath
@@ -12,7 +13,9 @@ from netcd.formats.header import with_names
 from netcd.formats.nodes import node_tables
 from netcd.formats.reading import Reading
 from netcd.formats.source import Source
-from netcd.tables import Tables
+from netcd.tables import KEY, NodeTable, Tables
+
+log = logging.getLogger(__name__)
 
 # Formats by their first bytes. Many would pass for a whitespace list, and give nonsense.
 _OTHER_FORMATS = {
@@ -50,7 +53,18 @@ def read_tables(path: str | PathLike[str] | None, reading: Reading) -> Tables:
         )
         for file in reading.nodes
     ]
-    return Tables.completed(node_tables(grids, reading, edges, ends), [edges] if edges else [])
+    tables = Tables.completed(node_tables(grids, reading, edges, ends), [edges] if edges else [])
+    for table in tables.nodes:
+        _warn_of_float_ids(table)
+    return tables
+
+
+def _warn_of_float_ids(table: NodeTable) -> None:
+    """Data frames save whole numbers as 7.0 once their column has had a gap."""
+    keys = table.frame[KEY]
+    stems = keys.filter(keys.str.ends_with(".0")).str.strip_suffix(".0")
+    if len(stems) and len(twins := stems.filter(stems.is_in(keys.implode()))):
+        log.warning("Ids are text, so %r and %r are two nodes.", twins[0], f"{twins[0]}.0")
 
 
 def _grid(source: Source, reading: Reading, *, one_column: bool) -> Grid:

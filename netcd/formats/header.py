@@ -10,7 +10,7 @@ import polars as pl
 
 from netcd.errors import InputError, UsageError
 from netcd.formats.grid import Grid, first, ragged
-from netcd.formats.names import is_heading, names_ends, words
+from netcd.formats.names import is_heading, names_ends, names_id, words
 from netcd.formats.reading import Reading
 from netcd.formats.values import MISSING
 
@@ -42,7 +42,9 @@ def with_names(
         header = _is_header(rows, asked)
     if header is None:
         header = _unsettled(grid, rows[0], given)
-    width = _filled_width(rows[0]) if header else _usual_width(grid)
+    if not header and reading.header is None:
+        _refuse_late_header(grid, rows)
+    width = _filled_width(rows[0]) if header else _usual_width(grid, len(_listed(given)))
     names = list(rows[0][:width]) if header else [""] * width
     place = grid.place(0)
     said = f"header on line {grid.lines[0]}" if header else "no header"
@@ -73,10 +75,14 @@ def _filled_width(row: _Row) -> int:
     return max((i + 1 for i, cell in enumerate(row) if cell), default=0)
 
 
-def _usual_width(grid: Grid) -> int:
+def _listed(given: str | Sequence[str] | None) -> list[str]:
+    return [name.strip() for name in (given.split(",") if isinstance(given, str) else given or ())]
+
+
+def _usual_width(grid: Grid, least: int) -> int:
     """The commonest width at the top, without the empty columns that trailing separators make."""
     width = Counter(grid.widths.head(_SAMPLE_ROWS)).most_common(1)[0][0]
-    while width > 1 and not (grid.cells.to_series(width - 1) != "").any():
+    while width > max(least, 1) and not (grid.cells.to_series(width - 1) != "").any():
         width -= 1
     return width
 
@@ -94,13 +100,27 @@ def _titles(grid: Grid, rows: list[_Row], asked: set[str]) -> int:
             if apart or all(_filled(r) != _filled(row) or r[0].endswith(":") for r in above):
                 return count
     for count, row in enumerate(rows[:_MOST_TITLES]):
-        if grid.widths[count] == usual and (_filled(row) > 1 or fullest == 1):
-            prose = all(" " in r[0] and _filled(r) == 1 for r in rows[:count])
-            headed = _is_header(rows[count:], asked)
-            return count if prose or headed else 0
+        # Headings over groups of columns leave gaps, which the header below them fills.
+        grouping = (
+            count + 2 < len(rows)
+            and _filled(row) < _filled(rows[count + 1]) == fullest
+            and not any(map(_FIGURES.fullmatch, row + rows[count + 1]))
+            and _is_header(rows[count + 1 :], asked)
+        )
+        if grid.widths[count] == usual and (_filled(row) > 1 or fullest == 1) and not grouping:
+            headed = _is_header(rows[count:], asked) if count else False
+            prose = all(_is_prose(above, row, grid.separator) for above in rows[:count])
+            lone = all(_filled(above) == 1 for above in rows[:count])
+            return count if headed or prose or (headed is None and lone) else 0
         if _FIGURES.fullmatch(row[0]) and _filled(row) > 1:
             break
     return 0
+
+
+def _is_prose(row: _Row, below: _Row, separator: str | None) -> bool:
+    if separator == " ":
+        return row[0].isalpha() and all(map(_FIGURES.fullmatch, filter(None, below)))
+    return " " in row[0] and _filled(row) == 1
 
 
 def _names_columns(row: _Row, asked: set[str]) -> bool:
@@ -108,7 +128,7 @@ def _names_columns(row: _Row, asked: set[str]) -> bool:
     if asked:
         return asked <= {cell.casefold() for cell in row}
     ends = names_ends(row)
-    return ends is not None and all(len(words(row[end])) <= 3 for end in ends)
+    return ends is not None and all(len(row[i]) > 1 and len(words(row[i])) <= 3 for i in ends)
 
 
 def _is_header(rows: list[_Row], asked: set[str]) -> bool | None:
@@ -121,9 +141,11 @@ def _is_header(rows: list[_Row], asked: set[str]) -> bool | None:
         _heads_figures(cell, [row[i] for row in body]) for i, cell in enumerate(top) if cell
     )
     if figures:
-        return over_figures and (not top[0] or is_heading(top[0]))
+        named = _names_columns(top, set()) or names_id(top[:1]) is not None
+        return named or (over_figures and (not top[0] or is_heading(top[0])))
     ends = names_ends(top)
     recurs = not {cell for cell in top[:2] if cell}.isdisjoint(c for r in body for c in r[:2])
+    recurs |= any(cell and cell == row[i] for row in body for i, cell in enumerate(top))
     # In user1,user2 above user3,user4 the first row is shaped like the rest.
     shapes = {re.sub(r"\d+", "0", cell) for row in body for cell in row[:2]}
     alike = any(re.search(r"\d", cell) and re.sub(r"\d+", "0", cell) in shapes for cell in top[:2])
@@ -131,7 +153,8 @@ def _is_header(rows: list[_Row], asked: set[str]) -> bool | None:
         return True
     if recurs or alike:
         return False
-    return True if any(map(is_heading, top)) else None
+    headings = [is_heading(cell) for cell in top]
+    return True if any(headings[:2]) or sum(headings) > 1 else None
 
 
 def _heads_figures(cell: str, below: list[str]) -> bool:
@@ -147,8 +170,7 @@ def _heads_figures(cell: str, below: list[str]) -> bool:
 def _unsettled(grid: Grid, top: _Row, given: str | Sequence[str] | None) -> bool:
     """Go by custom where the cells do not tell, and say so."""
     if given:
-        names = given.split(",") if isinstance(given, str) else given
-        return [name.strip().casefold() for name in names] == [cell.casefold() for cell in top]
+        return [name.casefold() for name in _listed(given)] == [cell.casefold() for cell in top]
     header = grid.separator != " " and grid.cells.height > 1
     log.warning(
         "%s (%s) may be a header or data, and was read as %s. Settle it with --header or "
@@ -162,7 +184,7 @@ def _unsettled(grid: Grid, top: _Row, given: str | Sequence[str] | None) -> bool
 
 def _expanded(given: str | Sequence[str], width: int, file: str) -> list[str]:
     """The user's names, where `w*` stands for w1, w2, ... as far as needed."""
-    names = [name.strip() for name in (given.split(",") if isinstance(given, str) else given)]
+    names = _listed(given)
     starred = [i for i, name in enumerate(names) if "*" in name]
     if len(starred) > 1:
         raise UsageError("Only one of the column names can hold a *.")
@@ -184,6 +206,15 @@ def _refuse_ragged(grid: Grid, width: int) -> None:
         wrong |= column != ""
     if (row := first(wrong)) is not None:
         raise ragged(grid.place(row), grid.widths[row], width)
+
+
+def _refuse_late_header(grid: Grid, rows: list[_Row]) -> None:
+    for number, row in enumerate(rows[1:_MOST_TITLES], 1):
+        if {"source", "target"} <= {cell.casefold() for cell in row}:
+            raise InputError(
+                f"{grid.place(number)} looks like a header, but the rows above it look like data.",
+                f"Pass --skip-lines {grid.lines[number] - 1} if it is one, or else --no-header.",
+            )
 
 
 def _refuse_second_header(grid: Grid, names: _Row) -> None:

@@ -36,25 +36,23 @@ def is_heading(name: str) -> bool:
 
 def names_ends(names: Sequence[str]) -> tuple[int, int] | None:
     """The positions of the columns that are named as the two ends of an edge."""
-    parts = [words(name) for name in names]
+    bare: dict[str, int] = {}
+    within: dict[str, int] = {}
+    named = [(i, words(name)) for i, name in enumerate(names) if not name.isdigit()]
+    for position, parts in sorted(named, key=lambda item: len(item[1])):
+        bare.setdefault("".join(parts).removesuffix("id").removesuffix("node"), position)
+        if _TIMES.isdisjoint(parts):
+            for word in (word for word in parts if len(word) > 1):
+                within.setdefault(word, position)
     # Bare names come first, so that `source` wins over `source_airport`.
-    for bare in (True, False):
-        for ends in _ENDS:
-            found = [
-                [i for i, part in enumerate(parts) if _names_end(part, end, bare)] for end in ends
-            ]
-            if all(found) and found[0][0] != found[1][0]:
-                source, target = (min(places, key=lambda i: len(parts[i])) for places in found)
-                # Later columns called start and end, or from and to, may well hold a period.
-                if min(source, target) < 2 or ends[0] not in ("start", "from", "i", "u"):
-                    return source, target
+    for places in (bare, within):
+        for start, end in _ENDS:
+            if start in places and end in places and places[start] != places[end]:
+                # Later columns called start and end may well hold a period.
+                late = min(places[start], places[end]) >= 2
+                if not (late and start in ("start", "i", "u")):
+                    return places[start], places[end]
     return None
-
-
-def _names_end(parts: list[str], end: str, bare: bool) -> bool:
-    if bare or len(end) == 1:
-        return "".join(parts) in (end, f"{end}id", f"{end}node", f"{end}nodeid")
-    return end in parts and not _TIMES.intersection(parts)
 
 
 def names_id(names: Sequence[str]) -> int | None:

@@ -35,6 +35,8 @@ def node_tables(
             frame = frame.rename({"id": spare})
             notes.append(f"column 'id' kept as {spare!r}")
         log.info("Read %s: %s.", grid.file, ", ".join(notes))
+        if len(keys) and keys[-1].casefold().rstrip(":") in ("total", "grand total", "sum"):
+            log.warning("%s is read as a node called %r.", grid.place(len(keys) - 1), keys[-1])
         if edges is not None:
             _warn_if_unmatched(grid, keys, key, edges)
         origin = pl.lit(number).alias(_GRID), pl.int_range(pl.len()).alias(_ROW)

@@ -54,9 +54,13 @@ class Source:
         """The text, without a byte-order mark, and the name of its encoding."""
         hint = "If it is text, name its encoding with --encoding, such as utf-16-le or cp1250."
         if encoding is None:
-            match = charset_normalizer.from_bytes(
+            matches = charset_normalizer.from_bytes(
                 self.data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0
-            ).best()
+            )
+            # The ranking can put mojibake above valid UTF-8, which hardly ever arises by chance.
+            match = min(
+                matches, key=lambda match: "utf_8" not in match.could_be_from_charset, default=None
+            )
             if match is None:
                 raise InputError(f"{self.name} is not UTF-8, UTF-16 or Windows-1252 text.", hint)
             text, encoding = str(match), match.encoding.replace("_", "-")

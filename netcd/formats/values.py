@@ -41,9 +41,8 @@ def properties(grid: Grid, keys: Collection[str], reading: Reading) -> list[pl.S
             values = _converted(grid, present[column.name], marks[column.name], shown, reading)
         if values is None:
             values = column.set(column.is_in(_NULLS), None)
+            _warn_if_nearly_numbers(grid, present[column.name])
         name = _stored_name(column.name, stored, grid)
-        if name == "weight" and values.dtype == pl.String and values.count():
-            _warn_of_text_weight(grid, present[column.name])
         stored[name] = values.alias(name)
     return list(stored.values())
 
@@ -120,11 +119,15 @@ def _as_numbers(values: pl.Series, decimal: str) -> pl.Series | None:
     return numbers if exact else None
 
 
-def _warn_of_text_weight(grid: Grid, values: pl.Series) -> None:
+def _warn_if_nearly_numbers(grid: Grid, values: pl.Series) -> None:
+    """Name the cell that keeps weights, or a column of mostly numbers, as text."""
     fits = max((values.str.contains(pattern) for pattern in _NUMBER.values()), key=pl.Series.sum)
-    row = first(~fits) or 0
-    log.warning(
-        "%s: %r is not a number like the others, so the weights are kept as text.",
-        grid.place(row, values.name),
-        grid.cells[row, values.name],
-    )
+    weights = values.name.casefold() == "weight"
+    codes = values.str.contains("^[0-9]+$" if weights else "^[0-9A-Z ]+$")
+    row = first(~fits & ~codes)
+    if row is not None and (weights or fits.sum() > values.count() / 2):
+        log.warning(
+            "%s: %r is not read as a number, so the column is kept as text.",
+            grid.place(row, values.name),
+            grid.cells[row, values.name],
+        )
