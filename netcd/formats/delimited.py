@@ -30,12 +30,13 @@ def read_grid(source: Source, reading: Reading, *, one_column: bool) -> Grid:
     skipped = min(reading.skip_lines or 0, len(text))
     text = "".join(text.split("\n", skipped)[skipped:]).rstrip("\n\x1a") + "\n"
     comments, text = _without_preamble(text)
+    start = skipped + len(comments) + 1
+    comments = [line for line in comments if line.strip()]
     if not text.strip():
         raise InputError(f"{source.name} holds no rows.")
     stated = [found[1] for line in comments if (found := re.fullmatch(r'"?sep=(.)"?', line))]
     separator = reading.separator or (stated[0] if stated else None)
     separator = separator or _separator(text, one_column, source.suffix)
-    start = skipped + len(comments) + 1
     width = _sampled_width(text, separator)
     check_width(source.name, width)
     if comments and reading.header is not False:

@@ -60,11 +60,21 @@ def _ends(grid: Grid, reading: Reading) -> tuple[str, str]:
     if grid.named and source is None and target is None:
         _refuse_matrix(grid)
     named = [names[i] for i in names_ends(names) or ()]
+    if named and not set(named) & set(names[:2]) and _is_period(grid, named):
+        named = []
     # Data frames are often saved with their row numbers in a first column without a name.
     aside = {"weight", "column1"} if grid.named else set()
     ranked = named + sorted(names, key=lambda name: name.casefold() in aside)
     source = source or next(name for name in ranked if name != target)
     return source, target or next(name for name in ranked if name != source)
+
+
+def _is_period(grid: Grid, names: list[str]) -> bool:
+    """Whether columns called from and to hold years or dates, as in person,company,from,to."""
+    moment = r"^(|(1[5-9]|20)[0-9]{2}|[0-9]{1,4}[-/.][0-9]{1,2}[-/.][0-9]{1,4}.*)$"
+    return names[0].casefold() != "source" and all(
+        grid.cells[name].head(_SAMPLE_ROWS).str.contains(moment).all() for name in names
+    )
 
 
 def _refuse_matrix(grid: Grid) -> None:

@@ -23,6 +23,7 @@ _OTHER_FORMATS = {
     "a Parquet file": rb"PAR1\x15",
     "XML or HTML": rb"(?i)\s*<(\?xml|!doctype|graphml|gexf|html)",
     "JSON": rb'\s*(\{\s*"|\[\s*[{\[])',
+    "an edge list with Python dictionaries": rb"\S+ \S+ \{'[^\n]*\}\r?\n",
     "GML": rb"(?i)(\s*(Creator|Version|#)[^\n]*\n)*\s*graph\s*\[",
     "a Pajek file": rb"(?i)(\s*%[^\n]*\n)*\s*\*(vertices|network)\s",
     "a Matrix Market file": rb"(?i)%+MatrixMarket",

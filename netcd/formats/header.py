@@ -36,6 +36,14 @@ def with_names(
     asked = set() if given else asked
     rows = grid.cells.head(_SAMPLE_ROWS).rows()
     titles = 0 if reading.skip_lines is not None else _titles(grid, rows, asked)
+    # A row above an unmistakable header is a title; elsewhere it could be a broken row of data.
+    if titles and not (
+        _names_columns(rows[titles], asked) or all(map(is_heading, rows[titles][:2]))
+    ):
+        log.warning(
+            "The table is taken to start at %s, below a title. Settle it with --skip-lines.",
+            grid.place(titles),
+        )
     grid, rows = grid.below(titles), rows[titles:]
     header = reading.header
     if header is None:
@@ -171,7 +179,7 @@ def _unsettled(grid: Grid, top: _Row, given: str | Sequence[str] | None) -> bool
     """Go by custom where the cells do not tell, and say so."""
     if given:
         return [name.casefold() for name in _listed(given)] == [cell.casefold() for cell in top]
-    header = grid.separator != " " and grid.cells.height > 1
+    header = grid.separator != " " and min(grid.cells.shape) > 1
     log.warning(
         "%s (%s) may be a header or data, and was read as %s. Settle it with --header or "
         "--no-header (for a node table, --node-header or --no-node-header).",

@@ -55,7 +55,10 @@ class Source:
         hint = "If it is text, name its encoding with --encoding, such as utf-16-le or cp1250."
         if encoding is None:
             matches = charset_normalizer.from_bytes(
-                self.data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0
+                self.data,
+                cp_isolation=["utf_8", "utf_16", "cp1252"],
+                threshold=1.0,
+                preemptive_behaviour=False,
             )
             # The ranking can put mojibake above valid UTF-8, which hardly ever arises by chance.
             match = min(

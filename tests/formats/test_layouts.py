@@ -164,3 +164,8 @@ def test_any_text_gives_whole_tables_or_a_clear_error(read, pieces):
 @pytest.mark.parametrize("name", ["\u22122.5", "a\u2192b", "\u2713", "x\u00b2", "charset=cp1252 é"])
 def test_valid_utf8_is_never_read_as_another_encoding(read, name):
     assert read(f"source,target\n{name},b\n").edges[0].frame.rows() == [(name, "b")]
+
+
+def test_a_title_that_may_be_a_broken_row_is_named(read, caplog):
+    assert read("New York\nBoston,Rome\nRome,Oslo\n").summary["edges"] == 2
+    assert "line 2, below a title" in caplog.text

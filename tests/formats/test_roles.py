@@ -92,3 +92,9 @@ def test_ids_that_may_have_been_meant_to_match_give_warnings(read, caplog):
     assert read("source,target\n1,1.0\n", "id\nx\n").summary["nodes"] == 3
     assert "'1' and '1.0'" in caplog.text
     assert "--id" in caplog.text
+
+
+def test_a_period_is_not_taken_for_the_ends(read):
+    frame = read("person,company,from,to\na,b,2001,2004\n").edges[0].frame
+    assert frame.rows() == [("a", "b", 2001, 2004)]
+    assert read("id,day,from,to\n1,x,a,b\n").edges[0].frame.row(0)[:2] == ("a", "b")
