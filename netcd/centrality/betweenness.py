@@ -1,7 +1,5 @@
 """Betweenness centrality."""
 
-import numpy as np
-
 from netcd.centrality.folding import Blocks, Twins
 from netcd.centrality.searches import Searches, counts_hops
 from netcd.method import method
@@ -23,9 +21,8 @@ def betweenness(network: Network) -> NodeScores:
     """
     lengths = network.lengths
     if network.directed:
-        ones = np.ones(network.node_count)
-        return NodeScores(network, Searches(lengths, directed=True).dependencies(ones, ones, _TASK))
+        return NodeScores(network, Searches(lengths, directed=True).dependencies(_TASK))
     blocks = Blocks.of(lengths)
-    twins = Twins.of(blocks.lengths, blocks.mass, merge=counts_hops(lengths))
-    scores = Searches(twins.lengths, directed=False).dependencies(twins.mass, twins.count, _TASK)
+    twins = Twins.of(blocks.lengths, blocks.mass, merge=counts_hops(lengths.data))
+    scores = Searches.between(twins).dependencies(_TASK)
     return NodeScores(network, blocks.dependencies(twins.dependencies(scores)) / 2)

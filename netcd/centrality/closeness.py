@@ -3,11 +3,11 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from netcd.centrality.folding import Array, Blocks, Twins
+from netcd.centrality.folding import Blocks, Twins
 from netcd.centrality.options import Direction
 from netcd.centrality.searches import Searches, counts_hops
 from netcd.method import method
-from netcd.network import Network
+from netcd.network import Array, Network
 from netcd.results import NodeScores
 
 _TASK = "Closeness"
@@ -28,8 +28,7 @@ def closeness(network: Network, *, direction: Direction = "in") -> NodeScores:
         reached, distance = _undirected_sums(network.undirected.lengths)
     elif network.directed:
         lengths = network.lengths if direction == "in" else network.lengths.T.tocsr()
-        searches = Searches(lengths, directed=True)
-        reached, distance = searches.distance_sums(np.ones(network.node_count), _TASK)
+        reached, distance = Searches(lengths, directed=True).distance_sums(_TASK)
     else:
         reached, distance = _undirected_sums(network.lengths)
     nearness = np.divide(reached, distance, out=np.zeros(len(reached)), where=reached > 0)
@@ -39,6 +38,6 @@ def closeness(network: Network, *, direction: Direction = "in") -> NodeScores:
 def _undirected_sums(lengths: csr_array) -> tuple[Array, Array]:
     """For each node, the number of others in reach and the sum of their distances."""
     blocks = Blocks.of(lengths)
-    twins = Twins.of(blocks.lengths, blocks.mass, merge=counts_hops(lengths))
-    _, sums = Searches(twins.lengths, directed=False).distance_sums(twins.mass, _TASK)
+    twins = Twins.of(blocks.lengths, blocks.mass, merge=counts_hops(lengths.data))
+    _, sums = Searches.between(twins).distance_sums(_TASK)
     return blocks.component_size - 1, blocks.distance_sums(twins.distance_sums(sums))

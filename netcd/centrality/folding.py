@@ -5,13 +5,11 @@ Both steps are for undirected networks. A node's mass is the number of nodes tha
 """
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-Array = NDArray[Any]
+from netcd.network import Array
 
 
 def unsigned(matrix: csr_array) -> tuple[Array, Array]:
@@ -92,7 +90,7 @@ class Twins:
 
     @classmethod
     def of(cls, lengths: csr_array, mass: Array, *, merge: bool) -> "Twins":
-        """Group the twins if `merge`, which needs every length to be 1, or leave each node alone."""
+        """Group the twins if `merge`, which needs every length to be 1, or else no nodes."""
         nodes = np.arange(len(mass))
         leader, gap = _leaders(lengths) if merge else (nodes, np.ones(len(mass)))
         leads = leader == nodes

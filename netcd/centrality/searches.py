@@ -2,93 +2,106 @@
 
 from collections import defaultdict
 from collections.abc import Callable
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from netcd.centrality.folding import unsigned
+from netcd.centrality.folding import Twins, unsigned
 from netcd.executor import map_chunks
+from netcd.kernels.job import Array, Job
 
-Array = NDArray[Any]
+Kernel = Callable[[Job, list[Array]], Array]
 
 _CHUNK_ARCS = 2**17
 """A chunk holds batches that reach about this many arcs, so that starting it costs little."""
 _BOUND_ROUNDS = 8
 
 
-def counts_hops(lengths: csr_array) -> bool:
+def counts_hops(lengths: Array) -> bool:
     """Whether every length is 1."""
-    return bool((lengths.data == 1).all())
+    return bool((lengths == 1).all())
 
 
 class Searches:
     """The searches from all nodes, along the rows of `lengths`.
 
     Inside, nodes are numbered breadth-first from the largest hub of each component, so that
-    searches in one batch start close together and move through the same memory.
+    neighbours lie close in memory. Masses and twins are as in `Job`, and 1 by default.
     """
 
-    def __init__(self, lengths: csr_array, *, directed: bool) -> None:
+    def __init__(
+        self,
+        lengths: csr_array,
+        *,
+        directed: bool,
+        mass: Array | None = None,
+        twins: Array | None = None,
+    ) -> None:
         from netcd.kernels.neighbourhoods import breadth_first
 
-        links = lengths + lengths.T if directed else lengths
-        hubs = np.argsort(-np.diff(links.indptr), kind="stable")
-        self._order, component = breadth_first(*unsigned(links), hubs)
-        self._place = np.empty_like(self._order)
-        self._place[self._order] = np.arange(len(hubs))
+        # Either way along an arc leads to a neighbour.
+        self._links = unsigned(lengths + lengths.T if directed else lengths)
+        hubs = np.argsort(-np.diff(self._links[0]).astype(np.int64), kind="stable")
+        order, component = breadth_first(*self._links, hubs)
+        self._place = np.empty(len(order), np.uint32)
+        self._place[order] = np.arange(len(order))
 
-        rows = lengths[self._order]
-        self._arcs = rows.indptr.astype(np.uint32), self._place.astype(np.uint32).take(rows.indices)
-        self._lengths = rows.data
-        self._counts_hops = counts_hops(lengths)
-        self._reach = _arcs_in_reach(lengths, component, directed)[self._order]
-        self._links = unsigned(links)
-        self._sources = self._order[np.diff(rows.indptr) > 0]
+        rows = lengths[order]
+        self._job = Job(
+            indptr=rows.indptr.astype(np.uint32),
+            indices=self._place.take(rows.indices),
+            lengths=rows.data,
+            mass=np.ones(len(order)) if mass is None else mass[order],
+            twins=np.ones(len(order)) if twins is None else twins[order],
+            abandoned=np.zeros(1, np.bool_),
+        )
+        self._sources = order[np.diff(rows.indptr) > 0]
+        self._reach = _arcs_in_reach(lengths, component, directed)
 
-    def distance_sums(self, mass: Array, description: str) -> Array:
+    @classmethod
+    def between(cls, groups: Twins) -> "Searches":
+        return cls(groups.lengths, directed=False, mass=groups.mass, twins=groups.count)
+
+    def distance_sums(self, description: str) -> Array:
         """For each node v, the sums of mass[s] and of mass[s] d(s, v) over the s that reach it."""
         from netcd.kernels.batched_dijkstra import length_sums
         from netcd.kernels.bit_search import BITS, hop_sums
         from netcd.kernels.vectors import LANES
 
-        mass, sums = mass[self._order], np.zeros((2, len(mass)))
-        if self._counts_hops:
-            return self._add_up(sums, description, BITS, hop_sums, mass)
-        return self._add_up(sums, description, LANES, length_sums, self._lengths, mass)
+        kernel, width = (hop_sums, BITS) if counts_hops(self._job.lengths) else (length_sums, LANES)
+        return self._add_up(np.zeros((2, len(self._place))), kernel, width, description)
 
-    def dependencies(self, mass: Array, twins: Array, description: str) -> Array:
+    def dependencies(self, description: str) -> Array:
         """For each node, the sum over s and t of mass[s] mass[t] (its share of their paths)."""
         from netcd.kernels.hop_brandes import hop_dependencies
         from netcd.kernels.length_brandes import length_dependencies
         from netcd.kernels.vectors import LANES
 
-        sizes, sums = (mass[self._order], twins[self._order]), np.zeros(len(mass))
-        if self._counts_hops:
-            return self._add_up(sums, description, LANES, hop_dependencies, *sizes)
-        return self._add_up(sums, description, LANES, length_dependencies, self._lengths, *sizes)
+        kernel = hop_dependencies if counts_hops(self._job.lengths) else length_dependencies
+        return self._add_up(np.zeros(len(self._place)), kernel, LANES, description)
 
-    def _add_up(
-        self, sums: Array, description: str, width: int, kernel: Callable[..., Array], *shared: Any
-    ) -> Array:
-        chunks = self._chunks(width)
-        for part in map_chunks(kernel, chunks, *self._arcs, *shared, description=description):
-            sums += part
+    def _add_up(self, sums: Array, kernel: Kernel, width: int, description: str) -> Array:
+        job = self._job._replace(abandoned=np.zeros(1, np.bool_))
+        try:
+            for part in map_chunks(kernel, self._chunks(width), job, description=description):
+                sums += part
+        finally:
+            # On a large network one batch takes seconds, which is too long to wait after Ctrl-C.
+            job.abandoned[0] = True
         return sums[..., self._place]
 
     def _chunks(self, width: int) -> list[tuple[list[Array]]]:
         """Batches of sources, in chunks that do not depend on the number of threads."""
         from netcd.kernels.neighbourhoods import in_batches
 
-        sources = self._place[in_batches(*self._links, self._sources, width)].astype(np.uint32)
+        sources = in_batches(*self._links, self._sources, width)
         starts = np.arange(0, len(sources), width)
-        work = np.minimum(np.add.reduceat(self._reach[sources], starts), len(self._lengths))
+        work = np.minimum(np.add.reduceat(self._reach[sources], starts), len(self._job.indices))
         # Each chunk also pays for arrays as long as the network has nodes.
-        chunk_numbers = (np.cumsum(work) - work) // (_CHUNK_ARCS + 4 * len(self._order))
+        chunk_numbers = (np.cumsum(work) - work) // (_CHUNK_ARCS + 4 * len(self._place))
         chunks = defaultdict(list)
         for number, start in zip(chunk_numbers.tolist(), starts.tolist(), strict=True):
-            chunks[number].append(sources[start : start + width])
+            chunks[number].append(self._place[sources[start : start + width]])
         return [(batches,) for batches in chunks.values()]
 
 

@@ -6,29 +6,20 @@ changed. That one is final when the node comes out, so no node comes out more th
 when the sources lie close together, a few times serve them all.
 """
 
-from typing import Any
-
 import numpy as np
 from numba import njit
-from numpy.typing import NDArray
 
 from netcd.kernels.heap import Heap, empty_heap, lower, pop
+from netcd.kernels.job import Array, Job
 from netcd.kernels.vectors import LANES, below, least, load, spread, store, total, where, zero_rows
 
-Array = NDArray[Any]
 
-
-def length_sums(
-    indptr: Array, indices: Array, lengths: Array, mass: Array, batches: list[Array]
-) -> Array:
-    """For each node v, the sums of mass[s] and of mass[s] d(s, v) over the sources that reach it.
-
-    Returns shape (2, nodes). A source does not reach itself. A batch holds up to LANES sources.
-    """
-    sums = np.zeros((2, len(mass)))
-    search, source_mass = Distances(indptr, indices, lengths), zero_rows(1, LANES, np.float64)
+def length_sums(job: Job, batches: list[Array]) -> Array:
+    """The distance sums (see `Job`) from batches of up to LANES sources."""
+    sums = np.zeros((2, len(job.mass)))
+    search, source_mass = Distances(job), zero_rows(1, LANES, np.float64)
     for batch in batches:
-        source_mass[0, : len(batch)] = mass[batch]
+        source_mass[0, : len(batch)] = job.mass[batch]
         _add_sums(search.run(batch), search.rows, source_mass, sums)
     return sums
 
@@ -36,28 +27,27 @@ def length_sums(
 class Distances:
     """Room for the search. Rows are set when a node is first reached, so none needs clearing."""
 
-    def __init__(self, indptr: Array, indices: Array, lengths: Array) -> None:
-        n = len(indptr) - 1
+    def __init__(self, job: Job) -> None:
+        n = len(job.mass)
         self.rows = zero_rows(n, LANES, np.float64)
-        self._arcs = indptr, indices, lengths
+        self._job = job
         self._room = empty_heap(n), np.zeros(n, np.bool_), np.empty(n, np.uint32)
 
     def run(self, sources: Array) -> Array:
         """Set `rows[v, lane]` to d(sources[lane], v) for the nodes in reach, and return those."""
-        return self._room[-1][: _search(*self._arcs, sources, self.rows, *self._room)]
+        return self._room[-1][: _search(self._job, sources, self.rows, *self._room)]
 
 
 @njit(cache=True, nogil=True)
 def _search(
-    indptr: Array,
-    indices: Array,
-    lengths: Array,
+    job: Job,
     sources: Array,
     rows: Array,
     heap: Heap,
     is_reached: Array,
     reached: Array,
 ) -> int:
+    indptr, indices, lengths, _, _, abandoned = job
     far = spread(np.inf)
     size = np.int64(0)
     for lane in range(len(sources)):
@@ -67,7 +57,7 @@ def _search(
         size = lower(heap, size, v, 0.0)
 
     count = len(sources)
-    while size:
+    while size and not abandoned[0]:
         size -= 1
         v = pop(heap, size)
         here = load(rows, v)

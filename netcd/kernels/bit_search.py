@@ -6,32 +6,25 @@ A source may stand for several nodes. Its mass is then counted one binary digit 
 plane k holds the searches whose mass has digit k set.
 """
 
-from typing import Any
-
 import numpy as np
 from numba import njit, uint64
-from numpy.typing import NDArray
 
+from netcd.kernels.job import Array, Job
 from netcd.kernels.vectors import WORDS, any_bit, count_bits, load, spread, store, total, zero_rows
 
-Array = NDArray[Any]
 BITS = 64 * WORDS
 
 
-def hop_sums(indptr: Array, indices: Array, mass: Array, batches: list[Array]) -> Array:
-    """For each node v, the sums of mass[s] and of mass[s] d(s, v) over the sources that reach it.
-
-    Returns shape (2, nodes). A source does not reach itself. Masses are whole numbers, and a batch
-    holds up to BITS sources.
-    """
-    n = len(mass)
+def hop_sums(job: Job, batches: list[Array]) -> Array:
+    """The distance sums (see `Job`) from batches of up to BITS sources."""
+    n = len(job.mass)
     sums = np.zeros((2, n))
     seen, arriving, frontier = (zero_rows(n, WORDS, np.uint64) for _ in range(3))
     lists = np.empty((3, n + 1), np.uint32)
     flags = np.zeros((2, n), np.bool_)
     for batch in batches:
-        planes = _digit_planes(mass[batch])
-        _search(indptr, indices, batch, planes, seen, arriving, frontier, *lists, *flags, sums)
+        planes = _digit_planes(job.mass[batch])
+        _search(job, batch, planes, seen, arriving, frontier, *lists, *flags, sums)
     return sums
 
 
@@ -43,8 +36,7 @@ def _digit_planes(masses: Array) -> Array:
 
 @njit(cache=True, nogil=True)
 def _search(
-    indptr: Array,
-    indices: Array,
+    job: Job,
     sources: Array,
     planes: Array,
     seen: Array,
@@ -58,6 +50,7 @@ def _search(
     sums: Array,
 ) -> None:
     """Add one batch to `sums`, and leave the working arrays clear for the next."""
+    indptr, indices, abandoned = job.indptr, job.indices, job.abandoned
     nothing = spread(uint64(0))
     touched_count = uint64(len(sources))
     for lane in range(len(sources)):
@@ -83,6 +76,8 @@ def _search(
 
         touched_count = uint64(0)
         for i in range(active_count):
+            if abandoned[0]:
+                return
             v = active[i]
             searches = load(frontier, i)
             visited[visited_count] = v

@@ -5,13 +5,10 @@ its top, the node by which the search entered it. A node's home is the one block
 other than as the top; the root of a component has none.
 """
 
-from typing import Any
-
 import numpy as np
 from numba import njit
-from numpy.typing import NDArray
 
-Array = NDArray[Any]
+from netcd.kernels.job import Array
 
 
 def find_blocks(indptr: Array, indices: Array) -> tuple[Array, Array, Array, Array, Array]:

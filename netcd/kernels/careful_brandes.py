@@ -5,46 +5,37 @@ length can vanish when added to a distance, so paths follow the order in which n
 """
 
 import math
-from typing import Any
 
 import numpy as np
 from numba import njit
-from numpy.typing import NDArray
 
 from netcd.kernels.heap import Heap, empty_heap, lower, pop
-
-Array = NDArray[Any]
+from netcd.kernels.job import Array, Job
 
 TIE = 1 + 1e-12
 """Path lengths within this ratio are equal, so that 0.1 + 0.2 ties with 0.15 + 0.15."""
 
 
-def careful_dependencies(
-    indptr: Array, indices: Array, lengths: Array, mass: Array, twins: Array, batches: list[Array]
-) -> Array:
-    """For each node v, the sum of mass[s] mass[t] (share of shortest s-t paths that go through v).
-
-    A path may take any of the `twins[v]` nodes in v.
-    """
-    n = len(mass)
+def careful_dependencies(job: Job, batches: list[Array]) -> Array:
+    """The dependencies (see `Job`) of the sources in all batches."""
+    n = len(job.mass)
     scores, log_paths, dependency = np.zeros((3, n))
     distance, heap = np.full(n, np.inf), empty_heap(n)
     settled, rank = np.zeros((2, n), np.int32)
-    arcs = indptr, indices, lengths
     for source in np.concatenate(batches):
-        order = settled[: _settle(*arcs, source, heap, distance, settled, rank)]
+        if job.abandoned[0]:
+            break
+        order = settled[: _settle(job, source, heap, distance, settled, rank)]
         log_paths[order], dependency[order] = -np.inf, 0
-        _depend(*arcs, mass, twins, order, rank, distance, log_paths, dependency)
-        scores[order[1:]] += mass[source] * dependency[order[1:]]
+        _depend(job, order, rank, distance, log_paths, dependency)
+        scores[order[1:]] += job.mass[source] * dependency[order[1:]]
         distance[order] = np.inf
     return scores
 
 
 @njit(cache=True, nogil=True)
 def _settle(
-    indptr: Array,
-    indices: Array,
-    lengths: Array,
+    job: Job,
     source: int,
     heap: Heap,
     distance: Array,
@@ -52,6 +43,7 @@ def _settle(
     rank: Array,
 ) -> int:
     """Dijkstra's search. Returns the number of nodes in reach."""
+    indptr, indices, lengths = job.indptr, job.indices, job.lengths
     distance[source] = 0.0
     size, count = lower(heap, np.int64(0), source, 0.0), 0
     while size:
@@ -69,11 +61,7 @@ def _settle(
 
 @njit(cache=True, nogil=True)
 def _depend(
-    indptr: Array,
-    indices: Array,
-    lengths: Array,
-    mass: Array,
-    twins: Array,
+    job: Job,
     order: Array,
     rank: Array,
     distance: Array,
@@ -81,6 +69,7 @@ def _depend(
     dependency: Array,
 ) -> None:
     """Brandes's two passes over the nodes that one source has settled."""
+    indptr, indices, lengths, mass, twins, _ = job
     log_paths[order[0]] = 0.0
     for v in order:
         if rank[v]:

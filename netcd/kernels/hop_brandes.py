@@ -1,34 +1,23 @@
 """Dependencies by hop count: 32 breadth-first searches at a time lay a trail, level by level."""
 
 from functools import partial
-from typing import Any
 
 import numpy as np
 from numba import njit, uint32, uint64
-from numpy.typing import NDArray
 
-from netcd.kernels.careful_brandes import careful_dependencies
+from netcd.kernels.job import Array, Job
 from netcd.kernels.trail import FIRST_STEP, MASK, NODE, Trail, follow
 from netcd.kernels.vectors import load, store, where
 
-Array = NDArray[Any]
 
-
-def hop_dependencies(
-    indptr: Array, indices: Array, mass: Array, twins: Array, batches: list[Array]
-) -> Array:
-    """For each node v, the sum of mass[s] mass[t] (share of shortest s-t paths that go through v).
-
-    A batch holds up to LANES sources s. A path may take any of the `twins[v]` nodes in v.
-    """
-    scores = follow(partial(_way_out, indptr, indices, twins), batches, len(indices), mass, twins)
-    if scores is None:
-        return careful_dependencies(indptr, indices, np.ones(len(indices)), mass, twins, batches)
-    return scores
+def hop_dependencies(job: Job, batches: list[Array]) -> Array:
+    """The dependencies (see `Job`) of batches of up to LANES sources."""
+    return follow(job, partial(_way_out, job), batches)
 
 
 @njit(cache=True, nogil=True)
-def _way_out(indptr: Array, indices: Array, twins: Array, sources: Array, trail: Trail) -> int:
+def _way_out(job: Job, sources: Array, trail: Trail) -> int:
+    indptr, indices, _, _, twins, abandoned = job
     visits, steps, rows, seen, arriving = trail
     for lane in range(len(sources)):
         v = sources[lane]
@@ -46,7 +35,7 @@ def _way_out(indptr: Array, indices: Array, twins: Array, sources: Array, trail:
         # Lists grow without a branch: write the item, and advance only to keep it.
         for i in range(level_start, level_stop):
             v, searches = visits[i, NODE], visits[i, MASK]
-            if step_count + indptr[v + 1] - indptr[v] >= len(steps):
+            if step_count + indptr[v + 1] - indptr[v] >= len(steps) or abandoned[0]:
                 return 0
             visits[i, FIRST_STEP] = first_step = step_count
             for arc in range(indptr[v], indptr[v + 1]):

@@ -1,58 +1,49 @@
 """Dependencies along arcs of any positive length, for 32 sources at a time.
 
 Distances come first. They tell for each arc the searches that have it on a shortest path. The
-trail then follows those arcs in Kahn's order: a search leaves a node once all its ways in are done.
+trail follows those arcs in Kahn's order: a search leaves a node once all its ways in are done.
 """
-
-from typing import Any
 
 import numpy as np
 from numba import njit, uint32, uint64
-from numpy.typing import NDArray
 
 from netcd.kernels.batched_dijkstra import Distances
-from netcd.kernels.careful_brandes import TIE, careful_dependencies
+from netcd.kernels.careful_brandes import TIE
+from netcd.kernels.job import Array, Job
 from netcd.kernels.trail import FIRST_STEP, MASK, NODE, Trail, follow
 from netcd.kernels.vectors import below, load, spread, store, where
 
-Array = NDArray[Any]
 _START, _STOP, _SEARCHES = range(3)
 
 
-def length_dependencies(
-    indptr: Array, indices: Array, lengths: Array, mass: Array, twins: Array, batches: list[Array]
-) -> Array:
-    """For each node v, the sum of mass[s] mass[t] (share of shortest s-t paths that go through v).
-
-    A batch holds up to LANES sources s. A path may take any of the `twins[v]` nodes in v.
-    """
-    distances = Distances(indptr, indices, lengths)
-    tight, spans = np.empty((len(indices) + 1, 2), np.uint32), np.empty((len(mass), 3), np.uint32)
+def length_dependencies(job: Job, batches: list[Array]) -> Array:
+    """The dependencies (see `Job`) of batches of up to LANES sources."""
+    distances = Distances(job)
+    tight = np.empty((len(job.indices) + 1, 2), np.uint32)
+    spans = np.empty((len(job.mass), 3), np.uint32)
 
     def way_out(sources: Array, trail: Trail) -> int:
         reached = distances.run(sources)
-        _find_tight_arcs(indptr, indices, lengths, reached, distances.rows, tight, spans)
-        count = _way_out(tight, spans, distances.rows, twins, sources, trail)
+        if job.abandoned[0]:
+            return 0
+        _find_tight_arcs(job, reached, distances.rows, tight, spans)
+        count = _way_out(job, tight, spans, distances.rows, sources, trail)
         # A length too small to change a distance leaves a node with no way in.
         return count if (trail.seen[reached] == spans[reached, _SEARCHES]).all() else 0
 
-    scores = follow(way_out, batches, len(indices), mass, twins)
-    if scores is None:
-        return careful_dependencies(indptr, indices, lengths, mass, twins, batches)
-    return scores
+    return follow(job, way_out, batches)
 
 
 @njit(cache=True, nogil=True)
 def _find_tight_arcs(
-    indptr: Array,
-    indices: Array,
-    lengths: Array,
+    job: Job,
     reached: Array,
     rows: Array,
     tight: Array,
     spans: Array,
 ) -> None:
-    """List each node's arcs on shortest paths, and turn `rows` from distances to counts of ways in."""
+    """List the arcs on shortest paths, and turn `rows` from distances to counts of ways in."""
+    indptr, indices, lengths = job.indptr, job.indices, job.lengths
     count = uint64(0)
     for v in reached:
         here = load(rows, v)
@@ -74,8 +65,9 @@ def _find_tight_arcs(
 
 @njit(cache=True, nogil=True)
 def _way_out(
-    tight: Array, spans: Array, ways_in: Array, twins: Array, sources: Array, trail: Trail
+    job: Job, tight: Array, spans: Array, ways_in: Array, sources: Array, trail: Trail
 ) -> int:
+    twins, abandoned = job.twins, job.abandoned
     visits, steps, rows, seen, arriving = trail
     source_count = uint64(len(sources))
     for lane in range(len(sources)):
@@ -93,7 +85,7 @@ def _way_out(
         seen[v] |= searches
 
         # Lists grow without a branch: write the item, and advance only to keep it.
-        if step_count + spans[v, _STOP] - spans[v, _START] >= len(steps):
+        if step_count + spans[v, _STOP] - spans[v, _START] >= len(steps) or abandoned[0]:
             return 0
         visits[i, FIRST_STEP] = first_step = step_count
         for arc in range(spans[v, _START], spans[v, _STOP]):

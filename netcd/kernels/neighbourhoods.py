@@ -1,19 +1,16 @@
 """Orders of nodes that keep neighbours together, so that searches share memory and frontiers."""
 
-from typing import Any
-
 import numpy as np
 from numba import njit
-from numpy.typing import NDArray
 
-Array = NDArray[Any]
+from netcd.kernels.job import Array
 
 _ARCS_FOR_A_SOURCE = 64
 """How far a batch looks for its members, which keeps the whole job linear."""
 
 
 def breadth_first(indptr: Array, indices: Array, seeds: Array) -> tuple[Array, Array]:
-    """All nodes, breadth-first from each seed not yet met; and for each node, the seed that met it."""
+    """All nodes, breadth-first from each seed not yet met; and the seed that met each."""
     order, seed_of = np.full((2, len(seeds)), -1, np.int32)
     _breadth_first(indptr, indices, seeds, order, seed_of)
     return order, seed_of

@@ -8,15 +8,15 @@ one masked addition in either direction.
 """
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numba import njit
-from numpy.typing import NDArray
 
+from netcd.kernels.careful_brandes import careful_dependencies
+from netcd.kernels.job import Array, Job
 from netcd.kernels.vectors import LANES, load, spread, store, total, where, zero_rows
 
-Array = NDArray[Any]
 NODE, MASK, FIRST_STEP = range(3)
 
 
@@ -31,18 +31,13 @@ class Trail(NamedTuple):
     """For each node, the searches that wait for its next visit."""
 
 
-def follow(
-    way_out: Callable[[Array, Trail], int],
-    batches: list[Array],
-    arcs: int,
-    mass: Array,
-    twins: Array,
-) -> Array | None:
-    """The dependencies of all batches, or None if floats cannot count or order their paths.
+def follow(job: Job, way_out: Callable[[Array, Trail], int], batches: list[Array]) -> Array:
+    """The dependencies (see `Job`) of batches of up to LANES sources.
 
-    `way_out` lays one batch's trail, and returns the number of visits, or 0 if it cannot.
+    `way_out` lays one batch's trail, and returns the number of visits, or 0 if it cannot. Where
+    more room does not help, or a path count overflows, the careful kernel takes over.
     """
-    n = len(mass)
+    n, arcs = len(job.mass), len(job.indices)
     source_mass = zero_rows(1, LANES, np.float64)
     # An arc seldom makes more than a few steps, and never more than one for each search.
     for room in (8 * arcs + 1, LANES * arcs + 1):
@@ -56,27 +51,31 @@ def follow(
         for batch in batches:
             if not (visit_count := way_out(batch, trail)):
                 break
-            source_mass[0, : len(batch)] = mass[batch]
-            _way_back(trail, len(batch), visit_count, mass, twins, source_mass, scores)
+            source_mass[0, : len(batch)] = job.mass[batch]
+            _way_back(job, trail, len(batch), visit_count, source_mass, scores)
         else:
-            return scores if np.isfinite(scores).all() else None
-    return None
+            if np.isfinite(scores).all():
+                return scores
+            break
+    return careful_dependencies(job, batches)
 
 
 @njit(cache=True, nogil=True)
 def _way_back(
+    job: Job,
     trail: Trail,
     source_count: int,
     visit_count: int,
-    mass: Array,
-    twins: Array,
     source_mass: Array,
     scores: Array,
 ) -> None:
     """Add the dependencies to `scores`, and leave the trail clear for the next batch."""
+    mass, twins, abandoned = job.mass, job.twins, job.abandoned
     visits, steps, rows, seen, _ = trail
     zeros = spread(0.0)
     for i in range(visit_count - 1, source_count - 1, -1):
+        if abandoned[0]:
+            return
         v, searches = visits[i, NODE], visits[i, MASK]
         onward = zeros
         for step in range(visits[i, FIRST_STEP], visits[i + 1, FIRST_STEP]):

@@ -1,0 +1,88 @@
+"""Each search kernel beside the definition, worked out from tables of distances and path counts."""
+
+import networkx as nx
+import numpy as np
+import pytest
+from scipy.sparse import csr_array
+from scipy.sparse.csgraph import shortest_path
+
+from netcd.kernels.batched_dijkstra import length_sums
+from netcd.kernels.bit_search import BITS, hop_sums
+from netcd.kernels.careful_brandes import careful_dependencies
+from netcd.kernels.hop_brandes import hop_dependencies
+from netcd.kernels.job import Job
+from netcd.kernels.length_brandes import length_dependencies
+from netcd.kernels.vectors import LANES
+
+SHAPES = {
+    "sparse": nx.gnm_random_graph(70, 110, seed=1, directed=True),
+    "dense": nx.gnm_random_graph(40, 700, seed=2, directed=True),
+    "ring": nx.cycle_graph(70, nx.DiGraph),
+    "one arc": nx.path_graph(2, nx.DiGraph),
+}
+
+
+def random_job(graph, longest):
+    rng, arcs = np.random.default_rng(0), nx.to_scipy_sparse_array(graph)
+    return Job(
+        arcs.indptr.astype(np.uint32),
+        arcs.indices.astype(np.uint32),
+        rng.integers(1, longest + 1, arcs.nnz).astype(float),
+        rng.integers(1, 1000, len(graph)).astype(float),
+        rng.integers(1, 4, len(graph)).astype(float),
+        np.zeros(1, bool),
+    )
+
+
+def batches_of(job, width):
+    sources = np.random.default_rng(0).permutation(len(job.mass)).astype(np.uint32)
+    return np.split(sources, range(width, len(sources), width))
+
+
+def lengths_of(job):
+    return csr_array((job.lengths, job.indices, job.indptr), shape=(len(job.mass),) * 2)
+
+
+@pytest.mark.parametrize("graph", [*SHAPES.values(), nx.gnm_random_graph(600, 900, seed=3)])
+@pytest.mark.parametrize(
+    ("kernel", "width", "longest"), [(hop_sums, BITS, 1), (length_sums, LANES, 9)]
+)
+def test_distance_sums_follow_the_definition(graph, kernel, width, longest):
+    job = random_job(graph, longest)
+    distances = np.nan_to_num(shortest_path(lengths_of(job)), posinf=0)
+    expected = [job.mass @ (distances > 0), job.mass @ distances]
+    np.testing.assert_array_equal(kernel(job, batches_of(job, width)), expected)
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+@pytest.mark.parametrize(
+    ("kernel", "longest"),
+    [(hop_dependencies, 1), (length_dependencies, 3), (careful_dependencies, 3)],
+)
+def test_dependencies_follow_the_definition(shape, kernel, longest):
+    job = random_job(SHAPES[shape], longest)
+    n, lengths = len(job.mass), lengths_of(job).toarray()
+    distances = shortest_path(lengths_of(job))
+    paths = np.eye(n)
+    for s in range(n):
+        ways = np.where(np.arange(n) == s, 1, job.twins)
+        for t in np.argsort(distances[s])[1:]:
+            last_step = (lengths[:, t] > 0) & (distances[s] + lengths[:, t] == distances[s, t])
+            paths[s, t] = (paths[s] * ways) @ last_step
+    shares = np.outer(job.mass, job.mass) / np.maximum(paths, 1)
+    np.fill_diagonal(paths, 0)
+    expected = [
+        job.twins[v]
+        * paths[:, v]
+        @ (shares * (distances[:, [v]] + distances[v] == distances))
+        @ paths[v]
+        for v in range(n)
+    ]
+    np.testing.assert_allclose(kernel(job, batches_of(job, LANES)), expected, rtol=1e-10)
+
+
+@pytest.mark.parametrize("kernel", [hop_sums, length_sums, hop_dependencies, length_dependencies])
+def test_an_abandoned_job_is_not_searched(kernel):
+    job = random_job(SHAPES["ring"], 1)
+    job.abandoned[0] = True
+    assert not kernel(job, batches_of(job, LANES)).any()
