@@ -16,6 +16,7 @@ __version__ = "0.1.0"
 
 if TYPE_CHECKING:
     from netcd import centrality
+    from netcd.centrality.scoring import score
     from netcd.errors import NetcdError
     from netcd.executor import running
     from netcd.files import read
@@ -39,9 +40,11 @@ __all__ = [
     "connect",
     "read",
     "running",
+    "score",
 ]
 
 _HOMES = {
+    "centrality.scoring": ["score"],
     "errors": ["NetcdError"],
     "executor": ["running"],
     "files": ["read"],

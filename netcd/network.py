@@ -1,4 +1,4 @@
-"""The network that methods work on: sorted nodes, unmerged edges, and matrices derived from them."""
+"""What methods work on: sorted nodes, unmerged edges, and the matrices derived from them."""
 
 import hashlib
 from collections.abc import Mapping
@@ -22,10 +22,8 @@ Array = NDArray[Any]
 class Origin:
     """What a write needs to find a network's nodes in the database again."""
 
-    database: str
-    """The id of the database that the nodes' internal ids belong to."""
-    key_properties: Mapping[str, str | None]
-    """For each label the property that holds the key, or None for the element id."""
+    key_properties: Mapping[str, str]
+    """For each label that has one, the property that holds the key."""
     pin: object | None = None
     """Where some nodes have no key: the open transaction that keeps their ids from reuse."""
 
@@ -35,7 +33,7 @@ class Network:
     """An immutable network, made by `Database.project` or `netcd.read`.
 
     `nodes` is sorted by label and key, so no result depends on the order of rows in a file.
-    `edges` has a row for each edge, parallel ones too, and gives their ends as positions in `nodes`.
+    `edges` has a row for each edge, parallel ones too, with its ends as positions in `nodes`.
     The columns of both are named in `netcd.tables`.
     """
 
@@ -48,7 +46,8 @@ class Network:
     def __repr__(self) -> str:
         kind = "directed" if self.directed else "undirected"
         weighted = ", weighted" if self.weighted else ""
-        return f"<Network of {self.node_count:,} nodes and {self.edge_count:,} edges, {kind}{weighted}>"
+        size = f"{self.node_count:,} nodes and {self.edge_count:,} edges"
+        return f"<Network of {size}, {kind}{weighted}>"
 
     @property
     def node_count(self) -> int:
@@ -114,8 +113,8 @@ class Network:
         if self.projection.default_weight is None:
             edge = self._edge_name(self.sources[missing][0], self.targets[missing][0])
             raise InputError(
-                f"The weight {name!r} is missing on {missing.sum():,} of {self.edge_count:,} edges, "
-                f"such as {edge}.",
+                f"The weight {name!r} is missing on {missing.sum():,} of {self.edge_count:,} "
+                f"edges, such as {edge}.",
                 "Give them one with --default-weight, or leave out --weight.",
             )
         return np.where(missing, self.projection.default_weight, weights)

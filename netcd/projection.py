@@ -11,7 +11,7 @@ Parallel = Literal["merge", "sum", "count", "min", "max"]
 
 @dataclass(frozen=True, kw_only=True)
 class Projection:
-    """The options of `Database.project` and `netcd.read`, and of every command that takes a network."""
+    """The options of `Database.project`, `netcd.read` and every command that takes a network."""
 
     labels: Annotated[
         tuple[str, ...], Help("Take the nodes with this label.", flag="--label", metavar="LABEL")

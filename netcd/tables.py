@@ -7,7 +7,7 @@ dates, date-times, or lists of one of those), with null where a value is absent.
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import polars as pl
@@ -20,8 +20,6 @@ MORE_LABELS = ":labels"
 """Optional: a list of further labels for each node."""
 NAME = ":name"
 """Optional: what to call a node in output."""
-INTERNAL_ID = ":internal"
-"""Only on nodes read from Neo4j: the server's own number for the node."""
 SOURCE = ":source"
 TARGET = ":target"
 TYPE = ":type"
@@ -65,6 +63,8 @@ class Tables:
 
     nodes: tuple[NodeTable, ...]
     edges: tuple[EdgeTable, ...]
+    name: str = field(default="tables", compare=False)
+    """Where they came from, for the run record."""
 
     @classmethod
     def completed(cls, nodes: Sequence[NodeTable], edges: Sequence[EdgeTable]) -> "Tables":

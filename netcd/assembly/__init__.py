@@ -1,6 +1,6 @@
 """From a file's tables or a database's rows to the `Network` that a `Projection` asks for."""
 
-from netcd.assembly.build import assemble
+from netcd.assembly.build import NO_EDGES, assemble
 from netcd.assembly.from_tables import project_tables
 
-__all__ = ["assemble", "project_tables"]
+__all__ = ["NO_EDGES", "assemble", "project_tables"]

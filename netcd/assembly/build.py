@@ -21,6 +21,9 @@ from netcd.tables import (
     properties_of,
 )
 
+NO_EDGES = pl.DataFrame(
+    schema={SOURCE: pl.UInt32, TARGET: pl.UInt32, TYPE: pl.Categorical, DIRECTED: pl.Boolean}
+)
 _POSITION = ":position"
 
 

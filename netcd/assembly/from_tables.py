@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from netcd.assembly.build import assemble
+from netcd.assembly.build import NO_EDGES, assemble
 from netcd.assembly.naming import name_properties, properties_matching, require_known
 from netcd.columns import stack
 from netcd.network import Network
@@ -22,10 +22,6 @@ from netcd.tables import (
     properties_of,
 )
 
-_NO_EDGES = pl.DataFrame(
-    schema={SOURCE: pl.UInt32, TARGET: pl.UInt32, TYPE: pl.Categorical, DIRECTED: pl.Boolean}
-)
-
 
 def project_tables(tables: Tables, projection: Projection) -> Network:
     """The part of `tables` that `projection` selects, with all its properties."""
@@ -38,14 +34,14 @@ def project_tables(tables: Tables, projection: Projection) -> Network:
 
     nodes = stack([_nodes_with(table, labels) for table in tables.nodes])
     if nodes.is_empty():
-        return assemble(nodes, _NO_EDGES, projection)
+        return assemble(nodes, NO_EDGES, projection)
     properties_matching("node property", projection.attributes, properties_of(nodes))
     names = [nodes[n] for n in name_properties(nodes.columns) if not nodes[n].dtype.is_nested()]
     if names:
         nodes = nodes.with_columns(pl.coalesce(n.cast(pl.String) for n in names).alias(NAME))
 
     positions = nodes.select(LABEL, KEY).with_row_index("row")
-    edges = stack([_NO_EDGES, *(_edges_among(table, positions) for table in edge_tables)])
+    edges = stack([NO_EDGES, *(_edges_among(table, positions) for table in edge_tables)])
     return assemble(nodes, edges, projection)
 
 

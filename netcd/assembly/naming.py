@@ -37,10 +37,6 @@ def name_properties(known: Collection[str]) -> list[str]:
     return [name for wanted in NAME_PROPERTIES for name in known if name.casefold() == wanted]
 
 
-def edge_properties(projection: Projection, known: Collection[str]) -> list[str]:
-    """The edge properties that a projection needs."""
-    needed = (
-        [property_named("edge property", projection.weight, known)] if projection.weight else []
-    )
-    asked = properties_matching("edge property", projection.edge_attributes, known)
-    return list(dict.fromkeys(needed + asked))
+def edge_patterns(projection: Projection) -> list[str]:
+    """The edge properties that a projection asks for, as it spells them."""
+    return [*filter(None, [projection.weight]), *projection.edge_attributes]

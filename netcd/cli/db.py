@@ -10,6 +10,10 @@ if TYPE_CHECKING:
     from netcd.server import Status
 
 
+def command(name: str) -> click.Command:
+    return db
+
+
 @click.group()
 def db() -> None:
     """Start, stop or inspect the local Neo4j.

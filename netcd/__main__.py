@@ -1,0 +1,3 @@
+from netcd.cli import main
+
+main()

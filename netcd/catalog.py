@@ -1,0 +1,28 @@
+"""From a method's name to the method. A family's `__all__` is its catalogue."""
+
+from collections.abc import Callable
+from importlib import import_module
+
+from netcd.errors import UsageError, suggest
+from netcd.results import Result
+
+Method = Callable[..., Result]
+
+FAMILIES = ("centrality",)
+
+
+def about(family: str) -> str:
+    return import_module(f"netcd.{family}").__doc__ or ""
+
+
+def methods(family: str) -> dict[str, Method]:
+    """A family's methods, by the names that the command line uses."""
+    module = import_module(f"netcd.{family}")
+    return {name.replace("_", "-"): getattr(module, name) for name in module.__all__}
+
+
+def find(family: str, name: str) -> Method:
+    known = methods(family)
+    if (spelled := name.replace("_", "-")) not in known:
+        raise UsageError(f"There is no {family} method {name!r}.", suggest(name, known))
+    return known[spelled]

@@ -1,0 +1,95 @@
+"""The `netcd` command. A subcommand's module loads only when that subcommand is used."""
+
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+import click
+
+from netcd import __version__
+from netcd.errors import NetcdError, UsageError, suggest
+
+_COMMANDS = {
+    "Get a network in": {
+        "demo": ("demo", "Import, score and query a sample network."),
+        "import": ("importing", "Load files into Neo4j."),
+    },
+    "Analyse it": {
+        "score": ("methods", "Compute the five main centralities."),
+        "centrality": ("methods", "Rank nodes by one measure."),
+    },
+    "See what is stored": {
+        "schema": ("stored", "List labels, types, counts and what netcd wrote."),
+        "query": ("stored", "Run Cypher."),
+        "runs": ("stored", "List imports and writes."),
+        "db": ("db", "Start, stop or inspect the local Neo4j."),
+    },
+}
+_MODULES = {name: module for part in _COMMANDS.values() for name, (module, _) in part.items()}
+
+
+class _Root(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_MODULES)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _MODULES:
+            if ctx.resilient_parsing:
+                return None
+            raise UsageError(f"There is no command {cmd_name!r}.", suggest(cmd_name, _MODULES, 30))
+        return import_module(f"netcd.cli.{_MODULES[cmd_name]}").command(cmd_name)
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for title, part in _COMMANDS.items():
+            with formatter.section(title):
+                formatter.write_dl([(name.ljust(13), text) for name, (_, text) in part.items()])
+
+
+@click.group(
+    cls=_Root, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100}
+)
+@click.version_option(__version__, message="netcd %(version)s")
+@click.pass_context
+def root(ctx: click.Context) -> None:
+    """Analyse networks that live in Neo4j, with no server plugin.
+
+    \b
+    Examples:
+      netcd demo
+      netcd import cites.csv --label Paper --type CITES
+      netcd score --label Paper --write
+      netcd centrality betweenness --file edges.csv --undirected --top 10
+    """
+    from netcd.cli.terminal import reporting
+
+    ctx.with_resource(reporting())
+
+
+def run(arguments: Sequence[str] | None = None) -> int:
+    """Run a command line and return its exit code. Every error is rendered here."""
+    try:
+        return root.main(arguments, prog_name="netcd", standalone_mode=False) or 0
+    except click.ClickException as error:
+        error.show()
+        return error.exit_code
+    except click.Abort:
+        click.echo("Interrupted.", err=True)
+        return 130
+    except NetcdError as error:
+        _complain(error.message, error.hint)
+        return 2 if isinstance(error, UsageError) else 1
+    except MemoryError:
+        _complain("This needs more memory than the machine has.", "Select a smaller network.")
+        return 1
+
+
+def main() -> None:
+    sys.exit(run())
+
+
+def _complain(message: str, hint: str | None) -> None:
+    from netcd.cli.terminal import printable
+
+    click.echo(click.style("Error: ", fg="red", bold=True) + printable(message), err=True)
+    if hint:
+        click.echo(click.style("Hint: ", bold=True) + printable(hint), err=True)

@@ -1,0 +1,43 @@
+"""`netcd demo`: the main job on a sample network, shown as the commands that do it."""
+
+import shlex
+from typing import Any
+
+import click
+
+from netcd.bundled import folder
+from netcd.cli.options import Command
+from netcd.cli.source import database_section
+
+_TEXT = """Import a sample network, score it, write the scores back and query them.
+
+The network joins the characters of Les Misérables who appear in the same chapter. It is stored
+under the label DemoCharacter, and running the demo again replaces only its scores.
+"""
+
+_TOP_NODES = (
+    "MATCH (c:DemoCharacter) RETURN c.id AS character, c.degree AS degree, "
+    "c.betweenness AS betweenness, c.pagerank AS pagerank ORDER BY pagerank DESC LIMIT 5"
+)
+
+
+def command(name: str) -> click.Command:
+    return Command(name, _demo, database_section(), _TEXT, "netcd demo")
+
+
+def _demo(**values: Any) -> None:
+    database = [f"--{name.replace('_', '-')}={value}" for name, value in values.items() if value]
+    edges = str(folder("fixtures") / "miserables" / "edges.csv")
+    steps = [
+        ["import", edges, "--label", "DemoCharacter", "--type", "APPEARS_WITH", "--undirected"],
+        ["score", "--label", "DemoCharacter", "--write", "--top", "5"],
+        ["query", _TOP_NODES],
+    ]
+    root = click.get_current_context().find_root()
+    assert isinstance(root.command, click.Group)
+    for name, *arguments in steps:
+        click.secho(f"\n$ netcd {name} {shlex.join(arguments)}", bold=True, err=True)
+        _, step, _ = root.command.resolve_command(root, [name])
+        assert step is not None
+        with step.make_context(name, arguments + database, parent=root) as context:
+            step.invoke(context)

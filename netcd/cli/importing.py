@@ -1,0 +1,48 @@
+"""`netcd import`."""
+
+from dataclasses import asdict
+from typing import Any
+
+import click
+
+from netcd.cli.options import Command, batch_size_option, flag, given, options_of
+from netcd.cli.output import to_json
+from netcd.cli.source import Source, database_section
+from netcd.errors import UsageError
+from netcd.formats import Reading, read_tables
+
+_TEXT = """Load a network into Neo4j.
+
+FILE is a table of edges, and --nodes adds tables of nodes. All of it is checked before the first
+write. The same import again changes nothing, and completes one that was interrupted.
+"""
+
+
+def command(name: str) -> click.Command:
+    storing = [
+        click.Argument(["file"], required=False),
+        flag("--replace", "First delete what netcd imported under these labels and types."),
+        flag("--append", "Add to the edges that are stored under these labels and types."),
+        flag("--force", "Overwrite node properties that netcd did not store."),
+        flag("--dry-run", "Check the files, say what would be stored, and change nothing."),
+        batch_size_option(),
+        flag("--json", "Print what was stored as one JSON object.", to="as_json"),
+    ]
+    return Command(
+        name,
+        _import,
+        {"Reading": options_of(Reading), "Storing": storing, **database_section()},
+        _TEXT,
+        "netcd import cites.csv --nodes papers.csv --label Paper --type CITES",
+        "netcd import ratings.csv --source-label User --target-label Movie --type RATED",
+    )
+
+
+def _import(file: str | None, as_json: bool, **values: Any) -> None:
+    if values["replace"] and values["append"]:
+        raise UsageError("--replace and --append exclude each other.")
+    tables = read_tables(file, Reading(**given(Reading, values)))  # before a server starts
+    how = {name: values[name] for name in ("replace", "append", "force", "dry_run", "batch_size")}
+    report = Source(values).database.import_tables(tables, **how)
+    if as_json:
+        click.echo(to_json({"run": {"id": report.run}, "summary": asdict(report), "rows": []}))

@@ -1,0 +1,79 @@
+"""Command-line options from declared parameters, shown in sections."""
+
+import inspect
+from collections.abc import Callable, Collection, Mapping, Sequence
+from typing import Any
+
+import click
+
+from netcd.parameters import Parameter, declared
+
+Sections = Mapping[str, Sequence[click.Parameter]]
+
+
+class Command(click.Command):
+    """A command whose help groups its options. Where two sections have a flag, it is one option."""
+
+    def __init__(
+        self, name: str, callback: Callable[..., Any], sections: Sections, text: str, *examples: str
+    ) -> None:
+        self.sections: dict[str, list[click.Parameter]] = {}
+        taken: set[str] = set()
+        for title, parameters in sections.items():
+            self.sections[title] = [p for p in parameters if taken.isdisjoint(p.opts)]
+            taken.update(flag for parameter in parameters for flag in parameter.opts)
+        lines = "\n".join(f"  {example}" for example in examples)
+        super().__init__(
+            name,
+            callback=callback,
+            params=[parameter for section in self.sections.values() for parameter in section],
+            help=f"{inspect.cleandoc(text)}\n\n\b\nExample{'s' * (len(examples) > 1)}:\n{lines}",
+        )
+
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for title, parameters in self.sections.items():
+            if rows := [row for p in parameters if (row := p.get_help_record(ctx))]:
+                with formatter.section(title):
+                    formatter.write_dl(rows)
+
+
+def options_of(owner: Callable[..., Any], without: Collection[str] = ()) -> list[click.Parameter]:
+    return [_option(p) for name, p in declared(owner).items() if name not in without]
+
+
+def given(owner: Callable[..., Any], values: Mapping[str, Any]) -> dict[str, Any]:
+    """The values that the user gave for an owner's parameters."""
+    return {name: values[name] for name in declared(owner) if values.get(name) not in (None, ())}
+
+
+def flag(name: str, text: str, *, to: str | None = None) -> click.Option:
+    return click.Option([name, *filter(None, [to])], is_flag=True, help=text)
+
+
+def batch_size_option() -> click.Option:
+    return click.Option(
+        ["--batch-size"],
+        type=click.IntRange(min=1),
+        metavar="N",
+        help="Rows in each transaction. By default netcd chooses.",
+    )
+
+
+def _option(parameter: Parameter) -> click.Option:
+    spelled = "--" + parameter.name.replace("_", "-")
+    if parameter.kind is bool and parameter.default is not False:
+        spelled += f"/--no-{spelled[2:]}"
+    kind: Any = parameter.kind if parameter.kind in (int, float, bool) else str
+    text = parameter.help.text
+    if not (parameter.required or parameter.many or kind is bool or parameter.default is None):
+        text += f"  [default: {parameter.default}]"
+    return click.Option(
+        [parameter.help.flag or spelled, parameter.name],
+        type=click.Choice(parameter.choices) if parameter.choices else kind,
+        is_flag=kind is bool or None,
+        multiple=parameter.many,
+        required=parameter.required,
+        metavar=parameter.help.metavar or {int: "N", float: "X"}.get(kind),
+        help=text + (" Repeatable." if parameter.many else ""),
+        **({"default": None} if kind is bool else {}),
+    )

@@ -1,0 +1,160 @@
+"""Rows on stdout or in a file: a table on a terminal, CSV in a pipe, JSON on request."""
+
+import json
+import logging
+import math
+import sys
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from datetime import date, datetime, time
+from pathlib import Path
+from typing import Any
+
+import click
+import polars as pl
+
+from netcd.cli.options import flag
+from netcd.cli.terminal import printable
+from netcd.errors import NetcdError, UsageError, suggest
+
+log = logging.getLogger(__name__)
+
+_TERMINAL_ROWS = 20
+_TERMINAL_COLUMNS = 12
+_SUFFIXES = (".csv", ".tsv", ".json", ".parquet")
+
+
+def output_options() -> list[click.Parameter]:
+    return [
+        click.Option(
+            ["--top"],
+            type=click.IntRange(min=0),
+            metavar="N",
+            help=f"Show the first N rows ({_TERMINAL_ROWS} on a terminal). A write stores all.",
+        ),
+        click.Option(
+            ["-o", "--output"],
+            type=click.Path(dir_okay=False, writable=True, path_type=Path),
+            help=f"Save the rows, as the extension says: {', '.join(_SUFFIXES)}.",
+        ),
+        flag("--json", "Print one JSON object with run, summary and rows.", to="as_json"),
+    ]
+
+
+@dataclass(frozen=True)
+class Output:
+    top: int | None = None
+    path: Path | None = None
+    as_json: bool = False
+
+    @classmethod
+    def chosen(cls, values: Mapping[str, Any]) -> "Output":
+        """Checked before any work is done."""
+        path = values["output"]
+        if path and path.suffix.lower() not in _SUFFIXES:
+            raise UsageError(
+                f"Cannot tell a format from the name {path.name!r}.",
+                suggest(path.suffix, _SUFFIXES),
+            )
+        if path and not path.parent.is_dir():
+            raise UsageError(f"There is no folder {path.parent}.", "Check --output.")
+        return cls(values["top"], path, values["as_json"])
+
+    def show(
+        self,
+        frame: pl.DataFrame,
+        summary: Mapping[str, Any],
+        run: Mapping[str, Any] | None = None,
+        rows: Sequence[Mapping[str, Any]] | None = None,
+    ) -> None:
+        """`rows`, if given, are the frame's with their nested values intact, for JSON."""
+        shown = frame if self.top is None else frame.head(self.top)
+
+        def document() -> str:
+            listed = shown.to_dicts() if rows is None else rows[: self.top]
+            return to_json({"run": run, "summary": summary, "rows": listed})
+
+        if self.path:
+            try:
+                if self.path.suffix.lower() == ".json":
+                    self.path.write_text(document() + "\n", encoding="utf-8")
+                elif self.path.suffix.lower() == ".parquet":
+                    shown.write_parquet(self.path)
+                else:
+                    separator = "\t" if self.path.suffix.lower() == ".tsv" else ","
+                    _flat(shown).write_csv(self.path, separator=separator)
+            except OSError as error:
+                raise NetcdError(f"Cannot write {self.path}: {error.strerror or error}.") from error
+            log.info("Saved %s rows to %s.", f"{shown.height:,}", self.path)
+        if self.as_json:
+            click.echo(document().encode())
+        elif self.path or not frame.width:
+            return
+        elif sys.stdout.isatty():
+            print_table(frame, _TERMINAL_ROWS if self.top is None else self.top)
+        else:
+            click.echo(_flat(shown).write_csv().encode(), nl=False)
+
+
+def to_json(value: Any) -> str:
+    def encode(item: Any) -> Any:
+        if isinstance(item, date | time):
+            return item.isoformat()
+        return item.tolist() if hasattr(item, "tolist") else str(item)
+
+    text = json.dumps(value, ensure_ascii=False, default=encode)
+    if "NaN" not in text and "Infinity" not in text:
+        return text
+    return json.dumps(json.loads(text, parse_constant=lambda _: None), ensure_ascii=False)
+
+
+def print_table(frame: pl.DataFrame, limit: int) -> None:
+    from rich import box
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    names = frame.columns[:_TERMINAL_COLUMNS]
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    for name in names:
+        numeric = frame[name].dtype.is_numeric()
+        table.add_column(
+            Text(printable(name)), justify="right" if numeric else "left", overflow="fold"
+        )
+    cells = [_cells(frame[name].head(limit)) for name in names]
+    for row in zip(*cells, strict=True):
+        table.add_row(*(Text(printable(cell)) for cell in row))
+    Console().print(table)
+    hidden = {"rows": frame.height - limit, "columns": frame.width - len(names)}
+    if more := [f"{count:,} more {unit}" for unit, count in hidden.items() if count > 0]:
+        log.info("%s: use --top, -o FILE or a pipe.", " and ".join(more))
+
+
+def _cells(column: pl.Series) -> list[str]:
+    if not column.dtype.is_float():
+        return list(map(_cell, column.to_list()))
+    # One number of decimals for the column, so that the points line up.
+    largest = max((abs(value) for value in column if value), default=1)
+    magnitude = math.floor(math.log10(largest))
+    style = f",.{max(1, min(5 - magnitude, 9))}f" if -6 < magnitude < 12 else ".4e"
+    return ["" if value is None else format(value, style) for value in column]
+
+
+def _cell(value: Any) -> str:
+    if isinstance(value, list):
+        more = [f"... {len(value):,} in all"] if len(value) > _TERMINAL_COLUMNS else []
+        return ", ".join([*map(_cell, value[:_TERMINAL_COLUMNS]), *more])
+    if isinstance(value, datetime):
+        return value.isoformat(" ", "seconds")
+    return "" if value is None else f"{value:.6g}" if isinstance(value, float) else str(value)
+
+
+def _flat(frame: pl.DataFrame) -> pl.DataFrame:
+    """Lists as JSON text, which CSV can hold."""
+    return frame.with_columns(
+        pl.Series(
+            column.name, [v if v is None else to_json(v) for v in column.to_list()], pl.String
+        )
+        for column in frame
+        if column.dtype.is_nested()
+    )

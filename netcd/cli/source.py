@@ -1,0 +1,83 @@
+"""Which network and which database: the options that every method shares."""
+
+import logging
+from collections.abc import Mapping
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from netcd.cli.options import Sections, given, options_of
+from netcd.errors import UsageError
+from netcd.files import read
+from netcd.formats import Reading
+from netcd.network import Network
+from netcd.projection import Projection
+
+if TYPE_CHECKING:
+    from netcd.store import Database
+
+log = logging.getLogger(__name__)
+
+_SHARED_WITH_PROJECTION = ("label", "type", "directed")
+
+
+def database_section() -> Sections:
+    return {
+        "Which database": [
+            click.Option(
+                ["--uri"], metavar="URI", help="By default NEO4J_URI, or else the local server."
+            ),
+            click.Option(
+                ["--env-file"], metavar="FILE", help="Take the NEO4J_* settings from this file."
+            ),
+        ]
+    }
+
+
+def network_sections() -> Sections:
+    file = click.Option(["--file"], metavar="FILE", help="Read this file, not the database.")
+    return {
+        "Which network": options_of(Projection),
+        "From a file": [file, *options_of(Reading, without=_SHARED_WITH_PROJECTION)],
+        **database_section(),
+    }
+
+
+class Source:
+    """Connects only when the network or a write needs the database."""
+
+    def __init__(self, values: Mapping[str, Any]) -> None:
+        self._values = values
+
+    @cached_property
+    def database(self) -> "Database":
+        from netcd.store import connect
+
+        database = connect(self._values["uri"], env_file=self._values["env_file"])
+        return click.get_current_context().with_resource(database)
+
+    def network(self) -> Network:
+        network = self._read(given(Projection, self._values), given(Reading, self._values))
+        log.info("%s", _describe(network.summary))
+        return network
+
+    def _read(self, projection: dict[str, Any], reading: dict[str, Any]) -> Network:
+        if self._values["file"] or "nodes" in reading:
+            # A file's nodes and edges take the one label and type that are selected.
+            for one, several in (("label", "labels"), ("type", "types")):
+                if len(projection.get(several, ())) == 1:
+                    reading[one] = projection[several][0]
+            return read(self._values["file"], **reading | projection)
+        for name in reading.keys() - _SHARED_WITH_PROJECTION:
+            raise UsageError(f"--{name.replace('_', '-')} is for reading a file.", "Add --file.")
+        return self.database.project(**projection)
+
+
+def _describe(summary: Mapping[str, Any]) -> str:
+    parts = [f"{summary['nodes']:,} nodes", f"{summary['edges']:,} edges"]
+    if summary["distinct_edges"] != summary["edges"]:
+        parts[-1] += f" ({summary['distinct_edges']:,} distinct)"
+    parts.append("directed" if summary["directed"] else "undirected")
+    parts.append("weighted" if summary["weighted"] else "unweighted")
+    return ", ".join(parts) + "."

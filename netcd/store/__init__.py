@@ -1,0 +1,8 @@
+"""All traffic with Neo4j."""
+
+from netcd.store.database import Database, connect
+from netcd.store.importing import Imported
+from netcd.store.rows import Rows
+from netcd.store.writing import Written
+
+__all__ = ["Database", "Imported", "Rows", "Written", "connect"]

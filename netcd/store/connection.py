@@ -1,0 +1,158 @@
+"""Sessions and transactions on the driver, whose errors are translated here and nowhere else."""
+
+import logging
+import re
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+import neo4j
+from neo4j import exceptions
+
+from netcd.errors import DatabaseError, NetcdError, UsageError
+from netcd.store.cypher import statement
+from netcd.store.settings import Settings
+
+log = logging.getLogger(__name__)
+
+T = TypeVar("T")
+Transaction = neo4j.Transaction
+
+OLDEST_SERVER = (5, 26)
+_PAUSES = (0.05, 0.2, 0.5, 1, 2, 4)  # seconds before each retry
+
+
+class TransientError(DatabaseError):
+    """A deadlock or a lost connection: the same request may well succeed."""
+
+
+class OutOfMemoryError(DatabaseError):
+    """The server cannot hold this transaction: only a smaller one can succeed."""
+
+
+class Connection:
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        self._reached = False
+        try:
+            self._driver = neo4j.GraphDatabase.driver(
+                settings.uri,
+                auth=(settings.username, settings.password) if settings.password else None,
+                connection_timeout=10,
+                connection_acquisition_timeout=20,
+                notifications_min_severity="OFF",  # id() is deprecated, and twice as fast
+                telemetry_disabled=True,
+            )
+        except (exceptions.ConfigurationError, ValueError):
+            raise UsageError(
+                f"{settings.uri!r} is not the address of a Neo4j server.",
+                "It looks like bolt://localhost:7687 or neo4j+s://example.com.",
+            ) from None
+        try:
+            self._check_version()
+        except BaseException:
+            self.close()
+            raise
+
+    def close(self) -> None:
+        self._driver.close()
+
+    @contextmanager
+    def session(self, *, write: bool = False, **config: Any) -> Iterator[neo4j.Session]:
+        session = self._driver.session(
+            database=self.settings.database,
+            default_access_mode=neo4j.WRITE_ACCESS if write else neo4j.READ_ACCESS,
+            # In a cluster, this makes each session see what the earlier ones wrote.
+            bookmark_manager=self._driver.execute_query_bookmark_manager,
+            **config,
+        )
+        with self.translating(), session:
+            yield session
+
+    @contextmanager
+    def translating(self) -> Iterator[None]:
+        try:
+            yield
+        except (exceptions.Neo4jError, exceptions.DriverError) as error:
+            raise self._translate(error) from error
+
+    @contextmanager
+    def transaction(self, *, write: bool = False) -> Iterator[Transaction]:
+        """A transaction that is rolled back unless it is committed."""
+        with self.session(write=write) as session:
+            yield session.begin_transaction()
+
+    def run(self, text: str, /, *, write: bool = False, **parameters: Any) -> list[neo4j.Record]:
+        """One statement, committed on its own."""
+        with self.session(write=write) as session:
+            return list(session.run(text, parameters))
+
+    def value(self, text: str, /, *, write: bool = False, **parameters: Any) -> Any:
+        return self.run(text, write=write, **parameters)[0][0]
+
+    def commit(self, work: Callable[[Transaction], T]) -> T:
+        """Do `work` in one transaction, again after a transient fault.
+
+        The reply to a commit can be lost, so `work` must be safe to commit twice.
+        """
+        pauses = iter(_PAUSES)
+        while True:
+            try:
+                with self.transaction(write=True) as transaction:
+                    result = work(transaction)
+                    transaction.commit()
+                    return result
+            except TransientError as error:
+                if (pause := next(pauses, None)) is None:
+                    raise
+                log.debug("Trying again after: %s", error.message)
+                time.sleep(pause)
+
+    def _check_version(self) -> None:
+        self.version: str = self.value(statement("schema/version"))
+        self._reached = True
+        if tuple(map(int, re.findall(r"\d+", self.version)[:2])) < OLDEST_SERVER:
+            raise DatabaseError(
+                f"The server at {self.settings.uri} is Neo4j {self.version}.",
+                "netcd needs 5.26 or later.",
+            )
+
+    def _translate(self, error: Exception) -> NetcdError:
+        uri = self.settings.uri
+        if not isinstance(error, exceptions.Neo4jError):
+            if self._reached:
+                return TransientError(
+                    f"The connection to Neo4j at {uri} was lost.",
+                    "Run the command again: it completes what was left unfinished.",
+                )
+            return DatabaseError(
+                f"Cannot reach Neo4j at {uri}.",
+                "Check that it runs and that --uri or NEO4J_URI is right; "
+                "without either, netcd uses its own local server.",
+            )
+        code = error.code or ""
+        said = (error.message or code).strip().splitlines()[0]
+        if code.endswith(("Unauthorized", "AuthenticationRateLimit", "CredentialsExpired")):
+            wrong = "the password" if self.settings.password else "a login without a password"
+            return DatabaseError(
+                f"Neo4j at {uri} refused {wrong} for the user {self.settings.username!r}.",
+                "Set NEO4J_USERNAME and NEO4J_PASSWORD, or use --env-file.",
+            )
+        if code.endswith("DatabaseNotFound"):
+            return DatabaseError(
+                f"Neo4j at {uri} has no database {self.settings.database!r}.",
+                "Check NEO4J_DATABASE.",
+            )
+        if code.endswith("AccessMode"):
+            return DatabaseError(
+                "The query changes the database, and ran in a read transaction.",
+                "If you mean to write, use `netcd query --write`.",
+            )
+        if "Memory" in code:
+            return OutOfMemoryError(
+                f"Neo4j ran out of memory: {said}", "Give the server a larger heap."
+            )
+        if error.is_retryable():
+            return TransientError(f"Neo4j is not able to go on: {said}", "Run the command again.")
+        return DatabaseError(f"Neo4j refused the request: {said}")

@@ -1,0 +1,235 @@
+"""`Database`: import, project, write and query."""
+
+import logging
+from collections.abc import Mapping, Sequence
+from contextlib import ExitStack, nullcontext, suppress
+from os import PathLike
+from typing import Any, Self
+
+import numpy as np
+
+from netcd.assembly import assemble
+from netcd.errors import ConflictError, DatabaseError, UsageError
+from netcd.formats import Reading, read_tables
+from netcd.network import Network, Origin
+from netcd.parameters import share_out
+from netcd.projection import Projection
+from netcd.results import Links, NodeResult, NodeScores, Result, Scores
+from netcd.store import cypher, settings
+from netcd.store.connection import Connection, Transaction
+from netcd.store.extraction import Extraction
+from netcd.store.importing import Import, Imported, Mode
+from netcd.store.links import LinkWrite
+from netcd.store.rows import Rows
+from netcd.store.runs import History, writing
+from netcd.store.schema import Schema
+from netcd.store.values import plain
+from netcd.store.writing import PropertyWrite, Written
+from netcd.tables import Tables
+
+log = logging.getLogger(__name__)
+
+
+def connect(
+    uri: str | None = None,
+    *,
+    username: str | None = None,
+    password: str | None = None,
+    database: str | None = None,
+    env_file: str | PathLike[str] | None = None,
+) -> "Database":
+    """Connect to Neo4j.
+
+    What is not given here comes from `env_file`, then from `NEO4J_URI`, `NEO4J_USERNAME`,
+    `NEO4J_PASSWORD` and `NEO4J_DATABASE`. With no URI at all, netcd starts its local server.
+    """
+    return Database(Connection(settings.resolve(uri, username, password, database, env_file)))
+
+
+class Database:
+    """A connection to one Neo4j database. Use it in a `with` block, or `close` it."""
+
+    def __init__(self, connection: Connection) -> None:
+        self._connection = connection
+        self._pin: Transaction | None = None
+        self._held = ExitStack()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._release_pin()
+        self._connection.close()
+
+    def import_file(
+        self,
+        path: str | PathLike[str] | None = None,
+        *,
+        replace: bool = False,
+        append: bool = False,
+        force: bool = False,
+        dry_run: bool = False,
+        batch_size: int | None = None,
+        **options: Any,
+    ) -> Imported:
+        """Read a file, with any option of `Reading`, and store it as `import_tables` does."""
+        (reading,) = share_out(options, Reading)
+        return self.import_tables(
+            read_tables(path, reading),
+            replace=replace,
+            append=append,
+            force=force,
+            dry_run=dry_run,
+            batch_size=batch_size,
+        )
+
+    def import_tables(
+        self,
+        tables: Tables,
+        *,
+        replace: bool = False,
+        append: bool = False,
+        force: bool = False,
+        dry_run: bool = False,
+        batch_size: int | None = None,
+    ) -> Imported:
+        """Store nodes and edges. The same import again changes nothing, or completes the first.
+
+        Where edges of these types are stored between these labels, `replace` deletes what netcd
+        imported there, and `append` adds to it. `force` overwrites node properties that netcd did
+        not store. `batch_size` fixes the rows in a transaction.
+        """
+        if replace and append:
+            raise UsageError("--replace and --append exclude each other.")
+        _check_batch_size(batch_size)
+        mode: Mode = "replace" if replace else "append" if append else "new"
+        with nullcontext() if dry_run else writing(self._connection) as writer:
+            plan = Import(Schema(self._connection), tables, mode, force=force)
+            report = plan.apply(writer, tables.name, batch_size) if writer else plan.preview()
+        log.info("%s", report)
+        return report
+
+    def project(self, projection: Projection | None = None, /, **options: Any) -> Network:
+        """Read part of the graph, given a `Projection` or its options.
+
+        >>> papers = db.project(labels=["Paper"], types=["CITES"], directed=False)
+        """
+        (projection,) = share_out((projection.stated if projection else {}) | options, Projection)
+        schema = Schema(self._connection)
+        extraction = Extraction(schema, projection)
+        _warn_of_unfinished_imports(schema.history, extraction.labels)
+        with ExitStack() as stack:
+            transaction = stack.enter_context(self._connection.transaction())
+            nodes, edges = extraction.read(transaction)
+            if extraction.keys.keyless and not self._pin_holds():
+                self._release_pin()
+                self._pin, self._held = transaction, stack.pop_all()
+        origin = Origin(extraction.keys.properties, self._pin if extraction.keys.keyless else None)
+        return assemble(nodes, edges, projection, origin)
+
+    def write(
+        self,
+        result: Result,
+        name: str | None = None,
+        *,
+        force: bool = False,
+        dry_run: bool = False,
+        batch_size: int | None = None,
+    ) -> Written:
+        """Store a result, in place of what netcd wrote under that name within the same labels.
+
+        `name` is the node property, by default the method's name. For `Scores` it is a prefix, and
+        for `Links` the relationship type. `force` overwrites a property that netcd did not write.
+        The write is one transaction if it fits one, unless `batch_size` sets the rows in each.
+        """
+        _check_batch_size(batch_size)
+        name = _default_name(result) if name is None else name
+        with nullcontext() if dry_run else writing(self._connection) as writer:
+            self._check_pin(result.network)
+            plan = self._plan_write(result, name, force)
+            report = plan.apply(writer, batch_size) if writer else plan.preview()
+        log.log(logging.WARNING if report.vanished else logging.INFO, "%s", report)
+        return report
+
+    def check_write(self, network: Network, names: Sequence[str], *, force: bool = False) -> None:
+        """Raise now what writing node properties of these names would raise after the work."""
+        placeholder = NodeScores(network, np.zeros(network.node_count))
+        self._plan_write(Scores(network, dict.fromkeys(names, placeholder)), "", force)
+
+    def query(
+        self, text: str, parameters: Mapping[str, Any] | None = None, *, write: bool = False
+    ) -> Rows:
+        """Run Cypher, in a read transaction unless `write` is set, giving a dict for each row."""
+        with self._connection.session(write=write, notifications_min_severity="WARNING") as session:
+            result = session.run(text, dict(parameters or {}))
+            rows = Rows(result.keys(), (plain(dict(record)) for record in result))
+            summary = result.consume()
+        for status in summary.gql_status_objects:
+            if status.raw_classification == "UNRECOGNIZED":
+                log.warning("%s", status.status_description.removeprefix("warn: "))
+        if summary.counters.contains_updates:
+            changes = {k: n for k, n in vars(summary.counters).items() if not k.startswith("_")}
+            log.info("%s.", ", ".join(f"{n:,} {k.replace('_', ' ')}" for k, n in changes.items()))
+        return rows
+
+    def schema(self) -> Rows:
+        """A row for each label and relationship type: count, properties, and what netcd wrote."""
+        columns = ["kind", "name", "count", "about", "properties", "written"]
+        return Rows(columns, Schema(self._connection).describe())
+
+    def runs(self) -> Rows:
+        """A row for each import and write, the latest first."""
+        columns = ["id", "kind", "what", "status", "started", "labels", "types", "properties"]
+        records = reversed(History(self._connection).records)
+        return Rows(columns, map(vars, records))
+
+    def _plan_write(self, result: Result, name: str, force: bool) -> PropertyWrite | LinkWrite:
+        if isinstance(result, Links):
+            return LinkWrite(Schema(self._connection), result, name)
+        if isinstance(result, NodeResult):
+            return PropertyWrite(Schema(self._connection), result, name, force=force)
+        raise UsageError(f"A {type(result).__name__} cannot be written to the database.")
+
+    def _check_pin(self, network: Network) -> None:
+        pin = network.origin and network.origin.pin
+        if pin is not None and not (pin is self._pin and self._pin_holds()):
+            raise ConflictError(
+                "These nodes have no key, and the connection that read them has ended, so their "
+                "ids may have passed to other nodes.",
+                "Project and write on one connection, or name a key with --key.",
+            )
+
+    def _pin_holds(self) -> bool:
+        if self._pin is None:
+            return False
+        with suppress(DatabaseError), self._connection.translating():
+            return bool(self._pin.run(cypher.statement("runs/ping")).value())
+        return False
+
+    def _release_pin(self) -> None:
+        self._pin = None
+        with suppress(DatabaseError):
+            self._held.close()
+
+
+def _default_name(result: Result) -> str:
+    if isinstance(result, Scores):
+        return ""
+    if result.run is None:
+        raise UsageError("This result needs a name to be written under.")
+    name = result.run.method.partition(".")[2]
+    return name.upper() if isinstance(result, Links) else name
+
+
+def _check_batch_size(batch_size: int | None) -> None:
+    if batch_size is not None and batch_size < 1:
+        raise UsageError(f"The batch size must be at least 1, not {batch_size}.")
+
+
+def _warn_of_unfinished_imports(history: History, labels: list[str]) -> None:
+    for record in history.imports:
+        if record.status == "unfinished" and set(record.labels).intersection(labels):
+            log.warning("The import of %s is unfinished. Run it again to complete it.", record.what)

@@ -1,0 +1,145 @@
+"""Reads the nodes and relationships that a projection selects by label and type."""
+
+import logging
+from collections.abc import Sequence
+
+import numpy as np
+import polars as pl
+
+from netcd.assembly import NO_EDGES, naming
+from netcd.columns import stack
+from netcd.errors import InputError
+from netcd.executor import spans, tracking
+from netcd.network import Array
+from netcd.projection import Projection
+from netcd.store import cypher
+from netcd.store.connection import Transaction
+from netcd.store.keys import KeyChoice
+from netcd.store.nodes import ID
+from netcd.store.runs import RUN_LABEL
+from netcd.store.schema import Schema
+from netcd.store.values import stored_column
+from netcd.tables import DIRECTED, LABEL, NAME, SOURCE, TARGET, TYPE
+
+log = logging.getLogger(__name__)
+
+_SOURCES_A_WINDOW = 10_000
+
+
+class Extraction:
+    """Plans a projection against the schema, so that a wrong name fails before any work."""
+
+    def __init__(self, schema: Schema, projection: Projection) -> None:
+        self.schema = schema
+        self.projection = projection
+        if not schema.labels and not schema.count_nodes("") > len(schema.history.records):
+            raise InputError(
+                "The database holds no nodes.",
+                "Load some with `netcd import FILE`, or read a file directly with --file.",
+            )
+        naming.require_known("label", set(projection.labels) - {RUN_LABEL}, schema.labels)
+        naming.require_known("relationship type", projection.types, schema.types)
+        predicted = schema.history.predicted_types
+        self.types = list(dict.fromkeys(projection.types)) or [
+            type for type in schema.types if type not in predicted
+        ]
+        self.labels = sorted(set(projection.labels)) or self._labels_by_default()
+        self.keys = KeyChoice(schema, projection.keys, self.labels)
+
+    def _labels_by_default(self) -> list[str]:
+        """Those that the selected types touch, or else all. The empty one is for no label."""
+        ends = [self.schema.ends[type] for type in self.projection.types]
+        if not ends or not all(sources for sources, _ in ends):
+            return [*self.schema.labels, ""]
+        return sorted({label for sources, targets in ends for label in sources | targets})
+
+    def read(self, transaction: Transaction) -> tuple[pl.DataFrame, pl.DataFrame]:
+        """Nodes and edges as `assemble` takes them.
+
+        No id passes to another node while the transaction is open.
+        """
+        with tracking("Reading nodes"):
+            nodes = self._read_nodes(transaction)
+        return nodes.drop(ID), self._read_edges(transaction, nodes)
+
+    def _read_nodes(self, transaction: Transaction) -> pl.DataFrame:
+        attributes = {name: cypher.value_of("n", name) for name in self._attributes()}
+        frames = []
+        for space, also_labelled in self.keys.sources():
+            names = set(self.schema.properties) - {space.key_property}
+            names = naming.name_properties(sorted(names))
+            display = {NAME: cypher.text_of("n", names)} if names else {}
+            frame = space.read(transaction, display | attributes, also_labelled=also_labelled)
+            frames.append(frame.with_columns(pl.lit(space.label).alias(LABEL)))
+        nodes = stack(frames)
+        if len(frames) > 1:
+            nodes = nodes.unique(ID, keep="first", maintain_order=True)
+        self.keys.check(nodes)
+        return nodes
+
+    def _attributes(self) -> list[str]:
+        if not (patterns := self.projection.attributes):
+            return []
+        known = self.schema.node_properties(self.labels, patterns)
+        return naming.properties_matching("node property", patterns, known)
+
+    def _read_edges(self, transaction: Transaction, nodes: pl.DataFrame) -> pl.DataFrame:
+        starts = {type: self._possible_sources(type, nodes) for type in self.types}
+        starts = {type: ids for type, ids in starts.items() if len(ids)}
+        wanted = naming.edge_patterns(self.projection)
+        known = self.schema.edge_properties(starts, wanted) if wanted else []
+        properties = naming.properties_matching("edge property", wanted, known)
+
+        rows = _Rows(nodes[ID].to_numpy())
+        frames = [NO_EDGES]
+        with tracking("Reading relationships", sum(map(len, starts.values()))) as advance:
+            for type, ids in starts.items():
+                text = cypher.statement(
+                    "read/edges",
+                    type=cypher.quote(type),
+                    columns=cypher.collected(cypher.value_of("r", name) for name in properties),
+                )
+                windows = [ids[a:b].tolist() for a, b in spans(len(ids), _SOURCES_A_WINDOW)]
+                parts = []
+                for window, row in zip(
+                    windows, transaction.run(text, windows=windows), strict=True
+                ):
+                    ends = [rows.of(SOURCE, row["sources"]), rows.of(TARGET, row["targets"])]
+                    values = map(stored_column, properties, row["columns"])
+                    # A target outside the selection, or newer than the pass over nodes, has no row.
+                    parts.append(pl.DataFrame([*ends, *values]).drop_nulls(TARGET))
+                    advance(len(window))
+                frames.append(self._with_kind(stack(parts), type, nodes[LABEL]))
+        return stack(frames)
+
+    def _possible_sources(self, type: str, nodes: pl.DataFrame) -> Array:
+        labels, _ = self.schema.ends[type]
+        if labels:
+            nodes = nodes.select(ID, LABEL).filter(pl.col(LABEL).is_in([*labels, ""]))
+        return np.sort(nodes[ID].to_numpy())
+
+    def _with_kind(self, edges: pl.DataFrame, type: str, labels: pl.Series) -> pl.DataFrame:
+        """Add the type, and the direction that an import stated."""
+        directed = pl.lit(None, pl.Boolean)
+        for (stored_type, source, target), said in self.schema.history.directions.items():
+            if stored_type == type and said is not None:
+                between = (labels == source).gather(edges[SOURCE])
+                between &= (labels == target).gather(edges[TARGET])
+                directed = pl.when(between).then(said).otherwise(directed)
+        return edges.with_columns(
+            pl.lit(type, pl.Categorical).alias(TYPE), directed.alias(DIRECTED)
+        )
+
+
+class _Rows:
+    """Finds the row of a node from its internal id."""
+
+    def __init__(self, ids: Array) -> None:
+        self._order = np.argsort(ids).astype(np.uint32)
+        self._ids = ids[self._order]
+
+    def of(self, name: str, ids: Sequence[int]) -> pl.Series:
+        wanted = pl.Series(ids, dtype=pl.Int64).to_numpy()
+        places = np.searchsorted(self._ids, wanted).clip(max=len(self._ids) - 1)
+        unknown = np.flatnonzero(self._ids[places] != wanted)
+        return pl.Series(name, self._order[places]).scatter(unknown, None)

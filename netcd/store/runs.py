@@ -1,0 +1,138 @@
+"""Run records: what each import and write stored, and so what netcd may replace."""
+
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from typing import Any, Literal
+
+from netcd.errors import DatabaseError
+from netcd.executor import tracking
+from netcd.store import cypher
+from netcd.store.connection import Connection, Transaction
+
+FORMAT = 1
+RUN_LABEL = "_NetcdRun"
+LOCK_LABEL = "_NetcdLock"
+MARK = "_netcd"
+"""The property, on every node and relationship that netcd creates, that holds the run's id."""
+
+Kind = Literal["import", "properties", "links"]
+Status = Literal["unfinished", "finished", "replaced"]
+
+
+@dataclass
+class Record:
+    id: int
+    kind: Kind
+    what: str
+    """The file or the method."""
+    labels: list[str]
+    types: list[str]
+    properties: list[str]
+    details: dict[str, Any]
+    status: Status = "unfinished"
+    started: datetime = field(default_factory=lambda: datetime.now(UTC))
+    finished: datetime | None = None
+
+    @classmethod
+    def from_stored(cls, stored: Mapping[str, Any]) -> "Record":
+        if stored["format"] > FORMAT:
+            raise DatabaseError(
+                f"A newer netcd wrote to this database, in format {stored['format']}.",
+                "Upgrade netcd.",
+            )
+        values = {name: stored.get(name) for name in cls.__dataclass_fields__}
+        for name in ("started", "finished"):
+            values[name] = stored[name].to_native() if name in stored else None
+        return cls(**values | {"details": json.loads(stored["details"])})  # type: ignore[arg-type]
+
+    def to_stored(self) -> dict[str, Any]:
+        return vars(self) | {"format": FORMAT, "details": json.dumps(self.details, default=str)}
+
+    def properties_on(self, label: str) -> Sequence[str]:
+        """The node properties that this run stored under a label."""
+        if self.kind == "import":
+            return self.details["properties"].get(label, [])
+        return self.properties if self.kind == "properties" and label in self.labels else []
+
+
+class History:
+    """The run records, oldest first. On any one name, the latest has the word."""
+
+    def __init__(self, connection: Connection) -> None:
+        rows = connection.run(cypher.statement("runs/all"))
+        self.records = [Record.from_stored(row["run"]) for row in rows]
+
+    def source_of(self, label: str, name: str) -> Record | None:
+        """The run that last stored a node property."""
+        return next((r for r in reversed(self.records) if name in r.properties_on(label)), None)
+
+    @property
+    def predicted_types(self) -> set[str]:
+        kinds = {
+            type: record.kind
+            for record in self.records
+            if record.kind in ("import", "links")
+            for type in record.types
+        }
+        return {type for type, kind in kinds.items() if kind == "links"}
+
+    @property
+    def directions(self) -> dict[tuple[str, str, str], bool | None]:
+        """Whether the edges of a (type, source label, target label) were stored as directed."""
+        return {
+            (type, source, target): directed
+            for record in self.records
+            if record.status != "replaced"
+            for type, source, target, directed in record.details.get("directions", [])
+        }
+
+    @property
+    def imports(self) -> list[Record]:
+        return [r for r in self.records if r.kind == "import" and r.status != "replaced"]
+
+
+class Writer:
+    """The right to change the database, which one netcd holds at a time."""
+
+    def __init__(self, connection: Connection, lock: Transaction) -> None:
+        self.connection = connection
+        self._lock = lock
+
+    def check_lock(self) -> None:
+        self._lock.run(cypher.statement("runs/ping")).consume()
+
+    def begin(self, history: History, **fields: Any) -> Record:
+        """Commit a new record as unfinished."""
+        record = Record(max((r.id for r in history.records), default=0) + 1, **fields)
+        self.save(record)
+        return record
+
+    def finish(self, record: Record, **details: Any) -> None:
+        record.status, record.finished = "finished", datetime.now(UTC)
+        record.details |= details
+        self.save(record)
+
+    def save(self, record: Record, **more: Any) -> None:
+        parameters = {"id": record.id, "properties": record.to_stored() | more}
+        text = cypher.statement("runs/save")
+        self.connection.commit(lambda transaction: transaction.run(text, parameters).consume())
+
+
+@contextmanager
+def writing(connection: Connection) -> Iterator[Writer]:
+    """Wait until no other netcd writes. The server frees the lock of a client that dies."""
+    make_unique(connection, LOCK_LABEL, "name")
+    with connection.transaction(write=True) as lock:
+        with tracking("Waiting for another writer"):
+            lock.run(cypher.statement("runs/lock")).consume()
+        yield Writer(connection, lock)
+
+
+def make_unique(connection: Connection, label: str, name: str) -> None:
+    text = cypher.statement(
+        "schema/make-unique", labels=cypher.labels(label), property=cypher.quote(name)
+    )
+    connection.commit(lambda transaction: transaction.run(text).consume())

@@ -1,0 +1,115 @@
+"""What a database holds: labels, types, keys, property names and counts."""
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from typing import Any
+
+from netcd.store import cypher
+from netcd.store.connection import Connection
+from netcd.store.runs import LOCK_LABEL, MARK, RUN_LABEL, History
+
+KEY_PROPERTY = "id"
+"""Where an import puts a node's key."""
+
+_SAMPLE = 1_000
+_ALL = 2**62
+
+
+class Schema:
+    """A view of the database at about one moment: each part is read once, when first needed."""
+
+    def __init__(self, connection: Connection) -> None:
+        self.connection = connection
+        names = connection.run(cypher.statement("schema/names"))[0]
+        self.labels: list[str] = sorted(set(names["labels"]) - {RUN_LABEL, LOCK_LABEL})
+        self.types: list[str] = sorted(names["types"])
+        self.properties: list[str] = names["properties"]
+
+    @cached_property
+    def history(self) -> History:
+        return History(self.connection)
+
+    @cached_property
+    def keys(self) -> dict[str, str]:
+        """For each label that has one, its unique property; of several, `id` or else the first."""
+        rows = self.connection.run(cypher.statement("schema/unique-properties"))
+        ranked = sorted((name != KEY_PROPERTY, name, label) for label, name in rows)
+        return {label: name for _, name, label in reversed(ranked) if label != LOCK_LABEL}
+
+    @cached_property
+    def ends(self) -> dict[str, tuple[set[str], set[str]]]:
+        """For each type, the labels that it starts from and those that it leads to."""
+        ends: dict[str, tuple[set[str], set[str]]] = {type: (set(), set()) for type in self.types}
+        for link in self.connection.run(cypher.statement("schema/ends"))[0]["relationships"]:
+            sources, targets = ends.setdefault(link.type, (set(), set()))
+            sources.update(link.start_node.labels)
+            targets.update(link.end_node.labels)
+        return ends
+
+    def count_nodes(self, label: str) -> int:
+        text = cypher.statement("schema/count-nodes", labels=cypher.labels(label))
+        return self.connection.value(text)
+
+    def count_relationships(self, type: str, source: str = "", target: str = "") -> int:
+        text = cypher.statement("schema/count-relationships", **pattern(type, source, target))
+        return self.connection.value(text) if type in self.types else 0
+
+    def node_properties(self, labels: Iterable[str], wanted: Sequence[str] = ()) -> list[str]:
+        slots = [{"labels": cypher.labels(label)} for label in labels]
+        return self._properties("schema/node-properties", slots, wanted)
+
+    def edge_properties(self, types: Iterable[str], wanted: Sequence[str] = ()) -> list[str]:
+        slots = [{"type": cypher.quote(type)} for type in types]
+        return self._properties("schema/relationship-properties", slots, wanted)
+
+    def describe(self) -> list[dict[str, Any]]:
+        """A row for each label and each type."""
+        return [*map(self._describe_label, self.labels), *map(self._describe_type, self.types)]
+
+    def _properties(
+        self, query: str, slots: Sequence[dict[str, str]], wanted: Sequence[str]
+    ) -> list[str]:
+        """The names on a sample or, unless that has all that are wanted, on everything."""
+        texts = [cypher.statement(query, **fragments) for fragments in slots]
+        for limit in (_SAMPLE, _ALL):
+            found = {name for text in texts for name in self.connection.value(text, limit=limit)}
+            if found.issuperset(wanted):
+                break
+        return sorted(found - {MARK})
+
+    def _describe_label(self, label: str) -> dict[str, Any]:
+        properties = self.node_properties([label], ["*"])
+        sources = {name: self.history.source_of(label, name) for name in properties}
+        written = [name for name, run in sources.items() if run and run.kind == "properties"]
+        key = self.keys.get(label)
+        return {
+            "kind": "label",
+            "name": label,
+            "count": self.count_nodes(label),
+            "about": f"key {key}" if key else "no key",
+            "properties": [name for name in properties if name not in written],
+            "written": written,
+        }
+
+    def _describe_type(self, type: str) -> dict[str, Any]:
+        sources, targets = ("|".join(sorted(labels)) for labels in self.ends[type])
+        said = {directed for kind, directed in self.history.directions.items() if kind[0] == type}
+        predicted = ", predicted" if type in self.history.predicted_types else ""
+        properties = self.edge_properties([type])
+        return {
+            "kind": "type",
+            "name": type,
+            "count": self.count_relationships(type),
+            "about": f"({sources}){'--' if said == {False} else '-->'}({targets}){predicted}",
+            "properties": [] if predicted else properties,
+            "written": properties if predicted else [],
+        }
+
+
+def pattern(type: str, source: str = "", target: str = "") -> dict[str, str]:
+    """The slots of a statement about the relationships of a type between two labels."""
+    return {
+        "type": cypher.quote(type),
+        "source_labels": cypher.labels(source),
+        "target_labels": cypher.labels(target),
+    }

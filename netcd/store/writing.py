@@ -1,0 +1,195 @@
+"""Writes a result's values as node properties, replacing only what netcd wrote before."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import polars as pl
+
+from netcd.assembly.naming import require_known
+from netcd.errors import ConflictError
+from netcd.network import Network
+from netcd.results import NodeResult, Result
+from netcd.store import cypher
+from netcd.store.batches import Job, send
+from netcd.store.nodes import ID, KeySpace, identified
+from netcd.store.runs import MARK, Writer
+from netcd.store.schema import Schema
+from netcd.tables import KEY, LABEL
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Written:
+    """What a write stored, or with `dry_run` would store."""
+
+    names: tuple[str, ...]
+    """The properties, or the relationship type."""
+    written: int
+    vanished: int
+    """Rows whose node was no longer there."""
+    cleared: int
+    """Nodes or relationships from which an earlier result was taken away."""
+    unit: str
+    run: int | None = None
+    """The id of the run record; None in a dry run."""
+
+    def __str__(self) -> str:
+        wrote, cleared = ("Wrote", "cleared") if self.run else ("Would write", "would clear")
+        total = f" of {self.written + self.vanished:,}" if self.vanished else ""
+        parts = [f"{wrote} {', '.join(self.names)} on {self.written:,}{total} {self.unit}"]
+        if self.vanished:
+            parts.append(f"for {self.vanished:,} the node is not in the database any more")
+        if self.cleared:
+            parts.append(f"{cleared} the earlier result from {self.cleared:,}")
+        return "; ".join(parts) + "."
+
+
+def key_spaces(schema: Schema, network: Network) -> dict[str, KeySpace]:
+    """Where the network's nodes are stored. Those read from a file are found by label and key."""
+    if network.origin is None:
+        require_known("stored label with a key", network.labels, schema.keys.keys() & schema.labels)
+    keys = network.origin.key_properties if network.origin else schema.keys
+    return {label: KeySpace(label, keys.get(label)) for label in network.labels}
+
+
+def scope_of(network: Network) -> list[str]:
+    """The labels within which a write replaces an earlier one."""
+    return list(network.projection.labels or network.labels)
+
+
+def record_fields(result: Result) -> dict[str, Any]:
+    return {
+        "what": result.run.method if result.run else type(result).__name__,
+        "labels": scope_of(result.network),
+        "details": {"run": result.run and result.run.to_dict(), "summary": result.summary},
+    }
+
+
+class PropertyWrite:
+    """Works out, without changing anything, which nodes get a value and which lose one."""
+
+    def __init__(self, schema: Schema, result: NodeResult, name: str, *, force: bool) -> None:
+        self._schema, self._result = schema, result
+        values = result.properties(name)
+        self.names = [column.name for column in values]
+        self._spaces = key_spaces(schema, result.network)
+        self._check_names()
+        self._stored: dict[str, pl.DataFrame] = {}
+
+        rows = result.network.nodes.select(LABEL, KEY).with_columns(values)
+        has_value = pl.any_horizontal(pl.lit(column.is_not_null()) for column in values)
+        self._expected = pl.select(has_value.sum()).item()
+        rows = rows.with_columns(has_value.alias(":valued"))
+        found = {
+            label: part.join(identified(self._nodes(label)).select(KEY, ID), on=KEY)
+            for (label,), part in rows.partition_by(LABEL, as_dict=True).items()
+        }
+        inside = pl.concat(part[ID] for part in found.values())
+        assignments = cypher.assignments("n", self.names)
+        self._sets = [
+            self._spaces[label].set_job(part.filter(":valued"), assignments)
+            for label, part in found.items()
+        ]
+        valued = pl.concat(job.rows[ID] for job in self._sets)
+
+        self._spared: dict[str, list[int]] = {}
+        self._clears: list[Job] = []
+        for property_name in self.names:
+            self._plan_replacement(property_name, inside, valued, force)
+
+    def preview(self) -> Written:
+        return self._report([job.rows.height for job in self._sets], None)
+
+    def apply(self, writer: Writer, batch_size: int | None) -> Written:
+        fields = record_fields(self._result)
+        fields["details"]["spared"] = self._spared
+        record = writer.begin(
+            self._schema.history, kind="properties", types=[], properties=self.names, **fields
+        )
+        counts = send(
+            writer,
+            record,
+            "rows",
+            self._sets + self._clears,
+            description="Writing",
+            atomic=True,
+            batch_size=batch_size,
+        )
+        report = self._report(counts[: len(self._sets)], record.id)
+        writer.finish(record, written=report.written, cleared=report.cleared)
+        return report
+
+    def _report(self, counts: Sequence[int], run: int | None) -> Written:
+        cleared = len({id for job in self._clears for id in job.rows[ID]})
+        written = sum(counts)
+        return Written(tuple(self.names), written, self._expected - written, cleared, "nodes", run)
+
+    def _check_names(self) -> None:
+        for name in self.names:
+            cypher.quote(name)
+            if name == MARK or name.startswith(":"):
+                raise ConflictError(f"The name {name!r} is reserved.", "Write under another name.")
+            for label, space in self._spaces.items():
+                if name in (space.key_property, self._schema.keys.get(label)):
+                    raise ConflictError(
+                        f"{name!r} is the key of the {label} nodes.", "Write under another name."
+                    )
+
+    def _nodes(self, label: str) -> pl.DataFrame:
+        """The nodes of a label as they are now, and whether each has each property."""
+        if label not in self._stored:
+            holds = {name: cypher.has("n", name) for name in self.names}
+            known = {name: text for name, text in holds.items() if name in self._schema.properties}
+            with self._schema.connection.transaction() as transaction:
+                self._stored[label] = self._space(label).read(transaction, known)
+        return self._stored[label]
+
+    def _space(self, label: str) -> KeySpace:
+        return self._spaces.get(label, KeySpace(label, None))
+
+    def _holders(self, label: str, name: str) -> pl.DataFrame:
+        nodes = self._nodes(label)
+        held = nodes[name].cast(pl.Boolean) if name in nodes.columns else False
+        return nodes.select(ID, KEY).filter(held)
+
+    def _ours(self, name: str) -> pl.Series:
+        """The nodes whose value under this name came from an earlier write."""
+        ours = [pl.Series(ID, [], pl.Int64)]
+        for label in [*self._schema.labels, ""]:
+            run = self._schema.history.source_of(label, name)
+            if run and run.kind == "properties":
+                ids = self._holders(label, name)[ID]
+                ours.append(ids.filter(~_among(ids, run.details["spared"].get(name, []))))
+        return pl.concat(ours)
+
+    def _plan_replacement(
+        self, name: str, inside: pl.Series, valued: pl.Series, force: bool
+    ) -> None:
+        """Clear old values where there is no new one. Someone else's, outside the network, stay."""
+        held = {label: self._holders(label, name) for label in scope_of(self._result.network)}
+        if not any(holders.height for holders in held.values()):
+            return
+        ours = self._ours(name)
+        for label, holders in held.items():
+            theirs = holders[ID].filter(~_among(holders[ID], ours))
+            in_the_way = _among(theirs, inside)
+            if in_the_way.any() and not force:
+                raise ConflictError(
+                    f"{in_the_way.sum():,} {label} nodes have a property {name!r} that is not a "
+                    "result of netcd's.",
+                    "Write under another name, or overwrite it with --force.",
+                )
+            spared = theirs.filter(~in_the_way)
+            if len(spared):
+                self._spared.setdefault(name, []).extend(spared)
+            stale = holders.filter(~_among(holders[ID], pl.concat([valued, spared])))
+            if stale.height:
+                removal = f"n.{cypher.quote(name)} = null"
+                self._clears.append(self._space(label).set_job(stale, removal))
+
+
+def _among(ids: pl.Series, others: Sequence[int] | pl.Series) -> pl.Series:
+    return ids.is_in(pl.Series(others, dtype=pl.Int64).implode())

@@ -1,0 +1,2 @@
+// Fails once the transaction is gone.
+RETURN 1 AS alive

@@ -1,0 +1,3 @@
+// Create or update a run record.
+MERGE (run:_NetcdRun {id: $id})
+SET run += $properties

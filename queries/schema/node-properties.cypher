@@ -1,0 +1,5 @@
+// The property names on the first $limit nodes of a label.
+MATCH (n@labels)
+WITH n LIMIT $limit
+UNWIND keys(n) AS property
+RETURN collect(DISTINCT property) AS properties
