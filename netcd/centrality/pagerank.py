@@ -1,10 +1,12 @@
 """PageRank."""
 
+import math
 from typing import Annotated
 
 import numpy as np
 
 from netcd.centrality.options import MaxIterations, Tolerance
+from netcd.centrality.triangular import Triangular, rows_of
 from netcd.method import method
 from netcd.network import Network
 from netcd.parameters import Help
@@ -24,12 +26,36 @@ def pagerank(
     tol: Tolerance = 1e-10,
     max_iterations: MaxIterations = 10_000,
 ) -> NodeScores:
-    """Rank nodes by the share of its time that a random walker spends at them."""
-    n, out = network.node_count, network.out_degrees
-    share = np.divide(damping, out, out=np.zeros(n), where=out > 0)
-    scores, steps, residual = np.full(n, 1 / n), 0, np.inf
-    while residual >= tol and steps < max_iterations:
-        walked = network.transpose @ (scores * share)
-        walked += (1 - walked.sum()) / n
-        scores, steps, residual = walked, steps + 1, float(np.abs(walked - scores).sum())
-    return NodeScores(network, scores, convergence=Convergence(residual < tol, steps, residual))
+    """Rank nodes by the share of its time that a random walker spends at them.
+
+    The walker follows an edge, chosen in proportion to its strength, or else jumps to any node
+    evenly, as it always does from a dead end. Scores sum to 1. The residual bounds how far one
+    more step would move them in all, and their errors add up to about residual / (1 - damping)
+    at most.
+
+    Brin and Page, The anatomy of a large-scale hypertextual Web search engine (1998).
+    """
+    n = network.node_count
+    jumps = np.ones(n)
+    if 1 + damping == 1:
+        return NodeScores(network, jumps / n, convergence=Convergence(True, 0, 0.0))
+
+    # The scores are proportional to the y with y = jumps + damping A' (y / out), dead ends or not
+    # (Del Corso et al., 2005). Solving for x = damping y / out needs no weights where A has none.
+    indptr, indices, weights = rows_of(network.transpose)
+    out = np.where(network.out_degrees > 0, network.out_degrees, 1)
+    if len(weights):
+        weights, out = weights / out.take(indices), np.ones(n)
+    rows = indptr, indices, weights
+    if network.directed:
+        form, relaxation = Triangular.of(rows), 1.0
+    else:
+        # Over-relaxation is safe on a symmetric system, and this is Young's factor for it.
+        form, relaxation = Triangular.whole(rows), 2 / (1 + math.sqrt(1 - damping**2))
+    diagonal = out[form.order] / damping
+    x, sweeps, residual = form.solve(
+        diagonal, jumps[form.order], tol, max_iterations, relaxation=relaxation
+    )
+    scores = form.restored(np.abs(x) * diagonal)
+    convergence = Convergence(residual <= tol, sweeps, residual)
+    return NodeScores(network, scores / scores.sum(), convergence=convergence)

@@ -1,0 +1,148 @@
+"""PageRank and eigenvector centrality beside igraph, NetworKit and rustworkx, at equal accuracy.
+
+    python benchmarks/spectral.py [pubmed web-NotreDame ...]
+
+Each library runs at the loosest tolerance, in powers of ten, that brings its scores within 1e-9 of
+the reference (in the 1-norm for PageRank, the 2-norm for eigenvectors); igraph has none to set.
+A blank means that it never got there. Compilation, loading and building a graph are not timed.
+"""
+
+import argparse
+import logging
+import warnings
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import igraph
+import networkit
+import numpy as np
+import rustworkx
+from harness import NETWORKS, geometric_mean, load, machine, table, timed
+from scipy.sparse import triu
+
+import netcd
+from netcd.centrality.eigenvector import eigenvector
+from netcd.centrality.pagerank import pagerank
+
+ACCURACY = 1e-9
+NORMS = {"PageRank": 1, "Eigenvector": 2}
+TOLERANCES = [10.0**-digits for digits in range(7, 19)]
+MAX_STEPS = 2000
+Library = dict[str, Callable[[float], Any]]
+
+
+def edges_of(network: netcd.Network) -> Any:
+    ties = network.adjacency.tocoo() if network.directed else triu(network.adjacency)
+    return np.column_stack(ties.coords).tolist()
+
+
+def with_netcd(network: netcd.Network) -> Library:
+    return {
+        "PageRank": lambda tol: pagerank(network, tol=tol).values,
+        "Eigenvector": lambda tol: eigenvector(network, tol=tol).values,
+    }
+
+
+def with_igraph(network: netcd.Network) -> Library:
+    graph = igraph.Graph(network.node_count, edges_of(network), network.directed)
+    return {
+        "PageRank": lambda tol: graph.pagerank(),
+        "Eigenvector": lambda tol: graph.eigenvector_centrality(),
+    }
+
+
+def with_networkit(network: netcd.Network) -> Library:
+    graph = networkit.Graph(network.node_count, directed=network.directed)
+    for source, target in edges_of(network):
+        graph.addEdge(source, target)
+        if source == target and not network.directed:  # To count twice, as it does elsewhere.
+            graph.addEdge(source, target)
+
+    def rank(tol: float) -> Any:
+        # Mass lost at dead ends changes only the scale.
+        measure = networkit.centrality.PageRank(graph, tol=tol)
+        measure.maxIterations = MAX_STEPS
+        return measure.run().scores()
+
+    def perron(tol: float) -> Any:
+        # It has no limit on steps, and would never end below the rounding of its eigenvalue.
+        return networkit.centrality.EigenvectorCentrality(graph, max(tol, 1e-12)).run().scores()
+
+    return {"PageRank": rank, "Eigenvector": perron}
+
+
+def with_rustworkx(network: netcd.Network) -> Library:
+    graph = rustworkx.PyDiGraph()
+    graph.add_nodes_from(range(network.node_count))
+    arcs = network.adjacency.tocoo()
+    pairs = np.repeat(np.column_stack(arcs.coords), arcs.data.astype(int), axis=0)
+    graph.add_edges_from_no_data(list(map(tuple, pairs.tolist())))
+
+    def scores(measure: Callable[..., Any], tol: float) -> Any:
+        try:
+            return list(measure(graph, tol=tol, max_iter=MAX_STEPS).values())
+        except rustworkx.FailedToConverge:
+            return None
+
+    return {
+        "PageRank": partial(scores, rustworkx.pagerank),
+        "Eigenvector": partial(scores, rustworkx.eigenvector_centrality),
+    }
+
+
+LIBRARIES = {
+    "netcd": with_netcd,
+    "igraph": with_igraph,
+    "NetworKit": with_networkit,
+    "rustworkx": with_rustworkx,
+}
+
+
+def scaled(scores: Any, norm: int) -> Any:
+    return np.divide(scores, np.sum(np.power(scores, norm)) ** (1 / norm))
+
+
+def seconds(work: Callable[[float], Any], reference: Any, norm: int) -> float | None:
+    """The time at the loosest tolerance that is accurate enough, if there is one."""
+    for tol in TOLERANCES:
+        if (scores := work(tol)) is None:
+            break
+        if np.sum(np.abs(scaled(scores, norm) - reference) ** norm) <= ACCURACY**norm:
+            return timed(partial(work, tol), most=7, patience=1)[0]
+    return None
+
+
+def compare(libraries: list[Library], measure: str) -> list[float | None]:
+    """Milliseconds for each library, then how many times faster netcd is than the fastest peer."""
+    norm = NORMS[measure]
+    reference = scaled(libraries[1][measure](0), norm)
+    ours, *theirs = (seconds(library[measure], reference, norm) for library in libraries)
+    assert ours, f"netcd's {measure} differs from igraph's"
+    return [*(time and 1000 * time for time in (ours, *theirs)), min(filter(None, theirs)) / ours]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("networks", nargs="*", help=f"of {', '.join(NETWORKS)}")
+    names = parser.parse_args().networks or [name for name in NETWORKS if name != "ca-GrQc"]
+    # Both netcd and igraph warn of networks that are not connected.
+    logging.disable(logging.WARNING)
+    warnings.simplefilter("ignore", RuntimeWarning)
+
+    rows: dict[str, list[list[Any]]] = {measure: [] for measure in NORMS}
+    for name in names:
+        network = load(name)
+        libraries = [prepare(network) for prepare in LIBRARIES.values()]
+        for measure in NORMS:
+            rows[measure].append([name, *compare(libraries, measure)])
+
+    print(f"Milliseconds to within {ACCURACY:g} of igraph's scores, on {machine()}")
+    for measure, lines in rows.items():
+        mean = ["geometric mean", *[None] * len(LIBRARIES), geometric_mean(r[-1] for r in lines)]
+        header = [measure, *LIBRARIES, "times faster"]
+        print(f"\n{table(header, [*lines, mean] if len(lines) > 1 else lines)}")
+
+
+if __name__ == "__main__":
+    main()
