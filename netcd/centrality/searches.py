@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -39,6 +40,7 @@ class Searches:
     ) -> None:
         from netcd.kernels.neighbourhoods import breadth_first
 
+        self._directed = directed
         # Either way along an arc leads to a neighbour.
         self._links = unsigned(lengths + lengths.T if directed else lengths)
         hubs = np.argsort(-np.diff(self._links[0]).astype(np.int64), kind="stable")
@@ -68,8 +70,13 @@ class Searches:
         from netcd.kernels.bit_search import BITS, hop_sums
         from netcd.kernels.vectors import LANES
 
-        kernel, width = (hop_sums, BITS) if counts_hops(self._job.lengths) else (length_sums, LANES)
-        return self._add_up(np.zeros((2, len(self._place))), kernel, width, description)
+        job, n = self._job, len(self._place)
+        if not counts_hops(job.lengths):
+            return self._add_up(np.zeros((2, n)), length_sums, LANES, description)
+        inward = job.indptr, job.indices
+        if self._directed:
+            inward = unsigned(_pattern(*inward).tocsc())
+        return self._add_up(np.zeros((2, n)), partial(hop_sums, inward), BITS, description)
 
     def dependencies(self, description: str) -> Array:
         """For each node, the sum over s and t of mass[s] mass[t] (its share of their paths)."""
@@ -105,12 +112,19 @@ class Searches:
         return [(batches,) for batches in chunks.values()]
 
 
+def _pattern(indptr: Array, indices: Array) -> csr_array:
+    """Compressed rows as a square matrix of ones."""
+    ones, n = np.ones(len(indices), np.bool_), len(indptr) - 1
+    return csr_array((ones, indices.astype(np.int32), indptr.astype(np.int32)), shape=(n, n))
+
+
 def _arcs_in_reach(lengths: csr_array, component: Array, directed: bool) -> Array:
     """For each node, a bound on the number of arcs that a search from it meets."""
     degree = np.diff(lengths.indptr)
     bound = np.bincount(component, degree)[component]
-    if directed:
-        arcs = csr_array((np.ones(lengths.nnz), lengths.indices, lengths.indptr), lengths.shape)
+    # Most searches of a directed network may end at once. That matters where chunks are costly.
+    if directed and len(degree) > _CHUNK_ARCS // 4:
+        arcs = _pattern(lengths.indptr, lengths.indices)
         for _ in range(_BOUND_ROUNDS):
             bound = np.minimum(bound, degree + arcs @ bound)
     return bound

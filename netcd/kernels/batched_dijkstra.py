@@ -7,7 +7,7 @@ when the sources lie close together, a few times serve them all.
 """
 
 import numpy as np
-from numba import njit
+from numba import int64, njit
 
 from netcd.kernels.heap import Heap, empty_heap, lower, pop
 from netcd.kernels.job import Array, Job
@@ -49,7 +49,7 @@ def _search(
 ) -> int:
     indptr, indices, lengths, _, _, abandoned = job
     far = spread(np.inf)
-    size = np.int64(0)
+    size = int64(0)
     for lane in range(len(sources)):
         v = sources[lane]
         store(rows, v, far)

@@ -1,10 +1,13 @@
 """Sums of hop distances, by 512 breadth-first searches at once with one bit each.
 
-After Then et al., "The more the merrier: efficient multi-source graph traversal" (2014). A level
-costs only the arcs out of its frontier, so long thin networks and tiny components stay cheap.
+After Then et al., "The more the merrier: efficient multi-source graph traversal" (2014). A small
+frontier pushes its searches along its own arcs, so thin networks and tiny components stay cheap.
+Beside a large one, each node pulls the searches that it still misses (Beamer et al., 2012).
 A source may stand for several nodes. Its mass is then counted one binary digit at a time: digit
 plane k holds the searches whose mass has digit k set.
 """
+
+from typing import Any
 
 import numpy as np
 from numba import njit, uint64
@@ -13,18 +16,23 @@ from netcd.kernels.job import Array, Job
 from netcd.kernels.vectors import WORDS, any_bit, count_bits, load, spread, store, total, zero_rows
 
 BITS = 64 * WORDS
+_LARGE_FRONTIER = 0.25
+"""The share of the network from which pulling beats pushing."""
+_STRIDE = 16
+"""Arcs to pull along before looking whether anything is still missing."""
 
 
-def hop_sums(job: Job, batches: list[Array]) -> Array:
-    """The distance sums (see `Job`) from batches of up to BITS sources."""
+def hop_sums(inward: tuple[Array, Array], job: Job, batches: list[Array]) -> Array:
+    """The distance sums (see `Job`) from batches of up to BITS sources.
+
+    `inward` is `indptr` and `indices` with every arc reversed.
+    """
     n = len(job.mass)
     sums = np.zeros((2, n))
-    seen, arriving, frontier = (zero_rows(n, WORDS, np.uint64) for _ in range(3))
-    lists = np.empty((3, n + 1), np.uint32)
-    flags = np.zeros((2, n), np.bool_)
+    rows = [zero_rows(n, WORDS, np.uint64) for _ in range(3)]
+    lists, flags = np.empty((3, n + 1), np.uint32), np.zeros((2, n), np.bool_)
     for batch in batches:
-        planes = _digit_planes(job.mass[batch])
-        _search(job, batch, planes, seen, arriving, frontier, *lists, *flags, sums)
+        _search(job, inward, batch, _digit_planes(job.mass[batch]), *rows, *lists, *flags, sums)
     return sums
 
 
@@ -37,6 +45,7 @@ def _digit_planes(masses: Array) -> Array:
 @njit(cache=True, nogil=True)
 def _search(
     job: Job,
+    inward: tuple[Array, Array],
     sources: Array,
     planes: Array,
     seen: Array,
@@ -50,16 +59,14 @@ def _search(
     sums: Array,
 ) -> None:
     """Add one batch to `sums`, and leave the working arrays clear for the next."""
-    indptr, indices, abandoned = job.indptr, job.indices, job.abandoned
+    indptr, indices = job.indptr, job.indices
     nothing = spread(uint64(0))
-    touched_count = uint64(len(sources))
     for lane in range(len(sources)):
         touched[lane] = sources[lane]
         arriving[sources[lane], lane >> 6] = uint64(1) << uint64(lane & 63)
 
-    visited_count = uint64(0)
-    distance = 0.0
-    while touched_count:
+    touched_count, visited_count, distance = uint64(len(sources)), uint64(0), 0.0
+    while touched_count and not job.abandoned[0]:
         # The searches that arrive at a node for the first time make the next frontier.
         # Lists grow without a branch: write the item, and advance only to keep it.
         active_count = uint64(0)
@@ -69,17 +76,15 @@ def _search(
             after = before | load(arriving, v)
             store(seen, v, after)
             store(arriving, v, nothing)
-            is_touched[v] = False
             store(frontier, active_count, after ^ before)
-            active[active_count] = v
+            is_touched[v], active[active_count] = False, v
             active_count += uint64(any_bit(after ^ before))
 
-        touched_count = uint64(0)
+        running, frontier_arcs = nothing, uint64(0)
         for i in range(active_count):
-            if abandoned[0]:
-                return
-            v = active[i]
-            searches = load(frontier, i)
+            v, searches = active[i], load(frontier, i)
+            running = running | searches
+            frontier_arcs += indptr[v + 1] - indptr[v]
             visited[visited_count] = v
             visited_count += uint64(not is_visited[v])
             is_visited[v] = True
@@ -89,14 +94,42 @@ def _search(
                     masses = masses + (count_bits(searches & load(planes, digit)) << digit)
                 sums[0, v] += total(masses)
                 sums[1, v] += total(masses) * distance
-            for arc in range(indptr[v], indptr[v + 1]):
-                w = indices[arc]
-                store(arriving, w, load(arriving, w) | searches)
-                touched[touched_count] = w
-                touched_count += uint64(not is_touched[w])
-                is_touched[w] = True
+
+        if frontier_arcs > _LARGE_FRONTIER * (len(indices) + len(seen)):
+            touched_count = _pull(inward, running, seen, arriving, touched)
+        else:
+            touched_count = uint64(0)
+            for i in range(active_count):
+                v, searches = active[i], load(frontier, i)
+                for arc in range(indptr[v], indptr[v + 1]):
+                    w = indices[arc]
+                    store(arriving, w, load(arriving, w) | searches)
+                    touched[touched_count] = w
+                    touched_count += uint64(not is_touched[w])
+                    is_touched[w] = True
         distance += 1
 
     for i in range(visited_count):
         store(seen, visited[i], nothing)
         is_visited[visited[i]] = False
+
+
+@njit(cache=True, nogil=True, no_cpython_wrapper=True)
+def _pull(
+    inward: tuple[Array, Array], searches: Any, seen: Array, arriving: Array, touched: Array
+) -> int:
+    """Bring each node those of the searches that have seen a neighbour but not the node."""
+    indptr, indices = inward
+    count = uint64(0)
+    for v in range(len(seen)):
+        missing = wanted = searches & ~load(seen, v)
+        start, end = uint64(indptr[v]), uint64(indptr[v + 1])
+        while start < end and any_bit(missing):
+            stop = min(start + uint64(_STRIDE), end)
+            for arc in range(start, stop):
+                missing = missing & ~load(seen, indices[arc])
+            start = stop
+        store(arriving, v, wanted ^ missing)
+        touched[count] = v
+        count += uint64(any_bit(wanted ^ missing))
+    return count

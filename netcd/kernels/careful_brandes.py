@@ -7,7 +7,7 @@ length can vanish when added to a distance, so paths follow the order in which n
 import math
 
 import numpy as np
-from numba import njit
+from numba import int64, njit
 
 from netcd.kernels.heap import Heap, empty_heap, lower, pop
 from netcd.kernels.job import Array, Job
@@ -45,7 +45,7 @@ def _settle(
     """Dijkstra's search. Returns the number of nodes in reach."""
     indptr, indices, lengths = job.indptr, job.indices, job.lengths
     distance[source] = 0.0
-    size, count = lower(heap, np.int64(0), source, 0.0), 0
+    size, count = lower(heap, int64(0), source, 0.0), 0
     while size:
         size -= 1
         v = pop(heap, size)

@@ -7,7 +7,7 @@ keeps the size. A heap that has been emptied is as good as new.
 from typing import Any
 
 import numpy as np
-from numba import njit
+from numba import int64, njit
 from numpy.typing import NDArray
 
 Heap = tuple[NDArray[Any], NDArray[Any], NDArray[Any]]
@@ -22,7 +22,7 @@ def empty_heap(nodes: int) -> Heap:
 def lower(heap: Heap, size: int, node: int, key: float) -> int:
     """Add the node, or lower its key if the new one is less. Returns the new size."""
     keys, nodes, slots = heap
-    hole = np.int64(slots[node])
+    hole = int64(slots[node])
     if hole < 0:
         hole = size
         size += 1

@@ -2,12 +2,11 @@
 
 from functools import partial
 
-import numpy as np
-from numba import njit, uint32, uint64
+from numba import int64, njit, uint32, uint64
 
 from netcd.kernels.job import Array, Job
-from netcd.kernels.trail import FIRST_STEP, MASK, NODE, Trail, follow
-from netcd.kernels.vectors import load, store, where
+from netcd.kernels.trail import Trail, follow
+from netcd.kernels.vectors import load, spread, store, where
 
 
 def hop_dependencies(job: Job, batches: list[Array]) -> Array:
@@ -18,41 +17,40 @@ def hop_dependencies(job: Job, batches: list[Array]) -> Array:
 @njit(cache=True, nogil=True)
 def _way_out(job: Job, sources: Array, trail: Trail) -> int:
     indptr, indices, _, _, twins, abandoned = job
-    visits, steps, rows, seen, arriving = trail
+    nodes, masks, first_steps, heads, crossings, rows, seen, arriving = trail
     for lane in range(len(sources)):
         v = sources[lane]
-        visits[lane, NODE], arriving[v], rows[v, lane] = v, 1 << lane, 1.0
+        nodes[lane], arriving[v], rows[v, lane] = v, 1 << lane, 1.0
 
     level_start, visit_count, step_count = uint64(0), uint64(len(sources)), uint64(0)
     while level_start < visit_count:
         level_stop = visit_count
         for i in range(level_start, level_stop):
-            v = visits[i, NODE]
-            visits[i, MASK] = arriving[v]
+            v = nodes[i]
+            masks[i] = arriving[v]
             seen[v] |= arriving[v]
             arriving[v] = 0
 
         # Lists grow without a branch: write the item, and advance only to keep it.
         for i in range(level_start, level_stop):
-            v, searches = visits[i, NODE], visits[i, MASK]
-            if step_count + indptr[v + 1] - indptr[v] >= len(steps) or abandoned[0]:
+            v, searches = nodes[i], masks[i]
+            if step_count + indptr[v + 1] - indptr[v] >= len(heads) or abandoned[0]:
                 return 0
-            visits[i, FIRST_STEP] = first_step = step_count
+            first_steps[i] = first_step = step_count
             for arc in range(indptr[v], indptr[v + 1]):
                 w = indices[arc]
                 crossing = uint32(searches & ~seen[w])
-                steps[step_count, NODE], steps[step_count, MASK] = w, crossing
+                heads[step_count], crossings[step_count] = w, crossing
                 step_count += uint64(crossing != 0)
 
             paths = load(rows, v) * (twins[v] if level_start else 1.0)
             for step in range(first_step, step_count):
-                w, crossing = steps[step, NODE], steps[step, MASK]
-                before = load(rows, w)
-                store(rows, w, where(crossing, before + paths, before))
-                visits[visit_count, NODE] = w
+                w, crossing = heads[step], crossings[step]
+                store(rows, w, load(rows, w) + where(crossing, paths, spread(0.0)))
+                nodes[visit_count] = w
                 visit_count += uint64(arriving[w] == 0)
                 arriving[w] |= crossing
         level_start = level_stop
 
-    visits[visit_count, FIRST_STEP] = step_count
-    return np.int64(visit_count)
+    first_steps[visit_count] = step_count
+    return int64(visit_count)

@@ -5,12 +5,12 @@ trail follows those arcs in Kahn's order: a search leaves a node once all its wa
 """
 
 import numpy as np
-from numba import njit, uint32, uint64
+from numba import int64, njit, uint32, uint64
 
 from netcd.kernels.batched_dijkstra import Distances
 from netcd.kernels.careful_brandes import TIE
 from netcd.kernels.job import Array, Job
-from netcd.kernels.trail import FIRST_STEP, MASK, NODE, Trail, follow
+from netcd.kernels.trail import Trail, follow
 from netcd.kernels.vectors import below, load, spread, store, where
 
 _START, _STOP, _SEARCHES = range(3)
@@ -19,7 +19,7 @@ _START, _STOP, _SEARCHES = range(3)
 def length_dependencies(job: Job, batches: list[Array]) -> Array:
     """The dependencies (see `Job`) of batches of up to LANES sources."""
     distances = Distances(job)
-    tight = np.empty((len(job.indices) + 1, 2), np.uint32)
+    tight = np.empty((2, len(job.indices) + 1), np.uint32)
     spans = np.empty((len(job.mass), 3), np.uint32)
 
     def way_out(sources: Array, trail: Trail) -> int:
@@ -44,6 +44,7 @@ def _find_tight_arcs(
 ) -> None:
     """List the arcs on shortest paths, and turn `rows` from distances to counts of ways in."""
     indptr, indices, lengths = job.indptr, job.indices, job.lengths
+    tight_heads, tight_masks = tight[0], tight[1]
     count = uint64(0)
     for v in reached:
         here = load(rows, v)
@@ -52,15 +53,15 @@ def _find_tight_arcs(
             w = indices[arc]
             there = load(rows, w)
             searches = uint32(below(here + lengths[arc], there * TIE) & below(here, there))
-            tight[count, NODE], tight[count, MASK] = w, searches
+            tight_heads[count], tight_masks[count] = w, searches
             count += uint64(searches != 0)
         spans[v, _STOP], spans[v, _SEARCHES] = count, below(here, spread(np.inf))
 
     for v in reached:
         store(rows, v, spread(0.0))
     for i in range(count):
-        ways_in = load(rows, tight[i, NODE])
-        store(rows, tight[i, NODE], where(tight[i, MASK], ways_in + 1.0, ways_in))
+        ways_in = load(rows, tight_heads[i])
+        store(rows, tight_heads[i], where(tight_masks[i], ways_in + 1.0, ways_in))
 
 
 @njit(cache=True, nogil=True)
@@ -68,41 +69,42 @@ def _way_out(
     job: Job, tight: Array, spans: Array, ways_in: Array, sources: Array, trail: Trail
 ) -> int:
     twins, abandoned = job.twins, job.abandoned
-    visits, steps, rows, seen, arriving = trail
+    nodes, masks, first_steps, heads, crossings, rows, seen, arriving = trail
+    tight_heads, tight_masks = tight[0], tight[1]
     source_count = uint64(len(sources))
     for lane in range(len(sources)):
         v = sources[lane]
-        visits[lane, NODE], visits[lane, MASK], rows[v, lane] = v, 1 << lane, 1.0
+        nodes[lane], masks[lane], rows[v, lane] = v, 1 << lane, 1.0
 
     i, visit_count, step_count = uint64(0), source_count, uint64(0)
     while i < visit_count:
-        v = visits[i, NODE]
+        v = nodes[i]
         paths = load(rows, v)
         if i >= source_count:
-            visits[i, MASK], arriving[v] = arriving[v], 0
+            masks[i], arriving[v] = arriving[v], 0
             paths = paths * twins[v]
-        searches = visits[i, MASK]
+        searches = masks[i]
         seen[v] |= searches
 
         # Lists grow without a branch: write the item, and advance only to keep it.
-        if step_count + spans[v, _STOP] - spans[v, _START] >= len(steps) or abandoned[0]:
+        if step_count + spans[v, _STOP] - spans[v, _START] >= len(heads) or abandoned[0]:
             return 0
-        visits[i, FIRST_STEP] = first_step = step_count
+        first_steps[i] = first_step = step_count
         for arc in range(spans[v, _START], spans[v, _STOP]):
-            crossing = uint32(searches & tight[arc, MASK])
-            steps[step_count, NODE], steps[step_count, MASK] = tight[arc, NODE], crossing
+            crossing = uint32(searches & tight_masks[arc])
+            heads[step_count], crossings[step_count] = tight_heads[arc], crossing
             step_count += uint64(crossing != 0)
 
         for step in range(first_step, step_count):
-            w, crossing = steps[step, NODE], steps[step, MASK]
-            before, open_ways = load(rows, w), load(ways_in, w)
-            store(rows, w, where(crossing, before + paths, before))
-            store(ways_in, w, where(crossing, open_ways + -1.0, open_ways))
+            w, crossing = heads[step], crossings[step]
+            open_ways = load(ways_in, w)
+            store(rows, w, load(rows, w) + where(crossing, paths, spread(0.0)))
+            store(ways_in, w, where(crossing, open_ways - 1.0, open_ways))
             done = uint32(crossing & below(open_ways, spread(2.0)))
-            visits[visit_count, NODE] = w
+            nodes[visit_count] = w
             visit_count += uint64((arriving[w] == 0) & (done != 0))
             arriving[w] |= done
         i += uint64(1)
 
-    visits[visit_count, FIRST_STEP] = step_count
-    return np.int64(visit_count)
+    first_steps[visit_count] = step_count
+    return int64(visit_count)

@@ -1,12 +1,12 @@
 """Orders of nodes that keep neighbours together, so that searches share memory and frontiers."""
 
 import numpy as np
-from numba import njit
+from numba import int64, njit
 
 from netcd.kernels.job import Array
 
-_ARCS_FOR_A_SOURCE = 64
-"""How far a batch looks for its members, which keeps the whole job linear."""
+_PATIENCE = 4096
+"""How many arcs a batch may follow to find its members, which keeps the whole job linear."""
 
 
 def breadth_first(indptr: Array, indices: Array, seeds: Array) -> tuple[Array, Array]:
@@ -61,7 +61,7 @@ def _in_batches(
         if not wanted[seed]:
             continue
         if taken % width == 0:
-            patience = _ARCS_FOR_A_SOURCE * width
+            patience = _PATIENCE
         queue[0] = met_by[seed] = seed
         done, found = 0, 1
         while done < found:
@@ -72,7 +72,7 @@ def _in_batches(
                 taken += 1
                 if taken % width == 0:
                     break
-            arcs = min(np.int64(indptr[v + 1] - indptr[v]), patience)
+            arcs = min(int64(indptr[v + 1] - indptr[v]), patience)
             patience -= arcs
             for w in indices[indptr[v] : indptr[v] + arcs]:
                 if met_by[w] != seed:

@@ -17,18 +17,29 @@ from netcd.kernels.careful_brandes import careful_dependencies
 from netcd.kernels.job import Array, Job
 from netcd.kernels.vectors import LANES, load, spread, store, total, where, zero_rows
 
-NODE, MASK, FIRST_STEP = range(3)
-
 
 class Trail(NamedTuple):
-    visits: Array
-    """The sources come first, and one row past the end closes the last visit's steps."""
-    steps: Array
+    nodes: Array
+    """With `masks` and `first_steps`, the visits. The sources' own come first."""
+    masks: Array
+    first_steps: Array
+    heads: Array
+    """With `crossings`, the steps: where each leads, and its mask."""
+    crossings: Array
     rows: Array
     seen: Array
     """For each node, the searches that have visited it."""
     arriving: Array
     """For each node, the searches that wait for its next visit."""
+
+
+def _empty_trail(n: int, steps: int) -> Trail:
+    visits = min(steps, LANES * n) + LANES + 1
+    nodes, masks = np.empty((2, visits), np.uint32)
+    heads, crossings = np.empty((2, steps), np.uint32)
+    seen, arriving = np.zeros((2, n), np.uint32)
+    first_steps, rows = np.empty(visits, np.uint64), zero_rows(n, LANES, np.float64)
+    return Trail(nodes, masks, first_steps, heads, crossings, rows, seen, arriving)
 
 
 def follow(job: Job, way_out: Callable[[Array, Trail], int], batches: list[Array]) -> Array:
@@ -42,12 +53,7 @@ def follow(job: Job, way_out: Callable[[Array, Trail], int], batches: list[Array
     # An arc seldom makes more than a few steps, and never more than one for each search.
     for room in (8 * arcs + 1, LANES * arcs + 1):
         scores = np.zeros(n)
-        trail = Trail(
-            np.empty((min(room, LANES * n) + LANES + 1, 3), np.uint32),
-            np.empty((room, 2), np.uint32),
-            zero_rows(n, LANES, np.float64),
-            *np.zeros((2, n), np.uint32),
-        )
+        trail = _empty_trail(n, room)
         for batch in batches:
             if not (visit_count := way_out(batch, trail)):
                 break
@@ -71,22 +77,22 @@ def _way_back(
 ) -> None:
     """Add the dependencies to `scores`, and leave the trail clear for the next batch."""
     mass, twins, abandoned = job.mass, job.twins, job.abandoned
-    visits, steps, rows, seen, _ = trail
+    nodes, masks, first_steps, heads, crossings, rows, seen, _ = trail
     zeros = spread(0.0)
     for i in range(visit_count - 1, source_count - 1, -1):
         if abandoned[0]:
             return
-        v, searches = visits[i, NODE], visits[i, MASK]
+        v, searches = nodes[i], masks[i]
         onward = zeros
-        for step in range(visits[i, FIRST_STEP], visits[i + 1, FIRST_STEP]):
-            onward = where(steps[step, MASK], onward + load(rows, steps[step, NODE]), onward)
+        for step in range(first_steps[i], first_steps[i + 1]):
+            onward = where(crossings[step], onward + load(rows, heads[step]), onward)
         onward = onward * twins[v]
         paths = load(rows, v)
         scores[v] += total(where(searches, paths * onward * load(source_mass, 0), zeros))
         store(rows, v, where(searches, spread(mass[v]) / paths + onward, paths))
 
     for i in range(visit_count):
-        v = visits[i, NODE]
+        v = nodes[i]
         if seen[v]:
             seen[v] = 0
             store(rows, v, zeros)

@@ -1,7 +1,7 @@
 """Short vectors as values in Numba kernels, with one lane for each of many searches.
 
 They are LLVM's generic vectors, which it lowers to whatever the processor has (AVX-512, AVX2,
-NEON). `+ * / & | ^ <<` work lane by lane; a number on the right stands for itself in every lane.
+NEON). `+ - * / & | ^ ~ <<` work lane by lane, and a number on the right fills every lane.
 """
 
 import operator
@@ -170,6 +170,16 @@ def count_bits(typing: Any, words: Any) -> Any:
     return words(words), build
 
 
+@type_callable(operator.invert)
+def _infer_invert(typing: Any) -> Any:
+    return lambda words: words if isinstance(words, Vector) else None
+
+
+@lower_builtin(operator.invert, Vector)
+def _invert(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    return builder.not_(arguments[0])
+
+
 def _define(operation: Callable[..., Any], on_floats: str | None, on_words: str | None) -> None:
     @type_callable(operation)
     def infer(typing: Any) -> Any:
@@ -186,6 +196,7 @@ def _define(operation: Callable[..., Any], on_floats: str | None, on_words: str 
 
 
 _define(operator.add, "fadd", "add")
+_define(operator.sub, "fsub", "sub")
 _define(operator.mul, "fmul", "mul")
 _define(operator.truediv, "fdiv", None)
 _define(operator.and_, None, "and_")

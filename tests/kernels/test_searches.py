@@ -6,8 +6,9 @@ import pytest
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import shortest_path
 
+from netcd.kernels import bit_search
 from netcd.kernels.batched_dijkstra import length_sums
-from netcd.kernels.bit_search import BITS, hop_sums
+from netcd.kernels.bit_search import BITS
 from netcd.kernels.careful_brandes import careful_dependencies
 from netcd.kernels.hop_brandes import hop_dependencies
 from netcd.kernels.job import Job
@@ -37,6 +38,12 @@ def random_job(graph, longest):
 def batches_of(job, width):
     sources = np.random.default_rng(0).permutation(len(job.mass)).astype(np.uint32)
     return np.split(sources, range(width, len(sources), width))
+
+
+def hop_sums(job, batches):
+    inward = lengths_of(job).tocsc()
+    inward = inward.indptr.astype(np.uint32), inward.indices.astype(np.uint32)
+    return bit_search.hop_sums(inward, job, batches)
 
 
 def lengths_of(job):

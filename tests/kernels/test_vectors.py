@@ -33,7 +33,7 @@ def test_words_behave_as_in_numpy():
     @njit
     def work(rows):
         a, b = load(rows, 0), load(rows, 1)
-        store(rows, 2, vectors.count_bits((a | b) ^ (a & b)) << 3)
+        store(rows, 2, vectors.count_bits((a | b) & ~(a & b)) << 3)
         return vectors.any_bit(a), vectors.any_bit(a ^ a)
 
     rows = np.random.default_rng(0).integers(2**64, size=(3, WORDS), dtype=np.uint64)
