@@ -1,6 +1,6 @@
 """Betweenness centrality."""
 
-from netcd.centrality.folding import Blocks, Twins
+from netcd.centrality.folding import Blocks, Twins, can_fold
 from netcd.centrality.searches import Searches, counts_hops
 from netcd.method import method
 from netcd.network import Network
@@ -20,9 +20,10 @@ def betweenness(network: Network) -> NodeScores:
     Brandes, A faster algorithm for betweenness centrality (2001).
     """
     lengths = network.lengths
-    if network.directed:
+    if not can_fold(network):
         return NodeScores(network, Searches(lengths, directed=True).dependencies(_TASK))
     blocks = Blocks.of(lengths)
     twins = Twins.of(blocks.lengths, blocks.mass, merge=counts_hops(lengths.data))
     scores = Searches.between(twins).dependencies(_TASK)
-    return NodeScores(network, blocks.dependencies(twins.dependencies(scores)) / 2)
+    scores = blocks.dependencies(twins.dependencies(scores))
+    return NodeScores(network, scores if network.directed else scores / 2)

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from netcd.centrality.folding import Blocks, Twins
+from netcd.centrality.folding import Blocks, Twins, can_fold
 from netcd.centrality.options import Direction
 from netcd.centrality.searches import Searches, counts_hops
 from netcd.method import method
@@ -24,18 +24,17 @@ def closeness(network: Network, *, direction: Direction = "in") -> NodeScores:
 
     Wasserman and Faust, Social Network Analysis (1994), section 5.2.
     """
-    if direction == "both":
-        reached, distance = _undirected_sums(network.undirected.lengths)
-    elif network.directed:
+    seen_as = network.undirected if direction == "both" else network
+    if can_fold(seen_as):
+        reached, distance = _folded_sums(seen_as.lengths)
+    else:
         lengths = network.lengths if direction == "in" else network.lengths.T.tocsr()
         reached, distance = Searches(lengths, directed=True).distance_sums(_TASK)
-    else:
-        reached, distance = _undirected_sums(network.lengths)
     nearness = np.divide(reached, distance, out=np.zeros(len(reached)), where=reached > 0)
     return NodeScores(network, nearness * reached / max(network.node_count - 1, 1))
 
 
-def _undirected_sums(lengths: csr_array) -> tuple[Array, Array]:
+def _folded_sums(lengths: csr_array) -> tuple[Array, Array]:
     """For each node, the number of others in reach and the sum of their distances."""
     blocks = Blocks.of(lengths)
     twins = Twins.of(blocks.lengths, blocks.mass, merge=counts_hops(lengths.data))

@@ -1,7 +1,7 @@
 """Smaller networks with the same shortest paths: split at cut nodes, with twins merged.
 
 After Sariyuce et al., "Shattering and compressing networks for betweenness centrality" (2013).
-Both steps are for undirected networks. A node's mass is the number of nodes that it stands for.
+Both steps need symmetric lengths. A node's mass is the number of nodes that it stands for.
 """
 
 from dataclasses import dataclass
@@ -9,12 +9,21 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
-from netcd.network import Array
+from netcd.network import Array, Network
 
 
 def unsigned(matrix: csr_array) -> tuple[Array, Array]:
     """A matrix's `indptr` and `indices` as the kernels take them."""
     return matrix.indptr.astype(np.uint32), matrix.indices.astype(np.uint32)
+
+
+def can_fold(network: Network) -> bool:
+    """Whether every arc has an equal one back, as in the many files that list each tie twice."""
+    if not network.directed:
+        return True
+    lengths = network.lengths
+    in_degree = np.bincount(lengths.indices, minlength=network.node_count)
+    return np.array_equal(in_degree, np.diff(lengths.indptr)) and not (lengths != lengths.T).nnz
 
 
 @dataclass(frozen=True)

@@ -48,6 +48,16 @@ def test_equals_igraph_on_regular_shapes(graph):
     assert_equals_igraph(graph)
 
 
+@pytest.mark.parametrize("lengths", LENGTHS)
+def test_ties_listed_in_both_directions_count_twice(lengths):
+    graph = tangle(4, 80, lengths=lengths).to_directed()
+    assert_equals_igraph(graph)
+    for _, _, attributes in graph.out_edges(0, data=True):
+        attributes["weight"] = 0.5
+    nx.set_edge_attributes(graph, nx.get_edge_attributes(graph, "weight", default=1), "weight")
+    assert_equals_igraph(graph)
+
+
 def test_lengths_that_differ_by_rounding_tie():
     scores = betweenness(network_of(square(0.1, 0.2, 0.15, 0.15))).values
     np.testing.assert_allclose(scores, [1, 0.5, 0, 0.5])

@@ -38,6 +38,11 @@ def test_follows_the_direction_asked_for(direction, lengths):
     np.testing.assert_allclose(scores, by_igraph(graph, direction), 1e-10)
 
 
+def test_ties_listed_in_both_directions_score_as_undirected_ones():
+    graph = tangle(4, 80, lengths="real")
+    np.testing.assert_allclose(closeness(network_of(graph.to_directed())).values, by_igraph(graph))
+
+
 def test_scale_and_default_direction_are_those_of_networkx():
     graph = tangle(2, 60, directed=True)
     expected = list(nx.closeness_centrality(graph).values())
