@@ -1,9 +1,9 @@
 """PageRank and eigenvector centrality beside igraph, NetworKit and rustworkx, at equal accuracy.
 
-    python benchmarks/spectral.py [pubmed web-NotreDame ...]
+    python benchmarks/spectral.py [pubmed web-NotreDame ...] [--accuracy 1e-6]
 
-Each library runs at the loosest tolerance, in powers of ten, that brings its scores within 1e-9 of
-the reference (in the 1-norm for PageRank, the 2-norm for eigenvectors); igraph has none to set.
+Each library runs at the loosest tolerance, in powers of ten, that brings its scores close enough to
+igraph's (in the 1-norm for PageRank, the 2-norm for eigenvectors); igraph has no tolerance to set.
 A blank means that it never got there. Compilation, loading and building a graph are not timed.
 """
 
@@ -25,9 +25,8 @@ import netcd
 from netcd.centrality.eigenvector import eigenvector
 from netcd.centrality.pagerank import pagerank
 
-ACCURACY = 1e-9
 NORMS = {"PageRank": 1, "Eigenvector": 2}
-TOLERANCES = [10.0**-digits for digits in range(7, 19)]
+TIGHTEST, NETWORKIT_TIGHTEST = 1e-18, 1e-12
 MAX_STEPS = 2000
 Library = dict[str, Callable[[float], Any]]
 
@@ -67,7 +66,8 @@ def with_networkit(network: netcd.Network) -> Library:
 
     def perron(tol: float) -> Any:
         # It has no limit on steps, and would never end below the rounding of its eigenvalue.
-        return networkit.centrality.EigenvectorCentrality(graph, max(tol, 1e-12)).run().scores()
+        tol = max(tol, NETWORKIT_TIGHTEST)
+        return networkit.centrality.EigenvectorCentrality(graph, tol).run().scores()
 
     return {"PageRank": rank, "Eigenvector": perron}
 
@@ -100,24 +100,27 @@ LIBRARIES = {
 
 
 def scaled(scores: Any, norm: int) -> Any:
-    return np.divide(scores, np.sum(np.power(scores, norm)) ** (1 / norm))
+    return np.divide(scores, np.linalg.norm(scores, norm))
 
 
-def seconds(work: Callable[[float], Any], reference: Any, norm: int) -> float | None:
+def seconds(work: Callable[[float], Any], reference: Any, norm: int, goal: float) -> float | None:
     """The time at the loosest tolerance that is accurate enough, if there is one."""
-    for tol in TOLERANCES:
-        if (scores := work(tol)) is None:
-            break
-        if np.sum(np.abs(scaled(scores, norm) - reference) ** norm) <= ACCURACY**norm:
+    tol, previous = 10 * goal, None
+    while (scores := work(tol)) is not None:
+        error = np.linalg.norm(scaled(scores, norm) - reference, norm)
+        if error <= goal:
             return timed(partial(work, tol), most=7, patience=1)[0]
+        if tol < TIGHTEST or (error == previous and tol < NETWORKIT_TIGHTEST):
+            break
+        tol, previous = tol / 10 ** max(1, int(np.log10(error / goal))), error
     return None
 
 
-def compare(libraries: list[Library], measure: str) -> list[float | None]:
+def compare(libraries: list[Library], measure: str, goal: float) -> list[float | None]:
     """Milliseconds for each library, then how many times faster netcd is than the fastest peer."""
     norm = NORMS[measure]
     reference = scaled(libraries[1][measure](0), norm)
-    ours, *theirs = (seconds(library[measure], reference, norm) for library in libraries)
+    ours, *theirs = (seconds(library[measure], reference, norm, goal) for library in libraries)
     assert ours, f"netcd's {measure} differs from igraph's"
     return [*(time and 1000 * time for time in (ours, *theirs)), min(filter(None, theirs)) / ours]
 
@@ -125,7 +128,9 @@ def compare(libraries: list[Library], measure: str) -> list[float | None]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("networks", nargs="*", help=f"of {', '.join(NETWORKS)}")
-    names = parser.parse_args().networks or [name for name in NETWORKS if name != "ca-GrQc"]
+    parser.add_argument("--accuracy", type=float, default=1e-9, help="the error allowed")
+    arguments = parser.parse_args()
+    names = arguments.networks or [name for name in NETWORKS if name != "ca-GrQc"]
     # Both netcd and igraph warn of networks that are not connected.
     logging.disable(logging.WARNING)
     warnings.simplefilter("ignore", RuntimeWarning)
@@ -135,9 +140,9 @@ def main() -> None:
         network = load(name)
         libraries = [prepare(network) for prepare in LIBRARIES.values()]
         for measure in NORMS:
-            rows[measure].append([name, *compare(libraries, measure)])
+            rows[measure].append([name, *compare(libraries, measure, arguments.accuracy)])
 
-    print(f"Milliseconds to within {ACCURACY:g} of igraph's scores, on {machine()}")
+    print(f"Milliseconds to within {arguments.accuracy:g} of igraph's scores, on {machine()}")
     for measure, lines in rows.items():
         mean = ["geometric mean", *[None] * len(LIBRARIES), geometric_mean(r[-1] for r in lines)]
         header = [measure, *LIBRARIES, "times faster"]

@@ -39,17 +39,30 @@ class Eigenpair(NamedTuple):
 
 def perron(rows: Rows, tol: float, max_steps: int, *, symmetric: bool) -> Eigenpair:
     krylov = _lanczos if symmetric else _arnoldi
-    tol = max(tol, _ROUNDING)
+    tol = max(tol, 4 * _ROUNDING)
     uniform = _unit(np.ones(len(rows[0]) - 1))
     pair = measured(rows, *krylov(rows, uniform, tol / 2, min(max_steps, _PATIENCE)))
-    if pair.residual <= tol or pair.steps >= max_steps:
+    converged, left = pair.residual <= tol, max_steps - pair.steps
+    if not left or (converged and (symmetric or not _doubtful(rows, pair))):
         return pair
     if band := _Band.of(rows):
-        vector, steps = band.noda(tol / 2, min(max_steps - pair.steps, _PATIENCE))
+        vector, steps = band.noda(tol / 2, left)
+    elif converged:
+        return pair
     else:
-        vector, steps = krylov(rows, pair.vector, tol / 2, max_steps - pair.steps)
+        vector, steps = krylov(rows, pair.vector, tol / 2, left)
     second = measured(rows, vector, steps)
-    return (second if second.residual < pair.residual else pair)._replace(steps=pair.steps + steps)
+    better = second if second.residual <= max(tol, pair.residual) else pair
+    return better._replace(steps=pair.steps + steps)
+
+
+def _doubtful(rows: Rows, pair: Eigenpair) -> bool:
+    """Whether a small residual may hide a wrong eigenvalue, as on a long chain with a drift.
+
+    It cannot if the equation holds at each node, however small its score (Collatz and Wielandt).
+    """
+    thin = np.diff(rows[0]).max() <= _NARROW or pair.steps > 2 * _BASIS
+    return thin and not np.allclose(_times(rows, pair.vector), pair.value * pair.vector, 1e-7, 0)
 
 
 def measured(rows: Rows, vector: Array, steps: int) -> Eigenpair:
@@ -159,21 +172,23 @@ class _Band(NamedTuple):
 
     def noda(self, tol: float, max_steps: int) -> tuple[Array, int]:
         """Inverse iteration, shifted by a bound that falls to the eigenvalue (Noda, 1971)."""
-        entries, width = self.entries, self.width
-        x = np.ones(len(self.place))
-        bound, steps, moved = (entries @ x).max(), 0, math.inf
+        (row, column), weights, width = self.entries.coords, self.entries.data, self.width
+        n = len(self.place)
+        # Each iterate is divided into the weights and kept as logarithms, so that none underflows.
+        x, logs, steps, moved = np.ones(n), np.zeros(n), 0, math.inf
         while moved > tol and steps < max_steps:
-            band = np.zeros((len(x), 2 * width + 1))
-            band[entries.row, width + entries.col - entries.row] = -entries.data
-            shift = bound * (1 + 100 * _ROUNDING)
-            band[:, width] += shift
-            solution = x.copy()
-            solve_in_band(band, solution)
-            if not 0 < solution.min() <= solution.max() < math.inf:
+            bound = np.bincount(row, weights).max()
+            band = np.zeros((n, 2 * width + 1))
+            band[row, width + column - row] = -weights
+            band[:, width] += bound * (1 + 100 * _ROUNDING)
+            growth = np.ones(n)
+            solve_in_band(band, growth)
+            if not 0 < growth.min() <= growth.max() < math.inf:
                 break
-            bound = shift - (x / solution).min()
-            solution = np.maximum(solution / solution.max(), 1e-280)
-            x, steps, moved = solution, steps + 1, np.abs(solution - x).max()
+            weights = weights * (growth[column] / growth[row])
+            logs += np.log(growth / growth[logs.argmax()])
+            previous, x = x, np.exp(logs - logs.max())
+            steps, moved = steps + 1, np.abs(x - previous).max()
         return x[self.place], steps
 
 

@@ -111,6 +111,15 @@ def test_a_weighted_ring_has_the_geometric_mean_as_its_eigenvalue(size):
     assert solved(ring).details["eigenvalue"] == pytest.approx(np.exp(np.log(weights).mean()), 1e-9)
 
 
+@pytest.mark.parametrize("size", [20, 50, 1000])
+def test_a_chain_with_a_drift_has_its_true_eigenvalue_and_not_just_a_small_residual(size):
+    chain = nx.path_graph(size).to_directed()
+    nx.set_edge_attributes(chain, {(u, v): 9 if u < v else 1 for u, v in chain.edges}, "weight")
+    assert solved(chain).details["eigenvalue"] == pytest.approx(
+        6 * np.cos(np.pi / (size + 1)), 1e-9
+    )
+
+
 def test_follows_the_direction_asked_for():
     graph = tangle(1, 60, directed=True)
     for direction, seen in [("out", graph.reverse()), ("both", graph.to_undirected())]:
