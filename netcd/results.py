@@ -112,7 +112,7 @@ class Embedding(_NodeValues):
 
     def properties(self, name: str) -> list[pl.Series]:
         vectors = pl.Series(name, self.values.astype(np.float64)).arr.to_list()
-        defined = pl.Series(np.isfinite(self.values).all(axis=1))
+        defined = pl.Series(np.atleast_1d(np.isfinite(self.values).all(axis=1)))
         return [pl.select(pl.when(defined).then(vectors)).to_series()]
 
 

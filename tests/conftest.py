@@ -1,9 +1,28 @@
+import csv
+import hashlib
+import io
+import json
+import os
+from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
 
 ROOT = Path(__file__).parent.parent
+
+
+def _kernel_cache():
+    """Numba misses a change to a helper in another file, so the cache goes by their digest."""
+    digest = hashlib.sha256(os.environ.get("NUMBA_BOUNDSCHECK", "").encode())
+    for file in sorted((ROOT / "netcd" / "kernels").glob("*.py")):
+        digest.update(file.read_bytes())
+    return ROOT / ".pytest_cache" / "numba" / digest.hexdigest()[:12]
+
+
+os.environ.setdefault("NUMBA_CACHE_DIR", str(_kernel_cache()))
+for _name in [name for name in os.environ if name.startswith("NEO4J_")]:
+    del os.environ[_name]  # tests empty their database, so they never use one of yours
 
 settings.register_profile("seeded", derandomize=True, max_examples=40, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -16,3 +35,87 @@ def shared():
     if not (folder / "data").is_dir():
         pytest.skip("there is no shared/ folder beside the checkout")
     return folder
+
+
+@pytest.fixture(scope="session")
+def fixtures():
+    return ROOT / "fixtures"
+
+
+@pytest.fixture(autouse=True)
+def _scratch_home(tmp_path, monkeypatch):
+    monkeypatch.setenv("NETCD_HOME", str(tmp_path / "netcd-home"))
+
+
+@pytest.fixture(scope="session")
+def server(tmp_path_factory):
+    """One real Neo4j for all tests, which fail and never skip if it cannot start.
+
+    With NETCD_TEST_HOME set to a scratch folder, it stays up for the next run.
+    """
+    from netcd.server import LocalServer
+
+    kept = os.environ.get("NETCD_TEST_HOME")
+    local = LocalServer(kept or tmp_path_factory.mktemp("neo4j"), heap="2g", page_cache="512m")
+    local.start()
+    yield local
+    if not kept:
+        local.stop()
+
+
+@pytest.fixture
+def db(server, monkeypatch):
+    """An empty database, which `netcd.connect()` and the command line reach too."""
+    import netcd
+    from netcd.store.cypher import quote
+
+    monkeypatch.setenv("NETCD_HOME", str(server.status().home))
+    with netcd.connect() as database:
+        for match in ("()-[x]->()", "(x)"):
+            database.query(f"MATCH {match} CALL (x) {{ DELETE x }} IN TRANSACTIONS", write=True)
+        for row in database.query("SHOW CONSTRAINTS YIELD name, labelsOrTypes"):
+            if row["labelsOrTypes"] != ["_NetcdLock"]:
+                database.query(f"DROP CONSTRAINT {quote(row['name'])}", write=True)
+        yield database
+
+
+@pytest.fixture
+def file(tmp_path):
+    """Make a file: `file("source,target\\na,b")`."""
+
+    def make(text, name="edges.csv"):
+        path = tmp_path / name
+        path.write_text(text, encoding="utf-8", newline="")
+        return path
+
+    return make
+
+
+@dataclass
+class Outcome:
+    code: int
+    out: str
+    err: str
+
+    @property
+    def rows(self):
+        assert self.code == 0, self.err
+        return list(csv.DictReader(io.StringIO(self.out)))
+
+    @property
+    def json(self):
+        assert self.code == 0, self.err
+        return json.loads(self.out)
+
+
+@pytest.fixture
+def cli(capsys):
+    """Run a command line in this process: `cli("score", "--file", path).rows`."""
+    from netcd.cli import run
+
+    def call(*arguments):
+        capsys.readouterr()
+        code = run([str(argument) for argument in arguments])
+        return Outcome(code, *capsys.readouterr())
+
+    return call

@@ -68,17 +68,20 @@ def _settle_direction(
     nodes: pl.DataFrame, edges: pl.DataFrame, asked: bool | None
 ) -> tuple[pl.DataFrame, bool]:
     """In a directed network that also has undirected edges, each of those runs both ways."""
-    labels = nodes[LABEL].cast(pl.Categorical)
-    kinds = edges.select(
-        labels.gather(edges[SOURCE]).alias(SOURCE),
-        labels.gather(edges[TARGET]).alias(TARGET),
-        DIRECTED,
-    )
-    by_default = directed_by_default(kinds.unique().rows())
+    by_default = directed_by_default(_kinds(nodes, edges))
     if by_default and asked is not False:
         back = edges.filter(~pl.col(DIRECTED), pl.col(SOURCE) != pl.col(TARGET))
         edges = pl.concat([edges, back.rename({SOURCE: TARGET, TARGET: SOURCE})], how="diagonal")
     return edges.drop(DIRECTED), by_default if asked is None else asked
+
+
+def _kinds(nodes: pl.DataFrame, edges: pl.DataFrame) -> list[tuple[str, str, bool | None]]:
+    """The distinct (source label, target label, direction) among the edges of sorted nodes."""
+    labels = nodes[LABEL]
+    if labels[0] == labels[-1]:
+        return [(labels[0], labels[0], said) for said in edges[DIRECTED].unique()]
+    ends = (labels.cast(pl.Categorical).gather(edges[end]).alias(end) for end in (SOURCE, TARGET))
+    return edges.select(*ends, DIRECTED).unique().rows()
 
 
 def _as_weights(column: pl.Series) -> pl.Series:

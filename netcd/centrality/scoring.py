@@ -8,7 +8,7 @@ from netcd.errors import UndefinedError, UsageError
 from netcd.method import method
 from netcd.network import Network
 from netcd.parameters import Help
-from netcd.results import Scores
+from netcd.results import NodeScores, Scores
 
 log = logging.getLogger(__name__)
 
@@ -29,7 +29,8 @@ def score(network: Network, *, measures: Measures = MAIN) -> Scores:  # type: ig
     """
     if not measures:
         raise UsageError("measures cannot be empty.")
-    found, skipped = {}, {}
+    found: dict[str, NodeScores] = {}
+    skipped = {}
     for name in measures:
         try:
             found[name] = getattr(centrality, name)(network)

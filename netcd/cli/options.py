@@ -65,6 +65,7 @@ def _option(parameter: Parameter) -> click.Option:
         spelled += f"/--no-{spelled[2:]}"
     kind: Any = parameter.kind if parameter.kind in (int, float, bool) else str
     text = parameter.help.text
+    unset: dict[str, Any] = {"default": None} if kind is bool else {}  # the owner's default applies
     if not (parameter.required or parameter.many or kind is bool or parameter.default is None):
         text += f"  [default: {parameter.default}]"
     return click.Option(
@@ -75,5 +76,5 @@ def _option(parameter: Parameter) -> click.Option:
         required=parameter.required,
         metavar=parameter.help.metavar or {int: "N", float: "X"}.get(kind),
         help=text + (" Repeatable." if parameter.many else ""),
-        **({"default": None} if kind is bool else {}),
+        **unset,
     )

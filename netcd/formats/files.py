@@ -4,6 +4,7 @@ import logging
 import re
 from dataclasses import replace
 from os import PathLike, fspath
+from pathlib import Path
 
 from netcd.errors import InputError, UsageError
 from netcd.formats import delimited
@@ -57,7 +58,8 @@ def read_tables(path: str | PathLike[str] | None, reading: Reading) -> Tables:
     tables = Tables.completed(node_tables(grids, reading, edges, ends), [edges] if edges else [])
     for table in tables.nodes:
         _warn_of_float_ids(table)
-    return tables
+    files = reading.nodes if path is None else [path]
+    return replace(tables, name=", ".join(Path(file).name for file in files))
 
 
 def _warn_of_float_ids(table: NodeTable) -> None:

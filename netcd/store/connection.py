@@ -36,6 +36,8 @@ class Connection:
         self.settings = settings
         self._reached = False
         try:
+            if not settings.uri.lower().startswith(("bolt", "neo4j")):
+                raise ValueError("netcd speaks Bolt only")
             self._driver = neo4j.GraphDatabase.driver(
                 settings.uri,
                 auth=(settings.username, settings.password) if settings.password else None,

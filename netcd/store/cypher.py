@@ -53,8 +53,8 @@ def value_of(entity: str, name: str) -> str:
 
 
 def text_of(entity: str, names: Iterable[str]) -> str:
-    """The first of these properties that reads as text, or NaN."""
-    return f"coalesce({''.join(f'toStringOrNull({entity}.{quote(n)}), ' for n in names)}NaN)"
+    """The first of these properties that reads as text, or the empty text."""
+    return f"coalesce({''.join(f'toStringOrNull({entity}.{quote(n)}), ' for n in names)}'')"
 
 
 def has(entity: str, name: str) -> str:

@@ -1,6 +1,5 @@
 """Reads the nodes and relationships that a projection selects by label and type."""
 
-import logging
 from collections.abc import Sequence
 
 import numpy as np
@@ -9,7 +8,7 @@ import polars as pl
 from netcd.assembly import NO_EDGES, naming
 from netcd.columns import stack
 from netcd.errors import InputError
-from netcd.executor import spans, tracking
+from netcd.executor import Advance, spans, tracking
 from netcd.network import Array
 from netcd.projection import Projection
 from netcd.store import cypher
@@ -21,9 +20,8 @@ from netcd.store.schema import Schema
 from netcd.store.values import stored_column
 from netcd.tables import DIRECTED, LABEL, NAME, SOURCE, TARGET, TYPE
 
-log = logging.getLogger(__name__)
-
 _SOURCES_A_WINDOW = 10_000
+_SPARSEST_TABLE = 20
 
 
 class Extraction:
@@ -66,12 +64,14 @@ class Extraction:
         attributes = {name: cypher.value_of("n", name) for name in self._attributes()}
         frames = []
         for space, also_labelled in self.keys.sources():
-            names = set(self.schema.properties) - {space.key_property}
-            names = naming.name_properties(sorted(names))
+            others = sorted(set(self.schema.properties) - {space.key_property})
+            names = naming.name_properties(others)
             display = {NAME: cypher.text_of("n", names)} if names else {}
             frame = space.read(transaction, display | attributes, also_labelled=also_labelled)
             frames.append(frame.with_columns(pl.lit(space.label).alias(LABEL)))
         nodes = stack(frames)
+        if NAME in nodes.columns:
+            nodes = nodes.with_columns(pl.col(NAME).cast(pl.String).replace("", None))
         if len(frames) > 1:
             nodes = nodes.unique(ID, keep="first", maintain_order=True)
         self.keys.check(nodes)
@@ -90,7 +90,7 @@ class Extraction:
         known = self.schema.edge_properties(starts, wanted) if wanted else []
         properties = naming.properties_matching("edge property", wanted, known)
 
-        rows = _Rows(nodes[ID].to_numpy())
+        rows = _Rows(nodes[ID])
         frames = [NO_EDGES]
         with tracking("Reading relationships", sum(map(len, starts.values()))) as advance:
             for type, ids in starts.items():
@@ -99,17 +99,10 @@ class Extraction:
                     type=cypher.quote(type),
                     columns=cypher.collected(cypher.value_of("r", name) for name in properties),
                 )
-                windows = [ids[a:b].tolist() for a, b in spans(len(ids), _SOURCES_A_WINDOW)]
-                parts = []
-                for window, row in zip(
-                    windows, transaction.run(text, windows=windows), strict=True
-                ):
-                    ends = [rows.of(SOURCE, row["sources"]), rows.of(TARGET, row["targets"])]
-                    values = map(stored_column, properties, row["columns"])
-                    # A target outside the selection, or newer than the pass over nodes, has no row.
-                    parts.append(pl.DataFrame([*ends, *values]).drop_nulls(TARGET))
-                    advance(len(window))
-                frames.append(self._with_kind(stack(parts), type, nodes[LABEL]))
+                edges = _read_windows(transaction, text, ids, properties, advance)
+                # A target outside the selection, or newer than the pass over nodes, has no row.
+                edges = edges.with_columns(rows.of(edges[SOURCE]), rows.of(edges[TARGET]))
+                frames.append(self._with_kind(edges.drop_nulls(TARGET), type, nodes[LABEL]))
         return stack(frames)
 
     def _possible_sources(self, type: str, nodes: pl.DataFrame) -> Array:
@@ -131,15 +124,34 @@ class Extraction:
         )
 
 
+def _read_windows(
+    transaction: Transaction, text: str, ids: Array, properties: Sequence[str], advance: Advance
+) -> pl.DataFrame:
+    """The server fills the next window while this one is turned into columns."""
+    windows = [ids[start:stop].tolist() for start, stop in spans(len(ids), _SOURCES_A_WINDOW)]
+    parts = []
+    for window, row in zip(windows, transaction.run(text, windows=windows), strict=True):
+        sources = pl.Series(SOURCE, row["sources"], pl.Int64)
+        targets = pl.Series(TARGET, row["targets"], pl.Int64)
+        parts.append(
+            pl.DataFrame([sources, targets, *map(stored_column, properties, row["columns"])])
+        )
+        advance(len(window))
+    return stack(parts)
+
+
 class _Rows:
     """Finds the row of a node from its internal id."""
 
-    def __init__(self, ids: Array) -> None:
-        self._order = np.argsort(ids).astype(np.uint32)
-        self._ids = ids[self._order]
+    def __init__(self, ids: pl.Series) -> None:
+        self._ids, self._rows = ids, pl.int_range(len(ids), dtype=pl.UInt32, eager=True)
+        self._table = None
+        if len(ids) and (size := int(ids.to_numpy().max()) + 2) < _SPARSEST_TABLE * len(ids):
+            # A table by id is ten times faster than hashing. Its last place is for all later ids.
+            self._table = self._rows.clear(size).scatter(ids, self._rows)
 
-    def of(self, name: str, ids: Sequence[int]) -> pl.Series:
-        wanted = pl.Series(ids, dtype=pl.Int64).to_numpy()
-        places = np.searchsorted(self._ids, wanted).clip(max=len(self._ids) - 1)
-        unknown = np.flatnonzero(self._ids[places] != wanted)
-        return pl.Series(name, self._order[places]).scatter(unknown, None)
+    def of(self, ids: pl.Series) -> pl.Series:
+        """Null for a node that was not selected."""
+        if self._table is None:
+            return ids.replace_strict(self._ids, self._rows, default=None).cast(pl.UInt32)
+        return self._table.gather(ids.clip(upper_bound=len(self._table) - 1)).alias(ids.name)

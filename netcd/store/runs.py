@@ -124,7 +124,7 @@ class Writer:
 @contextmanager
 def writing(connection: Connection) -> Iterator[Writer]:
     """Wait until no other netcd writes. The server frees the lock of a client that dies."""
-    make_unique(connection, LOCK_LABEL, "name")
+    make_unique(connection, LOCK_LABEL, "lock")
     with connection.transaction(write=True) as lock:
         with tracking("Waiting for another writer"):
             lock.run(cypher.statement("runs/lock")).consume()

@@ -4,7 +4,6 @@ import os
 from dataclasses import dataclass, field
 from os import PathLike
 from pathlib import Path
-from urllib.parse import urlsplit
 
 from dotenv import dotenv_values
 
@@ -35,7 +34,7 @@ def resolve(
 
         local = LocalServer().start()
         return Settings(local.uri, local.username, local.password, database)
-    if "@" in urlsplit(uri).netloc:
+    if "@" in uri:
         raise UsageError(
             "The URI must not hold a user name or password.",
             "Set NEO4J_USERNAME and NEO4J_PASSWORD, or use --env-file.",

@@ -10,7 +10,16 @@ import polars as pl
 from netcd.errors import InputError
 from netcd.store import cypher
 from netcd.store.runs import LOCK_LABEL, MARK, RUN_LABEL
-from netcd.tables import KEY, MORE_LABELS, SOURCE, TARGET, NodeTable, Tables, properties_of
+from netcd.tables import (
+    KEY,
+    MORE_LABELS,
+    SOURCE,
+    TARGET,
+    EdgeTable,
+    NodeTable,
+    Tables,
+    properties_of,
+)
 
 log = logging.getLogger(__name__)
 
@@ -31,7 +40,8 @@ def storable(tables: Tables, key_properties: Mapping[str, str]) -> Tables:
 def fingerprint(tables: Tables) -> str:
     """A digest of storable tables, the same however the file ordered its rows and columns."""
     digest = hashlib.sha256()
-    for table in (*tables.nodes, *tables.edges):
+    parts: list[NodeTable | EdgeTable] = [*tables.nodes, *tables.edges]
+    for table in parts:
         digest.update(repr([v for v in vars(table).values() if v is not table.frame]).encode())
         frame = table.frame.select(table.frame[name] for name in sorted(table.frame.columns))
         for part in frame.iter_slices(max(1, 1_000_000 // frame.width)):

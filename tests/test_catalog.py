@@ -1,0 +1,78 @@
+"""The contract that every method keeps."""
+
+import inspect
+import random
+from dataclasses import replace
+
+import polars as pl
+import pytest
+
+import netcd
+from netcd import catalog
+from netcd.errors import InputError, UsageError
+from netcd.parameters import declared
+
+METHODS = {
+    f"{family}.{name}": method
+    for family in catalog.FAMILIES
+    for name, method in catalog.methods(family).items()
+}
+
+RING = ["a,b,1", "b,c,2", "c,d,3", "d,e,1", "e,a,2", "a,c,5"]
+NETWORKS = {
+    "one node": ([], {}),
+    "disconnected": ([*RING, "x,y,1", "y,z,1", "z,x,1"], {"directed": False}),
+    "directed": ([*RING, "e,f,1"], {"directed": True}),
+    "weighted": ([*RING, "a,b,0.1", "b,a,0.2"], {"directed": False, "weight": "w"}),
+    "distances": (RING, {"directed": True, "weight": "w", "weight_means": "distance"}),
+    "looped": ([*RING, "a,a,1"], {"directed": False}),
+}
+
+
+def read(file, rows, options):
+    edges = file("\n".join(["source,target,w", *rows]))
+    return netcd.read(edges, nodes=file("id\na\n", "nodes.csv"), **options)
+
+
+@pytest.mark.parametrize("kind", NETWORKS)
+@pytest.mark.parametrize("name", METHODS)
+def test_a_method_answers_alike_under_any_row_order_and_thread_count(name, kind, file):
+    rows, options = NETWORKS[kind]
+    try:
+        with netcd.running(threads=1):
+            result = METHODS[name](read(file, rows, options))
+    except netcd.NetcdError as error:
+        assert kind == "one node", error  # noqa: PT017
+        return
+    with netcd.running(threads=3):
+        again = METHODS[name](read(file, random.Random(1).sample(rows, len(rows)), options))
+    frame = result.to_frame()
+    assert frame.equals(again.to_frame())
+    assert all(c.is_finite().all() and not c.has_nulls() for c in frame if c.dtype == pl.Float64)
+    assert result.run.method == name.replace("-", "_")
+    assert result.run.fingerprint == again.run.fingerprint
+    assert result.run.parameters.keys() == declared(METHODS[name]).keys()
+
+
+@pytest.mark.parametrize("name", METHODS)
+def test_a_method_refuses_what_is_empty_or_no_network(name, file):
+    network = read(file, [], {})
+    with pytest.raises(InputError, match="no nodes"):
+        METHODS[name](replace(network, nodes=network.nodes.clear()))
+    with pytest.raises(UsageError, match="takes a Network"):
+        METHODS[name]("edges.csv")
+
+
+@pytest.mark.parametrize("name", METHODS)
+def test_a_method_declares_all_its_parameters(name, cli):
+    method = METHODS[name]
+    assert list(inspect.signature(method).parameters) == ["network", *declared(method)]
+    outcome = cli(*name.split("."), "--help")
+    assert "Example" in outcome.out
+    assert method.__doc__.split()[0] in outcome.out
+
+
+@pytest.mark.parametrize("damping", [-0.1, 1.5, float("nan"), "0.5", True])
+def test_arguments_are_checked_against_their_declaration(file, damping):
+    with pytest.raises(UsageError, match="damping must be"):
+        netcd.centrality.pagerank(read(file, RING, {}), damping=damping)
