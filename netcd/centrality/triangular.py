@@ -54,10 +54,13 @@ class Triangular:
 
     @classmethod
     def whole(cls, rows: Rows) -> "Triangular":
-        """The matrix as it is, in one block."""
-        n = len(rows[0]) - 1
-        nothing = np.zeros_like(rows[0]), rows[1][:0], rows[2][:0]
-        return cls(np.arange(n), np.array([0, n], np.uint32), rows, nothing)
+        """The matrix in one block, short rows first, so that the processor foresees their ends."""
+        from netcd.kernels.strong_components import split
+
+        sizes = np.minimum(np.diff(rows[0]), 255).astype(np.uint8)
+        order = np.argsort(sizes, kind="stable").astype(np.uint32)
+        starts = np.array([0, len(order)], np.uint32)
+        return cls(order, starts, *split(rows, order, starts))
 
     @property
     def count(self) -> int:

@@ -15,7 +15,8 @@ Array = NDArray[Any]
 
 # Sums may be regrouped to fill vector registers: in one fixed way, so that every run agrees.
 _summing = njit(cache=True, nogil=True, error_model="numpy", fastmath={"reassoc"})
-_compiled = njit(cache=True, nogil=True, error_model="numpy")
+# Nothing here allocates, and counting references to arrays would cost more than a short row does.
+_compiled = njit(cache=True, nogil=True, error_model="numpy", _nrt=False)
 
 _SMALL = 64
 _SMALL_STEPS, _LARGE_STEPS = 500, 30
@@ -92,22 +93,21 @@ def gauss_seidel(
                 x[v] = inflow * right[v] if singular[c] else source[v] / diagonal[v]
             continue
 
-        sweeps, share, at_last_leap = 0, np.inf, np.inf
+        sweeps, share, at_last_leap, per_inflow = 0, np.inf, np.inf, 1 / inflow
         while share > tol and sweeps < max_sweeps:
             sweeps += 1
             unmet = mass = square = overlap = bend = 0.0
             for v in range(first, end):
                 wanted = source[v] + _row_sum(indptr, indices, weights, v, x)
                 residual = wanted - diagonal[v] * x[v]
-                change = residual * (relaxation / diagonal[v])
-                x[v] += change
+                x[v] += residual * (relaxation / diagonal[v])
                 unmet += abs(residual)
                 mass += wanted
-                turn = (step[v] - change) * diagonal[v] / inflow
-                square += (residual * relaxation / inflow) ** 2
-                overlap += residual * relaxation / inflow * turn
+                stride = residual * per_inflow
+                turn, step[v] = step[v] - stride, stride
+                square += stride * stride
+                overlap += stride * turn
                 bend += turn * turn
-                step[v] = change
             share = unmet / abs(mass)
             # Where steps shrink along one line, as they do when slowest, leap to their limit.
             # Each leap must pay before the next, so that leaps cannot stop convergence.
@@ -115,7 +115,7 @@ def gauss_seidel(
             if in_line and share > tol and unmet < at_last_leap / 2:
                 at_last_leap = unmet
                 for v in range(first, end):
-                    x[v] += overlap / bend * step[v]
+                    x[v] += overlap / bend * step[v] * inflow * (relaxation / diagonal[v])
                     step[v] = np.nan  # The next step does not continue this one.
         most, worst = max(most, sweeps), max(worst, share)
     return most, worst
