@@ -3,8 +3,9 @@
     python benchmarks/spectral.py [pubmed web-NotreDame ...] [--accuracy 1e-6]
 
 Each library runs at the loosest tolerance, in powers of ten, that brings its scores close enough to
-igraph's (in the 1-norm for PageRank, the 2-norm for eigenvectors); igraph has no tolerance to set.
-A blank means that it never got there. Compilation, loading and building a graph are not timed.
+the reference (in the 1-norm for PageRank, the 2-norm for eigenvectors); a blank means that none
+did. The reference is netcd at its tightest. igraph has no tolerance to set, and must agree with it
+to 1e-6. Compilation, loading and building a graph are not timed.
 """
 
 import argparse
@@ -28,6 +29,7 @@ from netcd.centrality.pagerank import pagerank
 NORMS = {"PageRank": 1, "Eigenvector": 2}
 TIGHTEST, NETWORKIT_TIGHTEST = 1e-18, 1e-12
 MAX_STEPS = 2000
+AGREEMENT = 1e-6
 Library = dict[str, Callable[[float], Any]]
 
 
@@ -110,18 +112,25 @@ def seconds(work: Callable[[float], Any], reference: Any, norm: int, goal: float
         error = np.linalg.norm(scaled(scores, norm) - reference, norm)
         if error <= goal:
             return timed(partial(work, tol), most=7, patience=1)[0]
-        if tol < TIGHTEST or (error == previous and tol < NETWORKIT_TIGHTEST):
+        hopeless = error > 0.1 and tol < 2e-8
+        if hopeless or tol < TIGHTEST or (error == previous and tol < NETWORKIT_TIGHTEST):
             break
-        tol, previous = tol / 10 ** max(1, int(np.log10(error / goal))), error
+        tol, previous = tol / 10 ** np.clip(int(np.log10(error / goal)), 1, 3), error
     return None
 
 
 def compare(libraries: list[Library], measure: str, goal: float) -> list[float | None]:
     """Milliseconds for each library, then how many times faster netcd is than the fastest peer."""
     norm = NORMS[measure]
-    reference = scaled(libraries[1][measure](0), norm)
-    ours, *theirs = (seconds(library[measure], reference, norm, goal) for library in libraries)
-    assert ours, f"netcd's {measure} differs from igraph's"
+    # igraph cannot be the reference: on web-NotreDame its own runs differ by more than 1e-9.
+    reference = libraries[0][measure](1e-14)
+    goals = [AGREEMENT if name == "igraph" else goal for name in LIBRARIES]
+    ours, *theirs = (
+        seconds(library[measure], reference, norm, allowed)
+        for library, allowed in zip(libraries, goals, strict=True)
+    )
+    assert ours, f"netcd's {measure} did not converge"
+    assert theirs[0], f"netcd's {measure} differs from igraph's"
     return [*(time and 1000 * time for time in (ours, *theirs)), min(filter(None, theirs)) / ours]
 
 
@@ -142,7 +151,7 @@ def main() -> None:
         for measure in NORMS:
             rows[measure].append([name, *compare(libraries, measure, arguments.accuracy)])
 
-    print(f"Milliseconds to within {arguments.accuracy:g} of igraph's scores, on {machine()}")
+    print(f"Milliseconds to within {arguments.accuracy:g}, on {machine()}")
     for measure, lines in rows.items():
         mean = ["geometric mean", *[None] * len(LIBRARIES), geometric_mean(r[-1] for r in lines)]
         header = [measure, *LIBRARIES, "times faster"]
