@@ -3,7 +3,7 @@
 import os
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import ContextVar
 from dataclasses import dataclass
@@ -71,14 +71,15 @@ def map_chunks(
     """Yield `work(*shared, *chunk)` for each chunk, in order, computed on all threads.
 
     Chunks that do not depend on the thread count, combined in this order, give a result that does
-    not either. At most two results a thread wait in memory. Ctrl-C takes effect between chunks.
+    not either. At most two results a thread wait in memory.
     """
     threads = min(thread_count(), len(chunks))
     progress = _settings.get().progress if description else _DEFAULTS.progress
     with progress(description or "", len(chunks)) as advance:
+        # Work long enough to be described leaves this thread free to notice Ctrl-C.
         results = (
-            _threaded(work, chunks, shared, threads)
-            if threads > 1
+            _threaded(work, chunks, shared, max(threads, 1))
+            if threads > 1 or description
             else (work(*shared, *chunk) for chunk in chunks)
         )
         for result in results:
@@ -95,8 +96,15 @@ def _threaded(
         for chunk in chunks:
             waiting.append(pool.submit(work, *shared, *chunk))
             if len(waiting) > 2 * threads:
-                yield waiting.popleft().result()
+                yield _awaited(waiting.popleft())
         while waiting:
-            yield waiting.popleft().result()
+            yield _awaited(waiting.popleft())
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
+
+
+def _awaited(future: Future[T]) -> T:
+    # Polars' signal handler restarts a wait without a timeout, which would swallow Ctrl-C.
+    while not wait([future], timeout=0.1).done:
+        pass
+    return future.result()

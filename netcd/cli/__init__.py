@@ -1,5 +1,6 @@
 """The `netcd` command. A subcommand's module loads only when that subcommand is used."""
 
+import signal
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -38,7 +39,10 @@ class _Root(click.Group):
             if ctx.resilient_parsing:
                 return None
             raise UsageError(f"There is no command {cmd_name!r}.", suggest(cmd_name, _MODULES, 30))
-        return import_module(f"netcd.cli.{_MODULES[cmd_name]}").command(cmd_name)
+        module = import_module(f"netcd.cli.{_MODULES[cmd_name]}")
+        if hasattr(signal, "siginterrupt"):
+            signal.siginterrupt(signal.SIGINT, True)  # after Polars, a blocked read ignores Ctrl-C
+        return module.command(cmd_name)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         for title, part in _COMMANDS.items():
