@@ -72,9 +72,6 @@ class Import:
     def apply(self, writer: Writer, source: str, batch_size: int | None) -> Imported:
         if self._unchanged:
             return self.preview()
-        for label, space in self._spaces.items():
-            if label not in self._schema.keys:
-                make_unique(writer.connection, label, str(space.key_property))
         record = self._earlier or self._begin(writer, source)
         if self._earlier:
             done = progress_of(writer, record, "edges")
@@ -90,6 +87,10 @@ class Import:
 
         nodes = self._tables.nodes
         load("nodes", "Storing nodes", [job for table in nodes for job in self._node_jobs(table)])
+        # After the nodes, since an index is built much faster than it is kept up.
+        for label, space in self._spaces.items():
+            if label not in self._schema.keys:
+                make_unique(writer.connection, label, str(space.key_property))
         stored = {table.label: self._stored(table.label) for table in nodes}
         labelling = [job for table in nodes for job in self._label_jobs(table, stored[table.label])]
         load("more_labels", "Storing labels", labelling)
