@@ -25,6 +25,9 @@ TARGET = ":target"
 TYPE = ":type"
 DIRECTED = ":directed"
 """Whether an edge has a direction; null where nobody said."""
+RETURNING = ":returning"
+"""Only in a directed network that has undirected edges too: false on each of those, true on the
+copy of it that runs back, and null on a directed edge."""
 
 DEFAULT_LABEL = "Node"
 DEFAULT_TYPE = "LINK"

@@ -2,5 +2,6 @@
 
 from netcd.assembly.build import NO_EDGES, assemble
 from netcd.assembly.from_tables import project_tables
+from netcd.assembly.to_tables import tables_of
 
-__all__ = ["NO_EDGES", "assemble", "project_tables"]
+__all__ = ["NO_EDGES", "assemble", "project_tables", "tables_of"]

@@ -14,6 +14,7 @@ from netcd.tables import (
     KEY,
     LABEL,
     NAME,
+    RETURNING,
     SOURCE,
     TARGET,
     TYPE,
@@ -69,9 +70,11 @@ def _settle_direction(
 ) -> tuple[pl.DataFrame, bool]:
     """In a directed network that also has undirected edges, each of those runs both ways."""
     by_default = directed_by_default(_kinds(nodes, edges))
-    if by_default and asked is not False:
+    if by_default and asked is not False and not edges[DIRECTED].all():
+        edges = edges.with_columns(pl.when(~pl.col(DIRECTED)).then(False).alias(RETURNING))
         back = edges.filter(~pl.col(DIRECTED), pl.col(SOURCE) != pl.col(TARGET))
-        edges = pl.concat([edges, back.rename({SOURCE: TARGET, TARGET: SOURCE})], how="diagonal")
+        back = back.rename({SOURCE: TARGET, TARGET: SOURCE}).with_columns(~pl.col(RETURNING))
+        edges = pl.concat([edges, back], how="diagonal")
     return edges.drop(DIRECTED), by_default if asked is None else asked
 
 

@@ -16,6 +16,10 @@ _COMMANDS = {
         "demo": ("demo", "Import, score and query a sample network."),
         "import": ("importing", "Load files into Neo4j."),
     },
+    "Get it out": {
+        "export": ("exporting", "Save a network, with its scores, as a file."),
+        "matrix": ("matrices", "Save one of a network's matrices."),
+    },
     "Analyse it": {
         "score": ("methods", "Compute the five main centralities."),
         "centrality": ("methods", "Rank nodes by one measure."),

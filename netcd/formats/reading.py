@@ -11,6 +11,10 @@ from netcd.parameters import Help, check_fields
 
 SEPARATOR_NAMES = {"comma": ",", "semicolon": ";", "tab": "\t", "pipe": "|", "space": " "}
 
+Format = Literal[
+    "csv", "xlsx", "parquet", "matrix", "adjlist", "json", "graphml", "gexf", "gml", "pajek", "mtx"
+]
+
 
 @dataclass(frozen=True, kw_only=True)
 class Reading:
@@ -20,6 +24,13 @@ class Reading:
         Sequence[str] | Sequence[os.PathLike[str]],
         Help("A node table: one row a node, with its id and properties.", metavar="FILE"),
     ] = ()
+    format: Annotated[
+        Format | None, Help("The format of the main file, where it cannot be detected.")
+    ] = None
+    sheet: Annotated[
+        str | int | None,
+        Help("The sheet of a workbook: a name, or a position from 1.", metavar="SHEET"),
+    ] = None
     source: Annotated[
         str | int | None,
         Help("The column where edges start: a name, or a position from 1.", metavar="COLUMN"),

@@ -9,10 +9,10 @@ from dataclasses import replace
 import polars as pl
 
 from netcd.errors import InputError, UsageError
-from netcd.formats.grid import Grid, first, ragged
-from netcd.formats.names import is_heading, names_ends, names_id, words
 from netcd.formats.reading import Reading
-from netcd.formats.values import MISSING
+from netcd.formats.tabular.grid import Grid, first, ragged
+from netcd.formats.tabular.names import is_heading, names_ends, names_id, words
+from netcd.formats.tabular.values import MISSING
 
 log = logging.getLogger(__name__)
 

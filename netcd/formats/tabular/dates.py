@@ -6,7 +6,7 @@ import re
 import polars as pl
 
 from netcd.errors import InputError
-from netcd.formats.grid import Grid, first
+from netcd.formats.tabular.grid import Grid, first
 
 log = logging.getLogger(__name__)
 

@@ -6,10 +6,10 @@ import re
 import polars as pl
 
 from netcd.errors import InputError
-from netcd.formats.grid import Grid
-from netcd.formats.names import names_ends, same_kind
 from netcd.formats.reading import Reading
-from netcd.formats.values import properties
+from netcd.formats.tabular.grid import Grid
+from netcd.formats.tabular.names import names_ends, same_kind
+from netcd.formats.tabular.values import properties
 from netcd.tables import DEFAULT_LABEL, DEFAULT_TYPE, SOURCE, TARGET, EdgeTable
 
 log = logging.getLogger(__name__)

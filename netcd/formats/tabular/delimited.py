@@ -8,10 +8,10 @@ from collections import Counter
 import polars as pl
 
 from netcd.errors import InputError
-from netcd.formats.grid import MOST_COLUMNS, Grid, check_width, first, ragged
-from netcd.formats.names import names_ends
 from netcd.formats.reading import SEPARATOR_NAMES, Reading
 from netcd.formats.source import Source
+from netcd.formats.tabular.grid import MOST_COLUMNS, Grid, check_width, first, ragged
+from netcd.formats.tabular.names import names_ends
 
 log = logging.getLogger(__name__)
 

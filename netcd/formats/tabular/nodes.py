@@ -6,10 +6,10 @@ from collections.abc import Sequence
 import polars as pl
 
 from netcd.errors import InputError
-from netcd.formats.grid import Grid, first
-from netcd.formats.names import names_id, words
 from netcd.formats.reading import Reading
-from netcd.formats.values import properties
+from netcd.formats.tabular.grid import Grid, first
+from netcd.formats.tabular.names import names_id, words
+from netcd.formats.tabular.values import properties
 from netcd.tables import DEFAULT_LABEL, KEY, SOURCE, TARGET, EdgeTable, NodeTable
 
 log = logging.getLogger(__name__)

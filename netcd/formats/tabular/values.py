@@ -6,9 +6,9 @@ from collections.abc import Collection
 import polars as pl
 
 from netcd.errors import InputError
-from netcd.formats.dates import as_dates
-from netcd.formats.grid import Grid, first
 from netcd.formats.reading import Reading
+from netcd.formats.tabular.dates import as_dates
+from netcd.formats.tabular.grid import Grid, first
 
 log = logging.getLogger(__name__)
 

@@ -1,0 +1,123 @@
+"""From the nodes and edges that a graph file lists to a table for each label and type."""
+
+import logging
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import polars as pl
+
+from netcd.columns import column
+from netcd.errors import InputError
+from netcd.formats.reading import Reading
+from netcd.tables import (
+    DEFAULT_LABEL,
+    DEFAULT_TYPE,
+    DIRECTED,
+    KEY,
+    LABEL,
+    SOURCE,
+    TARGET,
+    TYPE,
+    EdgeTable,
+    NodeTable,
+    Tables,
+)
+
+log = logging.getLogger(__name__)
+
+REF = ":ref"
+"""What the file's edges call a node, as text. It is the key too, unless the node has a `KEY`."""
+
+Rows = pl.DataFrame | Sequence[Mapping[str, Any]]
+_FROM, _TO = ":from", ":to"
+
+
+def gather(file: str, nodes: Rows, edges: Rows, reading: Reading) -> Tables:
+    """Apply what the user said of labels, types and direction, and check the ids.
+
+    A node has `REF`, and may have `KEY`, `LABEL` and `MORE_LABELS`. An edge has `SOURCE` and
+    `TARGET`, and may have `TYPE` and `DIRECTED`. Anything else is a property.
+    """
+    node_rows = _with_columns(nodes, {REF: pl.String, KEY: pl.String, LABEL: pl.String})
+    edge_rows = _with_columns(
+        edges, {SOURCE: pl.String, TARGET: pl.String, TYPE: pl.String, DIRECTED: pl.Boolean}
+    )
+    node_rows = _with_undeclared_ends(file, node_rows, edge_rows).with_columns(
+        pl.coalesce(KEY, REF),
+        pl.coalesce(LABEL, pl.lit(reading.label or DEFAULT_LABEL)),
+    )
+    for identity in ([REF], [LABEL, KEY]):
+        if (repeated := node_rows.select(identity).is_duplicated()).any():
+            example = node_rows[identity[-1]].filter(repeated)[0]
+            raise InputError(f"{file} has several nodes with the id {example!r}.")
+    node_tables = [
+        NodeTable(label, _without_empty(part.drop(REF, LABEL), node_rows.height))
+        for (label,), part in sorted(node_rows.partition_by(LABEL, as_dict=True).items())
+    ]
+    return Tables(tuple(node_tables), tuple(_edge_tables(file, node_rows, edge_rows, reading)))
+
+
+def _with_columns(rows: Rows, required: Mapping[str, Any]) -> pl.DataFrame:
+    if not isinstance(rows, pl.DataFrame):
+        names = dict.fromkeys(name for row in rows for name in row)
+        rows = pl.DataFrame([column(name, [row.get(name) for row in rows]) for name in names])
+    absent = pl.Series([None]).clear(rows.height)
+    return pl.DataFrame(
+        [rows.get_column(n, default=absent).alias(n).cast(dtype) for n, dtype in required.items()]
+        + [values for values in rows if values.name not in required]
+    )
+
+
+def _with_undeclared_ends(file: str, nodes: pl.DataFrame, edges: pl.DataFrame) -> pl.DataFrame:
+    ends = pl.concat([edges[SOURCE], edges[TARGET]]).unique().alias(REF)
+    for refs, fault in ((nodes[REF], "a node without an id"), (ends, "an edge without an end")):
+        if refs.has_nulls() or (refs == "").any():
+            raise InputError(f"{file} has {fault}.")
+    undeclared = ends.filter(~ends.is_in(nodes[REF].implode())).sort()
+    if len(undeclared) and nodes.height:
+        log.warning(
+            "The edges of %s name %s nodes that it does not list, such as %r. They are added.",
+            file,
+            f"{len(undeclared):,}",
+            undeclared[0],
+        )
+    return pl.concat([nodes, undeclared.to_frame()], how="diagonal")
+
+
+def _edge_tables(
+    file: str, nodes: pl.DataFrame, edges: pl.DataFrame, reading: Reading
+) -> list[EdgeTable]:
+    for end, label in ((SOURCE, _FROM), (TARGET, _TO)):
+        rows = edges[end].replace_strict(nodes[REF], range(nodes.height)).cast(pl.UInt32)
+        edges = edges.with_columns(
+            nodes[KEY].gather(rows).alias(end), nodes[LABEL].gather(rows).alias(label)
+        )
+    edges = edges.with_columns(pl.coalesce(TYPE, pl.lit(reading.type or DEFAULT_TYPE)))
+    if reading.directed is not False:
+        edges = both_ways_where_mixed(file, edges, within=TYPE)
+    parts = edges.partition_by(TYPE, _FROM, _TO, as_dict=True, include_key=False)
+    return [
+        EdgeTable(
+            *kind,
+            _without_empty(part.drop(DIRECTED), edges.height),
+            part[DIRECTED][0] if reading.directed is None else reading.directed,
+        )
+        for kind, part in sorted(parts.items())
+    ]
+
+
+def both_ways_where_mixed(file: str, edges: pl.DataFrame, within: str | None) -> pl.DataFrame:
+    """Among directed edges (with the same value of `within`), an undirected one is two arcs."""
+    some_directed = pl.col(DIRECTED).any().over(within) if within else pl.col(DIRECTED).any()
+    swap = {SOURCE: TARGET, TARGET: SOURCE, _FROM: _TO, _TO: _FROM}
+    loop = pl.all_horizontal(pl.col(a) == pl.col(b) for a, b in swap.items() if a in edges)
+    back = edges.filter(some_directed & ~pl.col(DIRECTED) & ~loop).rename(swap, strict=False)
+    if back.height:
+        log.info("%s mixes directions: %s edges run both ways.", file, f"{back.height:,}")
+    edges = pl.concat([edges, back], how="diagonal")
+    return edges.with_columns(pl.when(some_directed).then(True).otherwise(DIRECTED).alias(DIRECTED))
+
+
+def _without_empty(part: pl.DataFrame, whole: int) -> pl.DataFrame:
+    """Drop the properties that only other labels or types have."""
+    return pl.DataFrame([values for values in part if values.count() or part.height == whole])

@@ -1,0 +1,5 @@
+"""Files that hold rows and columns, to node and edge tables."""
+
+from netcd.formats.tabular.files import read_tabular
+
+__all__ = ["read_tabular"]
