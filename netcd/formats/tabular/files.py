@@ -58,6 +58,17 @@ def read_tabular(source: Source | None, nodes: Sequence[Source], reading: Readin
     return tables
 
 
+def read_grid(
+    source: Source,
+    reading: Reading,
+    *,
+    names: str | Sequence[str] | None = None,
+    wanted: Sequence[str | int | None] = (),
+) -> Grid:
+    """The rows of a table in any tabular format, under `names` or else those of its header."""
+    return with_names(_grid(source, reading, one_column=len(wanted) < 2), reading, names, wanted)
+
+
 def _warn_of_float_ids(table: NodeTable) -> None:
     """Data frames save whole numbers as 7.0 once their column has had a gap."""
     keys = table.frame[KEY]
