@@ -10,6 +10,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from numbers import Integral, Real
+from pathlib import Path
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, Union, get_args, get_origin, get_type_hints
 
@@ -108,6 +109,18 @@ def share_out(options: Mapping[str, Any], *owners: Callable[..., Any]) -> list[A
         owner(**{name: value for name, value in options.items() if name in declared(owner)})
         for owner in owners
     ]
+
+
+def inline_or_file(text: str) -> str:
+    """An argument's text, or for `@FILE` that of the file."""
+    if not text.startswith("@"):
+        return text
+    try:
+        return Path(text[1:]).expanduser().read_text(encoding="utf-8-sig")
+    except OSError as error:
+        raise UsageError(f"Cannot read {text[1:]}: {error.strerror}.") from None
+    except UnicodeError:
+        raise UsageError(f"Cannot read {text[1:]} as text.", "Save it as UTF-8.") from None
 
 
 def _take_apart(name: str, hint: Any, default: Any) -> Parameter:

@@ -1,11 +1,13 @@
 """Command-line options from declared parameters, shown in sections."""
 
 import inspect
-from collections.abc import Callable, Collection, Mapping, Sequence
+import json
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import Any
 
 import click
 
+from netcd.errors import UsageError
 from netcd.parameters import Parameter, declared
 
 Sections = Mapping[str, Sequence[click.Parameter]]
@@ -57,6 +59,20 @@ def batch_size_option() -> click.Option:
         metavar="N",
         help="Rows in each transaction. By default netcd chooses.",
     )
+
+
+def parameter_values(texts: Iterable[str]) -> dict[str, Any]:
+    """The values of `--param NAME=VALUE`: JSON, or else text."""
+    values = {}
+    for text in texts:
+        name, equals, value = text.partition("=")
+        if not (name and equals):
+            raise UsageError(f"--param takes NAME=VALUE, not {text!r}.")
+        try:
+            values[name] = json.loads(value)
+        except ValueError:
+            values[name] = value
+    return values
 
 
 def _option(parameter: Parameter) -> click.Option:
