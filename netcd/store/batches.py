@@ -2,6 +2,8 @@
 
 import logging
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -11,7 +13,7 @@ import polars as pl
 from netcd.errors import ConflictError, DatabaseError
 from netcd.executor import Advance, tracking
 from netcd.store import cypher
-from netcd.store.connection import OutOfMemoryError, Transaction
+from netcd.store.connection import OutOfMemoryError, Transaction, TransientError
 from netcd.store.runs import Record, Writer
 from netcd.tables import properties_of
 
@@ -65,22 +67,17 @@ def send(
     size = sum(job.rows.estimated_size() for job in jobs)
     batch = batch_size or max(1, min(BATCH_ROWS, int(BATCH_BYTES * total / (size + 1))))
     span = total if atomic and not batch_size and size <= ATOMIC_BYTES else batch
-    progress = [0] * (1 + len(jobs))
-    shown = 0
-
-    def show(done: int, advance: Advance) -> None:
-        nonlocal shown
-        advance(done - shown)
-        shown = done
-
     with tracking(description, total) as advance:
+        work = _Stage(record, stage, jobs, advance)
+        progress = work.untouched
+        if total > span and not atomic:
+            with suppress(TransientError, OutOfMemoryError):  # the loop below deals with those
+                _send_overlapping(writer, work, total, batch)
         while (done := progress[0]) < total:
             stop = min(total, done + span)
-            report = partial(show, advance=advance)
             writer.check_lock()
             try:
-                work = partial(_apply, record, stage, jobs, done, stop, batch, report)
-                progress = writer.connection.commit(work)
+                progress = writer.connection.commit(partial(work.apply, done, stop, batch))
             except OutOfMemoryError as error:
                 if stop - done == 1:
                     raise DatabaseError(
@@ -93,6 +90,34 @@ def send(
     return progress[1:]
 
 
+def _send_overlapping(writer: Writer, work: "_Stage", total: int, batch: int) -> None:
+    """Run each batch while the one before it commits, which takes the server about as long.
+
+    A batch claims the mark after its rows, and so waits there for the one before. Since it waits
+    in the server, a deadlock between the two is noticed like any other.
+    """
+
+    def commit(transaction: Transaction, session: ExitStack) -> None:
+        with session:
+            transaction.commit()
+
+    progress = writer.connection.commit(work.claim)
+    with ThreadPoolExecutor(1) as committer:
+        pending = committer.submit(lambda: None)
+        while (done := progress[0]) < total:
+            writer.check_lock()
+            with ExitStack() as session:
+                transaction = session.enter_context(writer.connection.transaction(write=True))
+                reached = work.run(transaction, progress, min(total, done + batch), batch)
+                follows = work.claim(transaction) == progress
+                pending.result()
+                if not follows:
+                    return
+                progress = work.save(transaction, reached)
+                pending = committer.submit(commit, transaction, session.pop_all())
+        pending.result()
+
+
 def _claim(record: Record, stage: str, transaction: Transaction) -> list[int] | None:
     row = transaction.run(cypher.statement("runs/claim"), id=record.id, stage=stage).single()
     if row is None:
@@ -100,32 +125,46 @@ def _claim(record: Record, stage: str, transaction: Transaction) -> list[int] | 
     return row["progress"]
 
 
-def _apply(
-    record: Record,
-    stage: str,
-    jobs: Sequence[Job],
-    start: int,
-    stop: int,
-    batch: int,
-    report: Callable[[int], None],
-    transaction: Transaction,
-) -> list[int]:
-    done, *counts = _claim(record, stage, transaction) or [0] * (1 + len(jobs))
-    if done != start:
+class _Stage:
+    """The jobs of one stage of a run. Its progress is the rows done, then each job's count."""
+
+    def __init__(self, record: Record, name: str, jobs: Sequence[Job], advance: Advance) -> None:
+        self._record, self._name, self._jobs, self._advance = record, name, jobs, advance
+        self._shown = 0
+        self.untouched = [0] * (1 + len(jobs))
+
+    def claim(self, transaction: Transaction) -> list[int]:
+        return _claim(self._record, self._name, transaction) or self.untouched
+
+    def apply(self, start: int, stop: int, batch: int, transaction: Transaction) -> list[int]:
+        progress = self.claim(transaction)
+        if progress[0] != start:
+            return progress
+        return self.save(transaction, self.run(transaction, progress, stop, batch))
+
+    def run(
+        self, transaction: Transaction, progress: list[int], stop: int, batch: int
+    ) -> list[int]:
+        done, *counts = progress
+        first = 0
+        for number, job in enumerate(self._jobs):
+            while done < min(stop, first + job.rows.height):
+                rows = job.rows.slice(done - first, min(batch, stop - done))
+                result = transaction.run(job.text, job.parameters(rows), run=self._record.id)
+                count = result.value()[0]
+                if job.strict and count != rows.height:
+                    raise ConflictError(
+                        "Nodes were deleted while netcd was adding to them.",
+                        "Run the command again.",
+                    )
+                counts[number] += count
+                done += rows.height
+                self._advance(done - self._shown)
+                self._shown = done
+            first += job.rows.height
         return [done, *counts]
-    first = 0
-    for number, job in enumerate(jobs):
-        while done < min(stop, first + job.rows.height):
-            rows = job.rows.slice(done - first, min(batch, stop - done))
-            count = transaction.run(job.text, job.parameters(rows), run=record.id).value()[0]
-            if job.strict and count != rows.height:
-                raise ConflictError(
-                    "Nodes were deleted while netcd was adding to them.", "Run the command again."
-                )
-            counts[number] += count
-            done += rows.height
-            report(done)
-        first += job.rows.height
-    progress = [done, *counts]
-    transaction.run(cypher.statement("runs/save"), id=record.id, properties={stage: progress})
-    return progress
+
+    def save(self, transaction: Transaction, progress: list[int]) -> list[int]:
+        mark = {self._name: progress}
+        transaction.run(cypher.statement("runs/save"), id=self._record.id, properties=mark)
+        return progress
