@@ -1,18 +1,15 @@
 """`netcd query`, `netcd schema` and `netcd runs`."""
 
-import json
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
-from netcd.cli.options import Command, flag
+from netcd.cli.options import Command, flag, parameter_values
 from netcd.cli.output import Output, output_options
 from netcd.cli.source import Source, database_section
-from netcd.errors import UsageError
-
-if TYPE_CHECKING:
-    from netcd.store import Rows
+from netcd.parameters import inline_or_file
+from netcd.store import Rows
+from netcd.store.library import describe_library, named_query
 
 
 def command(name: str) -> click.Command:
@@ -27,7 +24,7 @@ def command(name: str) -> click.Command:
         """
         return Command(name, _runs, shared, text, "netcd runs --top 5")
     options = [
-        click.Argument(["cypher"]),
+        click.Argument(["text"], metavar="[CYPHER | @FILE | NAME]", required=False),
         click.Option(
             ["--param"],
             multiple=True,
@@ -35,26 +32,33 @@ def command(name: str) -> click.Command:
             help="A value for $NAME: JSON, or else text. Repeatable.",
         ),
         flag("--write", "Let the query change the database."),
+        flag("--list", "List the named queries, or the parameters of NAME.", to="listing"),
     ]
     return Command(
         name,
         _query,
         {"Query": options, **shared},
-        "Run Cypher, given inline or as @FILE, in a read transaction.",
+        "Run Cypher in a read transaction, or one of netcd's named queries. Alone, list those.",
         'netcd query "MATCH (p:Paper) RETURN p.id, p.pagerank ORDER BY p.pagerank DESC LIMIT 5"',
         "netcd query @recent.cypher --param year=2020",
+        "netcd query shortest-path --param source=Valjean --param target=Napoleon",
     )
 
 
-def _query(cypher: str, param: tuple[str, ...], write: bool, **values: Any) -> None:
-    output, parameters = Output.chosen(values), dict(map(_parameter, param))
-    if cypher.startswith("@"):
-        try:
-            cypher = Path(cypher[1:]).read_text(encoding="utf-8-sig")
-        except (OSError, UnicodeError) as error:
-            raise UsageError(f"Cannot read {cypher[1:]}: {error}.") from None
-    rows = Source(values).database.query(cypher, parameters, write=write)
-    _show(output, rows, {"query": cypher, "parameters": parameters})
+def _query(
+    text: str | None, param: tuple[str, ...], write: bool, listing: bool, **values: Any
+) -> None:
+    output, parameters = Output.chosen(values), parameter_values(param)
+    named = named_query(text or "")
+    if text is None or listing:
+        _show(output, named.describe() if named else describe_library())
+        return
+    if named:
+        parameters = dict(pair.split("=", 1) for pair in param)  # as typed, since ids are text
+        named.arguments(parameters)
+    text = inline_or_file(text)
+    rows = Source(values).database.query(text, parameters, write=write)
+    _show(output, rows, {"query": text, "parameters": parameters})
 
 
 def _schema(**values: Any) -> None:
@@ -65,15 +69,5 @@ def _runs(**values: Any) -> None:
     _show(Output.chosen(values), Source(values).database.runs())
 
 
-def _show(output: Output, rows: "Rows", run: dict[str, Any] | None = None) -> None:
+def _show(output: Output, rows: Rows, run: dict[str, Any] | None = None) -> None:
     output.show(rows.to_frame(), {"rows": len(rows)}, run, rows)
-
-
-def _parameter(text: str) -> tuple[str, Any]:
-    name, equals, value = text.partition("=")
-    if not (name and equals):
-        raise UsageError(f"--param takes NAME=VALUE, not {text!r}.")
-    try:
-        return name, json.loads(value)
-    except ValueError:
-        return name, value

@@ -19,6 +19,7 @@ from netcd.store import cypher, settings
 from netcd.store.connection import Connection, Transaction
 from netcd.store.extraction import Extraction
 from netcd.store.importing import Import, Imported, Mode
+from netcd.store.library import named_query
 from netcd.store.links import LinkWrite
 from netcd.store.rows import Rows
 from netcd.store.runs import History, writing
@@ -162,7 +163,14 @@ class Database:
     def query(
         self, text: str, parameters: Mapping[str, Any] | None = None, *, write: bool = False
     ) -> Rows:
-        """Run Cypher, in a read transaction unless `write` is set, giving a dict for each row."""
+        """Run Cypher, in a read transaction unless `write` is set, giving a dict for each row.
+
+        A single word names a query of netcd's library.
+
+        >>> db.query("shortest-path", {"source": "Valjean", "target": "Napoleon"})
+        """
+        if named := named_query(text):
+            return named.run(Schema(self._connection), parameters or {})
         with self._connection.session(write=write, notifications_min_severity="WARNING") as session:
             result = session.run(text, dict(parameters or {}))
             rows = Rows(result.keys(), (plain(dict(record)) for record in result))

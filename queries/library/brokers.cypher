@@ -1,0 +1,10 @@
+// The nodes with neighbours in the most other communities.
+// $property (property) = community: The property that holds communities.
+// $type (types) = null: Only along edges of this type.
+// $limit (count) = 10: How many.
+MATCH (n)-[r]-(other)
+WHERE type(r) IN $type AND n[$property] <> other[$property]
+RETURN n AS node, n[$property] AS community,
+       count(DISTINCT other[$property]) AS other_communities, count(DISTINCT other) AS neighbors
+ORDER BY other_communities DESC, neighbors DESC, node.id
+LIMIT $limit

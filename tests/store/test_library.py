@@ -1,0 +1,130 @@
+import neo4j
+import networkx as nx
+import numpy as np
+import pytest
+
+import netcd
+from netcd.bundled import folder
+from netcd.errors import InputError, UsageError
+from netcd.store.library import named_queries
+
+KARATE = nx.relabel_nodes(nx.karate_club_graph(), str)
+
+
+@pytest.fixture
+def karate(db, file):
+    edges = "source,target\n" + "".join(f"{a},{b}\n" for a, b in KARATE.edges)
+    nodes = "id,community\n" + "".join(f"{n},{club}\n" for n, club in KARATE.nodes("club"))
+    db.import_file(file(edges), nodes=file(nodes, "nodes.csv"), directed=False)
+    db.write(netcd.Links(db.project(), [0], [27], np.ones(1)), "GUESS")
+    return db
+
+
+@pytest.fixture
+def papers(db, file):
+    names = file("id,name\n1,A1\n2,A2\n3,A3\n", "authors.csv")
+    wrote = file("author,paper\n1,1\n2,1\n1,2\n2,2\n3,2\n3,1.50\n", "wrote.csv")
+    db.import_file(wrote, source_label="Author", target_label="Paper", type="WROTE")
+    db.import_file(nodes=names, label="Author")
+    db.import_file(file("source,target\n1,3\n1,4\n2,3\n2,4\n2,1.50\n"), label="Paper", type="CITES")
+    return db
+
+
+def column(rows, name="node"):
+    return [row[name] for row in rows]
+
+
+def test_queries_on_one_kind_of_node_agree_with_networkx_and_ignore_predictions(karate):
+    ask, club = karate.query, dict(KARATE.nodes("club"))
+    karate.write(netcd.centrality.pagerank(karate.project()))
+    assert column(ask("top", {"limit": 3})) == ["33", "0", "32"]
+
+    near = {row["node"]: row["distance"] for row in ask("neighborhood", {"node": 0, "hops": 2})}
+    assert near | {"0": 0} == nx.single_source_shortest_path_length(KARATE, "0", 2)
+
+    path = column(ask("shortest-path", {"source": "16", "target": "26"}))
+    assert (path[0], path[-1], len(path)) == ("16", "26", 6)
+    assert nx.is_path(KARATE, path)
+    assert ask("shortest-path", {"source": 33, "target": 0, "directed": True}) == []
+    assert column(ask("shortest-path", {"source": 3, "target": 3})) == ["3"]
+
+    mutual = column(ask("mutual-neighbors", {"source": 0, "target": 33}))
+    assert mutual == sorted(nx.common_neighbors(KARATE, "0", "33"))
+
+    members = {r["node"]: r["edges"] for r in ask("community-members", {"community": "Officer"})}
+    assert members == {n: degree for n, degree in KARATE.degree if club[n] == "Officer"}
+
+    across = {(a, b) for a, b in KARATE.edges if club[a] != club[b]}
+    assert {(row["source"], row["target"]) for row in ask("bridges")} == across
+    assert ask("brokers")[0]["neighbors"] == max(d for _, d in nx.Graph(across).degree)
+
+
+def test_queries_on_authors_and_papers_count_what_is_shared(papers):
+    assert papers.query("co-authors", {"node": "A1"}) == [
+        {"node": "Author:2", "works": 2, "name": "A2"},
+        {"node": "Author:3", "works": 1, "name": "A3"},
+    ]
+    assert papers.query("co-citation", {"node": "Paper:3"}) == [
+        {"node": "Paper:4", "citing": 2},
+        {"node": "Paper:1.50", "citing": 1},
+    ]
+    assert papers.query("coupling", {"node": "Paper:1"}) == [{"node": "Paper:2", "references": 2}]
+
+
+@pytest.mark.parametrize(
+    ("name", "parameters", "error", "says"),
+    [
+        ("co-autors", {}, UsageError, "Did you mean 'co-authors'"),
+        ("co-authors", {}, UsageError, "--param node="),
+        ("top", {"limt": 3}, UsageError, "Did you mean 'limit'"),
+        ("neighborhood", {"node": "A1", "hops": "1]-() DELETE n"}, UsageError, "whole number"),
+        ("co-authors", {"node": "1"}, InputError, "Author:1, Paper:1"),
+        ("co-authors", {"node": "nobody"}, InputError, "no node 'nobody'"),
+        ("co-authors", {"node": "A1", "type": "WROTES"}, InputError, "Did you mean 'WROTE'"),
+        ("top", {}, InputError, "no node property 'pagerank'"),
+    ],
+)
+def test_a_mistake_is_named(papers, name, parameters, error, says):
+    with pytest.raises(error, match=says):
+        papers.query(name, parameters)
+
+
+def test_the_command_keeps_an_id_as_typed(papers, cli):
+    rows = cli("query", "neighbourhood", "--param", "node=1.50", "--param", "type=WROTE").rows
+    assert rows == [{"node": "Author:3", "distance": "1", "name": "A3"}]
+
+
+def test_the_command_lists_queries_and_parameters_without_a_server(cli, tmp_path):
+    assert column(cli("query").rows, "name") == list(named_queries())
+    assert column(cli("query", "top", "--list").rows, "parameter") == ["score", "label", "limit"]
+    assert not (tmp_path / "netcd-home").exists()
+
+
+def test_every_file_in_queries_runs_on_the_server(db, file, monkeypatch):
+    sent = set()
+    for runner in (neo4j.Session, neo4j.Transaction):
+
+        def recording(self, text, *arguments, run=None, _run=runner.run, **more):
+            sent.add(text)
+            return _run(self, text, *arguments, **more, **({"run": run} if run else {}))
+
+        monkeypatch.setattr(runner, "run", recording)
+
+    edges = file("source,target,weight\na,b,1\nb,c,2\n")
+    with netcd.connect() as other:
+        other.import_file(edges, nodes=file("id,name,community\na,A,1\nb,B,2\n", "nodes.csv"))
+        other.import_file(edges, replace=True, nodes=file("id,name,community\na,A,2\n", "n.csv"))
+        other.import_file(edges, nodes=file("id,name,community\na,A,2\n", "n.csv"))
+        network = other.project(weight="weight", attributes="*")
+        scores = netcd.centrality.pagerank(network)
+        other.write(scores)
+        for _ in range(2):
+            other.write(netcd.Links(network, [0], [2], scores.values[:1]), "GUESS")
+        other.schema()
+        given = {"node": "A", "source": "a", "target": "c", "community": "2"}
+        for name, query in named_queries().items():
+            other.query(name, {p: given[p] for p in query.parameters if p in given})
+
+    for path in folder("queries").rglob("*.cypher"):
+        opening = path.read_text().split("@")[0]
+        assert any(text.startswith(opening) for text in sent), path.name
