@@ -1,15 +1,16 @@
 """Loads tables into the database once, however often it is started or interrupted."""
 
 import logging
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 import polars as pl
 
 from netcd.errors import ConflictError
-from netcd.store import cypher
+from netcd.store import cypher, matching
 from netcd.store.batches import Job, columns, progress_of, send
 from netcd.store.nodes import ID, KeySpace, relationship_job, with_end_ids
+from netcd.store.packing import Pack, packs_on, plan_packs
 from netcd.store.replacing import Replacement
 from netcd.store.runs import Record, Writer, make_unique
 from netcd.store.schema import KEY_PROPERTY, Schema
@@ -32,6 +33,8 @@ class Imported:
     types: dict[str, int]
     outcome: Literal["stored", "unchanged", "dry run"]
     run: int | None = None
+    unmatched: list[str] = field(default_factory=list, repr=False)
+    """Of node tables alone: the ids that match no stored node, and were left out."""
 
     def __str__(self) -> str:
         verb = {"stored": "Stored", "unchanged": "Already stored:", "dry run": "Would store"}
@@ -47,10 +50,18 @@ class Import:
 
     def __init__(self, schema: Schema, tables: Tables, mode: Mode, *, force: bool) -> None:
         self._schema = schema
+        describing = mode == "new" and not tables.edges
+        if describing:
+            tables = matching.under_stored_label(schema, tables)
         keys = {t.label: schema.keys.get(t.label, KEY_PROPERTY) for t in tables.nodes}
         self._spaces = {label: KeySpace(label, name) for label, name in keys.items()}
         self._tables = storable(tables, keys)
         self._fingerprint = fingerprint(self._tables)
+        self._unmatched: list[str] = []
+        if describing and not self._was_interrupted():
+            self._tables, self._unmatched = matching.matched(schema, self._tables)
+            if self._unmatched:
+                self._fingerprint = fingerprint(self._tables)
         if mode == "append":
             edges = tuple(map(self._with_stored_direction, self._tables.edges))
             self._tables = replace(self._tables, edges=edges)
@@ -62,12 +73,14 @@ class Import:
             return
         for edge_table in self._tables.edges:
             self._check_edges(edge_table, alone=mode == "new" and not self._earlier)
+        self._packs = {table.label: self._packs_for(table) for table in self._tables.nodes}
+        self._tables = replace(self._tables, nodes=tuple(map(self._packed, self._tables.nodes)))
         for node_table in self._tables.nodes:
             self._check_nodes(node_table, force)
 
     def preview(self) -> Imported:
         outcome: Any = "unchanged" if self._unchanged else "dry run"
-        return Imported(**self._tables.summary, outcome=outcome)
+        return Imported(**self._tables.summary, outcome=outcome, unmatched=self._unmatched)
 
     def apply(self, writer: Writer, source: str, batch_size: int | None) -> Imported:
         if self._unchanged:
@@ -100,11 +113,28 @@ class Import:
             [self._edge_job(t, stored) for t in self._tables.edges],
         )
         writer.finish(record)
-        return Imported(**self._tables.summary, outcome="stored", run=record.id)
+        return replace(self.preview(), outcome="stored", run=record.id)
 
     @property
     def _unchanged(self) -> bool:
         return self._earlier is not None and self._earlier.status == "finished"
+
+    def _was_interrupted(self) -> bool:
+        unfinished = (r for r in self._schema.history.imports if r.status == "unfinished")
+        return any(record.details["fingerprint"] == self._fingerprint for record in unfinished)
+
+    def _packs_for(self, table: NodeTable) -> list[Pack]:
+        label, schema = table.label, self._schema
+        if self._earlier:
+            return [Pack(**stored) for stored in self._earlier.details["packs"].get(label, [])]
+        if label not in schema.labels or (self._replacement and label in self._replacement.labels):
+            return plan_packs(table.frame, [], [KEY_PROPERTY])
+        return plan_packs(table.frame, packs_on(schema.history, label), schema.properties)
+
+    def _packed(self, table: NodeTable) -> NodeTable:
+        for pack in self._packs[table.label]:
+            table = replace(table, frame=pack.packed(table.frame))
+        return table
 
     def _same_import(self) -> Record | None:
         """The earlier run on these very tables, if what it stored is still there."""
@@ -204,6 +234,10 @@ class Import:
                 "fingerprint": self._fingerprint,
                 "summary": tables.summary,
                 "properties": properties,
+                "packs": {
+                    label: [pack.to_stored() for pack in packs]
+                    for label, packs in self._packs.items()
+                },
                 "directions": [
                     [t.type, t.source_label, t.target_label, t.directed] for t in tables.edges
                 ],
