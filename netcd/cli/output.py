@@ -15,7 +15,9 @@ import polars as pl
 
 from netcd.cli.options import flag
 from netcd.cli.terminal import printable
-from netcd.errors import NetcdError, UsageError, suggest
+from netcd.errors import UsageError, suggest
+from netcd.exporting.files import replacing
+from netcd.exporting.spreadsheet import guarded
 
 log = logging.getLogger(__name__)
 
@@ -75,16 +77,15 @@ class Output:
             return to_json({"run": run, "summary": summary, "rows": listed})
 
         if self.path:
-            try:
-                if self.path.suffix.lower() == ".json":
-                    self.path.write_text(document() + "\n", encoding="utf-8")
-                elif self.path.suffix.lower() == ".parquet":
-                    shown.write_parquet(self.path)
+            suffix = self.path.suffix.lower()
+            with replacing([self.path]) as (draft,):
+                if suffix == ".json":
+                    draft.write_text(document() + "\n", encoding="utf-8")
+                elif suffix == ".parquet":
+                    shown.write_parquet(draft)
                 else:
-                    separator = "\t" if self.path.suffix.lower() == ".tsv" else ","
-                    _flat(shown).write_csv(self.path, separator=separator)
-            except OSError as error:
-                raise NetcdError(f"Cannot write {self.path}: {error.strerror or error}.") from error
+                    separator = "\t" if suffix == ".tsv" else ","
+                    guarded(_flat(shown)).write_csv(draft, separator=separator)
             log.info("Saved %s rows to %s.", f"{shown.height:,}", self.path)
         if self.as_json:
             click.echo(document().encode())

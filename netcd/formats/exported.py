@@ -1,0 +1,110 @@
+"""netcd's own CSV, TSV and Parquet exports: a file of edges, and one of nodes beside it."""
+
+import json
+import logging
+import re
+from pathlib import Path
+
+import polars as pl
+
+from netcd.errors import InputError
+from netcd.formats import cells, convention
+from netcd.formats.reading import Reading
+from netcd.formats.source import Source
+from netcd.tables import DIRECTED, LABEL, TYPE, Tables
+
+log = logging.getLogger(__name__)
+
+FORMULA_START = r"[=+\-@\t\r]"
+_FIRST_COLUMNS = {
+    part: [*convention.TABLE_COLUMNS[part].values(), convention.OWN_COLUMNS[kind]]
+    for part, kind in (("nodes", LABEL), ("edges", TYPE))
+}
+
+
+def companion_of(path: Path) -> Path:
+    """Where the nodes lie: `out.nodes.csv.gz` for `out.csv.gz`."""
+    name = re.sub(r"(?i)(\.[^.]*(\.(gz|bz2|xz|zip))?)?\Z", r".nodes\g<0>", path.name, count=1)
+    return path.with_name(name)
+
+
+def read(source: Source, reading: Reading) -> Tables | None:
+    """The whole network, or None if this is not an export or the user reads it another way."""
+    if not _is_export(source, "edges") or reading.source or reading.target or reading.columns:
+        return None
+    beside = companion_of(Path(source.name).expanduser())
+    files = reading.nodes or ([beside] if beside.is_file() else [])
+    companion = Source.of_file(str(files[0])) if len(files) == 1 else None
+    if companion is None or not _is_export(companion, "nodes"):
+        log.warning(
+            "%s is read as a plain edge table. For the labels and properties that were exported "
+            "with it, pass %s alone with --nodes.",
+            source.name,
+            beside.name,
+        )
+        return None
+    nodes, edges = _table(companion, "nodes", reading), _table(source, "edges", reading)
+    said = {word.lower(): directed for directed, word in convention.DIRECTIONS.items()}
+    directed = edges[DIRECTED].str.to_lowercase().replace_strict(said, default=None)
+    return convention.restore(source.name, nodes, edges.with_columns(directed), reading)
+
+
+def split_header(header: str) -> tuple[str, str | None]:
+    """The name in a CSV header, and the type if it gives one, as `zip:string` does."""
+    name, _, type = header.rpartition(":")
+    return (name, type) if name and type in cells.TYPES else (header, None)
+
+
+def _is_export(source: Source, part: str) -> bool:
+    first = _FIRST_COLUMNS[part]
+    if not source.data.startswith(b"PAR1"):
+        header = "(\ufeff)?" + "[,\t]".join(first) + "[,\t\r\n]"
+        return re.match(header.encode(), source.data) is not None
+    try:
+        return list(pl.read_parquet_schema(source.data))[: len(first)] == first
+    except (pl.exceptions.PolarsError, OSError):
+        return False
+
+
+def _table(source: Source, part: str, reading: Reading) -> pl.DataFrame:
+    inner = {name: inner for inner, name in convention.TABLE_COLUMNS[part].items()}
+    try:
+        if source.data.startswith(b"PAR1"):
+            frame, types = _parquet(source, part)
+        else:
+            frame, types = _delimited(source, reading, len(_FIRST_COLUMNS[part]))
+    except (pl.exceptions.PolarsError, OSError, ValueError) as error:
+        cause = str(error).partition("\n")[0]
+        raise InputError(f"Cannot read {source.name}: {cause}.", "Is it complete?") from None
+    return pl.DataFrame(
+        [frame[name].cast(pl.String).alias(inner[name]) for name in inner]
+        + convention.properties(source.name, frame.drop(list(inner)), types)
+    )
+
+
+def _parquet(source: Source, part: str) -> tuple[pl.DataFrame, dict[str, str]]:
+    frame = pl.read_parquet(source.data)
+    if manifest := pl.read_parquet_metadata(source.data).get(convention.MARK):
+        convention.checked(source.name, json.loads(manifest))
+    types = {name: cells.type_name(dtype) for name, dtype in frame.schema.items()}
+    return frame, {name: type for name, type in types.items() if type in cells.TYPES}
+
+
+def _delimited(source: Source, reading: Reading, fixed: int) -> tuple[pl.DataFrame, dict[str, str]]:
+    text, _ = source.decoded(reading.encoding)
+    separator = "\t" if re.match(r"\w+\t", text) else ","
+    rows = pl.read_csv(text.encode(), separator=separator, has_header=False, infer_schema=False)
+    rows = cells.each_text(cells.each_text(rows, _unguarded), cells.unescaped)
+    rows = rows.filter(pl.any_horizontal(pl.all().is_not_null()))
+    columns, types = [], {}
+    for position, values in enumerate(rows):
+        name, type = split_header(values[0] or f"column_{position + 1}")
+        values = values[1:].alias(name)
+        if type:
+            types[name] = type
+        columns.append(values if type or position < fixed else cells.as_it_looks(values))
+    return pl.DataFrame(columns), types
+
+
+def _unguarded(texts: pl.Series) -> pl.Series:
+    return texts.str.replace(f"^'('*{FORMULA_START})", "${1}")
