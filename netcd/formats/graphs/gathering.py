@@ -1,7 +1,7 @@
 """From the nodes and edges that a graph file lists to a table for each label and type."""
 
 import logging
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 import polars as pl
@@ -15,6 +15,7 @@ from netcd.tables import (
     DIRECTED,
     KEY,
     LABEL,
+    MORE_LABELS,
     SOURCE,
     TARGET,
     TYPE,
@@ -27,6 +28,9 @@ log = logging.getLogger(__name__)
 
 REF = ":ref"
 """What the file's edges call a node, as text. It is the key too, unless the node has a `KEY`."""
+
+DEEPEST = 100
+"""The limit on nesting in XML and JSON."""
 
 Rows = pl.DataFrame | Sequence[Mapping[str, Any]]
 _FROM, _TO = ":from", ":to"
@@ -42,6 +46,12 @@ def gather(file: str, nodes: Rows, edges: Rows, reading: Reading) -> Tables:
     edge_rows = _with_columns(
         edges, {SOURCE: pl.String, TARGET: pl.String, TYPE: pl.String, DIRECTED: pl.Boolean}
     )
+    if node_rows.is_empty() and edge_rows.is_empty():
+        raise InputError(f"{file} holds no nodes.")
+    more = node_rows.get_column(MORE_LABELS, default=pl.Series()).cast(pl.List(pl.String))
+    if reading.label not in more.explode().unique().to_list():
+        node_rows = _renamed_if_alone(node_rows, LABEL, reading.label)
+    edge_rows = _renamed_if_alone(edge_rows, TYPE, reading.type)
     node_rows = _with_undeclared_ends(file, node_rows, edge_rows).with_columns(
         pl.coalesce(KEY, REF),
         pl.coalesce(LABEL, pl.lit(reading.label or DEFAULT_LABEL)),
@@ -55,6 +65,24 @@ def gather(file: str, nodes: Rows, edges: Rows, reading: Reading) -> Tables:
         for (label,), part in sorted(node_rows.partition_by(LABEL, as_dict=True).items())
     ]
     return Tables(tuple(node_tables), tuple(_edge_tables(file, node_rows, edge_rows, reading)))
+
+
+def property_names(names: Collection[str]) -> list[str]:
+    """A file's names, but with an underscore before those that are empty or look like netcd's."""
+    free = []
+    for name in names:
+        if not name or name.startswith(":"):
+            while name in names:
+                name = f"_{name}"
+        free.append(name)
+    return free
+
+
+def _renamed_if_alone(rows: pl.DataFrame, kind: str, name: str | None) -> pl.DataFrame:
+    """The user's label or type replaces a file's only one. Among several, it fills the gaps."""
+    if name is None or rows[kind].n_unique() > 1:
+        return rows
+    return rows.with_columns(pl.lit(name).alias(kind))
 
 
 def _with_columns(rows: Rows, required: Mapping[str, Any]) -> pl.DataFrame:
