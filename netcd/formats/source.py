@@ -5,6 +5,7 @@ import gzip
 import io
 import lzma
 import re
+import sys
 import zipfile
 import zlib
 from dataclasses import dataclass
@@ -17,7 +18,7 @@ from netcd.errors import InputError, suggest
 
 MOST_BYTES = 2**30
 _PACKINGS: dict[bytes, Any] = {rb"\x1f\x8b": gzip, rb"BZh\d1AY&SY": bz2, rb"\xfd7zXZ\x00": lzma}
-_DAMAGE = (OSError, EOFError, RuntimeError, zlib.error, lzma.LZMAError, zipfile.BadZipFile)
+DAMAGE = (OSError, EOFError, RuntimeError, zlib.error, lzma.LZMAError, zipfile.BadZipFile)
 
 
 @dataclass(frozen=True)
@@ -29,20 +30,11 @@ class Source:
 
     @classmethod
     def of_file(cls, name: str) -> "Source":
-        path = Path(name).expanduser()
-        try:
-            _check_size(name, path.stat().st_size)
-            with path.open("rb") as stream:
-                data = _limited(name, stream)
-        except FileNotFoundError:
-            near = [file.name for file in path.parent.glob("*")]
-            hint = suggest(path.name, near, most=5) if near else None
-            raise InputError(f"There is no file {name}.", hint) from None
-        except OSError as error:
-            raise InputError(f"Cannot read {name}: {error.strerror}.") from None
+        """The file of that name; `-` is standard input."""
+        name, data = ("standard input", _piped()) if name == "-" else (name, _stored(name))
         try:
             return cls(name, _unpacked(name, data))
-        except _DAMAGE as error:
+        except DAMAGE as error:
             raise InputError(f"Cannot unpack {name}: {error}.", "Is the file complete?") from None
 
     @property
@@ -78,6 +70,26 @@ class Source:
         return text.lstrip("\ufeff"), encoding
 
 
+def _stored(name: str) -> bytes:
+    path = Path(name).expanduser()
+    try:
+        check_size(name, path.stat().st_size)
+        with path.open("rb") as stream:
+            return _limited(name, stream)
+    except FileNotFoundError:
+        near = [file.name for file in path.parent.glob("*")]
+        hint = suggest(path.name, near, most=5) if near else None
+        raise InputError(f"There is no file {name}.", hint) from None
+    except OSError as error:
+        raise InputError(f"Cannot read {name}: {error.strerror}.") from None
+
+
+def _piped() -> bytes:
+    if sys.stdin is None or sys.stdin.isatty():
+        raise InputError("Nothing is piped to standard input.", "Pipe a file in, or name one.")
+    return _limited("standard input", sys.stdin.buffer)
+
+
 def _unpacked(name: str, data: bytes) -> bytes:
     for signature, packing in _PACKINGS.items():
         if re.match(signature, data):
@@ -87,7 +99,7 @@ def _unpacked(name: str, data: bytes) -> bytes:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             files = [n for n in archive.namelist() if not re.search(r"/$|^__MACOSX/", n)]
             if len(files) == 1:
-                _check_size(name, archive.getinfo(files[0]).file_size)
+                check_size(name, archive.getinfo(files[0]).file_size)
                 with archive.open(files[0]) as stream:
                     return _limited(name, stream)
     return data
@@ -97,11 +109,11 @@ def _limited(name: str, stream: Any) -> bytes:
     content = io.BytesIO()
     while block := stream.read(2**22):
         content.write(block)
-        _check_size(name, content.tell())
+        check_size(name, content.tell())
     return content.getvalue()
 
 
-def _check_size(name: str, size: int) -> None:
+def check_size(name: str, size: int) -> None:
     if size > MOST_BYTES:
         raise InputError(
             f"{name} holds more than the limit of {MOST_BYTES:,} bytes.",

@@ -94,8 +94,6 @@ def test_a_doubtful_header_is_named_and_can_be_settled(read, caplog):
         ("", "no rows"),
         (",,\n,,\n", "no rows"),
         ("a\nb\n", "one column"),
-        (",a,b\na,0,1\nb,1,0\n", "matrix"),
-        ('{"nodes": []}', "JSON"),
         (CLEAN.encode("utf-16-le"), "--encoding"),
         (gzip.compress(CLEAN.encode())[:-9], "unpack"),
         pytest.param("1," * 20_000 + "1\n", "limit of 20,000", id="wide"),

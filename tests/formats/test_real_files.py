@@ -45,7 +45,36 @@ CASES = [
     "csv-bom-padded-header", "csv-semicolon-decimal-comma", "csv-type-column", "ids-64-bit",
     "ids-leading-zeros", "snap-sparse-ids", "weights-missing", "weights-negative",
     "weights-strength-or-distance", "weights-zero", "parallel-edges", "self-loops",
+    "admin-header-id-spaces", "csv-adjacency-matrix", "xlsx-mixed-id-cells",
 ]  # fmt: skip
+
+
+LISTS = {
+    "bfs/dir-input": (10, 17, True), "bfs/undir-input": (10, 14, False),
+    "cdlp/dir-input": (8, 18, True), "cdlp/undir-input": (8, 13, False),
+    "lcc/dir-input": (10, 17, True), "lcc/undir-input": (9, 12, False),
+    "pr/dir-input": (50, 246, True), "pr/undir-input": (50, 113, False),
+    "wcc/dir-input": (8, 10, True), "wcc/undir-input": (8, 7, False),
+    "example/example-directed-input": (10, 17, True),
+    "example/example-undirected-input": (9, 12, False),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize(("file", "counts"), LISTS.items())
+def test_adjacency_lists_have_their_known_counts(shared, file, counts):
+    summary = read_tables(shared / "data/graphalytics" / file, Reading(format="adjlist")).summary
+    assert (summary["nodes"], summary["edges"], summary["directed"]) == counts
+
+
+@pytest.mark.parametrize(
+    ("stem", "counts"),
+    [("sssp/dir-input", (10, 13)), ("sssp/undir-input", (12, 14)),
+     ("example/example-undirected", (9, 12))],
+)  # fmt: skip
+def test_vertex_and_edge_files_have_their_known_counts(shared, stem, counts):
+    stem = shared / "data/graphalytics" / stem
+    summary = read_tables(f"{stem}.e", Reading(nodes=[f"{stem}.v"])).summary
+    assert (summary["nodes"], summary["edges"]) == counts
 
 
 @pytest.mark.parametrize(("file", "options", "nodes", "edges"), EDGES)
@@ -80,18 +109,43 @@ def test_openflights_marks_for_missing_values_are_null(shared):
 def test_awkward_cases_import_as_expected(shared, name):
     folder = shared / "cases" / name
     case = json.loads((folder / "expected.json").read_text(encoding="utf-8"))
-    files = {file["role"]: folder / file["path"] for file in case["files"]}
-    tables = read_tables(files["edges"], Reading(nodes=files.get("nodes", ()), **case["options"]))
+    (main,) = (folder / file["path"] for file in case["files"] if file["role"] != "nodes")
+    others = [folder / file["path"] for file in case["files"] if file["role"] == "nodes"]
+    tables = read_tables(main, Reading(nodes=others, **case["options"]))
     expected = case["import"]
     for count in ("nodes", "edges", "directed"):
         assert tables.summary[count] == expected[count]
-    nodes = {row[":key"]: row for row in tables.nodes[0].frame.to_dicts()}
+
+    def named(label, key):
+        return f"{label}:{key}" if len(tables.nodes) > 1 else key
+
+    def holds(values, row):
+        return all(row.get(name) == value for name, value in values.items())
+
+    nodes = {
+        named(t.label, row[":key"]): row | {":LABEL": [t.label, *row.get(":labels", [])]}
+        for t in tables.nodes
+        for row in t.frame.to_dicts()
+    }
+    edges = [
+        (named(t.source_label, row[":source"]), named(t.target_label, row[":target"]), t.type, row)
+        for t in tables.edges
+        for row in t.frame.to_dicts()
+    ]
     assert sorted(nodes) == sorted(expected["node_ids"])
-    for key, values in expected["node_values"].items():
-        assert values.items() <= nodes[key].items()
+    assert all(holds(values, nodes[key]) for key, values in expected["node_values"].items())
     for edge in expected["edge_values"]:
-        wanted = {":source": edge["source"], ":target": edge["target"], **edge["values"]}
-        assert any(wanted.items() <= row.items() for row in tables.edges[0].frame.to_dicts())
+        assert any(
+            ends == [edge["source"], edge["target"]]
+            and holds(edge["values"], row | {":TYPE": kind})
+            for *ends, kind, row in edges
+            if ends == [edge["source"], edge["target"]]
+        )
+
+
+def test_ids_that_a_spreadsheet_rounded_are_refused(shared):
+    with pytest.raises(InputError, match=r"row 2, column 'Source'.*rounded"):
+        read_tables(shared / "cases" / "xlsx-rounded-ids" / "edges.xlsx", Reading())
 
 
 def test_a_blank_end_is_refused(shared):

@@ -77,7 +77,7 @@ def test_node_rows_may_repeat_and_complete_each_other(read):
 
 def test_node_rows_that_disagree_are_refused(read):
     with pytest.raises(InputError, match=r"nodes2.csv, line 3, column 'x'.*nodes1.csv, line 2"):
-        read(None, "id,x\na,1\n", "id,x\nb,1\na,2\n")
+        read("from,to\na,b\n", "id,x\na,1\n", "id,x\nb,1\na,2\n")
 
 
 def test_a_node_table_joins_the_side_that_its_id_column_names(read):

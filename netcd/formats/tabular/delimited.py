@@ -59,6 +59,23 @@ def read_grid(source: Source, reading: Reading, *, one_column: bool) -> Grid:
     return Grid(source.name, cells, lines + start, widths, detected, tuple(comments), separator)
 
 
+def ragged_rows(file: str, text: str, separator: str | None) -> pl.DataFrame:
+    """The `line` and `cells` of each row, where rows may have any length."""
+    text = re.sub(rf"(?m)^[ \t]*{_COMMENT}$", "", text)
+    if not re.search(r"(?m)^(?![^\s:]+:(?:\s|$)|\s*$)", text):  # Every row is like a: b c
+        text = re.sub(r"(?m)^([^\s:]+):", r"\1 " if separator is None else rf"\1{separator}", text)
+        text = text if separator else text.replace(",", " ")
+    bare = re.sub(_QUOTED, "", text[:_SAMPLE_CHARACTERS])
+    separator = separator or next((mark for mark in "\t;,|" if mark in bare), " ")
+    if separator == "\t" and re.search(r"\t\d+ \d+", bare):  # A tab after the node alone.
+        separator = " "
+    rows = _records(text, separator).filter(_has_content(separator))
+    cells = rows.select("line", cell=_split(separator, '"' in text)).explode("cell")
+    lines = cells["line"] + 1
+    values = _unquoted(cells.select(pl.col("cell").str.strip_chars()), file, lines)
+    return values.with_columns(lines).group_by("line", maintain_order=True).agg(cells="cell")
+
+
 def _without_preamble(text: str) -> tuple[list[str], str]:
     """The comments and empty lines at the top, and the rest."""
     preamble = re.match(rf'(?:(?:{_COMMENT}|"?sep=[ -~\t]"?|[^\S\n]*)\n)*+', text)
@@ -142,16 +159,10 @@ def _irregular(file: str, text: str, separator: str, start: int) -> _Rows:
     """The cells of any file, with each row's line (from 0) and width."""
     rows = _records(text, separator)
     record, fields = pl.col("record"), pl.col("fields")
-    rows = rows.filter(record.str.contains(rf'[^\s"\x{ord(separator):02x}]'))
+    rows = rows.filter(_has_content(separator))
     if separator == " ":
         rows = rows.filter(~record.str.contains(rf"^\s*{_COMMENT}\s*$"))
-        split = record.str.extract_all(rf"{_QUOTED}\s|\S+")
-    elif '"' in text:
-        mark = f"\\x{ord(separator):02x}"
-        split = record.str.extract_all(rf"{_field(separator)}[{mark}\n]")
-        split = split.list.eval(pl.element().str.head(-1))
-    else:
-        split = record.str.split(separator)
+    split = _split(separator, '"' in text)
     rows = rows.with_columns(fields=split).with_columns(width=fields.list.len())
     if rows.is_empty():
         return pl.DataFrame(), rows["line"], rows["width"]
@@ -174,6 +185,20 @@ def _irregular(file: str, text: str, separator: str, start: int) -> _Rows:
     if '"' in text:
         cells = _unquoted(cells, file, rows["line"] + start)
     return cells, rows["line"], rows["width"].cast(pl.Int64)
+
+
+def _has_content(separator: str) -> pl.Expr:
+    return pl.col("record").str.contains(rf'[^\s"\x{ord(separator):02x}]')
+
+
+def _split(separator: str, quoted: bool) -> pl.Expr:
+    record = pl.col("record")
+    if separator == " ":
+        return record.str.extract_all(rf"{_QUOTED}\s|\S+")
+    if not quoted:
+        return record.str.split(separator)
+    fields = record.str.extract_all(rf"{_field(separator)}[\x{ord(separator):02x}\n]")
+    return fields.list.eval(pl.element().str.head(-1))
 
 
 def _is_remark(record: pl.Expr) -> pl.Expr:

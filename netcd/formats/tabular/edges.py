@@ -57,8 +57,6 @@ def _ends(grid: Grid, reading: Reading) -> tuple[str, str]:
     target = None if reading.target is None else grid.column(reading.target, "--target")
     if source is not None and source == target:
         raise InputError(f"--source and --target both mean column {source!r} of {grid.file}.")
-    if grid.named and source is None and target is None:
-        _refuse_matrix(grid)
     named = [names[i] for i in names_ends(names) or ()]
     if named and not set(named) & set(names[:2]) and _is_period(grid, named):
         named = []
@@ -77,22 +75,13 @@ def _is_period(grid: Grid, names: list[str]) -> bool:
     )
 
 
-def _refuse_matrix(grid: Grid) -> None:
-    rows, columns = grid.cells.to_series(0), grid.cells.columns[1:]
-    if len(rows) == len(columns) > 1 and set(rows) == set(columns):
-        raise InputError(
-            f"{grid.file} is an adjacency matrix, not a table of edges.",
-            "Save it with one row for each edge: source, target, weight.",
-        )
-
-
 def _type_column(grid: Grid, ends: tuple[str, str]) -> pl.Series | None:
     """Whether each edge is directed, from a Type column as Gephi writes it."""
     for column in grid.cells:
         if column.name.casefold() == "type" and column.name not in ends and len(column):
             kinds = column.str.to_lowercase()
-            if kinds.is_in(["directed", "undirected", "mutual"]).all():
-                return kinds == "directed"
+            if kinds.is_in(["directed", "undirected", "mutual", ""]).all() and kinds.max():
+                return kinds.replace("", kinds.filter(kinds != "").min()) == "directed"
     return None
 
 

@@ -1,10 +1,14 @@
 """Cells as text, before anything is known of their meaning: where all tabular formats meet."""
 
-from dataclasses import dataclass, replace
+import logging
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 
 import polars as pl
 
 from netcd.errors import InputError, suggest
+
+log = logging.getLogger(__name__)
 
 MOST_COLUMNS = 20_000
 
@@ -23,8 +27,13 @@ class Grid:
     """What to tell the user about the format."""
     comments: tuple[str, ...] = ()
     separator: str | None = None
+    """None where the file is not text."""
     named: bool = False
     """Whether the names of the columns come from a header or the user."""
+    unit: str = "line"
+    """What messages call a row."""
+    types: Mapping[str, pl.DataType] = field(default_factory=dict)
+    """The types that the file states for its columns."""
 
     def below(self, rows: int) -> "Grid":
         """The grid without its first rows."""
@@ -34,7 +43,8 @@ class Grid:
 
     def place(self, row: int, column: str | None = None) -> str:
         """The start of a message about a row or a cell."""
-        return f"{self.file}, line {self.lines[row]}" + (f", column {column!r}" if column else "")
+        cell = f", column {column!r}" if column else ""
+        return f"{self.file}, {self.unit} {self.lines[row]}{cell}"
 
     def column(self, wanted: str | int, flag: str) -> str:
         """The column that a user means by a name, whatever its case or padding, or a position."""
@@ -59,7 +69,23 @@ class Grid:
                 f"{self.place(row, column)}: the {role} is blank.",
                 f"Fill it in, remove the row, or choose another column with --{role}.",
             )
+        if keys.str.contains("E+", literal=True).any():
+            self._check_digits(keys)
         return keys
+
+    def _check_digits(self, keys: pl.Series) -> None:
+        fault = "is a long number whose last digits were rounded, so ids may have merged."
+        hint = "Enter or export the ids again, as text."
+        stored = first(keys.str.contains(r"^-?\d\.\d{16}E\+\d+$"))
+        if stored is not None and self.separator is None:
+            raise InputError(f"{self.place(stored, keys.name)}: {keys[stored]} {fault}", hint)
+        if (row := first(keys.str.contains(r"^\d[.,]\d+E\+[1-9]\d$"))) is not None:
+            log.warning("%s: %s %s %s", self.place(row, keys.name), keys[row], fault, hint)
+
+
+def as_rounded(number: float) -> str:
+    """The cell for a number too long to be exact, by which `Grid.keys` knows to refuse it."""
+    return f"{number:.16E}"
 
 
 def first(holds: pl.Series) -> int | None:
@@ -80,5 +106,5 @@ def ragged(place: str, found: int, expected: int) -> InputError:
     return InputError(
         f"{place} does not fit a table of {expected} columns: {fault}.",
         "Mend the row (a value that holds the separator needs quotes), or check --separator, "
-        "and --skip-lines for text above the table.",
+        "--skip-lines for text above the table, and --format adjlist for lists of neighbours.",
     )

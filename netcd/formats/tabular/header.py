@@ -32,6 +32,8 @@ def with_names(
 
     `given` are the user's names for the columns, and `wanted` the columns that the user chose.
     """
+    if grid.named:
+        return _renamed(grid, given)
     asked = {w.strip().casefold() for w in wanted if isinstance(w, str) and not w.isdecimal()}
     asked = set() if given else asked
     rows = grid.cells.head(_SAMPLE_ROWS).rows()
@@ -55,7 +57,7 @@ def with_names(
     width = _filled_width(rows[0]) if header else _usual_width(grid, len(_listed(given)))
     names = list(rows[0][:width]) if header else [""] * width
     place = grid.place(0)
-    said = f"header on line {grid.lines[0]}" if header else "no header"
+    said = f"header on {grid.unit} {grid.lines[0]}" if header else "no header"
     if titles:
         said += f", {titles} title {'row' if titles == 1 else 'rows'} skipped"
     if header:
@@ -73,6 +75,17 @@ def with_names(
     _refuse_repeated_names(names, place)
     cells = pl.DataFrame([cells.to_series(i).alias(names[i]) for i in kept])
     return replace(grid, cells=cells, named=header or bool(given), detected=(*grid.detected, said))
+
+
+def _renamed(grid: Grid, given: str | Sequence[str] | None) -> Grid:
+    """A grid whose format names its columns, as Parquet does."""
+    old = grid.cells.columns
+    names = _expanded(given, len(old), grid.file) if given else old
+    names = [" ".join(name.split()) or f"column{i + 1}" for i, name in enumerate(names)]
+    _refuse_repeated_names(names, grid.file)
+    new = dict(zip(old, names, strict=True))
+    types = {new[name]: dtype for name, dtype in grid.types.items()}
+    return replace(grid, cells=grid.cells.rename(new), types=types)
 
 
 def _filled(row: _Row) -> int:

@@ -23,28 +23,35 @@ def node_tables(
     """One table for each label. `ends` are the names of the end columns in the edge file."""
     frames: dict[str, list[pl.DataFrame]] = {}
     for number, grid in enumerate(grids):
-        key = _key_column(grid, reading, ends)
-        keys = grid.keys(key, "id").alias(KEY)
+        key = key_column(grid, reading, ends)
         label = _label(grid, key, reading, edges, ends)
-        frame = pl.DataFrame([keys, *properties(grid, [key], reading)])
-        notes = [*grid.detected, f"id {key!r}", f"label {label}"]
-        if "id" in frame.columns:  # That property holds the key of a stored node.
-            spare = "id_"
-            while spare in frame.columns:
-                spare += "_"
-            frame = frame.rename({"id": spare})
-            notes.append(f"column 'id' kept as {spare!r}")
-        log.info("Read %s: %s.", grid.file, ", ".join(notes))
-        if len(keys) and keys[-1].casefold().rstrip(":") in ("total", "grand total", "sum"):
-            log.warning("%s is read as a node called %r.", grid.place(len(keys) - 1), keys[-1])
+        frame = node_frame(grid, number, key, reading, (), f"id {key!r}, label {label}")
         if edges is not None:
-            _warn_if_unmatched(grid, keys, key, edges)
-        origin = pl.lit(number).alias(_GRID), pl.int_range(pl.len()).alias(_ROW)
-        frames.setdefault(label, []).append(frame.with_columns(origin))
-    return [NodeTable(label, _merged(parts, grids)) for label, parts in frames.items()]
+            _warn_if_unmatched(grid, frame[KEY], key, edges)
+        frames.setdefault(label, []).append(frame)
+    return [NodeTable(label, merged(parts, grids)) for label, parts in frames.items()]
 
 
-def _key_column(grid: Grid, reading: Reading, ends: Sequence[str]) -> str:
+def node_frame(
+    grid: Grid, number: int, key: str, reading: Reading, used: Sequence[str], note: str
+) -> pl.DataFrame:
+    """Keys and properties, and for `merged` the `number` of the grid and the row within it."""
+    keys = grid.keys(key, "id").alias(KEY)
+    frame = pl.DataFrame([keys, *properties(grid, [key, *used], reading)])
+    notes = [*grid.detected, note]
+    if "id" in frame.columns:  # That property holds the key of a stored node.
+        spare = "id_"
+        while spare in frame.columns:
+            spare += "_"
+        frame = frame.rename({"id": spare})
+        notes.append(f"column 'id' kept as {spare!r}")
+    log.info("Read %s: %s.", grid.file, ", ".join(notes))
+    if len(keys) and keys[-1].casefold().rstrip(":") in ("total", "grand total", "sum"):
+        log.warning("%s is read as a node called %r.", grid.place(len(keys) - 1), keys[-1])
+    return frame.with_columns(pl.lit(number).alias(_GRID), pl.int_range(pl.len()).alias(_ROW))
+
+
+def key_column(grid: Grid, reading: Reading, ends: Sequence[str] = ()) -> str:
     if reading.id is not None:
         return grid.column(reading.id, "--id")
     names = grid.cells.columns
@@ -92,13 +99,13 @@ def _warn_if_unmatched(grid: Grid, keys: pl.Series, key: str, edges: EdgeTable) 
         )
 
 
-def _merged(parts: list[pl.DataFrame], grids: Sequence[Grid]) -> pl.DataFrame:
+def merged(parts: list[pl.DataFrame], grids: Sequence[Grid]) -> pl.DataFrame:
     """One row a node. Rows with one id may repeat or complete each other, but not disagree."""
     frame = pl.concat(_of_common_types(parts), how="diagonal")
     if frame[KEY].n_unique() == frame.height:
         return frame.drop(_GRID, _ROW)
-    merged = frame.group_by(KEY, maintain_order=True).agg(pl.all().first(ignore_nulls=True))
-    kept = frame.select(KEY).join(merged, on=KEY, how="left", maintain_order="left")
+    whole = frame.group_by(KEY, maintain_order=True).agg(pl.all().first(ignore_nulls=True))
+    kept = frame.select(KEY).join(whole, on=KEY, how="left", maintain_order="left")
     for values in frame.drop(KEY, _GRID, _ROW):
         if (row := first(values != kept[values.name])) is not None:
             key = frame[row, KEY]
@@ -109,7 +116,7 @@ def _merged(parts: list[pl.DataFrame], grids: Sequence[Grid]) -> pl.DataFrame:
                 f"but {str(values[earlier])!r} in {there}.",
                 "Keep one row a node, choose another --id, or import the file as edges.",
             )
-    return merged.drop(_GRID, _ROW)
+    return whole.drop(_GRID, _ROW)
 
 
 def _of_common_types(parts: list[pl.DataFrame]) -> list[pl.DataFrame]:

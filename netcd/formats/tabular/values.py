@@ -9,6 +9,7 @@ from netcd.errors import InputError
 from netcd.formats.reading import Reading
 from netcd.formats.tabular.dates import as_dates
 from netcd.formats.tabular.grid import Grid, first
+from netcd.formats.tabular.stated import as_stated
 
 log = logging.getLogger(__name__)
 
@@ -29,11 +30,18 @@ _NUMBER = {
 def properties(grid: Grid, keys: Collection[str], reading: Reading) -> list[pl.Series]:
     """Every column but the keys, with its type and under the name that it is stored by."""
     columns = [column for column in grid.cells if column.name not in keys]
-    typed = {column.name: _as_plain_integers(column) for column in columns}
+    typed = {
+        column.name: as_stated(grid, column, reading.date_order)
+        if column.name in grid.types
+        else _as_plain_integers(column)
+        for column in columns
+    }
     present = {c.name: _without(c, MISSING) for c in columns if typed[c.name] is None}
-    marks = {name: _fitting_marks(values, reading) for name, values in present.items()}
+    marks = {name: _fitting_marks(grid, values, reading) for name, values in present.items()}
     # One file has one decimal mark, so a column that shows it settles those that do not.
     shown = {fitting[0] for fitting in marks.values() if len(fitting) == 1}
+    if grid.separator is None:  # A workbook's own numbers say nothing of those typed as text.
+        shown.discard("point")
     stored: dict[str, pl.Series] = {}
     for column in columns:
         values = typed[column.name]
@@ -70,9 +78,11 @@ def _as_plain_integers(column: pl.Series) -> pl.Series | None:
     return numbers if numbers.cast(pl.String).equals(column) else None
 
 
-def _fitting_marks(values: pl.Series, reading: Reading) -> list[str]:
+def _fitting_marks(grid: Grid, values: pl.Series, reading: Reading) -> list[str]:
     """The decimal marks under which every value is a number."""
     marks = [reading.decimal] if reading.decimal else list(_MARKS)
+    if grid.separator is None and not values.str.contains(",").any():
+        marks = ["point"]
     return [mark for mark in marks if values.str.contains(_NUMBER[mark]).all()]
 
 
