@@ -1,4 +1,4 @@
-"""`netcd.read`: a network straight from a file, with no database."""
+"""`netcd.read`: a network straight from a file or a TOML mapping, with no database."""
 
 from os import PathLike
 from typing import Any
@@ -11,9 +11,10 @@ from netcd.projection import Projection
 
 
 def read(path: str | PathLike[str] | None = None, **options: Any) -> Network:
-    """Read a network from a file, with any option of `Reading` or `Projection`.
+    """Read a network from a file or a TOML mapping, with any option of `Reading` or `Projection`.
 
     >>> network = netcd.read("edges.csv", nodes="people.csv", directed=False, weight="calls")
+    >>> films = netcd.read(nodes={"Film": "films.csv"}, link={"genres": "Genre"}, split="genres")
     """
     reading, projection = share_out(options, Reading, Projection)
     return project_tables(read_tables(path, reading), projection)

@@ -13,8 +13,9 @@ from netcd.formats import Reading, read_tables
 
 _TEXT = """Load a network into Neo4j.
 
-FILE is a table of edges, and --nodes adds tables of nodes. All of it is checked before the first
-write. The same import again changes nothing, and completes one that was interrupted.
+FILE is a table of edges, a graph file, or a TOML mapping of several files. --edges and --nodes add
+more. All of it is checked before the first write. The same import again changes nothing, and
+completes one that was interrupted.
 """
 
 
@@ -35,6 +36,9 @@ def command(name: str) -> click.Command:
         _TEXT,
         "netcd import cites.csv --nodes papers.csv --label Paper --type CITES",
         "netcd import ratings.csv --source-label User --target-label Movie --type RATED",
+        "netcd import --edges 'User-RATED->Movie=ratings.csv' --nodes Movie=movies.csv",
+        "netcd import --nodes Movie=movies.csv --link genres=Genre --split genres",
+        "netcd import graph.toml",
     )
 
 

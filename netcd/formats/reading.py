@@ -2,7 +2,7 @@
 
 import codecs
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
@@ -22,7 +22,14 @@ class Reading:
 
     nodes: Annotated[
         Sequence[str] | Sequence[os.PathLike[str]],
-        Help("A node table: one row a node, with its id and properties.", metavar="FILE"),
+        Help(
+            "Nodes and their properties: a table, a .vec or .clu file, or a JSON map.",
+            metavar="[LABEL=]FILE",
+        ),
+    ] = ()
+    edges: Annotated[
+        Sequence[str] | Sequence[os.PathLike[str]],
+        Help("A further file of edges, as 'User-RATED->Movie=ratings.csv'.", metavar="[KIND=]FILE"),
     ] = ()
     format: Annotated[
         Format | None, Help("The format of the main file, where it cannot be detected.")
@@ -59,6 +66,31 @@ class Reading:
     target_label: Annotated[
         str | None, Help("The label of targets, if sources are another kind.", metavar="NAME")
     ] = None
+    link: Annotated[
+        Sequence[str],
+        Help(
+            "Make nodes of the values in a column of a node table, and join each row to its own: "
+            "genres=Genre, or 'director=Person-DIRECTED->Movie'.",
+            metavar="COLUMN=KIND",
+        ),
+    ] = ()
+    split: Annotated[
+        Sequence[str],
+        Help("A column whose cells are lists, such as Drama|Crime.", metavar="COLUMN[=MARK]"),
+    ] = ()
+    collect: Annotated[
+        Sequence[str],
+        Help(
+            "Gather a column of a node table from all rows of an id, as a list.", metavar="COLUMN"
+        ),
+    ] = ()
+    triples: Annotated[
+        bool | None, Help("Whether node tables hold rows of id, feature and value.")
+    ] = None
+    missing: Annotated[
+        Sequence[str],
+        Help("A text that stands for no node, in ids, links and lists.", metavar="TEXT"),
+    ] = ()
     directed: Annotated[
         bool | None, Help("Whether edges have a direction.", flag="--directed/--undirected")
     ] = None
@@ -87,7 +119,10 @@ class Reading:
 
     def __post_init__(self) -> None:
         check_fields(self)
-        object.__setattr__(self, "nodes", tuple(map(os.fspath, self.nodes)))
+        for name in ("nodes", "edges", "link", "split", "collect", "missing"):
+            given = getattr(self, name)
+            texts = [f"{k}={v}" for k, v in given.items()] if isinstance(given, Mapping) else given
+            object.__setattr__(self, name, tuple(map(str, texts)))
         for name in ("label", "type", "source_label", "target_label"):
             if (value := getattr(self, name)) is not None and not str(value).strip():
                 raise UsageError(f"{name} cannot be blank.")
