@@ -1,0 +1,201 @@
+"""Edge and node frames of Polars or pandas. pandas is known by its methods, and never imported."""
+
+import logging
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from netcd.errors import InputError, UsageError, suggest
+from netcd.interop import flat
+from netcd.interop.values import attribute, keys_of, property_names, storable
+from netcd.network import Network
+from netcd.tables import (
+    DEFAULT_LABEL,
+    DEFAULT_TYPE,
+    DIRECTED,
+    KEY,
+    LABEL,
+    SOURCE,
+    TARGET,
+    Tables,
+)
+
+log = logging.getLogger(__name__)
+
+_Columns = dict[Any, pl.Series | list[Any]]
+_USUAL = {
+    "source": (":source", "source", "from", "src"),
+    "target": (":target", "target", "to", "dst"),
+    "id": (":id", "id", "node", "key"),
+}
+
+
+def from_frames(
+    edges: Any,
+    nodes: Any = None,
+    *,
+    source: str | None = None,
+    target: str | None = None,
+    id: str | None = None,
+    source_label: str | None = None,
+    target_label: str | None = None,
+    **options: Any,
+) -> Network:
+    """A network of an edge frame and a node frame, with any option of `Projection`.
+
+    >>> network = netcd.from_frames(calls, people, source="caller", target="callee")
+    """
+    tables = tables_from_frames(
+        edges,
+        nodes,
+        source=source,
+        target=target,
+        id=id,
+        source_label=source_label,
+        target_label=target_label,
+    )
+    return flat.projected(tables, options)
+
+
+def tables_from_frames(
+    edges: Any,
+    nodes: Any = None,
+    *,
+    source: str | None = None,
+    target: str | None = None,
+    id: str | None = None,
+    label: str | None = None,
+    type: str = DEFAULT_TYPE,
+    source_label: str | None = None,
+    target_label: str | None = None,
+    directed: bool | None = None,
+) -> Tables:
+    """Frames as tables to store. `source`, `target` and `id` name the columns that hold keys.
+
+    With `source_label` or `target_label`, the two ends count in key spaces of their own, and
+    `nodes` describes the sources unless `label` or a column `:label` says otherwise.
+    """
+    columns = _columns(edges)
+    ends = _take(columns, "source", source), _take(columns, "target", target)
+    if nodes is None:
+        listed = flat.node_frame(pl.Series(dtype=pl.String), [], DEFAULT_LABEL)
+        ids = listed[KEY]
+    else:
+        ids, attributes = ids_and_attributes(nodes, id)
+        listed = flat.node_frame(ids, attributes, label or source_label or DEFAULT_LABEL)
+    two_mode = bool(source_label or target_label)
+    known = listed.select(LABEL, KEY) if two_mode else ids.to_frame(KEY)
+    if not two_mode and (repeated := ids.is_duplicated()).any():
+        raise InputError(
+            f"Several nodes have the id {ids.filter(repeated)[0]!r}.",
+            "If they are of two kinds, pass source_label and target_label.",
+        )
+    mentioned = pl.concat(
+        keys.to_frame(KEY).with_columns(pl.lit(own or label or DEFAULT_LABEL).alias(LABEL))
+        for keys, own in zip(ends, (source_label, target_label), strict=True)
+    )
+    added = mentioned.join(known, on=known.columns, how="anti").unique().sort(LABEL, KEY)
+    rows = pl.concat([known, added.select(known.columns)]).with_row_index("row")
+    positions = mentioned.join(rows, on=known.columns, how="left", maintain_order="left")["row"]
+    count = len(ends[0])
+    frame = pl.DataFrame(
+        [positions[:count].alias(SOURCE), positions[count:].alias(TARGET), *_attributes(columns)]
+    )
+    every = pl.concat([listed, added], how="diagonal")
+    return flat.split("data frames", every, frame, type, directed)
+
+
+def to_frames(network: Network) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """Polars frames of edges (`source`, `target`) and of nodes (`id`), with their attributes.
+
+    Where a property has one of those three names, netcd's column starts with a colon.
+    """
+    ends = {"source": network.sources, "target": network.targets}
+    edges = _frame(
+        {n: network.ids.gather(e) for n, e in ends.items()}, flat.edge_attributes(network)
+    )
+    kinds = network.nodes[LABEL].cast(pl.Categorical)
+    # Without a word, edges between two modes would be taken as undirected, and others as directed.
+    if not network.directed or (kinds.gather(ends["source"]) != kinds.gather(ends["target"])).any():
+        edges = edges.with_columns(pl.lit(network.directed).alias(DIRECTED))
+    return edges, frame_of_nodes(network)
+
+
+def frame_of_nodes(network: Network) -> pl.DataFrame:
+    return _frame({"id": network.ids}, flat.node_attributes(network))
+
+
+def is_frame(data: Any) -> bool:
+    return isinstance(data, pl.DataFrame | pl.LazyFrame) or hasattr(data, "itertuples")
+
+
+def ids_and_attributes(nodes: Any, id: str | None) -> tuple[pl.Series, list[pl.Series]]:
+    columns = _columns(nodes)
+    return _take(columns, "id", id), _attributes(columns)
+
+
+def _frame(ours: dict[str, pl.Series], attributes: list[pl.Series]) -> pl.DataFrame:
+    taken = {values.name for values in attributes}
+    keys = [values.alias(f":{name}" if name in taken else name) for name, values in ours.items()]
+    return pl.DataFrame(keys + attributes)
+
+
+def _columns(frame: Any) -> _Columns:
+    """Typed columns as Polars has them, and any other as a list."""
+    if not is_frame(frame):
+        raise UsageError(f"Expected a Polars or pandas frame, not {frame.__class__.__name__}.")
+    if isinstance(frame, pl.DataFrame | pl.LazyFrame):
+        whole = frame.lazy().collect()
+        return {c.name: c.to_list() if c.dtype == pl.Object else c for c in whole}
+    if not frame.columns.is_unique:
+        name = frame.columns[frame.columns.duplicated()][0]
+        raise InputError(f"The frame has several columns called {name!r}.")
+    index = frame.index
+    if (any(index.names) or index.dtype.kind != "i") and not set(index.names) & set(frame.columns):
+        frame = frame.reset_index()
+    return {name: _pandas_column(values) for name, values in frame.items()}
+
+
+def _pandas_column(values: Any) -> pl.Series | list[Any]:
+    if isinstance(values.dtype, np.dtype) and values.dtype.kind in "biuf":
+        return pl.Series(values.to_numpy(), nan_to_null=True)
+    return values.astype(object).where(values.notna(), None).tolist()
+
+
+def _take(columns: _Columns, role: str, name: str | None) -> pl.Series:
+    """Remove the column of keys that has this role: the one named, a usual one, or the first."""
+    if name is None:
+        folded = {str(known).casefold(): known for known in reversed(columns)} | {
+            known: known for known in columns
+        }
+        usual = [folded[word] for word in _USUAL[role] if word in folded]
+        spare = [n for n in columns if str(n).casefold() not in _USUAL["target"]]
+        if not usual and not spare:
+            raise InputError(f"The frame has no {role} column.", f"Name it with {role}=.")
+        name = (usual or spare)[0]
+        if not usual:
+            log.info("Taking the column %r as the %s.", name, role)
+    elif name not in columns:
+        raise InputError(f"There is no column {name!r}.", suggest(str(name), map(str, columns)))
+    keys = _keys(columns.pop(name))
+    if (absent := keys.fill_null("") == "").any():
+        raise InputError(f"The column {name!r} has no key in row {absent.arg_true()[0]}, from 0.")
+    return keys
+
+
+def _keys(values: pl.Series | list[Any]) -> pl.Series:
+    if isinstance(values, list):
+        return keys_of(values)
+    # pandas turns integers into floats at the first gap, and 1.0 is still the node 1.
+    if values.dtype.is_float() and (values.fill_nan(None) % 1 == 0).all():
+        whole = values.cast(pl.Int64, strict=False)
+        values = whole if whole.count() == values.fill_nan(None).count() else values
+    if values.dtype.is_integer() or values.dtype in (pl.String, pl.Categorical, pl.Enum):
+        return values.cast(pl.String)
+    return keys_of(storable(values).to_list())
+
+
+def _attributes(columns: _Columns) -> list[pl.Series]:
+    named = ((ours, columns[theirs]) for ours, theirs in property_names(columns).items())
+    return [attribute(n, v) if isinstance(v, list) else storable(v).alias(n) for n, v in named]

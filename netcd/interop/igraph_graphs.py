@@ -1,0 +1,63 @@
+"""igraph's graphs, whose vertices are known by the attribute `name`."""
+
+import logging
+from itertools import chain
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from netcd.errors import UsageError
+from netcd.interop import flat
+from netcd.interop.values import attribute, keys_of, property_names
+from netcd.network import Network
+from netcd.tables import DEFAULT_LABEL, DEFAULT_TYPE, NAME, SOURCE, TARGET, Tables
+
+log = logging.getLogger(__name__)
+
+
+def from_igraph(graph: Any, **options: Any) -> Network:
+    """A network of an igraph graph, with any option of `Projection`.
+
+    >>> network = netcd.from_igraph(igraph.Graph.Famous("Zachary"))
+    """
+    tables = tables_from_igraph(graph)
+    return flat.projected(tables, {"directed": graph.is_directed()} | options)
+
+
+def tables_from_igraph(
+    graph: Any, *, label: str = DEFAULT_LABEL, type: str = DEFAULT_TYPE
+) -> Tables:
+    """An igraph graph as tables to store. Keys are the names, or else the indices, of vertices."""
+    if not isinstance(graph, flat.library("igraph").Graph):
+        raise UsageError(f"Expected an igraph graph, not {graph.__class__.__name__}.")
+    values = {name: graph.vs[name] for name in graph.vs.attributes()}
+    keys = keys_of(values.get("name", range(graph.vcount())))
+    if keys.has_nulls() or (keys == "").any() or keys.is_duplicated().any():
+        log.warning("Some vertices share a name or have none, so their indices are the keys.")
+        keys = keys_of(range(graph.vcount()))
+    else:
+        values.pop("name", None)
+    if NAME in values and "name" not in values:
+        values["name"] = values.pop(NAME)
+    nodes = flat.node_frame(keys, _columns(values), label)
+    pairs = np.fromiter(chain.from_iterable(graph.get_edgelist()), np.uint32)
+    ends = [pl.Series(SOURCE, pairs[::2]), pl.Series(TARGET, pairs[1::2])]
+    edges = pl.DataFrame(ends + _columns({name: graph.es[name] for name in graph.es.attributes()}))
+    return flat.split("igraph graph", nodes, edges, type, graph.is_directed())
+
+
+def to_igraph(network: Network) -> Any:
+    """A graph whose `name` holds `network.ids`. A property called `name` moves to `:name`."""
+    values = {NAME if c.name == "name" else c.name: c for c in flat.node_attributes(network)}
+    return flat.library("igraph").Graph(
+        n=network.node_count,
+        edges=list(zip(network.sources.tolist(), network.targets.tolist(), strict=True)),
+        directed=network.directed,
+        vertex_attrs={name: c.to_list() for name, c in ({"name": network.ids} | values).items()},
+        edge_attrs={c.name: c.to_list() for c in flat.edge_attributes(network)},
+    )
+
+
+def _columns(values: dict[str, list[Any]]) -> list[pl.Series]:
+    return [attribute(ours, values[theirs]) for ours, theirs in property_names(values).items()]

@@ -1,0 +1,94 @@
+"""Sparse and dense matrices: an entry is an edge from its row to its column."""
+
+from typing import Any
+
+import numpy as np
+import polars as pl
+from scipy.sparse import coo_array, csr_array
+
+from netcd.columns import stack
+from netcd.errors import InputError, UsageError
+from netcd.interop import flat
+from netcd.interop.frames import frame_of_nodes, ids_and_attributes, is_frame
+from netcd.interop.values import keys_of, storable
+from netcd.network import Network
+from netcd.tables import DEFAULT_LABEL, DEFAULT_TYPE, SOURCE, TARGET, Tables
+
+
+def from_scipy(matrix: Any, nodes: Any = None, *, columns: Any = None, **options: Any) -> Network:
+    """A network of a SciPy or NumPy matrix, with any option of `Projection`.
+
+    >>> network = netcd.from_scipy(matrix, ["a", "b", "c"], weight="weight")
+    """
+    tables = tables_from_scipy(matrix, nodes, columns=columns, directed=options.get("directed"))
+    return flat.projected(tables, options)
+
+
+def tables_from_scipy(
+    matrix: Any,
+    nodes: Any = None,
+    *,
+    columns: Any = None,
+    label: str = DEFAULT_LABEL,
+    type: str = DEFAULT_TYPE,
+    source_label: str = "Row",
+    target_label: str = "Column",
+    directed: bool | None = None,
+) -> Tables:
+    """A matrix as tables to store, with its entries as the edge property `weight`.
+
+    `nodes` has a key, or a row of a node frame, for each row; by default keys count from 0. A
+    matrix has two modes if it is not square, or if `columns` describes its columns likewise. A
+    symmetric matrix of one mode is undirected, unless `directed` is true.
+    """
+    entries = _entries(matrix)
+    (height, width), (sources, targets) = entries.shape, entries.coords
+    weights = storable(pl.Series("weight", entries.data))
+    edges = pl.DataFrame({SOURCE: sources, TARGET: targets, "weight": weights})
+    if height != width or columns is not None:
+        if source_label == target_label:
+            raise UsageError("source_label and target_label must differ.")
+        modes = [
+            _nodes(nodes, height, "rows", source_label),
+            _nodes(columns, width, "columns", target_label),
+        ]
+        edges = edges.with_columns(pl.col(TARGET) + height)
+        return flat.split("matrix", stack(modes), edges, type, directed)
+    folded = not directed and (entries != entries.T).nnz == 0
+    return flat.split(
+        "matrix",
+        _nodes(nodes, height, "rows", label),
+        edges.filter(sources <= targets) if folded else edges,
+        type,
+        not folded if directed is None else directed,
+    )
+
+
+def to_scipy(network: Network) -> tuple[csr_array, pl.DataFrame]:
+    """The weights, with parallel edges combined and a loop once, and a frame of the rows' nodes."""
+    return network._merged.copy(), frame_of_nodes(network)
+
+
+def _entries(matrix: Any) -> coo_array:
+    """Each cell once. As for SciPy, repeated entries add up and a stored zero is no entry."""
+    try:
+        entries = coo_array(matrix, copy=True)
+    except (TypeError, ValueError) as error:
+        raise UsageError(f"Expected a matrix of numbers: {error}.") from None
+    if entries.ndim != 2:
+        raise UsageError(f"Expected a matrix with rows and columns, not of shape {entries.shape}.")
+    if entries.dtype.kind == "c":
+        raise InputError("Complex numbers cannot be the weights of edges.", "Pass abs(matrix).")
+    rows = entries.astype(np.int64 if entries.dtype.kind == "b" else entries.dtype).tocsr()
+    rows.eliminate_zeros()
+    return rows.tocoo()
+
+
+def _nodes(given: Any, count: int, axis: str, label: str) -> pl.DataFrame:
+    if is_frame(given):
+        ids, attributes = ids_and_attributes(given, None)
+    else:
+        ids, attributes = keys_of(range(count) if given is None else list(given)), []
+    if len(ids) != count:
+        raise InputError(f"The matrix has {count:,} {axis}, but {len(ids):,} nodes are given.")
+    return flat.node_frame(ids, attributes, label)

@@ -1,0 +1,84 @@
+"""Fuzz a reader: any input must give tables that make a network, or a `NetcdError`.
+
+    pip install atheris
+    python scripts/fuzz_readers.py gml|pajek|mtx -max_total_time=60
+
+Further arguments go to libFuzzer. An input that raises anything else is saved as `crash-*`.
+"""
+
+import logging
+import random
+import re
+import sys
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+
+import atheris
+
+from netcd.assembly import project_tables
+from netcd.errors import NetcdError
+from netcd.formats import Reading
+from netcd.formats.source import Source
+from netcd.projection import Projection
+
+with atheris.instrument_imports(include=["netcd"]):
+    from netcd.formats.graphs import gml, matrix_market, pajek
+
+READERS = {"gml": gml, "pajek": pajek, "mtx": matrix_market}
+SEEDS = {
+    "gml": [
+        'Creator "x"\ngraph [ directed 1 # note\n node [ id 1 label "a&amp;&#252;" n 1 n 2.5 ]\n'
+        'node [ id "b" graphics [ x 1.0 y 2 ] m [ k INF ] ]\n'
+        'edge [ source 1 target "b" value 1e-05 ] edge [ source 1 target 1 directed 0 ] ]',
+        "graph [ node [ id 0 ] edge [ source 0 target 0 ] ]",
+    ],
+    "pajek": [
+        '*Vertices 3\n1 "a b" 0.1 0.2 0.5\n2 b\n*Arcs :1 "r"\n1 2 2 l "x"\n*Edges\n2: 1 3 c red\n',
+        "*Network n\n*Vertices 3 1\n*Matrix\n1 2.5\n*Partition p\n*Vertices 3\n1\n2\n1\n",
+        "% note\n*Vertices 2\n*Arcslist\n1 2 1\n*Edgeslist\n2\n*Matrix :2\n0 1\n1 0\n",
+        "*Vector v\n*Vertices 2\n0.5\n1\n",
+    ],
+    "mtx": [
+        "%%MatrixMarket matrix coordinate real skew-symmetric\n% note\n3 3 2\n2 1 1.5\n3 1 2\n",
+        "%%MatrixMarket matrix coordinate pattern general\n2 3 1\n1 3\n",
+        "%%MatrixMarket matrix array integer symmetric\n2 2\n1\n0\n3\n",
+        "%%MatrixMarket matrix array real general\n1 2\n0.5\n1\n",
+    ],
+}
+EXTREMES = ["", "0", "-1", "nan", "1e999", "1,5", '""', str(2**63), str(-(2**63)), "\u0663", "\xa0"]
+READINGS = [Reading(), Reading(directed=True), Reading(directed=False, source_label="A")]
+
+
+def mutate(data, max_size, seed):
+    """Swap whole words half the time: coverage cannot see into patterns or into Polars."""
+    chance = random.Random(seed)
+    if chance.random() < 0.5:
+        return atheris.Mutate(data, max_size)
+    parts = re.split(rb"(\s+)", data)
+    start = chance.randrange(len(parts))
+    parts[start : start + chance.choice([0, 1, 1, 1, 2, 6])] = [chance.choice(WORDS).encode()]
+    return b"".join(parts)[:max_size]
+
+
+def read(data):
+    if re.search(rb"(?<![0-9])0*[1-9][0-9]{4,7}(?![0-9])", data):
+        return  # Millions of nodes are allowed, and only slow the search.
+    source, reading = Source("fuzz.txt", data), READINGS[len(data) % len(READINGS)]
+    with suppress(NetcdError):
+        project_tables(READERS[FORMAT].read(source, reading), Projection())
+    if FORMAT == "pajek":
+        with suppress(NetcdError):
+            pajek.read_values(source, reading)
+
+
+if __name__ == "__main__":
+    FORMAT = sys.argv[1]
+    WORDS = EXTREMES + re.findall(r"\S+|\s", " ".join(SEEDS[FORMAT]))
+    logging.disable()
+    corpus = Path(tempfile.mkdtemp(prefix="netcd-fuzz-"))
+    for number, seed in enumerate(SEEDS[FORMAT]):
+        (corpus / str(number)).write_text(seed)
+    arguments = [sys.argv[0], str(corpus), "-max_len=512", *sys.argv[2:]]
+    atheris.Setup(arguments, read, custom_mutator=mutate)
+    atheris.Fuzz()
