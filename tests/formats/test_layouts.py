@@ -29,6 +29,8 @@ SAVED = {
     **{name: CLEAN.encode(name) for name in ("utf-8-sig", "utf-16", "cp1252")},
     **{pack.__name__: pack.compress(CLEAN.encode()) for pack in (gzip, bz2, lzma)},
     **{f"line end {end!r}": CLEAN.replace("\n", end) for end in ("\r\n", "\r", "\n\n", ",\n")},
+    "accents apart": CLEAN.replace("ö", "o\u0308"),
+    "code fence": f"```csv\n{CLEAN}```\n",
     "zip": zipped(CLEAN),
     "no last line end": CLEAN.strip(),
     "decimal comma": CLEAN.replace(",", ";").replace(".", ","),

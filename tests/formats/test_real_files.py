@@ -136,8 +136,7 @@ def test_awkward_cases_import_as_expected(shared, name):
     assert all(holds(values, nodes[key]) for key, values in expected["node_values"].items())
     for edge in expected["edge_values"]:
         assert any(
-            ends == [edge["source"], edge["target"]]
-            and holds(edge["values"], row | {":TYPE": kind})
+            holds(edge["values"], row | {":TYPE": kind})
             for *ends, kind, row in edges
             if ends == [edge["source"], edge["target"]]
         )

@@ -94,6 +94,12 @@ def test_ids_that_may_have_been_meant_to_match_give_warnings(read, caplog):
     assert "--id" in caplog.text
 
 
+def test_ids_that_look_alike_or_rounded_are_named(read, caplog):
+    assert read("source,target\nA B,A\xa0B\n1.23457E+15,x\n").summary["nodes"] == 4
+    assert r"'A B' and 'A\xa0B'" in caplog.text
+    assert "line 3, column 'source': 1.23457E+15 is a long number" in caplog.text
+
+
 def test_a_period_is_not_taken_for_the_ends(read):
     frame = read("person,company,from,to\na,b,2001,2004\n").edges[0].frame
     assert frame.rows() == [("a", "b", 2001, 2004)]

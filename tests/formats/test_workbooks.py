@@ -46,6 +46,11 @@ def test_cells_keep_their_types(read):
     assert read(content).edges[0].frame.row(0)[2:] == (*values[:4], 0.5, "01234")
 
 
+def test_thousands_typed_as_text_are_told_from_stored_fractions(read):
+    content = workbook(A=[("from", "to", *"abc"), ("x", "y", 1.234, "1.200", "1.250,75")])
+    assert read(content).edges[0].frame.row(0)[2:] == (1.234, 1200, 1250.75)
+
+
 @pytest.mark.parametrize("names", [("Nodes", "Edges"), ("Sheet1", "Sheet2")])
 def test_a_sheet_of_nodes_joins_the_sheet_of_edges(read, names):
     content = workbook(**dict(zip(names, (NODES, EDGES), strict=True)))
@@ -88,8 +93,9 @@ def test_what_a_workbook_shows_but_does_not_store_is_named(read, caplog):
     def pad(sheet):
         sheet["A2"].number_format = "000"
 
-    read(workbook(pad, A=[EDGES[0], (7, 2, "=1+1")]))
+    read(workbook(pad, A=[EDGES[0], (7, 2, "=1+1"), (1, 2, "#DIV/0!")]))
     assert "cell C2 holds a formula" in caplog.text
+    assert "cell C3 holds an error" in caplog.text
     assert "leading zeros" in caplog.text
 
 

@@ -21,10 +21,9 @@ _NEIGHBOURS = re.compile(r"(?i)(neighbou?r|target|adjacen(t|cy)|friend)s?[ _]?(1
 
 
 def from_text(source: Source, reading: Reading) -> tuple[EdgeTable, list[NodeTable]]:
-    text, _ = source.decoded(reading.encoding)
-    text = text.replace("\r\n", "\n").replace("\r", "\n") + "\n"
+    text, _ = delimited.plain_text(source, reading)
     # NetworkX opens with the command line, which has no space after its mark.
-    text = re.sub(r"\A#(?=.*\n# GMT )", "# ", text)
+    text = re.sub(r"\A#(?=.*\n# GMT )", "# ", text) + "\n"
     rows = delimited.ragged_rows(source.name, text, reading.separator)
     rows = rows.filter(pl.col("line") > (reading.skip_lines or 0))
     return _tables(source.name, "line", rows["cells"], rows["line"], reading)

@@ -10,7 +10,7 @@ import polars as pl
 from netcd.errors import InputError
 from netcd.formats.reading import SEPARATOR_NAMES, Reading
 from netcd.formats.source import Source
-from netcd.formats.tabular.grid import MOST_COLUMNS, Grid, check_width, first, ragged
+from netcd.formats.tabular.grid import MOST_COLUMNS, Grid, check_width, composed, first, ragged
 from netcd.formats.tabular.names import names_ends
 
 log = logging.getLogger(__name__)
@@ -24,9 +24,7 @@ _SAMPLE_CHARACTERS = 2**19
 
 def read_grid(source: Source, reading: Reading, *, one_column: bool) -> Grid:
     """Split a file into cells. `one_column` says that a bare list of ids would make sense."""
-    text, encoding = source.decoded(reading.encoding)
-    if "\r" in text:
-        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    text, encoding = plain_text(source, reading)
     skipped = min(reading.skip_lines or 0, len(text))
     text = "".join(text.split("\n", skipped)[skipped:]).rstrip("\n\x1a") + "\n"
     comments, text = _without_preamble(text)
@@ -57,6 +55,16 @@ def read_grid(source: Source, reading: Reading, *, one_column: bool) -> Grid:
     if remarks := sum(bool(re.fullmatch(_COMMENT, line)) for line in comments):
         detected += (f"{remarks} opening comment {'line' if remarks == 1 else 'lines'}",)
     return Grid(source.name, cells, lines + start, widths, detected, tuple(comments), separator)
+
+
+def plain_text(source: Source, reading: Reading) -> tuple[str, str]:
+    """The text with one kind of line end and without a Markdown fence, and its encoding."""
+    text, encoding = source.decoded(reading.encoding)
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    if fenced := re.fullmatch(r"(?s)```\w*(\n.*\n)```\s*", text):
+        text = fenced[1]
+    return composed(text), encoding
 
 
 def ragged_rows(file: str, text: str, separator: str | None) -> pl.DataFrame:

@@ -20,7 +20,7 @@ from netcd.formats.tabular import (
     workbook,
 )
 from netcd.formats.tabular.edges import edge_table
-from netcd.formats.tabular.grid import Grid
+from netcd.formats.tabular.grid import Grid, first
 from netcd.formats.tabular.header import with_names
 from netcd.formats.tabular.nodes import node_tables
 from netcd.tables import KEY, EdgeTable, NodeTable, Tables
@@ -44,7 +44,7 @@ def read_tabular(source: Source | None, nodes: Sequence[Source], reading: Readin
     grids += [read_grid(file, layout, names=names, wanted=[reading.id]) for file in nodes]
     tables = _tables(main, grids, reading)
     for table in tables.nodes:
-        _warn_of_float_ids(table)
+        _warn_of_twin_ids(table)
     return tables
 
 
@@ -149,9 +149,10 @@ def _with_listed(described: list[NodeTable], listed: list[NodeTable], edges: Edg
     return Tables.completed([NodeTable(*item) for item in frames.items()], [edges])
 
 
-def _warn_of_float_ids(table: NodeTable) -> None:
-    """Data frames save whole numbers as 7.0 once their column has had a gap."""
+def _warn_of_twin_ids(table: NodeTable) -> None:
+    """Data frames save 7 as 7.0 after a gap, and web pages have spaces that only look plain."""
     keys = table.frame[KEY]
-    stems = keys.filter(keys.str.ends_with(".0")).str.strip_suffix(".0")
-    if len(stems) and len(twins := stems.filter(stems.is_in(keys.implode()))):
-        log.warning("Ids are text, so %r and %r are two nodes.", twins[0], f"{twins[0]}.0")
+    odd = keys.filter(keys.str.contains(r"\.0$|[\xa0\x{202f}]"))
+    plain = odd.str.strip_suffix(".0").str.replace_all(r"[\xa0\x{202f}]", " ")
+    if len(odd) and (row := first(plain.is_in(keys.implode()))) is not None:
+        log.warning("Ids are text, so %r and %r are two nodes.", plain[row], odd[row])

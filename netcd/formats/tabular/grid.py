@@ -1,6 +1,8 @@
 """Cells as text, before anything is known of their meaning: where all tabular formats meet."""
 
 import logging
+import re
+import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
@@ -11,6 +13,7 @@ from netcd.errors import InputError, suggest
 log = logging.getLogger(__name__)
 
 MOST_COLUMNS = 20_000
+_ACCENTED = re.compile("\\w[\u0300-\u036f\u3099\u309a\u1161-\u11c2]{1,8}")
 
 
 @dataclass(frozen=True)
@@ -34,6 +37,8 @@ class Grid:
     """What messages call a row."""
     types: Mapping[str, pl.DataType] = field(default_factory=dict)
     """The types that the file states for its columns."""
+    typed_in: frozenset[str] = frozenset()
+    """In a workbook, the numbers with marks that are stored as text, and so may be ambiguous."""
 
     def below(self, rows: int) -> "Grid":
         """The grid without its first rows."""
@@ -67,7 +72,8 @@ class Grid:
         if (row := first(keys.str.len_bytes() == 0)) is not None:
             raise InputError(
                 f"{self.place(row, column)}: the {role} is blank.",
-                f"Fill it in, remove the row, or choose another column with --{role}.",
+                f"Fill it in, remove the row (if it holds totals or units), or choose another "
+                f"column with --{role}.",
             )
         if keys.str.contains("E+", literal=True).any():
             self._check_digits(keys)
@@ -81,6 +87,15 @@ class Grid:
             raise InputError(f"{self.place(stored, keys.name)}: {keys[stored]} {fault}", hint)
         if (row := first(keys.str.contains(r"^\d[.,]\d+E\+[1-9]\d$"))) is not None:
             log.warning("%s: %s %s %s", self.place(row, keys.name), keys[row], fault, hint)
+
+
+def composed(text: str) -> str:
+    """Join letters to accents that are stored apart, as on macOS, so that equal names are equal."""
+    return text if text.isascii() else _ACCENTED.sub(_compose, text)
+
+
+def _compose(found: re.Match[str]) -> str:
+    return unicodedata.normalize("NFC", found[0])
 
 
 def as_rounded(number: float) -> str:

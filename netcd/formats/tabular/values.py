@@ -39,9 +39,11 @@ def properties(grid: Grid, keys: Collection[str], reading: Reading) -> list[pl.S
     present = {c.name: _without(c, MISSING) for c in columns if typed[c.name] is None}
     marks = {name: _fitting_marks(grid, values, reading) for name, values in present.items()}
     # One file has one decimal mark, so a column that shows it settles those that do not.
-    shown = {fitting[0] for fitting in marks.values() if len(fitting) == 1}
-    if grid.separator is None:  # A workbook's own numbers say nothing of those typed as text.
-        shown.discard("point")
+    shown = {
+        fitting[0]
+        for name, fitting in marks.items()
+        if len(fitting) == 1 and _is_spelled(grid, present[name])
+    }
     stored: dict[str, pl.Series] = {}
     for column in columns:
         values = typed[column.name]
@@ -78,10 +80,15 @@ def _as_plain_integers(column: pl.Series) -> pl.Series | None:
     return numbers if numbers.cast(pl.String).equals(column) else None
 
 
+def _is_spelled(grid: Grid, values: pl.Series) -> bool:
+    """Whether numbers were written as text. Those that a workbook stores have a point."""
+    return grid.separator is not None or values.is_in(list(grid.typed_in)).any()
+
+
 def _fitting_marks(grid: Grid, values: pl.Series, reading: Reading) -> list[str]:
     """The decimal marks under which every value is a number."""
     marks = [reading.decimal] if reading.decimal else list(_MARKS)
-    if grid.separator is None and not values.str.contains(",").any():
+    if not _is_spelled(grid, values):
         marks = ["point"]
     return [mark for mark in marks if values.str.contains(_NUMBER[mark]).all()]
 

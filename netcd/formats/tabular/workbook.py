@@ -13,7 +13,7 @@ import polars as pl
 from netcd.errors import InputError, suggest
 from netcd.formats.reading import Reading
 from netcd.formats.source import DAMAGE, Source, check_size
-from netcd.formats.tabular.grid import Grid, as_rounded
+from netcd.formats.tabular.grid import Grid, as_rounded, composed
 from netcd.formats.tabular.names import names_ends, names_id, words
 
 log = logging.getLogger(__name__)
@@ -21,6 +21,7 @@ log = logging.getLogger(__name__)
 MOST_CELLS = 50_000_000
 _EXACT_BELOW = 1e15  # A spreadsheet keeps 15 digits.
 _TOP_ROWS = 10
+_MARKED = re.compile(r"[-+\u2212\d\s']*[.,][\d.,]+([eE][-+]?\d+)?\s*")
 _EDGE_WORDS = {"edge", "edgelist", "link", "relationship", "relation", "tie", "arc", "connection"}
 _NODE_WORDS = {"node", "nodelist", "vertex", "vertice", "element"}
 
@@ -121,7 +122,7 @@ def _check_parts(source: Source) -> None:
                 xml = stream.read(part.file_size + 1)
             if b"sheetData" in xml:
                 cells += _spanned_cells(xml)
-                _warn_of_bare_formulas(source.name, xml)
+                _warn_of_lost_values(source.name, xml)
             elif re.search(rb'<numFmt [^>]*formatCode="00+"', xml):
                 log.warning(
                     "%s shows some numbers with leading zeros, which are not stored: 007 is read "
@@ -148,7 +149,7 @@ def _spanned_cells(xml: bytes) -> int:
     return max(columns, default=0) * max(rows.cast(pl.Int64).drop_nulls(), default=0)
 
 
-def _warn_of_bare_formulas(file: str, xml: bytes) -> None:
+def _warn_of_lost_values(file: str, xml: bytes) -> None:
     bare = rb'<c r="(\w+)"(?![^>]*t="str")[^>]*><f[^>]*>[^<]*</f>(<v ?/>|<v></v>)?</c>'
     if b"</f>" in xml and (found := re.search(bare, xml)):
         log.warning(
@@ -157,6 +158,8 @@ def _warn_of_bare_formulas(file: str, xml: bytes) -> None:
             file,
             found[1].decode(),
         )
+    if b't="e"' in xml and (found := re.search(rb'<c r="(\w+)"[^>]* t="e"', xml)):
+        log.warning("%s, cell %s holds an error, and is read as blank.", file, found[1].decode())
 
 
 def _grid(file: str, sheet: Any, skipped: int) -> Grid | None:
@@ -182,7 +185,11 @@ def _grid(file: str, sheet: Any, skipped: int) -> Grid | None:
     if not kept.any():
         return None
     widths = pl.repeat(cells.width, int(kept.sum()), eager=True)
-    return Grid(file, cells.filter(kept), lines.filter(kept), widths, ("xlsx",), unit="row")
+    typed_in = frozenset(
+        v.strip() for row in rows for v in row if isinstance(v, str) and _MARKED.fullmatch(v)
+    )
+    cells, lines = cells.filter(kept), lines.filter(kept)
+    return Grid(file, cells, lines, widths, ("xlsx",), unit="row", typed_in=typed_in)
 
 
 def _text(value: Any) -> str:
@@ -192,4 +199,4 @@ def _text(value: Any) -> str:
         if abs(value) >= _EXACT_BELOW:
             return as_rounded(value)
         return str(int(value)) if value % 1 == 0 else repr(value)
-    return value.isoformat() if isinstance(value, date | time) else str(value).strip()
+    return value.isoformat() if isinstance(value, date | time) else composed(str(value).strip())
