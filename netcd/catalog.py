@@ -8,7 +8,8 @@ from netcd.results import Result
 
 Method = Callable[..., Result]
 
-FAMILIES = ("centrality",)
+FAMILIES = {"centrality": "centrality", "matrices": "matrix"}
+"""Each family's package, and the command that holds its methods."""
 
 
 def about(family: str) -> str:
@@ -24,5 +25,5 @@ def methods(family: str) -> dict[str, Method]:
 def find(family: str, name: str) -> Method:
     known = methods(family)
     if (spelled := name.replace("_", "-")) not in known:
-        raise UsageError(f"There is no {family} method {name!r}.", suggest(name, known))
+        raise UsageError(f"There is no {FAMILIES[family]} method {name!r}.", suggest(name, known))
     return known[spelled]

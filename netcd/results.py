@@ -2,15 +2,19 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 import numpy as np
 import polars as pl
+from scipy.sparse import csr_array, issparse
 
+from netcd.errors import InputError
 from netcd.network import Array, Network
 from netcd.projection import Projection
-from netcd.tables import LABEL
+from netcd.tables import DEFAULT_TYPE, LABEL, SOURCE, TARGET, TYPE
+
+_ABOUT_WEIGHTS = ("weight", "weight_means", "default_weight", "parallel", "unweighted")
 
 
 @dataclass(frozen=True)
@@ -138,6 +142,13 @@ class Scores(NodeResult):
         return [_finite(name + measure, scores.values) for measure, scores in measures]
 
 
+@dataclass(frozen=True, kw_only=True)
+class _LinkProjection(Projection):
+    """A projection whose edges gave way to computed links, with the run that made those."""
+
+    links: Mapping[str, Any] | None = None
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Links(Result):
     """Scored pairs of node positions, best first, stored as new relationships."""
@@ -145,6 +156,8 @@ class Links(Result):
     sources: Array
     targets: Array
     scores: Array
+    symmetric: bool = field(default=False, kw_only=True)
+    """Whether each pair is listed once and holds both ways."""
 
     @property
     def ranks(self) -> Array:
@@ -158,6 +171,79 @@ class Links(Result):
 
     def to_frame(self) -> pl.DataFrame:
         return _pairs(self.network, self.sources, self.targets, _finite("score", self.scores))
+
+    def to_network(self) -> Network:
+        """The same nodes with these links as their only edges, and the scores as strengths."""
+        edges = pl.DataFrame({SOURCE: self.sources, TARGET: self.targets}).select(
+            pl.all().cast(pl.UInt32),
+            pl.lit(DEFAULT_TYPE, pl.Enum([DEFAULT_TYPE])).alias(TYPE),
+            _finite("score", self.scores),
+        )
+        network, made = self.network, self.run.to_dict() if self.run else {}
+        made.pop("seconds", None)
+        kept = {k: v for k, v in network.projection.stated.items() if k not in _ABOUT_WEIGHTS}
+        return Network(
+            network.nodes,
+            edges.drop_nulls().sort(SOURCE, TARGET, "score"),
+            not self.symmetric,
+            _LinkProjection(**kept | {"links": made}),
+            network.origin,
+            weight_column=None if (self.scores == 1).all() else "score",
+            scope=network.scope,
+        )
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Matrix(Result):
+    """Numbers with a key for each row and column: a SciPy CSR array, or a NumPy array if dense."""
+
+    values: csr_array | Array
+    rows: pl.Series
+    columns: pl.Series
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return len(self.rows), len(self.columns)
+
+    @property
+    def summary(self) -> dict[str, Any]:
+        return super().summary | {"shape": self.shape, "nonzeros": int((self.values != 0).sum())}
+
+    def to_scipy(self) -> csr_array:
+        return csr_array(self.values, copy=True)
+
+    def to_numpy(self) -> Array:
+        return self.values.toarray() if issparse(self.values) else self.values.copy()  # type: ignore[union-attr]
+
+    def to_dict(self) -> dict[tuple[str, str], float]:
+        """The entries that are not zero, by row and column."""
+        return {(row, column): value for row, column, value in self.to_frame().iter_rows()}
+
+    def to_frame(self) -> pl.DataFrame:
+        """`row`, `column` and `value` for each entry that is not zero."""
+        entries = csr_array(self.values).tocoo()
+        return pl.DataFrame(
+            {
+                "row": self.rows.gather(entries.row),
+                "column": self.columns.gather(entries.col),
+                "value": _whole_if_possible(entries.data),
+            }
+        )
+
+    def to_grid(self) -> pl.DataFrame:
+        """Every cell, with the rows' keys in a first column whose name is empty."""
+        if len(repeated := self.columns.filter(self.columns.is_duplicated())):
+            raise InputError(f"Two columns are called {repeated[0]!r}.", "Use --layout entries.")
+        cells = _whole_if_possible(self.to_numpy())
+        return pl.DataFrame({"": self.rows} | dict(zip(self.columns, cells.T, strict=True)))
+
+    def head(self, rows: int) -> "Matrix":
+        return replace(self, values=self.values[:rows], rows=self.rows.head(rows))
+
+
+def _whole_if_possible(values: Array) -> Array:
+    whole = np.abs(values).max(initial=0) < 2**53 and (values == np.rint(values)).all()
+    return values.astype(np.int64) if whole else values
 
 
 def _finite(name: str, values: Array) -> pl.Series:

@@ -26,12 +26,19 @@ NETWORKS = {
     "weighted": ([*RING, "a,b,0.1", "b,a,0.2"], {"directed": False, "weight": "w"}),
     "distances": (RING, {"directed": True, "weight": "w", "weight_means": "distance"}),
     "looped": ([*RING, "a,a,1"], {"directed": False}),
+    "two sides": (["a,x,1", "b,x,2", "b,y,1", "c,y,3"], {"directed": False, "weight": "w"}),
+}
+REFUSED = {
+    "matrices.biadjacency": NETWORKS.keys() - {"two sides"},
+    "matrices.commute-time": {"disconnected"},
 }
 
 
 def read(file, rows, options):
     edges = file("\n".join(["source,target,w", *rows]))
-    return netcd.read(edges, nodes=file("id\na\n", "nodes.csv"), **options)
+    keys = dict.fromkeys(["a", *(key for row in rows for key in row.split(",")[:2])])
+    nodes = file("\n".join(["id,size", *(f"{key},{ord(key) % 4}" for key in keys)]), "nodes.csv")
+    return netcd.read(edges, nodes=nodes, attributes="size", **options)
 
 
 @pytest.mark.parametrize("kind", NETWORKS)
@@ -42,7 +49,7 @@ def test_a_method_answers_alike_under_any_row_order_and_thread_count(name, kind,
         with netcd.running(threads=1):
             result = METHODS[name](read(file, rows, options))
     except netcd.NetcdError as error:
-        assert kind == "one node", error  # noqa: PT017
+        assert kind in {"one node", *REFUSED.get(name, ())}, error  # noqa: PT017
         return
     with netcd.running(threads=3):
         again = METHODS[name](read(file, random.Random(1).sample(rows, len(rows)), options))
@@ -67,7 +74,8 @@ def test_a_method_refuses_what_is_empty_or_no_network(name, file):
 def test_a_method_declares_all_its_parameters(name, cli):
     method = METHODS[name]
     assert list(inspect.signature(method).parameters) == ["network", *declared(method)]
-    outcome = cli(*name.split("."), "--help")
+    family, word = name.split(".")
+    outcome = cli(catalog.FAMILIES[family], word, "--help")
     assert "Example" in outcome.out
     assert method.__doc__.split()[0] in outcome.out
 

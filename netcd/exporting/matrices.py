@@ -45,7 +45,7 @@ def save_matrix(matrix: Matrix, path: str | PathLike[str], *, layout: Layout | N
             as_table(matrix, layout).write_parquet(file)
         else:
             separator = "\t" if suffix == ".tsv" else ","
-            guarded(as_table(matrix, layout)).write_csv(file, separator=separator)
+            _guarded(as_table(matrix, layout)).write_csv(file, separator=separator)
     log.info("Saved a %s by %s matrix to %s.", *(f"{side:,}" for side in matrix.shape), path)
 
 
@@ -63,6 +63,12 @@ def as_table(matrix: Matrix, layout: Layout | None) -> pl.DataFrame:
         )
     require_room("The grid", height * width, 40, hint)
     return matrix.to_grid()
+
+
+def _guarded(table: pl.DataFrame) -> pl.DataFrame:
+    """The first column goes apart, or Polars would make up a name for the grid's empty corner."""
+    first = guarded(table[:, :1]).to_series().alias(table.columns[0])
+    return pl.DataFrame({column.name: column for column in (first, *guarded(table[:, 1:]))})
 
 
 def _write_npz(matrix: Matrix, file: BinaryIO) -> None:

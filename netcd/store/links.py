@@ -63,12 +63,18 @@ class LinkWrite:
         return self._report([job.rows.height for job in (self._deletion, *self._creations)], None)
 
     def apply(self, writer: Writer, batch_size: int | None) -> Written:
+        fields = record_fields(self._links)
+        # Stated for every pair of labels, so that nothing said by an earlier write lingers.
+        labels, directed = self._links.network.labels, False if self._links.symmetric else None
+        fields["details"]["directions"] = [
+            [self._type, source, target, directed] for source in labels for target in labels
+        ]
         record = writer.begin(
             self._schema.history,
             kind="links",
             types=[self._type],
             properties=["score", "rank"],
-            **record_fields(self._links),
+            **fields,
         )
         counts = send(
             writer,

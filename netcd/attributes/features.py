@@ -1,0 +1,78 @@
+"""From a network and the names of properties to a labelled matrix with a row for each node."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+import polars as pl
+from scipy.sparse import csr_array, hstack, issparse
+
+from netcd.assembly.naming import properties_matching
+from netcd.attributes.encoding import VALUES_SUFFIX, Block, Encoder
+from netcd.attributes.options import Imputation, Preparation
+from netcd.attributes.scaling import Values, prepared
+from netcd.errors import InputError, UsageError
+from netcd.network import Network
+from netcd.results import Matrix
+from netcd.tables import properties_of
+
+_DENSE_FROM = 0.25
+
+
+def attribute_matrix(
+    network: Network,
+    patterns: Sequence[str] = (),
+    *,
+    scale: Sequence[Preparation] = (),
+    impute: Imputation | None = None,
+    centre: bool = True,
+) -> Matrix:
+    """The nodes by their features: sparse, unless a quarter of the cells are filled.
+
+    `patterns` are by default the projection's `attributes`. With `centre` off, a last step of
+    z-scores only divides, which keeps zeros, for a caller whom a shift does not concern.
+    """
+    names = _chosen(network, patterns or network.projection.attributes)
+    blocks = Encoder(network, impute).encode(names)
+    features = pl.Series("feature", [name for block in blocks for name in block.names], pl.String)
+    if features.is_empty():
+        raise InputError(f"The attribute {names[0]!r} holds no values.", "Check --attributes.")
+    values = _side_by_side(blocks)
+    for position, step in enumerate(scale, start=1):
+        values = prepared(values, features, step, centre=centre or position < len(scale))
+    return Matrix(network, values, network.ids, features)
+
+
+def _chosen(network: Network, patterns: Sequence[str]) -> list[str]:
+    known = sorted(properties_of(network.nodes), key=_counting_order)
+    if not patterns:
+        example = repr(known[0]) if known else "PATTERN"
+        raise UsageError(
+            "No attributes were chosen.",
+            f"Name node properties, as in --attributes {example}.",
+        )
+    if not known:
+        raise InputError(
+            "The network's nodes have no attributes.",
+            "Read a node table with --nodes, or bring stored properties with --attributes.",
+        )
+    names = properties_matching("node property", patterns, known)
+    # A list of values is no attribute of its own: it goes with its list of features.
+    lists = {name for name, dtype in network.nodes.schema.items() if dtype == pl.List}
+    paired = {name + VALUES_SUFFIX for name in lists.intersection(names)} & lists
+    return [name for name in names if name not in paired]
+
+
+def _counting_order(name: str) -> tuple[str, str]:
+    """x2 before x10, whether a file or the database listed them."""
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(20), name), name
+
+
+def _side_by_side(blocks: list[Block]) -> Values:
+    parts = [block.values for block in blocks]
+    cells = sum(part.shape[0] * part.shape[1] for part in parts)
+    if sum((part != 0).sum() for part in parts) >= _DENSE_FROM * cells:
+        return np.hstack([part.toarray() if issparse(part) else part for part in parts])  # type: ignore[union-attr]
+    values = hstack([csr_array(part) for part in parts], format="csr")
+    values.eliminate_zeros()
+    return values

@@ -1,0 +1,188 @@
+"""Exact searches for the rows of a matrix that lie near each other.
+
+A fast search, whose rounding may vary, only proposes candidates, with a margin. Their distances are
+then worked out pair by pair, and those that agree to 12 digits tie, in favour of the earlier row.
+"""
+
+from dataclasses import dataclass
+from itertools import chain
+from typing import Literal, Self
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from netcd.attributes.room import require_room
+from netcd.attributes.scaling import Values
+from netcd.errors import UndefinedError
+from netcd.executor import map_chunks, spans
+from netcd.network import Array
+
+Metric = Literal["euclidean", "cosine"]
+
+_TREE_DIMENSIONS = 10
+_TREE_QUERIES = 4096
+_CELLS = 2**21
+_SAMPLE = 16
+_MARGIN = 1e-11
+_COSINE_DECIMALS = 14
+
+
+@dataclass(frozen=True)
+class Pairs:
+    """Rows and their neighbours, by source and then nearest first."""
+
+    sources: Array
+    targets: Array
+    distances: Array
+
+    def __getitem__(self, chosen: Array) -> Self:
+        return type(self)(self.sources[chosen], self.targets[chosen], self.distances[chosen])
+
+    @property
+    def places(self) -> Array:
+        """Each pair's place among those of its source, from 0."""
+        return np.arange(len(self.sources)) - np.searchsorted(self.sources, self.sources)
+
+
+class Space:
+    """Rows as points. Under the cosine they get length 1, and rows of zeros take no part."""
+
+    def __init__(self, values: Values, metric: Metric) -> None:
+        if not isinstance(values, np.ndarray) and values.shape[1] <= _TREE_DIMENSIONS:
+            values = values.toarray()
+        if abs(values).max() > 1e150:
+            raise UndefinedError("The attributes are too large to square.", "Add --scale log.")
+        self._cosine = metric == "cosine"
+        self.members = np.arange(values.shape[0])
+        if self._cosine:
+            lengths = np.sqrt(_squared_lengths(values))
+            self.members = np.flatnonzero(lengths)
+            values = values * (1 / np.where(lengths > 0, lengths, 1))[:, None]
+        self._points = values if isinstance(values, np.ndarray) else csr_array(values)
+
+    def nearest(self, count: int) -> Pairs:
+        """The `count` nearest of each row, or all the others if there are fewer."""
+        count = min(count, len(self.members) - 1)
+        require_room("The affinity graph", count * len(self.members), 100, "Lower --neighbors.")
+        return self._search(self.members, self._first_of_equals(count + 1), count, 0)
+
+    def within(self, radius: float) -> Pairs:
+        sample = self.members[:: max(1, len(self.members) // _SAMPLE)]
+        mean = len(self._search(sample, self.members, None, radius).sources) / max(len(sample), 1)
+        hint = "Lower --radius, or use --neighbors."
+        require_room("The affinity graph", mean * len(self.members), 100, hint)
+        return self._search(self.members, self.members, None, radius)
+
+    def _first_of_equals(self, most: int) -> Array:
+        """Later copies of a point lose every tie, and would make the search quadratic."""
+        points = self._points
+        if isinstance(points, np.ndarray):
+            contents = (points[row].tobytes() for row in self.members)
+        else:
+            rows = (slice(*points.indptr[row : row + 2]) for row in self.members)
+            contents = (points.indices[row].tobytes() + points.data[row].tobytes() for row in rows)
+        seen: dict[bytes, int] = {}
+        kept = np.zeros(len(self.members), bool)
+        for position, content in enumerate(contents):
+            seen[content] = copies = seen.get(content, 0) + 1
+            kept[position] = copies <= most
+        return self.members[kept]
+
+    def _search(self, queries: Array, pool: Array, count: int | None, radius: float) -> Pairs:
+        if len(pool) < 2 or count == 0:
+            return Pairs(np.empty(0, int), np.empty(0, int), np.empty(0))
+        low = self._points.shape[1] <= _TREE_DIMENSIONS
+        index = _Tree(self._points[pool]) if low else _Scan(self._points[pool])
+        # Between points of length 1, the cosine distance is half the squared Euclidean one.
+        slack = 4 * 10.0**-_COSINE_DECIMALS if self._cosine else 0
+        reach = np.sqrt(2 * radius + slack) if self._cosine else radius
+
+        def search(start: int, stop: int) -> Pairs:
+            rows = queries[start:stop]
+            points = self._points[rows]
+            asked, found = (
+                index.within(points, reach)
+                if count is None
+                else index.nearest(points, count + 1, slack)
+            )
+            pairs = self._measured(rows[asked], pool[found])
+            if count is None:
+                return pairs[pairs.distances <= radius * (1 + 1e-12)]
+            return pairs[pairs.places < count]
+
+        chunks = spans(len(queries), index.queries_at_once)
+        parts = list(map_chunks(search, chunks, description="Finding neighbours"))
+        return Pairs(*map(np.concatenate, zip(*(vars(p).values() for p in parts), strict=True)))
+
+    def _measured(self, sources: Array, targets: Array) -> Pairs:
+        points, other = self._points, sources != targets
+        sources, targets = sources[other], targets[other]
+        squares = np.empty(len(sources))
+        for start, stop in spans(len(sources), 1 + _CELLS * points.shape[0] // (1 + points.size)):
+            steps = points[sources[start:stop]] - points[targets[start:stop]]
+            squares[start:stop] = _squared_lengths(steps)
+        distances = np.round(squares / 2, _COSINE_DECIMALS) if self._cosine else np.sqrt(squares)
+        fractions, exponents = np.frexp(distances)
+        rounded = np.ldexp(np.rint(fractions * 2**40), exponents)
+        return Pairs(sources, targets, distances)[np.lexsort((targets, rounded, sources))]
+
+
+class _Tree:
+    """Candidates from a k-d tree, which pays in few dimensions."""
+
+    queries_at_once = _TREE_QUERIES
+
+    def __init__(self, points: Array) -> None:
+        from scipy.spatial import KDTree
+
+        self._tree = KDTree(points)
+
+    def nearest(self, points: Array, count: int, slack: float) -> tuple[Array, Array]:
+        farthest, _ = self._tree.query(points, [count])
+        return self.within(points, np.sqrt(farthest[:, 0] ** 2 + slack))
+
+    def within(self, points: Array, reach: Array | float) -> tuple[Array, Array]:
+        found = self._tree.query_ball_point(points, reach * (1 + _MARGIN), return_sorted=False)
+        asked = np.repeat(np.arange(len(found)), list(map(len, found)))
+        return asked, np.fromiter(chain.from_iterable(found), int, len(asked))
+
+
+class _Scan:
+    """Candidates from |x|² + |y|² - 2 x·y, a block of rows at a time."""
+
+    def __init__(self, points: Values) -> None:
+        dense = isinstance(points, np.ndarray)
+        # Far from the origin, the formula would cancel its own digits.
+        self._centre = np.median(points, axis=0) if dense else None
+        points = points - self._centre if dense else points
+        self._doubled = -2 * points.T if dense else csr_array(-2 * points.T)
+        self._squares = _squared_lengths(points)
+        self.queries_at_once = max(16, _CELLS // points.shape[0])
+
+    def nearest(self, points: Values, count: int, slack: float) -> tuple[Array, Array]:
+        squares, own = self._estimates(points)
+        farthest = np.partition(squares, count - 1, axis=1)[:, count - 1] + own
+        return _up_to(squares, own, farthest + slack)
+
+    def within(self, points: Values, reach: float) -> tuple[Array, Array]:
+        return _up_to(*self._estimates(points), reach * reach)
+
+    def _estimates(self, points: Values) -> tuple[Array, Array]:
+        """|y|² - 2 x·y for each pair, and |x|² for each query."""
+        if self._centre is None:
+            squares = (points @ self._doubled).toarray()  # type: ignore[union-attr]
+        else:
+            points = points - self._centre
+            squares = points @ self._doubled
+        squares += self._squares
+        return squares, _squared_lengths(points)
+
+
+def _up_to(squares: Array, own: Array, limits: Array | float) -> tuple[Array, Array]:
+    bounds = limits - own + _MARGIN * (np.abs(limits) + own)
+    asked, found = np.divmod(np.flatnonzero(squares <= bounds[:, None]), squares.shape[1])
+    return asked, found
+
+
+def _squared_lengths(rows: Values) -> Array:
+    return (rows * rows).sum(axis=1)

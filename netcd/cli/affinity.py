@@ -1,0 +1,62 @@
+"""`--affinity`: any method, on the graph of likeness between nodes in place of their edges."""
+
+import logging
+import re
+from collections.abc import Callable, Collection, Mapping
+from typing import Any
+
+import click
+
+from netcd import matrices
+from netcd.cli.options import options_of
+from netcd.errors import NetcdError, UsageError
+from netcd.network import Network
+from netcd.parameters import declared
+
+log = logging.getLogger(__name__)
+
+_PREFIX = "affinity_"
+_SETTINGS = [name for name in declared(matrices.affinity) if name != "attributes"]
+_SHORT = ("neighbors", "radius")
+_UNPREFIXED = re.compile(f"--({'|'.join(_SETTINGS)})")
+
+
+def affinity_options(taken: Collection[str]) -> list[click.Parameter]:
+    """The options of `netcd matrix affinity` behind a prefix. Two go without too, unless taken."""
+    options = options_of(matrices.affinity, without=["attributes"])
+    for option, name in zip(options, _SETTINGS, strict=True):
+        short = option.opts if name in _SHORT and name not in taken else []
+        option.name, option.opts = _PREFIX + name, [*short, f"--affinity-{name}"]
+    switch = click.Option(
+        ["--affinity"],
+        type=click.Choice(["knn", "radius"]),
+        help="Replace the edges by ties between nodes whose --attributes are alike.",
+    )
+    return [switch, *options]
+
+
+def rewiring(values: Mapping[str, Any]) -> Callable[[Network], Network]:
+    """What the options do to a network. They are checked before any is read."""
+    kind = values.get("affinity")
+    settings = {
+        name: declared(matrices.affinity)[name].checked(value)
+        for name in _SETTINGS
+        if (value := values.get(_PREFIX + name)) not in (None, ())
+    }
+    if kind is None:
+        for name in settings:
+            raise UsageError(f"--affinity-{name} is for an affinity graph.", "Add --affinity.")
+        return lambda network: network
+    if (kind == "radius") != ("radius" in settings):
+        raise UsageError("--affinity radius and --radius X go together.")
+
+    def rewire(network: Network) -> Network:
+        try:
+            links = matrices.affinity(network, **settings)
+        except NetcdError as error:
+            hint = error.hint and _UNPREFIXED.sub(r"--affinity-\1", error.hint)
+            raise type(error)(error.message, hint) from error
+        log.info("The affinity graph has %s edges.", f"{len(links.scores):,}")
+        return links.to_network()
+
+    return rewire
