@@ -1,7 +1,7 @@
 """What methods work on: sorted nodes, unmerged edges, and the matrices derived from them."""
 
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from netcd.errors import InputError, UndefinedError
+from netcd.lookup import positions_of
 from netcd.projection import Parallel, Projection
 from netcd.tables import KEY, LABEL, NAME, SOURCE, TARGET, properties_of
 
@@ -42,6 +43,16 @@ class Network:
     directed: bool
     projection: Projection = field(default_factory=Projection)
     origin: Origin | None = None
+    weight_column: str | None = None
+    """The column of `edges` with the weights, where `projection.weight` does not name it."""
+    filtered_out: pl.DataFrame | None = None
+    """The edges between these nodes that a condition or the time window removed, as in `edges`."""
+    scope: tuple[str, ...] = ()
+    """The labels that were selected, before any filter: a write replaces within them."""
+    base: "Network | None" = None
+    """Of a metapath: the filtered network, directed as stored, on which paths were counted."""
+    round_trips: Array | None = None
+    """Of a metapath that ends where it starts: the paths from each node to itself."""
 
     def __repr__(self) -> str:
         kind = "directed" if self.directed else "undirected"
@@ -79,6 +90,11 @@ class Network:
         """The node properties that the projection brought."""
         return pl.DataFrame([self.nodes[name] for name in properties_of(self.nodes)])
 
+    def find(self, nodes: str | int | Iterable[str | int]) -> Array:
+        """The positions of nodes, each given as a key, `Label:key`, a unique name or `@FILE`."""
+        wanted = nodes if isinstance(nodes, Iterable) and not isinstance(nodes, str) else [nodes]
+        return np.array(positions_of(self.nodes, self.ids, wanted), dtype=np.int64)
+
     @cached_property
     def sources(self) -> Array:
         return self.edges[SOURCE].to_numpy()
@@ -90,9 +106,11 @@ class Network:
     @property
     def parallel(self) -> Parallel:
         """The rule by which parallel edges combine."""
+        if self.base is not None:  # the projection's rule was for the edges along the paths
+            return "merge" if self.projection.unweighted else "sum"
         if self.projection.parallel:
             return self.projection.parallel
-        if self.projection.weight is None:
+        if (self.weight_column or self.projection.weight) is None:
             return "merge"
         return "sum" if self.projection.weight_means == "strength" else "min"
 
@@ -103,7 +121,7 @@ class Network:
     @cached_property
     def weights(self) -> Array:
         """The weight of each unmerged edge; all 1 where edges are only merged or counted."""
-        name = self.projection.weight
+        name = self.weight_column or self.projection.weight
         if name is None or self.parallel in ("merge", "count"):
             return np.ones(self.edge_count)
         weights = self.edges[name].cast(pl.Float64).to_numpy()
@@ -115,7 +133,8 @@ class Network:
             raise InputError(
                 f"The weight {name!r} is missing on {missing.sum():,} of {self.edge_count:,} "
                 f"edges, such as {edge}.",
-                "Give them one with --default-weight, or leave out --weight.",
+                "Give them one with --default-weight, or "
+                + ("leave out --weight." if self.projection.weight else "add --unweighted."),
             )
         return np.where(missing, self.projection.default_weight, weights)
 

@@ -64,6 +64,8 @@ class Parameter:
             return self._checked_one(value)
         if isinstance(value, Mapping):
             return value
+        if self.kind is dict:
+            raise UsageError(f"{self.name} must map names to values, not be {value!r}.")
         several = hasattr(value, "__iter__") and not isinstance(value, str)
         return tuple(map(self._checked_one, value if several else [value]))
 
@@ -127,9 +129,9 @@ def _take_apart(name: str, hint: Any, default: Any) -> Parameter:
     kind, help = get_args(hint)
     members = get_args(kind) if get_origin(kind) in (Union, UnionType) else (kind,)
     kind = members[0]
-    many = get_origin(kind) in (Sequence, tuple)
+    many = get_origin(kind) in (Sequence, tuple, Mapping)
     if many:
-        kind = get_args(kind)[0]
+        kind = dict if get_origin(kind) is Mapping else get_args(kind)[0]
     choices = get_args(kind) if get_origin(kind) is Literal else ()
     kind = str if choices else kind
     return Parameter(name, kind, choices, many, NoneType in members, default, help)

@@ -29,11 +29,16 @@ _POSITION = ":position"
 
 
 def assemble(
-    nodes: pl.DataFrame, edges: pl.DataFrame, projection: Projection, origin: Origin | None = None
+    nodes: pl.DataFrame,
+    edges: pl.DataFrame,
+    projection: Projection,
+    origin: Origin | None = None,
+    weight_column: str | None = None,
 ) -> Network:
     """Make a network of nodes in any order, and of edges that give their ends as rows of `nodes`.
 
-    `edges` has the columns `SOURCE`, `TARGET`, `TYPE` and `DIRECTED`, and properties.
+    `edges` has the columns `SOURCE`, `TARGET`, `TYPE` and `DIRECTED`, and properties. Of the
+    projection, only direction and weights are applied.
     """
     if nodes.is_empty():
         raise InputError("The selection holds no nodes.", "Check --label and --type.")
@@ -43,9 +48,10 @@ def assemble(
     edges, directed = _settle_direction(nodes, edges, projection.directed)
     if projection.weight is not None:
         weight = property_named("edge property", projection.weight, properties_of(edges))
-        edges = edges.with_columns(_as_weights(edges[weight]))
         projection = replace(projection, weight=weight)
-    return Network(nodes, _sort_edges(edges), directed, projection, origin)
+    if column := weight_column or projection.weight:
+        edges = edges.with_columns(_as_weights(edges[column]))
+    return Network(nodes, _sort_edges(edges), directed, projection, origin, weight_column)
 
 
 def _sort_nodes(nodes: pl.DataFrame, edges: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:

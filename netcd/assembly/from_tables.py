@@ -4,7 +4,9 @@ import polars as pl
 
 from netcd.assembly.build import NO_EDGES, assemble
 from netcd.assembly.naming import name_properties, properties_matching, require_known
+from netcd.assembly.projecting import project_rows
 from netcd.columns import stack
+from netcd.errors import UsageError
 from netcd.network import Network
 from netcd.projection import Projection
 from netcd.tables import (
@@ -25,6 +27,11 @@ from netcd.tables import (
 
 def project_tables(tables: Tables, projection: Projection) -> Network:
     """The part of `tables` that `projection` selects, with all its properties."""
+    if projection.cypher is not None:
+        raise UsageError(
+            "--cypher runs on the database, not on a file.",
+            "Import the file first, or use --metapath, --where-node and --where-edge.",
+        )
     require_known("label", projection.labels, {n for t in tables.nodes for n in _labels_in(t)})
     require_known("relationship type", projection.types, {table.type for table in tables.edges})
     edge_tables = [t for t in tables.edges if not projection.types or t.type in projection.types]
@@ -42,7 +49,7 @@ def project_tables(tables: Tables, projection: Projection) -> Network:
 
     positions = nodes.select(LABEL, KEY).with_row_index("row")
     edges = stack([NO_EDGES, *(_edges_among(table, positions) for table in edge_tables)])
-    return assemble(nodes, edges, projection)
+    return project_rows(nodes, edges, projection)
 
 
 def _labels_in(table: NodeTable) -> list[str]:

@@ -3,9 +3,11 @@
 from collections.abc import Collection, Iterable
 from fnmatch import fnmatchcase
 
+import polars as pl
+
 from netcd.errors import InputError, suggest
 from netcd.projection import Projection
-from netcd.tables import NAME_PROPERTIES
+from netcd.tables import LABEL, MORE_LABELS, NAME_PROPERTIES
 
 
 def require_known(what: str, names: Iterable[str], known: Collection[str]) -> None:
@@ -39,4 +41,17 @@ def name_properties(known: Collection[str]) -> list[str]:
 
 def edge_patterns(projection: Projection) -> list[str]:
     """The edge properties that a projection asks for, as it spells them."""
-    return [*filter(None, [projection.weight]), *projection.edge_attributes]
+    return [*filter(None, [projection.weight, projection.time]), *projection.edge_attributes]
+
+
+def labels_on(nodes: pl.DataFrame) -> set[str]:
+    """Every label that some node has, as its key space or as a further one."""
+    more = nodes[MORE_LABELS].explode().drop_nulls().unique() if MORE_LABELS in nodes else []
+    return {*nodes[LABEL].unique(), *more}
+
+
+def has_label(nodes: pl.DataFrame, label: str) -> pl.Series:
+    own = nodes[LABEL] == label
+    if MORE_LABELS not in nodes.columns:
+        return own
+    return own | nodes[MORE_LABELS].cast(pl.List(pl.String)).list.contains(label).fill_null(False)

@@ -45,7 +45,11 @@ def options_of(owner: Callable[..., Any], without: Collection[str] = ()) -> list
 
 def given(owner: Callable[..., Any], values: Mapping[str, Any]) -> dict[str, Any]:
     """The values that the user gave for an owner's parameters."""
-    return {name: values[name] for name in declared(owner) if values.get(name) not in (None, ())}
+    return {
+        name: parameter_values(values[name]) if parameter.kind is dict else values[name]
+        for name, parameter in declared(owner).items()
+        if values.get(name) not in (None, ())
+    }
 
 
 def flag(name: str, text: str, *, to: str | None = None) -> click.Option:

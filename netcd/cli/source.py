@@ -12,14 +12,15 @@ from netcd.errors import UsageError
 from netcd.files import read
 from netcd.formats import Reading
 from netcd.network import Network
-from netcd.projection import Projection
+from netcd.projection import FILTERS, Projection
 
 if TYPE_CHECKING:
     from netcd.store import Database
 
 log = logging.getLogger(__name__)
 
-_SHARED_WITH_PROJECTION = ("label", "type", "directed")
+_SHARED_WITH_PROJECTION = ("label", "type", "directed", "source_label", "target_label")
+_NAMING_FILES = ("nodes", "edges")
 
 
 def database_section() -> Sections:
@@ -37,8 +38,10 @@ def database_section() -> Sections:
 
 def network_sections() -> Sections:
     file = click.Option(["--file"], metavar="FILE", help="Read this file, not the database.")
+    projection = options_of(Projection)
     return {
-        "Which network": options_of(Projection),
+        "Which network": [option for option in projection if option.name not in FILTERS],
+        "Filters": [option for option in projection if option.name in FILTERS],
         "From a file": [file, *options_of(Reading, without=_SHARED_WITH_PROJECTION)],
         **database_section(),
     }
@@ -63,7 +66,7 @@ class Source:
         return network
 
     def _read(self, projection: dict[str, Any], reading: dict[str, Any]) -> Network:
-        if self._values["file"] or "nodes" in reading:
+        if self._values["file"] or reading.keys() & _NAMING_FILES:
             # A file's nodes and edges take the one label and type that are selected.
             for one, several in (("label", "labels"), ("type", "types")):
                 if len(projection.get(several, ())) == 1:

@@ -8,10 +8,10 @@ from typing import Any, Self
 
 import numpy as np
 
-from netcd.assembly import assemble
+from netcd.assembly import project_rows
 from netcd.errors import ConflictError, DatabaseError, UsageError
 from netcd.formats import Reading, read_tables
-from netcd.network import Network, Origin
+from netcd.network import Network
 from netcd.parameters import share_out
 from netcd.projection import Projection
 from netcd.results import Links, NodeResult, NodeScores, Result, Scores
@@ -21,6 +21,7 @@ from netcd.store.extraction import Extraction
 from netcd.store.importing import Import, Imported, Mode
 from netcd.store.library import named_query
 from netcd.store.links import LinkWrite
+from netcd.store.query_extraction import QueryExtraction
 from netcd.store.rows import Rows
 from netcd.store.runs import History, writing
 from netcd.store.schema import Schema
@@ -117,19 +118,20 @@ class Database:
         """Read part of the graph, given a `Projection` or its options.
 
         >>> papers = db.project(labels=["Paper"], types=["CITES"], directed=False)
+        >>> coauthors = db.project(metapath="Author-Paper-Author", where_node="year >= 2000")
         """
         (projection,) = share_out((projection.stated if projection else {}) | options, Projection)
         schema = Schema(self._connection)
-        extraction = Extraction(schema, projection)
-        _warn_of_unfinished_imports(schema.history, extraction.labels)
+        reader = Extraction if projection.cypher is None else QueryExtraction
+        extraction = reader(schema, projection)
         with ExitStack() as stack:
             transaction = stack.enter_context(self._connection.transaction())
             nodes, edges = extraction.read(transaction)
             if extraction.keys.keyless and not self._pin_holds():
                 self._release_pin()
                 self._pin, self._held = transaction, stack.pop_all()
-        origin = Origin(extraction.keys.properties, self._pin if extraction.keys.keyless else None)
-        return assemble(nodes, edges, projection, origin)
+        _warn_of_unfinished_imports(schema.history, extraction.labels)
+        return project_rows(nodes, edges, projection, extraction.origin(self._pin))
 
     def write(
         self,

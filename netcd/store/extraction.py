@@ -5,11 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 import polars as pl
 
-from netcd.assembly import NO_EDGES, naming
+from netcd.assembly import NO_EDGES, conditions, naming
+from netcd.assembly.metapath_syntax import Step, labels_along, parse_metapath
 from netcd.columns import stack
-from netcd.errors import InputError
+from netcd.errors import InputError, UsageError
 from netcd.executor import Advance, spans, tracking
-from netcd.network import Array
+from netcd.network import Array, Origin
 from netcd.projection import Projection
 from netcd.store import cypher
 from netcd.store.connection import Transaction
@@ -18,7 +19,7 @@ from netcd.store.nodes import ID
 from netcd.store.runs import RUN_LABEL
 from netcd.store.schema import Schema
 from netcd.store.values import stored_column
-from netcd.tables import DIRECTED, LABEL, NAME, SOURCE, TARGET, TYPE
+from netcd.tables import DIRECTED, LABEL, MORE_LABELS, NAME, SOURCE, TARGET, TYPE
 
 _SOURCES_A_WINDOW = 10_000
 _SPARSEST_TABLE = 20
@@ -35,6 +36,11 @@ class Extraction:
                 "The database holds no nodes.",
                 "Load some with `netcd import FILE`, or read a file directly with --file.",
             )
+        if projection.source_label or projection.target_label:
+            raise UsageError(
+                "--source-label and --target-label go with --file or --cypher.",
+                "Select stored nodes with --label.",
+            )
         naming.require_known("label", set(projection.labels) - {RUN_LABEL}, schema.labels)
         naming.require_known("relationship type", projection.types, schema.types)
         predicted = schema.history.predicted_types
@@ -42,7 +48,25 @@ class Extraction:
             type for type in schema.types if type not in predicted
         ]
         self.labels = sorted(set(projection.labels)) or self._labels_by_default()
+        if projection.metapath is not None:
+            self._narrow_to(parse_metapath(projection.metapath))
         self.keys = KeyChoice(schema, projection.keys, self.labels)
+
+    def origin(self, pin: object) -> Origin | None:
+        return Origin(self.keys.properties, pin if self.keys.keyless else None)
+
+    def _narrow_to(self, steps: list[Step]) -> None:
+        """Take only the labels of a metapath, and the types that may fit its steps."""
+        naming.require_known("label", labels_along(steps), set(self.labels) - {""})
+        named = {step.type for step in steps if step.type}
+        known = self.projection.types or self.schema.types
+        naming.require_known("relationship type", named, known)
+        self.labels = labels_along(steps)
+        untyped = [step for step in steps if not step.type]
+        pairs = [(s.start, s.end) for step in untyped for s in (step, step.mirrored)]
+        ends = self.schema.ends
+        fitting = (t for t in self.types for a, b in pairs if a in ends[t][0] and b in ends[t][1])
+        self.types = sorted(named.union(fitting))
 
     def _labels_by_default(self) -> list[str]:
         """Those that the selected types touch, or else all. The empty one is for no label."""
@@ -62,6 +86,8 @@ class Extraction:
 
     def _read_nodes(self, transaction: Transaction) -> pl.DataFrame:
         attributes = {name: cypher.value_of("n", name) for name in self._attributes()}
+        if "*" in self.projection.attributes or self.projection.metapath:
+            attributes[MORE_LABELS] = "labels(n)"
         frames = []
         for space, also_labelled in self.keys.sources():
             others = sorted(set(self.schema.properties) - {space.key_property})
@@ -74,21 +100,26 @@ class Extraction:
             nodes = nodes.with_columns(pl.col(NAME).cast(pl.String).replace("", None))
         if len(frames) > 1:
             nodes = nodes.unique(ID, keep="first", maintain_order=True)
+        nodes = _without_own_label(self._selected(nodes))
         self.keys.check(nodes)
         return nodes
 
+    def _selected(self, nodes: pl.DataFrame) -> pl.DataFrame:
+        """Those of the labels' nodes that belong to the network."""
+        return nodes
+
     def _attributes(self) -> list[str]:
-        if not (patterns := self.projection.attributes):
+        patterns, where = self.projection.attributes, self.projection.where_node
+        if not (patterns or where):
             return []
-        known = self.schema.node_properties(self.labels, patterns)
-        return naming.properties_matching("node property", patterns, known)
+        known = self.schema.node_properties(self.labels, [*patterns, *conditions.names_in(where)])
+        tested = conditions.properties_used("node property", where, known).values()
+        return naming.properties_matching("node property", [*patterns, *tested], known)
 
     def _read_edges(self, transaction: Transaction, nodes: pl.DataFrame) -> pl.DataFrame:
         starts = {type: self._possible_sources(type, nodes) for type in self.types}
         starts = {type: ids for type, ids in starts.items() if len(ids)}
-        wanted = naming.edge_patterns(self.projection)
-        known = self.schema.edge_properties(starts, wanted) if wanted else []
-        properties = naming.properties_matching("edge property", wanted, known)
+        properties = self._edge_properties(list(starts))
 
         rows = _Rows(nodes[ID])
         frames = [NO_EDGES]
@@ -104,6 +135,14 @@ class Extraction:
                 edges = edges.with_columns(rows.of(edges[SOURCE]), rows.of(edges[TARGET]))
                 frames.append(self._with_kind(edges.drop_nulls(TARGET), type, nodes[LABEL]))
         return stack(frames)
+
+    def _edge_properties(self, types: Sequence[str]) -> list[str]:
+        patterns, where = naming.edge_patterns(self.projection), self.projection.where_edge
+        if not (patterns or where):
+            return []
+        known = self.schema.edge_properties(types, [*patterns, *conditions.names_in(where)])
+        tested = conditions.properties_used("edge property", where, known).values()
+        return naming.properties_matching("edge property", [*patterns, *tested], known)
 
     def _possible_sources(self, type: str, nodes: pl.DataFrame) -> Array:
         labels, _ = self.schema.ends[type]
@@ -122,6 +161,15 @@ class Extraction:
         return edges.with_columns(
             pl.lit(type, pl.Categorical).alias(TYPE), directed.alias(DIRECTED)
         )
+
+
+def _without_own_label(nodes: pl.DataFrame) -> pl.DataFrame:
+    if MORE_LABELS not in nodes.columns:
+        return nodes
+    labels = pl.col(MORE_LABELS).cast(pl.List(pl.String))
+    others = labels.list.set_difference(pl.concat_list(LABEL)).list.sort()
+    nodes = nodes.with_columns(pl.when(others.list.len() > 0).then(others))
+    return nodes if nodes[MORE_LABELS].count() else nodes.drop(MORE_LABELS)
 
 
 def _read_windows(

@@ -20,6 +20,7 @@ class KeyChoice:
     def __init__(self, schema: Schema, stated: Sequence[str], labels: Sequence[str]) -> None:
         """`stated` holds `PROPERTY` for all of `labels`, or `LABEL=PROPERTY` for one."""
         self._labels = labels
+        self.keyless = 0
         self._stated: dict[str, str] = {}
         for choice in sorted(stated, key=lambda choice: "=" in choice):
             label, _, name = choice.rpartition("=")

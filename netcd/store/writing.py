@@ -8,7 +8,7 @@ from typing import Any
 import polars as pl
 
 from netcd.assembly.naming import require_known
-from netcd.errors import ConflictError
+from netcd.errors import ConflictError, UsageError
 from netcd.network import Network
 from netcd.results import NodeResult, Result
 from netcd.store import cypher
@@ -49,6 +49,11 @@ class Written:
 
 def key_spaces(schema: Schema, network: Network) -> dict[str, KeySpace]:
     """Where the network's nodes are stored. Those read from a file are found by label and key."""
+    if network.origin is None and network.projection.cypher:
+        raise UsageError(
+            "The query returns keys, which do not say which nodes to write to.",
+            "Return the nodes themselves, or add --source-label and --target-label.",
+        )
     if network.origin is None:
         require_known("stored label with a key", network.labels, schema.keys.keys() & schema.labels)
     keys = network.origin.key_properties if network.origin else schema.keys
@@ -57,7 +62,7 @@ def key_spaces(schema: Schema, network: Network) -> dict[str, KeySpace]:
 
 def scope_of(network: Network) -> list[str]:
     """The labels within which a write replaces an earlier one."""
-    return list(network.projection.labels or network.labels)
+    return list(network.scope or network.projection.labels or network.labels)
 
 
 def record_fields(result: Result) -> dict[str, Any]:

@@ -1,0 +1,101 @@
+"""Dates, date-times, years and Unix times on one scale, so that any can be compared with any."""
+
+import math
+from contextlib import suppress
+from datetime import UTC, datetime, timedelta
+
+import polars as pl
+
+from netcd.errors import InputError, UsageError
+
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+_SPELLINGS = (
+    "%Y-%m",
+    "%Y-%m-%d",
+    "%Y/%m/%d",
+    "%d.%m.%Y",
+    "%d %b %Y",
+    "%d %B %Y",
+    "%b %d %Y",
+    "%B %d %Y",
+    "%b %Y",
+    "%B %Y",
+)
+_LEAST_SECONDS = 10**8  # 1973: smaller numbers may just count steps
+_LEAST_MILLISECONDS = 10**11
+
+
+def moment(text: object) -> float | datetime | None:
+    """A number or a date-time, if the text is one. Without a zone, it is in UTC."""
+    text = str(text).strip()
+    with suppress(ValueError):
+        return int(text)
+    with suppress(ValueError):
+        return float(text) if math.isfinite(float(text)) else None
+    with suppress(ValueError):
+        found = datetime.fromisoformat(text)
+        return found if found.tzinfo else found.replace(tzinfo=UTC)
+    for spelling in _SPELLINGS:
+        with suppress(ValueError):
+            return datetime.strptime(text.replace(",", ""), spelling).replace(tzinfo=UTC)
+    return None
+
+
+def comparable(column: pl.Series, value: object) -> tuple[pl.Series, float]:
+    """A column of times and one time, as numbers on the same scale."""
+    bound, column = moment(value), _typed(column)
+    if bound is None:
+        raise UsageError(
+            f"{value!r} is not a time.",
+            "Write it as 2020-03-31, 2020-03-31T14:00, a year or Unix seconds.",
+        )
+    if isinstance(bound, datetime):
+        return _microseconds(column), (bound - _EPOCH) // timedelta(microseconds=1)
+    alone = pl.Series([float(bound)])
+    if column.dtype.is_numeric():
+        among_them = (column <= bound).any() and (column >= bound).any()
+        if among_them or _unit(column) is None or _unit(alone) in (None, _unit(column)):
+            return column, bound
+    return _microseconds(column), _microseconds(alone).item()
+
+
+def _typed(column: pl.Series) -> pl.Series:
+    if column.dtype.is_numeric() or column.dtype in (pl.Date, pl.Datetime):
+        return column
+    texts = column.drop_nulls().unique().sort().to_list()
+    moments = [moment(text) for text in texts]
+    if None in moments:
+        raise InputError(
+            f"{column.name!r} must hold times, but holds {texts[moments.index(None)]!r}.",
+            "Times are dates, date-times, years or Unix seconds.",
+        )
+    if any(isinstance(found, datetime) for found in moments):
+        ticks = [comparable(pl.Series([_EPOCH]), text)[1] for text in texts]
+        return column.replace_strict(texts, ticks, default=None).cast(pl.Datetime("us"))
+    return column.cast(pl.String).str.strip_chars().cast(pl.Float64)
+
+
+def _unit(numbers: pl.Series) -> str | None:
+    """What the size of the numbers says that they are."""
+    numbers = numbers.drop_nulls()
+    if numbers.is_between(1000, 2999).all():
+        return "years"
+    if numbers.is_between(10**7, 3 * 10**7).all() and not _days(numbers).has_nulls():
+        return "days"
+    if (numbers.abs() >= _LEAST_MILLISECONDS).any():
+        return "milliseconds"
+    return "seconds" if (numbers.abs() >= _LEAST_SECONDS).any() else None
+
+
+def _days(numbers: pl.Series) -> pl.Series:
+    """20200331 as a date."""
+    return numbers.cast(pl.Int64).cast(pl.String).str.to_date("%Y%m%d", strict=False)
+
+
+def _microseconds(times: pl.Series) -> pl.Series:
+    if not times.dtype.is_numeric():
+        return times.dt.epoch("us")
+    unit = _unit(times)
+    if unit in ("years", "days"):
+        return _days(times.cast(pl.Int64) * 10_000 + 101 if unit == "years" else times).dt.epoch()
+    return (times.cast(pl.Float64) * (1e3 if unit == "milliseconds" else 1e6)).round()
