@@ -38,7 +38,8 @@ def write_gexf(network: Network, stream: BinaryIO) -> None:
     unfit = ["weight"] if weight is not None and not weight.dtype.is_numeric() else []
     flat = as_graph(network, ["id"], ["id", *unfit])
     # Gephi shows `label` and weighs by `weight`, which have places of their own.
-    chosen = network.edges.get_column(network.projection.weight or "", default=None)
+    name = network.weight_column or network.projection.weight
+    chosen = network.edges[name] if name else None
     shown = flat.nodes.get_column("label", default=network.names)
     weights = flat.edges.get_column("weight", default=chosen)
     kinds = flat.edges.get_column(convention.OWN_COLUMNS[TYPE], default=None)

@@ -136,7 +136,8 @@ def test_scores_survive_a_trip_out_of_the_database_and_back(db, cli, tmp_path, r
     assert cli("centrality", "degree", "--write", "score").code == 0
     before, path = stored(), tmp_path / f"out.{suffix}"
     assert cli("export", path).code == 0
-    db.query("MATCH (n) DETACH DELETE n", write=True)
-    assert cli("import", path).code == 0
+    db.query("MATCH (n:User|Movie) SET n = {id: n.id} REMOVE n:Admin", write=True)
+    db.query("MATCH ()-[r]->() DELETE r", write=True)
+    assert cli("import", path, "--replace").code == 0
     assert stored() == before
     assert "score" in before[-1]
