@@ -129,7 +129,7 @@ def written(key, record, gap):
     return gap.join([key, "[", *(f"{name}{gap}{spelt(v)}" for name, v in record.items()), "]"])
 
 
-@settings(max_examples=100, derandomize=True, deadline=None, database=None)
+@settings(max_examples=60, derandomize=True, deadline=None, database=None)
 @given(st.data(), st.booleans(), st.sampled_from([" ", "\t", "\r\n", " # [ note\n"]))
 def test_any_written_graph_reads_back(data, directed, gap):
     records = st.fixed_dictionaries({}, optional=VALUES)

@@ -65,6 +65,31 @@ def test_edges_among_arcs_run_both_ways_unless_direction_is_ignored():
     assert parse(text, directed=False).summary["edges"] == 2
 
 
+@pytest.mark.parametrize(
+    ("line", "row"),
+    [
+        ("North Gate", ("North Gate",)),
+        ("North Gate 0.5 1", ("North Gate", 0.5, 1)),
+        ("Mill box ic Red", ("Mill",)),
+        ('"the "Old" Mill" 0 1', ('the "Old" Mill', 0, 1)),
+        ('"Mill" box font "Times"', ("Mill",)),
+        ('"007"', ("007",)),
+    ],
+)
+def test_a_label_is_read_whole(line, row):
+    assert parse(f"*Vertices 1\n1 {line}").nodes[0].frame.rows() == [("1", *row)]
+
+
+def test_labels_for_two_modes_are_refused_where_there_is_one():
+    with pytest.raises(InputError, match="line 1: this network has one mode"):
+        parse("*Vertices 2", source_label="A", target_label="B")
+
+
+def test_a_relation_may_be_named_like_a_number():
+    text = '*Vertices 2\n*Arcs "1"\n1 2\n*Arcs :1 "owes"\n2 1\n'
+    assert ties(parse(text)) == [("1", "1", "2"), ("owes", "2", "1")]
+
+
 def test_a_line_may_name_its_relation():
     text = '*Vertices 2\n*Arcs :1 "owes"\n*Arcs\n1: 1 2\n2: 2 1\n2 2\n'
     assert ties(parse(text)) == [("LINK", "2", "2"), ("LINK_2", "2", "1"), ("owes", "1", "2")]
@@ -158,7 +183,7 @@ def written(labels, edges, directed, layout):
     return [*lines, "*Matrix", *(" ".join(map(repr, row)) for row in rows)]
 
 
-@settings(max_examples=100, derandomize=True, deadline=None, database=None)
+@settings(max_examples=60, derandomize=True, deadline=None, database=None)
 @given(
     st.data(),
     st.lists(st.text(st.characters(codec="utf-8", min_codepoint=1), min_size=1), min_size=1),

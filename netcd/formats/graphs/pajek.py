@@ -17,6 +17,9 @@ from netcd.tables import DIRECTED, KEY, LABEL, SOURCE, TARGET, Tables
 log = logging.getLogger(__name__)
 
 _COORDINATE = r"[-+]?[0-9.,]+(?:[eE][-+]?[0-9]+)?"
+_DRAWING = "ellipse|box|diamond|triangle|cross|empty|house|circle|[xy]_fact|[ibl]c|fos|[%\\[].*"
+# A label that should have had quotes runs up to the coordinates, or to how the vertex is drawn.
+_BARE_LABEL = rf'^(\S+)\s+([^"\s].*?)(\s+(?:{_COORDINATE}\s+{_COORDINATE}|{_DRAWING})(?:\s|$)|$)'
 # SocNetV puts a colour before the coordinates.
 _VERTEX = (
     rf"^(?<number>\S+)\s*(?<label>{LABEL_PATTERN})?\s*(?:ic\s+\S+\s+)?"
@@ -38,6 +41,8 @@ def read(source: Source, reading: Reading) -> Tables:
     nodes = _with_values(nodes, [other for other in objects if other is not network])
     if first_mode:
         nodes, edges = _in_two_modes(nodes, edges, first_mode, reading)
+    elif reading.source_label or reading.target_label:
+        raise vertices.fault("this network has one mode.", "Name its nodes with --label.")
     if reading.directed is not False:
         edges = both_ways_where_mixed(source.name, edges, within=None)
     return gather(source.name, nodes, edges, reading)
@@ -80,7 +85,8 @@ def _modes(vertices: Section) -> tuple[int, int]:
 
 def _vertices(lines: Lines, count: int) -> pl.DataFrame:
     """Every vertex, in order. Those without a line of their own have no properties."""
-    parts = lines.text.str.extract_groups(_VERTEX).struct.unnest()
+    quoted = lines.text.str.replace(_BARE_LABEL, '${1} "${2}"${3}')
+    parts = quoted.str.extract_groups(_VERTEX).struct.unnest()
     numbers = lines.positions(parts["number"], count, "vertex").alias(REF)
     lines.refuse(~numbers.is_first_distinct(), parts["number"], "is a vertex that is listed twice")
     opened = parts["label"].str.starts_with('"') & ~parts["label"].str.contains(r'."\s?$')

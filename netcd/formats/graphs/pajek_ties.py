@@ -11,11 +11,12 @@ from netcd.formats.graphs.pajek_sections import Section
 from netcd.formats.reading import Reading
 from netcd.tables import DEFAULT_TYPE, DIRECTED, SOURCE, TARGET, TYPE
 
-LABEL_PATTERN = r'(?:".*?"(?:\s|$)|\S+)'
-_RELATION = re.compile(r'(?::\s*(\d+))?\s*(?:"(.*)")?')
-_LINE_RELATION = r"^(\d+)\s*:\s*"
+LABEL_PATTERN = r'(?:(?:"[^"]*(?:"[^"\s][^"]*"[^"]*)*"|".*?")(?:\s|$)|\S+)'
+"""A word, or text in quotes, which may have quotes within it."""
+_RELATION = re.compile(r'(?::\s*([0-9]+))?\s*(?:"(.*)")?')
+_LINE_RELATION = r"^([0-9]+)\s*:\s*"
 # What may stand in place of a weight: a comment, a time span, or a word that says how to draw.
-_NO_WEIGHT = r"^(?:[%\[].*|[wcpsal]|ap|l[prca]|lphi|fos|font|[hak][12])$"
+_NO_WEIGHT = r"^(?:[%#\[].*|[wcpsal]|ap|l[prca]|lphi|fos|font|[hak][12])$"
 _STATED = ":stated"
 
 
@@ -26,15 +27,16 @@ def ties(sections: list[Section], count: int, first_mode: int, reading: Reading)
     for section in sections:
         number, name = next(_RELATION.finditer(section.title)).groups()
         name = (name or "").strip() or None
-        if number and name:
+        if name:
+            number = number or f"named {name}"
             names[number] = name
         if len(section.body) or section.kind == "matrix":
             frame = _ties(section, count, first_mode, reading)
-            of_section = pl.lit(number or name, pl.String).alias(TYPE)
+            of_section = pl.lit(number, pl.String).alias(TYPE)
             frames.append(frame.with_columns(pl.coalesce(pl.col(f"^{TYPE}$"), of_section)))
     edges = pl.concat(frames, how="diagonal_relaxed")
     numbered = edges[TYPE].drop_nulls().unique()
-    names = {n: f"{reading.type or DEFAULT_TYPE}_{n}" for n in numbered if n.isdigit()} | names
+    names = {n: f"{reading.type or DEFAULT_TYPE}_{n}" for n in numbered} | names
     return _weighted(edges.with_columns(pl.col(TYPE).replace(names)) if names else edges)
 
 
