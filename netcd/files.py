@@ -1,5 +1,6 @@
 """`netcd.read`: a network straight from a file or a TOML mapping, with no database."""
 
+from dataclasses import replace
 from os import PathLike
 from typing import Any
 
@@ -17,4 +18,7 @@ def read(path: str | PathLike[str] | None = None, **options: Any) -> Network:
     >>> films = netcd.read(nodes={"Film": "films.csv"}, link={"genres": "Genre"}, split="genres")
     """
     reading, projection = share_out(options, Reading, Projection)
+    if reading.link and projection.labels == (reading.label,):
+        # One --label names the rows of a wide table; as a selection it would cut their links.
+        projection = replace(projection, labels=())
     return project_tables(read_tables(path, reading), projection)

@@ -1,5 +1,6 @@
 """Node properties from files that are not tables: Pajek vectors, word vectors and JSON maps."""
 
+import codecs
 import json
 import logging
 import re
@@ -59,7 +60,10 @@ def property_name(name: str) -> str:
 
 
 def _opening(source: Source) -> bytes:
-    return source.data[: 2**20].removeprefix(b"\xef\xbb\xbf")
+    opening = source.data[: 2**20]
+    if opening.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return opening.decode("utf-16", errors="replace").encode()
+    return opening.removeprefix(codecs.BOM_UTF8)
 
 
 def _pajek_values(source: Source, reading: Reading) -> pl.DataFrame:

@@ -77,10 +77,12 @@ class Shaping:
         links = []
         for wanted, kind in self._links:
             if name := self._find(grid, wanted, "--link"):
-                if name not in lists:
+                values = lists.get(name, grid.cells[name])
+                if name not in lists and isinstance(grid.types.get(name), pl.List):
+                    values = _items(values, None, self._reading.missing)
+                elif name not in lists:
                     _warn_of_lists(grid, name)
-                pairs = self.pairs(keys, lists.get(name, grid.cells[name]))
-                links.append(Link(name, kind, pairs))
+                links.append(Link(name, kind, self.pairs(keys, values)))
         return links
 
     def pairs(self, keys: pl.Series, values: pl.Series) -> pl.DataFrame:
@@ -113,6 +115,8 @@ class Shaping:
 
 
 def _items(cells: pl.Series, mark: str | None, missing: Collection[str]) -> pl.Series:
+    # Polars would take a name such as * for a pattern.
+    name, cells = cells.name, cells.alias("cells")
     item = pl.element().str.strip_chars()
     if mark is None and cells.str.contains(r"(?s)^(\[.*\])?$").all():  # as in ['a', "b"]
         items = cells.str.slice(1).str.head(-1).str.extract_all(_LITERAL_ITEM)
@@ -122,9 +126,9 @@ def _items(cells: pl.Series, mark: str | None, missing: Collection[str]) -> pl.S
         used = (m for m in _MARKS if cells.str.contains(m, literal=True).any())
         mark = mark or next(used, _MARKS[0])
         items = cells.set(cells.is_in([*missing, ""]), None).str.split(mark)
-        log.info("Column %r is split at %r.", cells.name, mark)
+        log.info("Column %r is split at %r.", name, mark)
     items = items.list.eval(item).list.filter(~pl.element().is_in(["", *missing]))
-    return pl.select(pl.when(items.list.len() > 0).then(items).alias(cells.name)).to_series()
+    return pl.select(pl.when(items.list.len() > 0).then(items)).to_series().alias(name)
 
 
 def _warn_of_lists(grid: Grid, name: str) -> None:

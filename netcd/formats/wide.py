@@ -65,7 +65,7 @@ def node_rows(source: Source, reading: Reading, shaping: Shaping) -> Rows:
         )
     # A link takes the place of its column, unless that is to be collected too.
     apart = {*lists, *collected, *(link.column for link in links)} - {key}
-    plain = replace(grid, cells=grid.cells.drop(apart))
+    plain = replace(grid, cells=pl.DataFrame([c for c in grid.cells if c.name not in apart]))
     (table,) = node_tables([plain], replace(reading, id=key), None, ())
     frame = table.frame
     for name in grid.cells.columns:

@@ -1,5 +1,6 @@
 import gzip
 
+import polars as pl
 import pytest
 
 import netcd
@@ -99,6 +100,19 @@ def test_one_wide_table_becomes_a_graph(load):
     }
 
 
+def test_the_label_of_a_wide_table_does_not_cut_off_its_links(file, cli):
+    options = "--label", "Film", "--link", "director=Person"
+    assert (
+        cli("centrality", "degree", "--file", file(FILMS), *options).rows[0]["node"] == "Person:X"
+    )
+
+
+def test_a_parquet_list_is_linked_item_by_item_whatever_its_name(load):
+    pl.DataFrame({"id": [1, 2], "*": [["x", "y, z"], None]}).write_parquet("f.parquet")
+    tables = load({}, nodes="F=f.parquet", link="*=F-T->G")
+    assert edges(tables) == {("F", "T", "G"): [("1", "x"), ("1", "y, z")]}
+
+
 def test_a_link_can_lead_to_the_rows_own_label(load):
     tables = load({"p.csv": "id,boss\n007,7\n7,NA\n"}, nodes="P=p.csv", link="boss=P")
     assert edges(tables) == {("P", "BOSS", "P"): [("007", "7"), ("7", "NA")]}
@@ -175,6 +189,7 @@ def test_triples_become_parallel_lists(load, text, options, expected):
         ("v.vec", "1 1\na 3\n", {"v": [3]}),
         pytest.param("f.json.gz", gzip.compress(b'{"a": [3], "b": []}'), {"f": ["3"]}, id="gz"),
         ("f.json", '{"a": [3, 1], "b": [2, 0], "c": null}', {"f": [3, 1]}),
+        pytest.param("f.json", '{"a": "é"}'.encode("utf-16"), {"f": "é"}, id="utf-16"),
         ("f.json", '{"a": 1.5, "b": NaN}', {"f": 1.5}),
         ("f.json", '{"a": {"x": 1, ":key": "k"}, "b": {"y": 2}}', {"x": 1, "_key": "k", "y": None}),
     ],

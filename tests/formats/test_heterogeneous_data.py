@@ -24,17 +24,10 @@ def frame(tables, label):
     return next(table.frame for table in tables.nodes if table.label == label)
 
 
-def test_movielens_is_stored_with_its_users_films_genres_and_tags(mapped, db):
+def test_movielens_has_its_users_films_genres_and_tags(mapped):
     tables = mapped("MovieLens", "movielens-small")
     assert tables.summary["labels"] == {"Genre": 19, "Movie": 9742, "User": 610}
     assert tables.summary["types"] == {"IN_GENRE": 22050, "RATED": 100836, "TAGGED": 3683}
-    db.import_tables(tables)
-    (row,) = db.query(
-        "MATCH (:User {id: '1'})-[r:RATED]->(m:Movie {id: '1'}) "
-        "RETURN m.title AS title, r.rating AS rating, COUNT { (m)-[:IN_GENRE]->() } AS genres"
-    )
-    assert row == {"title": "Toy Story (1995)", "rating": 4.0, "genres": 5}
-    assert db.project(types=["RATED"]).summary["edges"] == 100836
 
 
 def test_openflights_joins_airlines_airports_and_countries(mapped):
@@ -51,7 +44,7 @@ def test_openflights_joins_airlines_airports_and_countries(mapped):
     assert "Iceland" in frame(tables, "Country")[":key"]
 
 
-def test_acm_has_its_three_kinds_of_node_with_classes_and_terms(mapped):
+def test_acm_is_stored_with_its_three_kinds_of_node_its_classes_and_terms(mapped, db):
     tables = mapped("ACM", "acm")
     assert tables.summary["labels"] == {"Author": 7167, "Paper": 4019, "Subject": 60}
     assert tables.summary["types"] == {"ABOUT": 4019, "BY": 13407}
@@ -60,6 +53,15 @@ def test_acm_has_its_three_kinds_of_node_with_classes_and_terms(mapped):
     assert papers["label"].n_unique() == 3
     assert papers["term"].explode().drop_nulls().n_unique() == 1902
     assert papers["term"].list.len().sum() == papers["term_values"].list.len().sum() == 340377
+
+    db.import_tables(tables)
+    (row,) = db.query(
+        "MATCH (p:Paper {id: '0'})-[:BY]->(a:Author) WITH p, a ORDER BY a.id "
+        "RETURN p.label AS label, p.term[0] AS term, collect(a.id) AS authors"
+    )
+    assert row == {"label": 2, "term": "0", "authors": ["2036", "2336", "5450"]}
+    stored = db.project().summary
+    assert (stored["nodes"], stored["edges"]) == (4019 + 7167 + 60, 13407 + 4019)
 
 
 def test_hep_th_takes_its_dates_from_vectors(shared):
