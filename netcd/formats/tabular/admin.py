@@ -141,7 +141,7 @@ def _edges(grid: Grid, nodes: Sequence[NodeTable], reading: Reading) -> list[Edg
         _labels(grid, frame[TARGET], end or reading.target_label, nodes, reading).alias(_TO),
     )
     parts = frame.partition_by(TYPE, _FROM, _TO, as_dict=True, include_key=False)
-    return [EdgeTable(*kinds, part, directed) for kinds, part in sorted(parts.items())]
+    return [EdgeTable(t, a, b, part, directed) for (t, a, b), part in sorted(parts.items())]
 
 
 def _labels(

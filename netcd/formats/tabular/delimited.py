@@ -141,17 +141,22 @@ def _regular(text: str, separator: str, width: int) -> _Rows | None:
     plain = f"{edge}+" if separator == " " else rf'(?:{edge}(?:[^"\n{mark}]*{edge})?)?'
     opening = rf'(?:"(?:[^"\n]|"")+"|[^\s"#%/{mark}](?:[^"\n{mark}]*{edge})?)'
     tidy = rf'\A(?:{opening}(?:{mark}(?:"(?:[^"\n]|"")*"|{plain}))*\n)*\z'
-    if width < 1 or not pl.Series([text]).str.contains(tidy)[0]:
+    data = text.encode()
+    # Most large files hold only whole numbers, which is far quicker to see.
+    digits = not data.translate(None, b"0123456789\n" + separator.encode())
+    if width < 1 or not (digits or pl.Series([text]).str.contains(tidy)[0]):
         return None
     try:
         cells = pl.read_csv(
-            io.BytesIO(text.encode()),
+            io.BytesIO(data),
             has_header=False,
             separator=separator,
             schema={f"column{i + 1}": pl.String for i in range(width)},
             empty_string_is_null=False,
         )
     except pl.exceptions.PolarsError:
+        return None
+    if digits and any((column.str.len_bytes().fill_null(0) == 0).any() for column in cells):
         return None
     # Polars refuses long rows and pads short ones, which only a count of separators reveals.
     marks = text.count(separator)

@@ -69,13 +69,14 @@ class Grid:
     def keys(self, column: str, role: str) -> pl.Series:
         """A column of ids, none of which may be blank."""
         keys = self.cells[column]
-        if (row := first(keys.str.len_bytes() == 0)) is not None:
+        lengths = keys.str.len_bytes()
+        if (row := first(lengths == 0)) is not None:
             raise InputError(
                 f"{self.place(row, column)}: the {role} is blank.",
                 f"Fill it in, remove the row (if it holds totals or units), or choose another "
                 f"column with --{role}.",
             )
-        if keys.str.contains("E+", literal=True).any():
+        if keys.filter(lengths >= len("1.2E+15")).str.contains("E+", literal=True).any():
             self._check_digits(keys)
         return keys
 
