@@ -78,7 +78,7 @@ def _typed(column: pl.Series) -> pl.Series:
 def _unit(numbers: pl.Series) -> str | None:
     """What the size of the numbers says that they are."""
     numbers = numbers.drop_nulls()
-    if numbers.is_between(1000, 2999).all():
+    if (numbers.abs() <= 9999).all() and (numbers >= 1000).any():
         return "years"
     if numbers.is_between(10**7, 3 * 10**7).all() and not _days(numbers).has_nulls():
         return "days"
@@ -96,6 +96,8 @@ def _microseconds(times: pl.Series) -> pl.Series:
     if not times.dtype.is_numeric():
         return times.dt.epoch("us")
     unit = _unit(times)
-    if unit in ("years", "days"):
-        return _days(times.cast(pl.Int64) * 10_000 + 101 if unit == "years" else times).dt.epoch()
+    if unit == "years":
+        return pl.select(pl.date(times.cast(pl.Int32), 1, 1)).to_series().dt.epoch("us")
+    if unit == "days":
+        return _days(times).dt.epoch("us")
     return (times.cast(pl.Float64) * (1e3 if unit == "milliseconds" else 1e6)).round()

@@ -87,9 +87,8 @@ def test_nodes_without_keys_are_written_too(db):
     assert db.write(netcd.centrality.degree(network)).written == 3
 
 
-@pytest.mark.parametrize(
-    ("options", "error", "message"),
-    [
+def test_a_fault_is_named_in_the_terms_of_the_user(films):
+    for options, error, message in [
         ({"cypher": "MATCH (a)\nRETRUN a"}, DatabaseError, "line 2, column 1"),
         ({"cypher": "MATCH (a)-->(b) RETURN a, b"}, UsageError, "a, b, but no column 'source'"),
         ({"cypher": "RETURN $a AS source, 1 AS target"}, UsageError, "--param a=VALUE"),
@@ -103,11 +102,9 @@ def test_nodes_without_keys_are_written_too(db):
         ({"metapath": "Movie-Movie"}, InputError, "No edge fits"),
         ({"where_edge": "pya > 1"}, InputError, "Did you mean 'pay'"),
         (LABELS, UsageError, "--cypher"),
-    ],
-)
-def test_a_fault_is_named_in_the_terms_of_the_user(films, options, error, message):
-    with pytest.raises(error, match=message):
-        films.project(**options)
+    ]:
+        with pytest.raises(error, match=message):
+            films.project(**options)
 
 
 def test_a_condition_spares_the_labels_and_types_without_its_property(films):
