@@ -182,11 +182,12 @@ class Links(Result):
         network, made = self.network, self.run.to_dict() if self.run else {}
         made.pop("seconds", None)
         kept = {k: v for k, v in network.projection.stated.items() if k not in _ABOUT_WEIGHTS}
+        kept["links"] = made
         return Network(
             network.nodes,
             edges.drop_nulls().sort(SOURCE, TARGET, "score"),
             not self.symmetric,
-            _LinkProjection(**kept | {"links": made}),
+            _LinkProjection(**kept),
             network.origin,
             weight_column=None if (self.scores == 1).all() else "score",
             scope=network.scope,

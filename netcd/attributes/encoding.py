@@ -104,7 +104,7 @@ class Encoder:
 
     def _filled(self, values: Array, properties: Sequence[str]) -> Array:
         missing = ~np.isfinite(values)
-        for position in np.flatnonzero(missing.any(axis=0)):
+        for position in np.flatnonzero(missing.any(axis=0)).tolist():
             name, gaps = properties[position], missing[:, position]
             self._check_present(name, gaps)
             if self._impute == "zero":

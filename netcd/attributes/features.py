@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 import polars as pl
-from scipy.sparse import csr_array, hstack, issparse
+from scipy.sparse import csr_array, hstack
 
 from netcd.assembly.naming import properties_matching
 from netcd.attributes.encoding import VALUES_SUFFIX, Block, Encoder
@@ -72,7 +72,9 @@ def _side_by_side(blocks: list[Block]) -> Values:
     parts = [block.values for block in blocks]
     cells = sum(part.shape[0] * part.shape[1] for part in parts)
     if sum((part != 0).sum() for part in parts) >= _DENSE_FROM * cells:
-        return np.hstack([part.toarray() if issparse(part) else part for part in parts])  # type: ignore[union-attr]
+        return np.hstack(
+            [part if isinstance(part, np.ndarray) else part.toarray() for part in parts]
+        )
     values = hstack([csr_array(part) for part in parts], format="csr")
     values.eliminate_zeros()
     return values

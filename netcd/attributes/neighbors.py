@@ -170,7 +170,7 @@ class _Scan:
     def _estimates(self, points: Values) -> tuple[Array, Array]:
         """|y|² - 2 x·y for each pair, and |x|² for each query."""
         if self._centre is None:
-            squares = (points @ self._doubled).toarray()  # type: ignore[union-attr]
+            squares = (points @ self._doubled).toarray()
         else:
             points = points - self._centre
             squares = points @ self._doubled

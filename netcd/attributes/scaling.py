@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable
+from typing import TypeAlias
 
 import numpy as np
 import polars as pl
@@ -14,7 +15,7 @@ from netcd.network import Array
 
 log = logging.getLogger(__name__)
 
-Values = csr_array | Array
+Values: TypeAlias = csr_array | Array
 
 
 def prepared(values: Values, names: pl.Series, step: Preparation, *, centre: bool) -> Values:

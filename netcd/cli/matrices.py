@@ -4,7 +4,9 @@ import logging
 import sys
 from collections.abc import Mapping
 from dataclasses import replace
+from itertools import accumulate
 from pathlib import Path
+from shutil import get_terminal_size
 from typing import Any, get_args
 
 import click
@@ -20,7 +22,9 @@ log = logging.getLogger(__name__)
 
 _SUFFIXES = (*SUFFIXES, ".json")
 _TERMINAL_ROWS = 20
-_TERMINAL_COLUMNS = 8
+_TERMINAL_COLUMNS = 12
+_NUMBER_WIDTH = 10
+_GAP = 3
 
 
 def command(name: str) -> click.Command:
@@ -62,7 +66,7 @@ class _MatrixDisplay(Display):
         output = Output(top, path, values["as_json"])
 
         def show(result: Result, summary: Mapping[str, Any]) -> None:
-            run = result.run and result.run.to_dict()
+            run = result.run.to_dict() if result.run else None
             if isinstance(result, Links) and (layout or suffix in SPARSE_SUFFIXES):
                 result = matrices.adjacency(result.to_network())
                 summary = {**summary, "shape": result.shape}
@@ -97,7 +101,9 @@ def _show(
 
 
 def _print_corner(matrix: Matrix, shape: tuple[int, int]) -> None:
-    shown = slice(_TERMINAL_COLUMNS)
+    room = get_terminal_size().columns - max(map(len, matrix.rows), default=0)
+    widths = (max(len(key), _NUMBER_WIDTH) + _GAP for key in matrix.columns[:_TERMINAL_COLUMNS])
+    shown = slice(max(1, sum(used <= room for used in accumulate(widths))))
     corner = replace(matrix, values=matrix.values[:, shown], columns=matrix.columns[shown])
     print_table(corner.to_grid(), corner.shape[0])
     if corner.shape != shape:

@@ -40,7 +40,7 @@ class Display:
         """Checked before any work is done."""
         output = Output.chosen(values)
         return lambda result, summary: output.show(
-            result.to_frame(), summary, result.run and result.run.to_dict()
+            result.to_frame(), summary, result.run.to_dict() if result.run else None
         )
 
 

@@ -91,7 +91,7 @@ def affinity(
     chosen = nearest[nearest.places < count] if radius is None else space.within(radius)
     pairs = _each_once(chosen, n, mutual)
 
-    details = {"features": features.shape[1], "links": len(pairs.sources)}
+    details: dict[str, float] = {"features": features.shape[1], "links": len(pairs.sources)}
     squares = pairs.distances**2
     if kernel == "binary" or not squares.any():
         scores = np.ones(len(squares))

@@ -108,3 +108,13 @@ def test_a_stored_affinity_graph_projects_undirected_with_single_weights(db, cli
     assert db.query("MATCH ()-[r:SIMILAR]->() RETURN min(r.rank) AS rank") == [{"rank": 1}]
     assert cli("centrality", "degree", "--affinity", "knn", *options, "--write").rows
     assert db.query("MATCH (n:Node) RETURN count(n.degree) AS count") == [{"count": 5}]
+
+
+def test_an_affinity_graph_keeps_the_selection_on_record_but_not_its_weights(file):
+    edges = file("source,target,km\na,b,2\nb,c,4\nd,e,1\n")
+    options = {"weight": "km", "weight_means": "distance", "largest_component": True}
+    network = netcd.read(edges, nodes=file(LINE, "nodes.csv"), attributes="x", **options)
+    links = matrices.affinity(network, neighbors=1)
+    result = matrices.adjacency(links.to_network())
+    assert result.to_dict()["c", "b"] == links.to_dict()["c", "b"] == pytest.approx(np.exp(-4 / 6))
+    assert result.run.to_dict()["projection"]["largest_component"]
