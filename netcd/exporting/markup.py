@@ -36,7 +36,7 @@ def write_graphml(network: Network, stream: BinaryIO) -> None:
 def write_gexf(network: Network, stream: BinaryIO) -> None:
     weight = network.edges.get_column("weight", default=None)
     unfit = ["weight"] if weight is not None and not weight.dtype.is_numeric() else []
-    flat = as_graph(network, ["id"], ["id", *unfit])
+    flat = as_graph(network, ["id"], ["id", "key", *unfit])
     # Gephi shows `label` and weighs by `weight`, which have places of their own.
     name = network.weight_column or network.projection.weight
     chosen = network.edges[name] if name else None
@@ -94,7 +94,7 @@ def _declared(kind: str, columns: list[pl.Series]) -> list[tuple[str, str, str, 
 
 
 def _spelled(values: pl.Series) -> pl.Series:
-    texts = cells.as_text(values)
+    texts = cells.as_text(values.alias("text"))
     return texts if values.dtype.is_numeric() else cells.escaped(texts).str.replace_many(_ENTITIES)
 
 

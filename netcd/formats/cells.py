@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Callable
 from contextlib import suppress
+from functools import wraps
 from typing import Any
 
 import polars as pl
@@ -45,6 +46,16 @@ MISFITS = (pl.exceptions.PolarsError, ValueError, TypeError, OverflowError, Recu
 """What `as_type` raises when a value is not of the type."""
 
 
+def _whatever_its_name(change: Callable[..., pl.Series]) -> Callable[..., pl.Series]:
+    """Polars takes a name such as `*` or `^a$` for a pattern, even in a method of one column."""
+
+    @wraps(change)
+    def changed(values: pl.Series, *arguments: Any) -> pl.Series:
+        return change(values.alias("values"), *arguments).alias(values.name)
+
+    return changed
+
+
 def type_name(dtype: Any) -> str:
     if isinstance(dtype, pl.List):
         return type_name(dtype.inner) + "[]"
@@ -55,6 +66,7 @@ def type_name(dtype: Any) -> str:
     return next((name for name, known in _SCALARS.items() if dtype == known), "string")
 
 
+@_whatever_its_name
 def as_plain(values: pl.Series) -> pl.Series:
     """What JSON can hold: dates and times are ISO 8601 text, in lists too."""
     layout = _LAYOUTS.get(type_name(values.dtype).removesuffix("[]"))
@@ -65,6 +77,7 @@ def as_plain(values: pl.Series) -> pl.Series:
     return values.dt.to_string(layout)
 
 
+@_whatever_its_name
 def as_text(values: pl.Series) -> pl.Series:
     """Lists are JSON."""
     values = as_plain(values)
@@ -74,15 +87,17 @@ def as_text(values: pl.Series) -> pl.Series:
     return pl.Series(values.name, texts, pl.String)
 
 
+@_whatever_its_name
 def as_type(values: pl.Series, type: str) -> pl.Series:
     """The inverse of `as_text` and of `as_plain`."""
-    dtype, layout = TYPES[type], _LAYOUTS.get(type.removesuffix("[]"))
+    item = type.removesuffix("[]")
+    dtype, layout = TYPES[type], _LAYOUTS.get(item)
     if values.dtype == pl.String and dtype == pl.List:
         values = _from_json(values)
     if layout and values.dtype == pl.List(pl.String):
-        return values.list.eval(pl.element().str.strptime(dtype.inner, layout))
+        return values.list.eval(pl.element().str.strptime(_SCALARS[item], layout))
     if layout and values.dtype == pl.String:
-        return values.str.strptime(dtype, layout)
+        return values.str.strptime(_SCALARS[item], layout)
     if values.dtype == pl.String and type == "boolean":
         return values.str.to_lowercase().replace_strict({"true": True, "false": False}).cast(dtype)
     values = values.cast(dtype)
@@ -91,6 +106,7 @@ def as_type(values: pl.Series, type: str) -> pl.Series:
     return values
 
 
+@_whatever_its_name
 def as_it_looks(texts: pl.Series) -> pl.Series:
     """Text as the one type that all of it spells in the manner of `as_text`, if there is one."""
     present = texts.drop_nulls()
@@ -125,7 +141,7 @@ def unescaped(texts: pl.Series) -> pl.Series:
 def each_text(frame: pl.DataFrame, change: Callable[[pl.Series], pl.Series]) -> pl.DataFrame:
     """Change the names of the columns, and those columns that hold text."""
     names = change(pl.Series(frame.columns, dtype=pl.String))
-    changed = (change(values) if values.dtype == pl.String else values for values in frame)
+    changed = (change(v.alias("text")) if v.dtype == pl.String else v for v in frame)
     return pl.DataFrame([values.alias(n) for n, values in zip(names, changed, strict=True)])
 
 

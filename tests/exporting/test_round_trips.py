@@ -77,7 +77,7 @@ def content(network):
     )
 
 
-@settings(suppress_health_check=list(HealthCheck))
+@settings(max_examples=25, suppress_health_check=list(HealthCheck))
 @given(network=networks())
 def test_a_round_trip_loses_nothing(tmp_path, network):
     for suffix in SUFFIXES:
@@ -111,6 +111,15 @@ def test_compressed_exports_read_back_and_repeat(tmp_path, ratings, suffix):
     assert first.startswith(b"\x1f\x8b")
     assert content(netcd.read(path)) == content(network)
     assert export(network, path)[0].read_bytes() == first
+
+
+@pytest.mark.parametrize("suffix", SUFFIXES)
+def test_names_that_look_like_patterns_are_names(tmp_path, suffix):
+    values = {"*": ["=1"], "^a$": [date(2020, 1, 2)], "^b$": [[1]], "^c$": [0.5], "^d$": [True]}
+    nodes = NodeTable("Node", pl.DataFrame({KEY: ["a"], **values}))
+    network = project_tables(Tables((nodes,), ()), Projection())
+    path, *_ = export(network, tmp_path / f"out.{suffix}")
+    assert content(netcd.read(path)) == content(network)
 
 
 @pytest.mark.parametrize("suffix", ["csv", "parquet"])

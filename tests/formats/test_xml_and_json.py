@@ -199,6 +199,8 @@ def test_a_property_cannot_pass_for_structure(load):
         ("json", '{"nodes": ' + "[" * 100_000, "limit of 100"),
         ("json", '{"nodes": [\n{"id": }]}', "line 2"),
         ("json", '{"nodes": ["\\ud800"]}', "surrogate"),
+        ("json", {"nodes": [{"id": i, f"p{i}": 1} for i in range(5000)]}, "seldom used"),
+        ("json", " ", "empty"),
         ("json", {"people": []}, "no list of nodes"),
         ("json", {"edges": [{"source": "a"}]}, "edge 1 has no 'target'"),
     ],

@@ -31,6 +31,8 @@ REF = ":ref"
 
 DEEPEST = 100
 """The limit on nesting in XML and JSON."""
+MOST_GAPS = 20_000_000
+"""The limit on absent values, where fewer than one value in a hundred is present."""
 
 Rows = pl.DataFrame | Sequence[Mapping[str, Any]]
 _FROM, _TO = ":from", ":to"
@@ -42,9 +44,9 @@ def gather(file: str, nodes: Rows, edges: Rows, reading: Reading) -> Tables:
     A node has `REF`, and may have `KEY`, `LABEL` and `MORE_LABELS`. An edge has `SOURCE` and
     `TARGET`, and may have `TYPE` and `DIRECTED`. Anything else is a property.
     """
-    node_rows = _with_columns(nodes, {REF: pl.String, KEY: pl.String, LABEL: pl.String})
+    node_rows = _with_columns(file, nodes, {REF: pl.String, KEY: pl.String, LABEL: pl.String})
     edge_rows = _with_columns(
-        edges, {SOURCE: pl.String, TARGET: pl.String, TYPE: pl.String, DIRECTED: pl.Boolean}
+        file, edges, {SOURCE: pl.String, TARGET: pl.String, TYPE: pl.String, DIRECTED: pl.Boolean}
     )
     if node_rows.is_empty() and edge_rows.is_empty():
         raise InputError(f"{file} holds no nodes.")
@@ -67,6 +69,19 @@ def gather(file: str, nodes: Rows, edges: Rows, reading: Reading) -> Tables:
     return Tables(tuple(node_tables), tuple(_edge_tables(file, node_rows, edge_rows, reading)))
 
 
+def names_in(file: str, rows: Sequence[Mapping[str, Any]]) -> list[str]:
+    """The names that the rows use. Each becomes a column, so very many rare ones are refused."""
+    names = list(dict.fromkeys(name for row in rows for name in row))
+    present = sum(map(len, rows))
+    if len(names) * len(rows) - present > max(MOST_GAPS, 100 * present):
+        raise InputError(
+            f"{file} has {len(names):,} property names that are seldom used, which leaves more "
+            f"than the limit of {MOST_GAPS:,} absent values.",
+            "Keep such values together in one list or map.",
+        )
+    return names
+
+
 def property_names(names: Collection[str]) -> list[str]:
     """A file's names, but with an underscore before those that are empty or look like netcd's."""
     free = []
@@ -85,9 +100,9 @@ def _renamed_if_alone(rows: pl.DataFrame, kind: str, name: str | None) -> pl.Dat
     return rows.with_columns(pl.lit(name).alias(kind))
 
 
-def _with_columns(rows: Rows, required: Mapping[str, Any]) -> pl.DataFrame:
+def _with_columns(file: str, rows: Rows, required: Mapping[str, Any]) -> pl.DataFrame:
     if not isinstance(rows, pl.DataFrame):
-        names = dict.fromkeys(name for row in rows for name in row)
+        names = names_in(file, rows)
         rows = pl.DataFrame([column(name, [row.get(name) for row in rows]) for name in names])
     absent = pl.Series([None]).clear(rows.height)
     return pl.DataFrame(
@@ -126,11 +141,13 @@ def _edge_tables(
     parts = edges.partition_by(TYPE, _FROM, _TO, as_dict=True, include_key=False)
     return [
         EdgeTable(
-            *kind,
+            type,
+            source,
+            target,
             _without_empty(part.drop(DIRECTED), edges.height),
             part[DIRECTED][0] if reading.directed is None else reading.directed,
         )
-        for kind, part in sorted(parts.items())
+        for (type, source, target), part in sorted(parts.items())
     ]
 
 

@@ -5,8 +5,8 @@ import logging
 from typing import Any
 
 from netcd.formats import convention
-from netcd.formats.graphs.gathering import REF
-from netcd.formats.graphs.markup import Attribute, Document, Element, Items
+from netcd.formats.graphs.gathering import REF, gather
+from netcd.formats.graphs.markup import TRUTHS, Attribute, Document, Element, Items
 from netcd.formats.reading import Reading
 from netcd.formats.source import Source
 from netcd.tables import DIRECTED, LABEL, MORE_LABELS, SOURCE, TARGET, TYPE, Tables
@@ -14,7 +14,6 @@ from netcd.tables import DIRECTED, LABEL, MORE_LABELS, SOURCE, TARGET, TYPE, Tab
 log = logging.getLogger(__name__)
 
 _DEFAULTS = {"directed": True, "undirected": False}
-_TRUTHS = {"true": True, "false": False, "1": True, "0": False}
 # Ids for values that are not <data>; no XML text can hold the first character.
 _DRAWN, _PARENT, _EDGE_ID = "\0label", "\0parent", "\0id"
 _IMPLIED = {key: Attribute(key[1:], "string") for key in (_DRAWN, _PARENT, _EDGE_ID)}
@@ -42,7 +41,7 @@ def read(source: Source, reading: Reading) -> Tables:
             document.refuse("netcd reads no hyperedges", "Make each one a node.", element)
     if graphs > 1:
         log.warning("%s holds %s graphs. Only the first is read.", source.name, graphs)
-    return convention.restore(
+    return (convention.restore if document.manifest else gather)(
         source.name,
         nodes.frame(document, "nodes", _attributes(keys, "node")),
         edges.frame(document, "edges", _attributes(keys, "edge")),
@@ -65,7 +64,7 @@ def _add_node(document: Document, node: Element, graph: Element, nodes: Items) -
 
 
 def _add_edge(document: Document, edge: Element, graph: Element, edges: Items) -> None:
-    directed = document.choice(edge, "directed", _TRUTHS)
+    directed = document.choice(edge, "directed", TRUTHS)
     if directed is None:
         directed = document.choice(graph, "edgedefault", _DEFAULTS)
     values, type = _values(edge, "EdgeLabel"), edge.attributes.get("label") or None

@@ -15,14 +15,14 @@ import polars as pl
 from netcd.columns import column
 from netcd.errors import InputError
 from netcd.formats import cells, convention
-from netcd.formats.graphs.gathering import DEEPEST, property_names
+from netcd.formats.graphs.gathering import DEEPEST, names_in, property_names
 from netcd.formats.source import Source
 
 log = logging.getLogger(__name__)
 
 _CHARACTERS_A_STEP = 2**20
 _DECLARATION = rb"""\s*<\?xml[^>]*encoding\s*=\s*["']([\w.-]+)"""
-_TRUTHS = {"true": True, "false": False, "1": True, "0": False}
+TRUTHS = {"true": True, "false": False, "1": True, "0": False}
 
 
 @dataclass(slots=True)
@@ -68,6 +68,8 @@ class Document:
             (ended if element.tag in tags else self._open[-1].children).append(element)
 
         parser, text = self._parser, self._text.lstrip()
+        if not text:
+            raise InputError(f"{self.name} is empty.")
         parser.buffer_text = parser.specified_attributes = True
         parser.StartElementHandler, parser.EndElementHandler = self._start, end
         parser.CharacterDataHandler = lambda piece: self._open[-1].pieces.append(piece)
@@ -138,19 +140,20 @@ class Items:
     def frame(
         self, document: Document, part: str, attributes: Mapping[str, Attribute]
     ) -> pl.DataFrame:
-        used = dict.fromkeys(key for row in self.values for key in row)
+        used = dict.fromkeys(names_in(document.name, self.values))
         used |= {key: None for key, declared in attributes.items() if declared.default is not None}
         declared = {key: attributes.get(key) or Attribute(key) for key in used}
         texts = [
-            pl.Series(key, [row.get(key, attribute.default) for row in self.values], pl.String)
+            pl.Series([row.get(key, attribute.default) for row in self.values], dtype=pl.String)
             for key, attribute in declared.items()
         ]
-        names = dict.fromkeys(name for row in self.structure for name in row)
+        names = names_in(document.name, self.structure)
         structure = [column(name, [row.get(name) for row in self.structure]) for name in names]
+        pairs = zip(declared.values(), texts, strict=True)
         if document.manifest is None:
-            typed = [_typed(document.name, declared[values.name], values) for values in texts]
+            typed = [_typed(document.name, said, values).alias(said.name) for said, values in pairs]
             return pl.DataFrame(structure + _by_name(typed))
-        named = _by_name([v.alias(declared[v.name].name) for v in texts], keep_names=True)
+        named = _by_name([values.alias(said.name) for said, values in pairs], keep_names=True)
         frame = cells.each_text(pl.DataFrame(named), cells.unescaped)
         return pl.DataFrame(
             cells.each_text(pl.DataFrame(structure), cells.unescaped).get_columns()
@@ -174,7 +177,7 @@ def _by_name(columns: list[pl.Series], *, keep_names: bool = False) -> list[pl.S
 
 
 def _typed(file: str, attribute: Attribute, texts: pl.Series) -> pl.Series:
-    texts = texts.alias(attribute.name).replace("", None)
+    texts = texts.replace("", None)
     if attribute.type is None:
         return cells.as_it_looks(texts)
     parse, split = _PARSERS.get(attribute.type.lower(), str), attribute.split
@@ -190,7 +193,7 @@ def _typed(file: str, attribute: Attribute, texts: pl.Series) -> pl.Series:
                 *(file, attribute.name, attribute.type, text[:40]),
             )
             return texts
-    return column(attribute.name, values)
+    return column(texts.name, values)
 
 
 def _number(text: str) -> int | float:
@@ -207,7 +210,7 @@ def _real(text: str) -> float:
 _PARSERS: dict[str, Callable[[str], Any]] = {
     **dict.fromkeys(["byte", "short", "int", "integer", "long", "biginteger"], _number),
     **dict.fromkeys(["float", "double", "bigdecimal"], _real),
-    **dict.fromkeys(["bool", "boolean"], lambda text: _TRUTHS[text.lower()]),
+    **dict.fromkeys(["bool", "boolean"], lambda text: TRUTHS[text.lower()]),
 }
 
 

@@ -12,7 +12,7 @@ import polars as pl
 from netcd.columns import column
 from netcd.errors import InputError
 from netcd.formats import convention
-from netcd.formats.graphs.gathering import DEEPEST, REF, property_names
+from netcd.formats.graphs.gathering import DEEPEST, REF, names_in, property_names
 from netcd.formats.reading import Reading
 from netcd.formats.source import Source
 from netcd.tables import DIRECTED, SOURCE, TARGET, Tables
@@ -56,6 +56,8 @@ def read(source: Source, reading: Reading) -> Tables:
 
 def _parsed(source: Source, encoding: str | None) -> Any:
     text, _ = source.decoded(encoding)
+    if not text.strip():
+        raise InputError(f"{source.name} is empty.")
     bare = np.frombuffer(re.sub(r'(?s)"(?:[^"\\]++|\\.)*+"?', "", text).encode(), np.uint8)
     brackets = bare[np.isin(bare, list(b"[]{}"))]
     if np.where(np.isin(brackets, list(b"[{")), 1, -1).cumsum().max(initial=0) > DEEPEST:
@@ -195,7 +197,7 @@ def _take_directions(file: str, graph: Record, edges: list[Record], own: bool) -
 
 
 def _properties(file: str, records: list[Record], types: Any) -> list[pl.Series]:
-    names = dict.fromkeys(name for record in records for name in record)
+    names = names_in(file, records)
     columns = [column(name, [record.get(name) for record in records]) for name in names]
     if types is not None:
         return convention.properties(file, pl.DataFrame(columns), types)
