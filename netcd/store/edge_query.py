@@ -25,7 +25,9 @@ def run_edge_query(
     connection: Connection, text: str, parameters: Mapping[str, Any] | None
 ) -> pl.DataFrame:
     """`SOURCE` and `TARGET`, as internal ids or as keys, and the query's other columns."""
-    query = _Query(connection, text.strip().rstrip(";"), dict(parameters or {}))
+    if not (text := text.rstrip().rstrip(";")):
+        raise UsageError("The query is empty.", "Give --cypher a query, or @FILE.")
+    query = _Query(connection, text, dict(parameters or {}))
     try:
         sources, targets, others = query.as_columns() or query.as_rows()
     except DatabaseError as error:
@@ -67,7 +69,8 @@ class _Query:
         )
         if self._planned(wrapped) is not None:
             with suppress(OutOfMemoryError), self._connection.session() as session:
-                sources, targets, columns = session.run(wrapped, self._parameters).values()[0]
+                rows = session.run(wrapped, self._parameters).values()
+                sources, targets, columns = rows[0] if rows else ([], [], [])
                 return sources, targets, dict(zip(others, columns, strict=True))
         return None
 

@@ -95,6 +95,8 @@ def test_a_fault_is_named_in_the_terms_of_the_user(films):
         ({"cypher": "CREATE (a) RETURN a AS source, a AS target"}, UsageError, "only reads"),
         ({"cypher": "MATCH (a:Movie) RETURN a AS source, 1 AS target"}, InputError, "one end"),
         ({"cypher": "RETURN [1] AS source, 1 AS target"}, InputError, "UNWIND"),
+        ({"cypher": "MATCH (a:No) RETURN a AS source, a AS target"}, InputError, "no nodes"),
+        ({"cypher": " "}, UsageError, "is empty"),
         ({"cypher": NODES + " LIMIT 0"}, InputError, "returns no nodes"),
         ({"cypher": KEYS, "where_node": "born > 1"}, UsageError, "--source-label"),
         ({"cypher": KEYS.replace(".id AS", ".name AS"), **LABELS}, InputError, "--key Person="),
