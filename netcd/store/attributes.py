@@ -4,21 +4,31 @@ from collections.abc import Sequence
 
 import polars as pl
 
+from netcd.assembly import conditions
 from netcd.assembly.naming import properties_matching
+from netcd.projection import Projection
 from netcd.store import cypher
 from netcd.store.packing import Pack, packs_on
 from netcd.store.schema import Schema
 
 
 class Attributes:
-    def __init__(self, schema: Schema, labels: Sequence[str], patterns: Sequence[str]) -> None:
+    def __init__(self, schema: Schema, labels: Sequence[str], projection: Projection) -> None:
         self._schema = schema
-        self._stored = set(schema.node_properties(labels, patterns) if patterns else [])
+        patterns, where = projection.attributes, projection.where_node
+        asked = [*patterns, *conditions.names_in(where)]
+        asked += [f"{name}_values" for name in asked if f"{name}_values" in schema.properties]
+        self._stored = set(schema.node_properties(labels, asked) if asked else [])
         packs = [pack for label in schema.labels for pack in self._packs(label)]
+        # Packed columns stand for their list, unless that is asked for by its own name.
         lists = {name for pack in packs for name in pack.properties}.difference(patterns)
-        self.known = [*sorted(self._stored - lists), *(n for pack in packs for n in pack.columns)]
-        """Packed columns stand for their list, unless that is asked for by its own name."""
-        self.names = properties_matching("node property", patterns, dict.fromkeys(self.known))
+        packed = (name for pack in packs for name in pack.columns)
+        known = dict.fromkeys([*sorted(self._stored - lists), *packed])
+        tested = conditions.properties_used("node property", where, known).values()
+        names = properties_matching("node property", [*patterns, *tested], known)
+        # A list of sparse features means little without its values.
+        paired = (f"{name}_values" for name in names if f"{name}_values" in known)
+        self.names = list(dict.fromkeys([*names, *paired]))
 
     def expressions(self, label: str) -> dict[str, str]:
         """What to read of a node `n` in this key space."""
@@ -30,19 +40,22 @@ class Attributes:
         """What `expressions` read, as columns. Of two values for a node, the later import's."""
         if not (packs := self._wanted_packs(label)):
             return frame
-        columns, wanted = frame.to_dict(), set(self.names)
-        history = self._schema.history
-        for pack in reversed(packs):
-            packed_by = history.source_of(label, pack.name)
-            for values in pack.unpacked(frame, wanted):
-                if (other := columns.get(name := values.name)) is not None:
-                    run = history.source_of(label, name)
-                    later = run and packed_by and run.id > packed_by.id
-                    both = (other, values) if later else (values, other)
-                    values = pl.select(pl.coalesce(both)).to_series()
-                columns[name] = values
-        ours = [name for name in frame.columns if name.startswith(":")]
-        return pl.DataFrame([columns[name] for name in [*ours, *self.names] if name in columns])
+        wanted = set(self.names)
+        sources = {pack.name: pack.unpacked(frame, wanted) for pack in packs}
+        for name in wanted.intersection(frame.columns):
+            sources.setdefault(name, []).append(frame[name])
+        columns: dict[str, pl.Series] = {}
+        for stored_as in sorted(sources, key=lambda name: self._run_of(label, name)):
+            for values in sources[stored_as]:
+                if (older := columns.get(values.name)) is not None:
+                    values = pl.select(pl.coalesce(values, older)).to_series()
+                columns[values.name] = values
+        ours = [values for values in frame if values.name.startswith(":")]
+        return pl.DataFrame(ours + [columns[name] for name in self.names if name in columns])
+
+    def _run_of(self, label: str, name: str) -> int:
+        run = self._schema.history.source_of(label, name)
+        return run.id if run else 0
 
     def _packs(self, label: str) -> list[Pack]:
         return [pack for pack in packs_on(self._schema.history, label) if pack.name in self._stored]

@@ -13,6 +13,7 @@ from netcd.executor import Advance, spans, tracking
 from netcd.network import Array, Origin
 from netcd.projection import Projection
 from netcd.store import cypher
+from netcd.store.attributes import Attributes
 from netcd.store.connection import Transaction
 from netcd.store.keys import KeyChoice
 from netcd.store.nodes import ID
@@ -85,15 +86,17 @@ class Extraction:
         return nodes.drop(ID), self._read_edges(transaction, nodes)
 
     def _read_nodes(self, transaction: Transaction) -> pl.DataFrame:
-        attributes = {name: cypher.value_of("n", name) for name in self._attributes()}
-        if "*" in self.projection.attributes or self.projection.metapath:
-            attributes[MORE_LABELS] = "labels(n)"
+        attributes = Attributes(self.schema, self.labels, self.projection)
+        all_labels = "*" in self.projection.attributes or self.projection.metapath
+        labels = {MORE_LABELS: "labels(n)"} if all_labels else {}
         frames = []
         for space, also_labelled in self.keys.sources():
             others = sorted(set(self.schema.properties) - {space.key_property})
             names = naming.name_properties(others)
             display = {NAME: cypher.text_of("n", names)} if names else {}
-            frame = space.read(transaction, display | attributes, also_labelled=also_labelled)
+            expressions = display | labels | attributes.expressions(space.label)
+            frame = space.read(transaction, expressions, also_labelled=also_labelled)
+            frame = attributes.unpacked(space.label, frame)
             frames.append(frame.with_columns(pl.lit(space.label).alias(LABEL)))
         nodes = stack(frames)
         if NAME in nodes.columns:
@@ -107,14 +110,6 @@ class Extraction:
     def _selected(self, nodes: pl.DataFrame) -> pl.DataFrame:
         """Those of the labels' nodes that belong to the network."""
         return nodes
-
-    def _attributes(self) -> list[str]:
-        patterns, where = self.projection.attributes, self.projection.where_node
-        if not (patterns or where):
-            return []
-        known = self.schema.node_properties(self.labels, [*patterns, *conditions.names_in(where)])
-        tested = conditions.properties_used("node property", where, known).values()
-        return naming.properties_matching("node property", [*patterns, *tested], known)
 
     def _read_edges(self, transaction: Transaction, nodes: pl.DataFrame) -> pl.DataFrame:
         starts = {type: self._possible_sources(type, nodes) for type in self.types}

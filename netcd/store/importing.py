@@ -10,7 +10,7 @@ from netcd.errors import ConflictError
 from netcd.store import cypher, matching
 from netcd.store.batches import Job, columns, progress_of, send
 from netcd.store.nodes import ID, KeySpace, relationship_job, with_end_ids
-from netcd.store.packing import Pack, packs_on, plan_packs
+from netcd.store.packing import FEWEST_COLUMNS, Pack, packs_on, plan_packs
 from netcd.store.replacing import Replacement
 from netcd.store.runs import Record, Writer, make_unique
 from netcd.store.schema import KEY_PROPERTY, Schema
@@ -125,11 +125,14 @@ class Import:
 
     def _packs_for(self, table: NodeTable) -> list[Pack]:
         label, schema = table.label, self._schema
+        if table.frame.width < FEWEST_COLUMNS:
+            return []
         if self._earlier:
             return [Pack(**stored) for stored in self._earlier.details["packs"].get(label, [])]
         if label not in schema.labels or (self._replacement and label in self._replacement.labels):
             return plan_packs(table.frame, [], [KEY_PROPERTY])
-        return plan_packs(table.frame, packs_on(schema.history, label), schema.properties)
+        taken = schema.node_properties([label], ["*"])
+        return plan_packs(table.frame, packs_on(schema.history, label), taken)
 
     def _packed(self, table: NodeTable) -> NodeTable:
         for pack in self._packs[table.label]:

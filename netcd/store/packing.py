@@ -43,7 +43,8 @@ class Pack:
         cells = pl.DataFrame([frame[name] for name in self.columns])
         rest = frame.drop(self.columns)
         filled = _filled(cells)
-        values = pl.Series(self.name, cells.fill_null(0).to_numpy()[filled])
+        dtype = pl.Float64 if pl.Float64 in cells.dtypes else pl.Int64
+        values = pl.Series(self.name, cells.cast(dtype).fill_null(0).to_numpy()[filled])
         rows, places = np.nonzero(filled)
         parts = [values, pl.Series(self.positions, places)] if self.positions else [values]
         lists = pl.DataFrame([pl.Series(":row", rows), *parts]).group_by(":row").all()
@@ -56,7 +57,7 @@ class Pack:
         lists = frame[self.name]
         if lists.dtype.base_type() != pl.List:
             return []
-        lengths = lists.list.len().fill_null(0).to_numpy()
+        lengths = lists.list.len().fill_null(0).cast(pl.Int64).to_numpy()
         rows = np.repeat(np.arange(frame.height), lengths)
         if self.positions:
             places = frame[self.positions].explode().drop_nulls().to_numpy()
@@ -107,9 +108,10 @@ def _groups(frame: pl.DataFrame) -> list[tuple[str, list[str]]]:
     schema = frame.schema
     by_stem: dict[str, list[str]] = {}
     for name in properties_of(frame):
-        if schema[name] in (pl.Int64, pl.Float64):
+        if schema[name] in (pl.Int64, pl.Float64) or not frame[name].count():
             by_stem.setdefault(re.sub(r"[\W_]*\d+$", "", name) or _UNRELATED, []).append(name)
     groups = [(stem, names) for stem, names in by_stem.items() if len(names) >= FEWEST_COLUMNS]
+    groups = [(stem, names) for stem, names in groups if any(frame[n].count() for n in names)]
     grouped = {name for _, names in groups for name in names}
     for dtype in (pl.Int64, pl.Float64):
         names = [n for n in properties_of(frame) if schema[n] == dtype and n not in grouped]
