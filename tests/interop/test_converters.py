@@ -142,8 +142,8 @@ def test_pandas_frames_keep_their_index_gaps_and_dates():
 
 def test_converted_tables_can_be_stored(db):
     graph = awkward(nx.MultiDiGraph)
-    db.import_tables(interop.tables_from_networkx(graph, label="Person", type="KNOWS"))
-    stored = db.project(labels=["Person"], types=["KNOWS"], parallel="count")
+    db.import_tables(interop.tables_from_networkx(graph, type="KNOWS"))
+    stored = db.project(types=["KNOWS"], parallel="count")
     assert stored.fingerprint == interop.from_networkx(graph, parallel="count").fingerprint
 
 
