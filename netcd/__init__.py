@@ -15,20 +15,33 @@ from typing import TYPE_CHECKING, Any
 __version__ = "0.1.0"
 
 if TYPE_CHECKING:
-    from netcd import centrality
+    from netcd import centrality, interop, matrices
     from netcd.centrality.scoring import score
     from netcd.errors import NetcdError
     from netcd.executor import running
+    from netcd.exporting import export
+    from netcd.exporting.matrices import save_matrix
     from netcd.files import read
+    from netcd.interop import (
+        from_frames,
+        from_igraph,
+        from_networkx,
+        from_scipy,
+        to_frames,
+        to_igraph,
+        to_networkx,
+        to_scipy,
+    )
     from netcd.network import Network
     from netcd.projection import Projection
-    from netcd.results import Embedding, Links, NodeScores, Partition, Run, Scores
+    from netcd.results import Embedding, Links, Matrix, NodeScores, Partition, Run, Scores
     from netcd.store import Database, connect
 
 __all__ = [
     "Database",
     "Embedding",
     "Links",
+    "Matrix",
     "NetcdError",
     "Network",
     "NodeScores",
@@ -38,19 +51,34 @@ __all__ = [
     "Scores",
     "centrality",
     "connect",
+    "export",
+    "from_frames",
+    "from_igraph",
+    "from_networkx",
+    "from_scipy",
+    "interop",
+    "matrices",
     "read",
     "running",
+    "save_matrix",
     "score",
+    "to_frames",
+    "to_igraph",
+    "to_networkx",
+    "to_scipy",
 ]
 
 _HOMES = {
     "centrality.scoring": ["score"],
     "errors": ["NetcdError"],
     "executor": ["running"],
+    "exporting": ["export"],
+    "exporting.matrices": ["save_matrix"],
     "files": ["read"],
+    "interop": [name for name in __all__ if name.startswith(("from_", "to_"))],
     "network": ["Network"],
     "projection": ["Projection"],
-    "results": ["Embedding", "Links", "NodeScores", "Partition", "Run", "Scores"],
+    "results": ["Embedding", "Links", "Matrix", "NodeScores", "Partition", "Run", "Scores"],
     "store": ["Database", "connect"],
 }
 

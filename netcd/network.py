@@ -144,7 +144,7 @@ class Network:
 
         A strength of zero is no tie. Undirected, the matrix is symmetric and a loop counts twice.
         """
-        matrix = self._merged.copy()
+        matrix = self.merged.copy()
         if self._holds_distances:
             self._require_positive(matrix)
             np.reciprocal(matrix.data, out=matrix.data)
@@ -161,7 +161,7 @@ class Network:
     @cached_property
     def lengths(self) -> csr_array:
         """Positive lengths from row to column, without loops: 1 / strength for strengths."""
-        matrix = self._merged
+        matrix = self.merged
         kept = _rows(matrix) != matrix.indices
         if not self._holds_distances:
             kept &= matrix.data != 0
@@ -191,13 +191,13 @@ class Network:
         """A digest that changes when nodes, ties, weights or direction do."""
         digest = hashlib.sha256(f"{self.directed} {self._holds_distances}".encode())
         digest.update(self.nodes.select(LABEL, KEY).write_csv(quote_style="always").encode())
-        for array in (self._merged.indptr, self._merged.indices, self._merged.data):
+        for array in (self.merged.indptr, self.merged.indices, self.merged.data):
             digest.update(array)
         return digest.hexdigest()[:16]
 
     @cached_property
     def summary(self) -> dict[str, Any]:
-        merged = self._merged
+        merged = self.merged
         loops = np.count_nonzero(_rows(merged) == merged.indices)
         return {
             "nodes": self.node_count,
@@ -216,14 +216,14 @@ class Network:
 
     @cached_property
     def _negative_edge(self) -> str | None:
-        return self._first_entry(self._merged, self._merged.data < 0)
+        return self._first_entry(self.merged, self.merged.data < 0)
 
     @property
     def _holds_distances(self) -> bool:
         return self.weighted and self.projection.weight_means == "distance"
 
     @cached_property
-    def _merged(self) -> csr_array:
+    def merged(self) -> csr_array:
         """One entry for each pair of nodes, in the weights' own units; zeros are kept."""
         n = self.node_count
         rows, columns = self.sources.astype(np.int64), self.targets.astype(np.int64)

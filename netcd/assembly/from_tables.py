@@ -70,10 +70,9 @@ def _edges_among(table: EdgeTable, positions: pl.DataFrame) -> pl.DataFrame:
     """The table's edges whose ends were both selected, with keys turned into rows."""
     ends = []
     for end, label in ((SOURCE, table.source_label), (TARGET, table.target_label)):
-        rows = positions.filter(pl.col(LABEL) == label)
-        ends.append(
-            pl.col(end).replace_strict(rows[KEY], rows["row"], default=None).cast(pl.UInt32)
-        )
+        rows = positions.filter(pl.col(LABEL) == label).select(pl.col(KEY).alias(end), "row")
+        found = table.frame.select(end).join(rows, on=end, how="left", maintain_order="left")
+        ends.append(found["row"].alias(end))
     return table.frame.with_columns(
         *ends,
         pl.lit(table.type, pl.Categorical).alias(TYPE),

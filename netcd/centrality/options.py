@@ -8,5 +8,10 @@ Direction = Annotated[
     Literal["in", "out", "both"],
     Help("Which edges count for a node in a directed network: incoming, outgoing or both."),
 ]
+Convention = Annotated[
+    Literal["default", "networkx", "igraph", "gds", "textbook"],
+    Help("Give the numbers of another tool: its scale and, unless you set one, its direction."),
+]
+Seed = Annotated[int, Help("The same seed gives the same result.", at_least=0)]
 Tolerance = Annotated[float, Help("Stop when the residual falls below this.", above=0)]
 MaxIterations = Annotated[int, Help("Give up, with a warning, after this many steps.", at_least=1)]

@@ -45,19 +45,20 @@ class Searches:
         self._links = unsigned(lengths + lengths.T if directed else lengths)
         hubs = np.argsort(-np.diff(self._links[0]).astype(np.int64), kind="stable")
         order, component = breadth_first(*self._links, hubs)
-        self._place = np.empty(len(order), np.uint32)
-        self._place[order] = np.arange(len(order))
+        self.place = np.empty(len(order), np.uint32)
+        self.place[order] = np.arange(len(order))
 
         rows = lengths[order]
-        self._job = Job(
+        self.job = Job(
             indptr=rows.indptr.astype(np.uint32),
-            indices=self._place.take(rows.indices),
+            indices=self.place.take(rows.indices),
             lengths=rows.data,
             mass=np.ones(len(order)) if mass is None else mass[order],
             twins=np.ones(len(order)) if twins is None else twins[order],
             abandoned=np.zeros(1, np.bool_),
         )
-        self._sources = order[np.diff(rows.indptr) > 0]
+        self.sources = order[np.diff(rows.indptr) > 0]
+        """The nodes to search from, in the outer numbering: by default, all that have an arc."""
         self._reach = _arcs_in_reach(lengths, component, directed)
 
     @classmethod
@@ -70,45 +71,38 @@ class Searches:
         from netcd.kernels.bit_search import BITS, hop_sums
         from netcd.kernels.vectors import LANES
 
-        job, n = self._job, len(self._place)
+        job, n = self.job, len(self.place)
         if not counts_hops(job.lengths):
-            return self._add_up(np.zeros((2, n)), length_sums, LANES, description)
+            return self.add_up(np.zeros((2, n)), length_sums, LANES, description)[:, self.place]
         inward = job.indptr, job.indices
         if self._directed:
             inward = unsigned(_pattern(*inward).tocsc())
-        return self._add_up(np.zeros((2, n)), partial(hop_sums, inward), BITS, description)
+        sums = self.add_up(np.zeros((2, n)), partial(hop_sums, inward), BITS, description)
+        return sums[:, self.place]
 
-    def dependencies(self, description: str) -> Array:
-        """For each node, the sum over s and t of mass[s] mass[t] (its share of their paths)."""
-        from netcd.kernels.hop_brandes import hop_dependencies
-        from netcd.kernels.length_brandes import length_dependencies
-        from netcd.kernels.vectors import LANES
-
-        kernel = hop_dependencies if counts_hops(self._job.lengths) else length_dependencies
-        return self._add_up(np.zeros(len(self._place)), kernel, LANES, description)
-
-    def _add_up(self, sums: Array, kernel: Kernel, width: int, description: str) -> Array:
-        job = self._job._replace(abandoned=np.zeros(1, np.bool_))
+    def add_up(self, sums: Array, kernel: Kernel, width: int, description: str) -> Array:
+        """Add what a kernel gives for each chunk of sources to `sums`, in the inner numbering."""
+        job = self.job._replace(abandoned=np.zeros(1, np.bool_))
         try:
             for part in map_chunks(kernel, self._chunks(width), job, description=description):
                 sums += part
         finally:
             # On a large network one batch takes seconds, which is too long to wait after Ctrl-C.
             job.abandoned[0] = True
-        return sums[..., self._place]
+        return sums
 
     def _chunks(self, width: int) -> list[tuple[list[Array]]]:
         """Batches of sources, in chunks that do not depend on the number of threads."""
         from netcd.kernels.neighbourhoods import in_batches
 
-        sources = in_batches(*self._links, self._sources, width)
+        sources = in_batches(*self._links, self.sources, width)
         starts = np.arange(0, len(sources), width)
-        work = np.minimum(np.add.reduceat(self._reach[sources], starts), len(self._job.indices))
+        work = np.minimum(np.add.reduceat(self._reach[sources], starts), len(self.job.indices))
         # Each chunk also pays for arrays as long as the network has nodes.
-        chunk_numbers = (np.cumsum(work) - work) // (_CHUNK_ARCS + 4 * len(self._place))
+        chunk_numbers = (np.cumsum(work) - work) // (_CHUNK_ARCS + 4 * len(self.place))
         chunks = defaultdict(list)
         for number, start in zip(chunk_numbers.tolist(), starts.tolist(), strict=True):
-            chunks[number].append(self._place[sources[start : start + width]])
+            chunks[number].append(self.place[sources[start : start + width]])
         return [(batches,) for batches in chunks.values()]
 
 

@@ -23,6 +23,7 @@ _COMMANDS = {
     "Analyse it": {
         "score": ("methods", "Compute the five main centralities."),
         "centrality": ("methods", "Rank nodes by one measure."),
+        "profile": ("profiling", "Describe a network's size, degrees, distances and clustering."),
     },
     "See what is stored": {
         "schema": ("stored", "List labels, types, counts and what netcd wrote."),

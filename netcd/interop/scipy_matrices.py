@@ -66,7 +66,7 @@ def tables_from_scipy(
 
 def to_scipy(network: Network) -> tuple[csr_array, pl.DataFrame]:
     """The weights, with parallel edges combined and a loop once, and a frame of the rows' nodes."""
-    return network._merged.copy(), frame_of_nodes(network)
+    return network.merged.copy(), frame_of_nodes(network)
 
 
 def _entries(matrix: Any) -> coo_array:

@@ -213,7 +213,8 @@ class Import:
             )
         for name in theirs:
             given = table.frame.select(KEY).filter(table.frame[name].is_not_null())
-            if count := stored.filter(stored[name]).join(given, on=KEY, how="semi").height:
+            holders = stored.filter(stored[name].cast(pl.Boolean))
+            if count := holders.join(given, on=KEY, how="semi").height:
                 raise ConflictError(
                     f"{count:,} {label} nodes have a property {name!r} that netcd did not store.",
                     "Rename the column, or overwrite the property with --force.",

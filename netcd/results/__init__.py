@@ -1,0 +1,21 @@
+"""What methods return. A result's shape, never its method, decides how it is shown and stored."""
+
+from netcd.results.base import Convergence, Result, Run
+from netcd.results.links import Links
+from netcd.results.matrix import Matrix
+from netcd.results.nodes import Embedding, NodeResult, NodeScores, Partition, Scores
+from netcd.results.table import Table
+
+__all__ = [
+    "Convergence",
+    "Embedding",
+    "Links",
+    "Matrix",
+    "NodeResult",
+    "NodeScores",
+    "Partition",
+    "Result",
+    "Run",
+    "Scores",
+    "Table",
+]

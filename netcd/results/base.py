@@ -1,0 +1,78 @@
+"""What every result has, and the columns that several shapes show."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from netcd.network import Array, Network
+from netcd.projection import Projection
+
+
+@dataclass(frozen=True)
+class Convergence:
+    """How an iteration ended."""
+
+    converged: bool
+    iterations: int
+    residual: float
+
+
+@dataclass(frozen=True)
+class Run:
+    """How a result was made."""
+
+    method: str
+    parameters: Mapping[str, Any]
+    projection: Projection
+    fingerprint: str
+    version: str
+    seconds: float
+    convergence: Convergence | None = None
+
+    def to_dict(self) -> dict[str, Any]:
+        convergence = asdict(self.convergence) if self.convergence else None
+        return vars(self) | {"projection": self.projection.stated, "convergence": convergence}
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Result(ABC):
+    network: Network
+    run: Run | None = field(default=None, kw_only=True)
+    """Attached by `@method`; None on a result that you build yourself."""
+    convergence: Convergence | None = field(default=None, kw_only=True)
+    details: Mapping[str, Any] = field(default_factory=dict, kw_only=True)
+    """Figures about the result as a whole, such as an eigenvalue or a modularity."""
+
+    @property
+    def summary(self) -> dict[str, Any]:
+        return self.network.summary | dict(self.details)
+
+    @abstractmethod
+    def to_frame(self) -> pl.DataFrame:
+        """The rows that the command line shows, in the same order."""
+
+    def __repr__(self) -> str:
+        made_by = f" from {self.run.method}" if self.run else ""
+        return f"{type(self).__name__}{made_by} on {self.network!r}\n{self.to_frame()}"
+
+
+def finite(name: str, values: Array) -> pl.Series:
+    """A column in which NaN and infinity are absent."""
+    return pl.Series(name, values).scatter(np.flatnonzero(~np.isfinite(values)), None)
+
+
+def best_first(frame: pl.DataFrame, column: str) -> pl.DataFrame:
+    return frame.sort(column, descending=True, nulls_last=True, maintain_order=True)
+
+
+def pairs(network: Network, sources: Array, targets: Array, *columns: pl.Series) -> pl.DataFrame:
+    ends = {"source": sources, "target": targets}
+    ids = [network.ids.gather(nodes).alias(end) for end, nodes in ends.items()]
+    if network.names is None:
+        return pl.DataFrame([*ids, *columns])
+    names = [network.names.gather(nodes).alias(f"{end}_name") for end, nodes in ends.items()]
+    return pl.DataFrame([*ids, *columns, *names])
