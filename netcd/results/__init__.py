@@ -1,6 +1,7 @@
 """What methods return. A result's shape, never its method, decides how it is shown and stored."""
 
 from netcd.results.base import Convergence, Result, Run
+from netcd.results.edges import EdgeScores
 from netcd.results.links import Links
 from netcd.results.matrix import Matrix
 from netcd.results.nodes import Embedding, NodeResult, NodeScores, Partition, Scores
@@ -8,6 +9,7 @@ from netcd.results.table import Table
 
 __all__ = [
     "Convergence",
+    "EdgeScores",
     "Embedding",
     "Links",
     "Matrix",

@@ -2,14 +2,15 @@
 
 from abc import abstractmethod
 from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Any, Self
 
 import numpy as np
 import polars as pl
 
 from netcd.network import Array
-from netcd.results.base import Result, best_first, finite
+from netcd.results.base import Result, finite
+from netcd.results.ranking import Rankable, Unit, suffix
 from netcd.tables import LABEL
 
 
@@ -40,11 +41,15 @@ class _NodeValues(NodeResult):
         return [finite(name, self.values)]
 
 
-class NodeScores(_NodeValues):
+@dataclass(frozen=True, eq=False, repr=False)
+class NodeScores(_NodeValues, Rankable):
     """A number for each node."""
 
     def to_frame(self) -> pl.DataFrame:
-        return best_first(self._beside_nodes(*self.properties("score")), "score")
+        return self._ordered(self._beside_nodes(*self.properties(self.unit)), self.unit)
+
+    def properties(self, name: str) -> list[pl.Series]:
+        return [self._column(name, self.values)]
 
 
 class Partition(_NodeValues):
@@ -69,7 +74,7 @@ class Embedding(_NodeValues):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Scores(NodeResult):
+class Scores(NodeResult, Rankable):
     """Several measures of one network. The name given to a write is put before each measure's."""
 
     measures: Mapping[str, NodeScores]
@@ -83,8 +88,13 @@ class Scores(NodeResult):
 
     def to_frame(self) -> pl.DataFrame:
         """A column for each measure, with the nodes ordered by the last."""
-        return best_first(self._beside_nodes(*self.properties("")), list(self.measures)[-1])
+        columns = self.properties("")
+        return self._ordered(self._beside_nodes(*columns), columns[-1].name)
 
     def properties(self, name: str) -> list[pl.Series]:
-        measures = self.measures.items()
-        return [finite(name + measure, scores.values) for measure, scores in measures]
+        measures, end = self.measures.items(), suffix(self.unit)
+        return [self._column(name + measure + end, scores.values) for measure, scores in measures]
+
+    def _with_places(self, unit: Unit) -> Self:
+        measures = {name: scores._converted(unit) for name, scores in self.measures.items()}
+        return replace(self, measures=measures)

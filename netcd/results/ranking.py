@@ -1,0 +1,80 @@
+"""Scores as ranks and percentiles, under one rule for ties."""
+
+from dataclasses import dataclass, field, replace
+from typing import Literal, Self
+
+import numpy as np
+import polars as pl
+
+from netcd.errors import UsageError
+from netcd.network import Array
+from netcd.results.base import Result, best_first, finite
+
+Unit = Literal["score", "rank", "percentile"]
+
+_RELATIVE_NOISE = 1e-12
+_NOISE_OF_LARGEST = 1e-15
+
+
+def levels(values: Array) -> Array:
+    """Number the distinct finite values from 0, the lowest first.
+
+    A float ties with the next lower one if they differ by at most 1e-12 of their size, or 1e-15
+    of the largest. Rounding to a grid would instead part two values that straddle a line.
+    """
+    distinct, which = np.unique(values, return_inverse=True)
+    if distinct.dtype.kind != "f" or not len(distinct):
+        return which
+    sizes = np.abs(distinct)
+    noise = np.maximum(_RELATIVE_NOISE * sizes[1:], _NOISE_OF_LARGEST * sizes.max())
+    return np.r_[0, (np.diff(distinct) > noise).cumsum()][which]
+
+
+def _standing(values: Array, unit: Unit) -> Array:
+    defined = np.isfinite(values)
+    level = levels(values[defined])
+    at_most = np.bincount(level).cumsum()[level]
+    places = len(level) - at_most + 1 if unit == "rank" else 100 * at_most / len(level)
+    if defined.all():
+        return places
+    spread = np.full(len(values), np.nan)
+    spread[defined] = places
+    return spread
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Rankable(Result):
+    """Scores that can be turned into their places among each other."""
+
+    unit: Unit = field(default="score", kw_only=True)
+
+    def ranks(self) -> Self:
+        """1 plus the number of higher scores: 1, 2, 2, 4. Scores that agree to 12 digits tie."""
+        return self._converted("rank")
+
+    def percentiles(self) -> Self:
+        """The share of scores that are no higher, up to 100. Ties are those of `ranks`."""
+        return self._converted("percentile")
+
+    def _converted(self, unit: Unit) -> Self:
+        if self.unit != "score":
+            raise UsageError(f"These are {self.unit}s already.", "Convert the scores themselves.")
+        run = self.run and replace(self.run, parameters={**self.run.parameters, "as": f"{unit}s"})
+        return replace(self._with_places(unit), unit=unit, run=run)
+
+    def _with_places(self, unit: Unit) -> Self:
+        return replace(self, values=_standing(self.values, unit))  # type: ignore[call-arg,attr-defined]
+
+    def _column(self, name: str, values: Array) -> pl.Series:
+        column = finite(name, values)
+        return column.cast(pl.Int64) if self.unit == "rank" else column
+
+    def _ordered(self, frame: pl.DataFrame, column: str) -> pl.DataFrame:
+        if self.unit == "rank":
+            return frame.sort(column, nulls_last=True, maintain_order=True)
+        return best_first(frame, column)
+
+
+def suffix(unit: Unit) -> str:
+    """What ranks and percentiles add to a default name, so that they leave the scores alone."""
+    return "" if unit == "score" else f"_{unit}"
