@@ -113,6 +113,15 @@ class Twins:
         """Each member's sum of mass x distance, given each group's over the other groups."""
         return between[self.group] + self.gap[self.group] * self._mass_of_others()
 
+    def nearness_sums(self, between: Array) -> Array:
+        """Each member's sum of mass / distance, given each group's over the other groups."""
+        return between[self.group] + self._mass_of_others() / self.gap[self.group]
+
+    def pairs_within(self) -> Array:
+        """The sum of mass x mass over the ordered pairs of twins at 0, 1 and 2 hops."""
+        hops = self.gap[self.group].astype(np.intp)
+        return np.bincount(hops, self.member_mass * self._mass_of_others(), 3)
+
     def dependencies(self, between: Array) -> Array:
         """Each member's dependency, given each group's from the paths between other groups."""
         # The paths between twins that are not adjacent are shared evenly by all their neighbours.

@@ -9,7 +9,7 @@ from scipy.sparse import csr_array
 
 from netcd.centrality.folding import Twins, unsigned
 from netcd.executor import map_chunks
-from netcd.kernels.job import Array, Job
+from netcd.kernels.job import Array, Job, Tally
 
 Kernel = Callable[[Job, list[Array]], Array]
 
@@ -65,20 +65,21 @@ class Searches:
     def between(cls, groups: Twins) -> "Searches":
         return cls(groups.lengths, directed=False, mass=groups.mass, twins=groups.count)
 
-    def distance_sums(self, description: str) -> Array:
-        """For each node v, the sums of mass[s] and of mass[s] d(s, v) over the s that reach it."""
+    def distance_sums(self, description: str, tally: Tally = Tally.DISTANCE) -> Array:
+        """For each node v, the sum of mass[s] over the s that reach it, and the tally."""
         from netcd.kernels.batched_dijkstra import length_sums
         from netcd.kernels.bit_search import BITS, hop_sums
         from netcd.kernels.vectors import LANES
 
-        job, n = self.job, len(self.place)
-        if not counts_hops(job.lengths):
-            return self.add_up(np.zeros((2, n)), length_sums, LANES, description)[:, self.place]
-        inward = job.indptr, job.indices
-        if self._directed:
-            inward = unsigned(_pattern(*inward).tocsc())
-        sums = self.add_up(np.zeros((2, n)), partial(hop_sums, inward), BITS, description)
-        return sums[:, self.place]
+        job, sums = self.job, np.zeros((2, len(self.place)))
+        if counts_hops(job.lengths):
+            inward = job.indptr, job.indices
+            if self._directed:
+                inward = unsigned(_pattern(*inward).tocsc())
+            self.add_up(sums, partial(hop_sums, tally, inward), BITS, description)
+        else:
+            self.add_up(sums, partial(length_sums, tally), LANES, description)
+        return sums if tally == Tally.PAIRS else sums.take(self.place, axis=1)
 
     def add_up(self, sums: Array, kernel: Kernel, width: int, description: str) -> Array:
         """Add what a kernel gives for each chunk of sources to `sums`, in the inner numbering."""

@@ -10,17 +10,29 @@ import numpy as np
 from numba import int64, njit
 
 from netcd.kernels.heap import Heap, empty_heap, lower, pop
-from netcd.kernels.job import Array, Job
+from netcd.kernels.job import Array, Job, Tally
 from netcd.kernels.vectors import LANES, below, least, load, spread, store, total, where, zero_rows
 
 
-def length_sums(job: Job, batches: list[Array]) -> Array:
+def length_sums(tally: Tally, job: Job, batches: list[Array]) -> Array:
     """The distance sums (see `Job`) from batches of up to LANES sources."""
     sums = np.zeros((2, len(job.mass)))
     search, source_mass = Distances(job), zero_rows(1, LANES, np.float64)
     for batch in batches:
         source_mass[0, : len(batch)] = job.mass[batch]
-        _add_sums(search.run(batch), search.rows, source_mass, sums)
+        _add_sums(search.run(batch), search.rows, source_mass, tally == Tally.NEARNESS, sums)
+    return sums
+
+
+def source_sums(tally: Tally, job: Job, batches: list[Array]) -> Array:
+    """For each source, the number of other nodes that it reaches, and the tally over them."""
+    sums, search = np.zeros((2, len(job.mass))), Distances(job)
+    for batch in batches:
+        distances = search.rows[search.run(batch), : len(batch)]
+        found = (distances > 0) & (distances < np.inf)
+        if tally == Tally.NEARNESS:
+            np.reciprocal(distances, out=distances, where=found)
+        sums[:, batch] = found.sum(axis=0), distances.sum(axis=0, where=found)
     return sums
 
 
@@ -79,10 +91,11 @@ def _search(
 
 
 @njit(cache=True, nogil=True)
-def _add_sums(reached: Array, rows: Array, source_mass: Array, sums: Array) -> None:
+def _add_sums(reached: Array, rows: Array, source_mass: Array, invert: bool, sums: Array) -> None:
     zeros, mass = spread(0.0), load(source_mass, 0)
     for v in reached:
         distances = load(rows, v)
         searches = below(zeros, distances) & below(distances, spread(np.inf))
         sums[0, v] += total(where(searches, mass, zeros))
-        sums[1, v] += total(where(searches, mass * distances, zeros))
+        terms = mass / distances if invert else mass * distances
+        sums[1, v] += total(where(searches, terms, zeros))

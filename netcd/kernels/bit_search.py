@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 from numba import njit, uint64
 
-from netcd.kernels.job import Array, Job
+from netcd.kernels.job import Array, Job, Tally
 from netcd.kernels.vectors import WORDS, any_bit, count_bits, load, spread, store, total, zero_rows
 
 BITS = 64 * WORDS
@@ -22,7 +22,7 @@ _STRIDE = 16
 """Arcs to pull along before looking whether anything is still missing."""
 
 
-def hop_sums(inward: tuple[Array, Array], job: Job, batches: list[Array]) -> Array:
+def hop_sums(tally: Tally, inward: tuple[Array, Array], job: Job, batches: list[Array]) -> Array:
     """The distance sums (see `Job`) from batches of up to BITS sources.
 
     `inward` is `indptr` and `indices` with every arc reversed.
@@ -32,7 +32,8 @@ def hop_sums(inward: tuple[Array, Array], job: Job, batches: list[Array]) -> Arr
     rows = [zero_rows(n, WORDS, np.uint64) for _ in range(3)]
     lists, flags = np.empty((3, n + 1), np.uint32), np.zeros((2, n), np.bool_)
     for batch in batches:
-        _search(job, inward, batch, _digit_planes(job.mass[batch]), *rows, *lists, *flags, sums)
+        planes = _digit_planes(job.mass[batch])
+        _search(job, int(tally), inward, batch, planes, *rows, *lists, *flags, sums)
     return sums
 
 
@@ -45,6 +46,7 @@ def _digit_planes(masses: Array) -> Array:
 @njit(cache=True, nogil=True)
 def _search(
     job: Job,
+    tally: int,
     inward: tuple[Array, Array],
     sources: Array,
     planes: Array,
@@ -81,6 +83,7 @@ def _search(
             active_count += uint64(any_bit(after ^ before))
 
         running, frontier_arcs = nothing, uint64(0)
+        worth = 1 / max(distance, 1) if tally == Tally.NEARNESS else distance
         for i in range(active_count):
             v, searches = active[i], load(frontier, i)
             running = running | searches
@@ -93,7 +96,10 @@ def _search(
                 for digit in range(len(planes)):
                     masses = masses + (count_bits(searches & load(planes, digit)) << digit)
                 sums[0, v] += total(masses)
-                sums[1, v] += total(masses) * distance
+                if tally == Tally.PAIRS:
+                    sums[1, int(distance)] += total(masses) * job.mass[v]
+                else:
+                    sums[1, v] += total(masses) * worth
 
         if frontier_arcs > _LARGE_FRONTIER * (len(indices) + len(seen)):
             touched_count = _pull(inward, running, seen, arriving, touched)

@@ -1,5 +1,6 @@
 """What all the shortest-path searches over one network share."""
 
+from enum import IntEnum
 from typing import Any, NamedTuple
 
 from numpy.typing import NDArray
@@ -7,10 +8,21 @@ from numpy.typing import NDArray
 Array = NDArray[Any]
 
 
+class Tally(IntEnum):
+    """What a search for distances adds up in its second row."""
+
+    DISTANCE = 0
+    """For each node v, mass[s] d(s, v)."""
+    NEARNESS = 1
+    """For each node v, mass[s] / d(s, v)."""
+    PAIRS = 2
+    """For each number of hops, mass[s] mass[v] over the pairs that far apart."""
+
+
 class Job(NamedTuple):
     """A network to search. Its kernels take batches of sources s, and add up for each node v:
 
-    - distance sums, in two rows: mass[s] and mass[s] d(s, v), where s is not v and reaches it; or
+    - distance sums, in two rows: mass[s] and a `Tally`, where s is not v and reaches it; or
     - dependencies: mass[s] mass[t] times the share of shortest s-t paths that pass v, for every t.
     """
 
