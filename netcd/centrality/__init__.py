@@ -1,9 +1,23 @@
 """Rank nodes by how central they are."""
 
 from netcd.centrality.betweenness import betweenness
-from netcd.centrality.closeness import closeness
+from netcd.centrality.closeness import closeness, harmonic
+from netcd.centrality.cores import core_number
 from netcd.centrality.degree import degree
+from netcd.centrality.edge_betweenness import edge_betweenness
 from netcd.centrality.eigenvector import eigenvector
 from netcd.centrality.pagerank import pagerank
+from netcd.centrality.triads import clustering, triangles
 
-__all__ = ["betweenness", "closeness", "degree", "eigenvector", "pagerank"]
+__all__ = [
+    "betweenness",
+    "closeness",
+    "clustering",
+    "core_number",
+    "degree",
+    "edge_betweenness",
+    "eigenvector",
+    "harmonic",
+    "pagerank",
+    "triangles",
+]

@@ -12,13 +12,17 @@ Rows = tuple[Array, Array, Array]
 
 
 def rows_of(matrix: csr_array) -> Rows:
-    """A matrix as the kernels take it: unsigned indices, and no weights if all are 1."""
-    weights = np.empty(0) if (matrix.data == 1).all() else matrix.data
+    """A matrix as the kernels take it, with no weights if all are 1."""
+    return *arcs_of(matrix), np.empty(0) if (matrix.data == 1).all() else matrix.data
+
+
+def arcs_of(matrix: csr_array) -> tuple[Array, Array]:
+    """`indptr` and `indices`, unsigned."""
     indptr, indices = (
         array.astype(np.int32, copy=False).view(np.uint32)
         for array in (matrix.indptr, matrix.indices)
     )
-    return indptr, indices, weights
+    return indptr, indices
 
 
 def matrix_of(rows: Rows) -> csr_array:
