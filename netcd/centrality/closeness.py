@@ -1,42 +1,94 @@
-"""Closeness centrality."""
+"""Closeness and harmonic centrality."""
+
+from functools import partial
+from typing import Annotated, Literal
 
 import numpy as np
-from scipy.sparse import csr_array
 
-from netcd.centrality.folding import Blocks, Twins, can_fold
-from netcd.centrality.options import Direction
-from netcd.centrality.searches import Searches, counts_hops
+from netcd.centrality.distances import distance_sums, nearness_sums
+from netcd.centrality.options import Convention, Seed
+from netcd.centrality.sampled_distances import sampled_scores
+from netcd.kernels.job import Tally
 from netcd.method import method
 from netcd.network import Array, Network
+from netcd.parameters import Help
 from netcd.results import NodeScores
 
-_TASK = "Closeness"
+Direction = Annotated[
+    Literal["in", "out", "both"] | None,
+    Help("In a directed network: distances to a node (the default), from it, or either way."),
+]
+Samples = Annotated[
+    int | None,
+    Help("Estimate from this many nodes of each component, and state the error.", at_least=2),
+]
 
 
 @method(weights="distance")
-def closeness(network: Network, *, direction: Direction = "in") -> NodeScores:
+def closeness(
+    network: Network,
+    *,
+    direction: Direction = None,
+    convention: Convention = "default",
+    samples: Samples = None,
+    seed: Seed = 0,
+) -> NodeScores:
     """Rank nodes by how near they are to all others.
 
     The score is (r / S) (r / (n - 1)), where r other nodes can reach the node and their distances
     to it add up to S. On a connected network that is one over the mean distance; elsewhere the
     second factor keeps a small component from looking central. It is 0 if r is. A strength w
-    counts as a length of 1 / w. The result is exact.
+    counts as a length of 1 / w. The result is exact unless you ask for samples.
+
+    The conventions gds and igraph give r / S, the latter ignoring direction; textbook gives 1 / S.
 
     Wasserman and Faust, Social Network Analysis (1994), section 5.2.
     """
-    seen_as = network.undirected if direction == "both" else network
-    if can_fold(seen_as):
-        reached, distance = _folded_sums(seen_as.lengths)
-    else:
-        lengths = network.lengths if direction == "in" else network.lengths.T.tocsr()
-        reached, distance = Searches(lengths, directed=True).distance_sums(_TASK)
-    nearness = np.divide(reached, distance, out=np.zeros(len(reached)), where=reached > 0)
-    return NodeScores(network, nearness * reached / max(network.node_count - 1, 1))
+    seen_as, inward = _oriented(network, direction, convention)
+    scale = partial(_closeness, convention, network.node_count)
+    if samples is None or samples >= network.node_count:
+        return NodeScores(network, scale(*distance_sums(seen_as, inward=inward)))
+    scores, details = sampled_scores(seen_as, inward, Tally.DISTANCE, scale, samples, seed)
+    return NodeScores(network, scores, details=details)
 
 
-def _folded_sums(lengths: csr_array) -> tuple[Array, Array]:
-    """For each node, the number of others in reach and the sum of their distances."""
-    blocks = Blocks.of(lengths)
-    twins = Twins.of(blocks.lengths, blocks.mass, merge=counts_hops(lengths.data))
-    _, sums = Searches.between(twins).distance_sums(_TASK)
-    return blocks.component_size - 1, blocks.distance_sums(twins.distance_sums(sums))
+@method(weights="distance")
+def harmonic(
+    network: Network,
+    *,
+    direction: Direction = None,
+    convention: Convention = "default",
+    samples: Samples = None,
+    seed: Seed = 0,
+) -> NodeScores:
+    """Rank nodes by nearness, in a way that suits disconnected networks.
+
+    The score is the sum of 1 / distance from all other nodes; one that is out of reach adds 0. A
+    strength w counts as a length of 1 / w. The result is exact unless you ask for samples.
+
+    The conventions gds and igraph divide by n - 1, the latter ignoring direction.
+
+    Boldi and Vigna, Axioms for centrality (2014).
+    """
+    seen_as, inward = _oriented(network, direction, convention)
+    divisor = max(network.node_count - 1, 1) if convention in ("igraph", "gds") else 1
+    if samples is None or samples >= network.node_count:
+        return NodeScores(network, nearness_sums(seen_as, inward=inward) / divisor)
+    scores, details = sampled_scores(
+        seen_as, inward, Tally.NEARNESS, lambda _, sums: sums / divisor, samples, seed
+    )
+    return NodeScores(network, scores, details=details)
+
+
+def _oriented(network: Network, direction: Direction, convention: str) -> tuple[Network, bool]:
+    """The network to search, and whether distances run to the node that is scored."""
+    direction = direction or ("both" if convention == "igraph" else "in")
+    return network.undirected if direction == "both" else network, direction != "out"
+
+
+def _closeness(convention: str, node_count: int, reached: Array, distance: Array) -> Array:
+    numerator = 1.0 if convention == "textbook" else reached
+    nearness = np.divide(numerator, distance, out=np.zeros(len(reached)), where=reached > 0)
+    if convention in ("default", "networkx"):
+        return nearness * reached / max(node_count - 1, 1)
+    return nearness

@@ -38,11 +38,12 @@ class Searches:
         mass: Array | None = None,
         twins: Array | None = None,
     ) -> None:
-        from netcd.kernels.neighbourhoods import breadth_first
+        from netcd.kernels.neighbourhoods import breadth_first, turned
 
         self._directed = directed
-        # Either way along an arc leads to a neighbour.
-        self._links = unsigned(lengths + lengths.T if directed else lengths)
+        self._links = unsigned(lengths)
+        if directed:  # either way along an arc leads to a neighbour
+            self._links = turned(*self._links, np.ones(lengths.shape[0], np.bool_), both=True)
         hubs = np.argsort(-np.diff(self._links[0]).astype(np.int64), kind="stable")
         order, component = breadth_first(*self._links, hubs)
         self.place = np.empty(len(order), np.uint32)
@@ -68,18 +69,26 @@ class Searches:
     def distance_sums(self, description: str, tally: Tally = Tally.DISTANCE) -> Array:
         """For each node v, the sum of mass[s] over the s that reach it, and the tally."""
         from netcd.kernels.batched_dijkstra import length_sums
-        from netcd.kernels.bit_search import BITS, hop_sums
+        from netcd.kernels.bit_search import BITS, HopSums
         from netcd.kernels.vectors import LANES
 
         job, sums = self.job, np.zeros((2, len(self.place)))
         if counts_hops(job.lengths):
-            inward = job.indptr, job.indices
-            if self._directed:
-                inward = unsigned(_pattern(*inward).tocsc())
-            self.add_up(sums, partial(hop_sums, tally, inward), BITS, description)
+            self.add_up(sums, HopSums(tally, self._inward()), BITS, description)
         else:
             self.add_up(sums, partial(length_sums, tally), LANES, description)
         return sums if tally == Tally.PAIRS else sums.take(self.place, axis=1)
+
+    def _inward(self) -> tuple[Array, Array]:
+        """The arcs that can follow another on a path, reversed."""
+        from netcd.kernels.neighbourhoods import turned
+
+        indptr, indices = self.job.indptr, self.job.indices
+        if not self._directed:
+            return indptr, indices
+        entered = np.zeros(len(self.place), np.bool_)
+        entered[indices] = True
+        return turned(indptr, indices, entered, both=False)
 
     def add_up(self, sums: Array, kernel: Kernel, width: int, description: str) -> Array:
         """Add what a kernel gives for each chunk of sources to `sums`, in the inner numbering."""

@@ -7,6 +7,7 @@ A source may stand for several nodes. Its mass is then counted one binary digit 
 plane k holds the searches whose mass has digit k set.
 """
 
+import threading
 from typing import Any
 
 import numpy as np
@@ -22,19 +23,27 @@ _STRIDE = 16
 """Arcs to pull along before looking whether anything is still missing."""
 
 
-def hop_sums(tally: Tally, inward: tuple[Array, Array], job: Job, batches: list[Array]) -> Array:
+class HopSums(threading.local):
     """The distance sums (see `Job`) from batches of up to BITS sources.
 
-    `inward` is `indptr` and `indices` with every arc reversed.
+    `inward` is `indptr` and `indices` with every arc reversed. It may leave out arcs from nodes
+    that no arc enters, which only the first step crosses. Each thread has room of its own.
     """
-    n = len(job.mass)
-    sums = np.zeros((2, n))
-    rows = [zero_rows(n, WORDS, np.uint64) for _ in range(3)]
-    lists, flags = np.empty((3, n + 1), np.uint32), np.zeros((2, n), np.bool_)
-    for batch in batches:
-        planes = _digit_planes(job.mass[batch])
-        _search(job, int(tally), inward, batch, planes, *rows, *lists, *flags, sums)
-    return sums
+
+    def __init__(self, tally: Tally, inward: tuple[Array, Array]) -> None:
+        n = len(inward[0]) - 1
+        self._task = int(tally), inward
+        self._room = (
+            *(zero_rows(n, WORDS, np.uint64) for _ in range(3)),
+            *np.empty((3, n + 1), np.uint32),
+            *np.zeros((2, n), np.bool_),
+        )
+
+    def __call__(self, job: Job, batches: list[Array]) -> Array:
+        sums = np.zeros((2, len(job.mass)))
+        for batch in batches:
+            _search(job, *self._task, batch, _digit_planes(job.mass[batch]), *self._room, sums)
+        return sums
 
 
 def _digit_planes(masses: Array) -> Array:
@@ -101,7 +110,7 @@ def _search(
                 else:
                     sums[1, v] += total(masses) * worth
 
-        if frontier_arcs > _LARGE_FRONTIER * (len(indices) + len(seen)):
+        if distance and frontier_arcs > _LARGE_FRONTIER * (len(inward[1]) + len(seen)):
             touched_count = _pull(inward, running, seen, arriving, touched)
         else:
             touched_count = uint64(0)

@@ -78,3 +78,32 @@ def _in_batches(
                 if met_by[w] != seed:
                     met_by[w], queue[found] = seed, w
                     found += 1
+
+
+def turned(indptr: Array, indices: Array, tails: Array, *, both: bool) -> tuple[Array, Array]:
+    """The arcs out of the nodes marked in `tails`, reversed or, if `both`, running either way."""
+    ends, heads = np.zeros(len(indptr) + 1, np.uint32), np.empty(len(indices) << both, np.uint32)
+    _turn(indptr, indices, tails, both, ends, heads)
+    return ends[:-1], heads[: ends[-1]]
+
+
+@njit(cache=True, nogil=True)
+def _turn(indptr: Array, indices: Array, tails: Array, both: bool, ends: Array, heads: Array) -> None:
+    # A counting sort, in which next_free[v] moves from the start of row v to its end.
+    sizes, next_free = ends[2:], ends[1:]
+    for v in range(len(tails)):
+        if tails[v]:
+            sizes[v] += both * (indptr[v + 1] - indptr[v])
+            for arc in range(indptr[v], indptr[v + 1]):
+                sizes[indices[arc]] += 1
+    for v in range(len(tails)):
+        sizes[v] += next_free[v]
+    for v in range(len(tails)):
+        if tails[v]:
+            for arc in range(indptr[v], indptr[v + 1]):
+                w = indices[arc]
+                heads[next_free[w]] = v
+                next_free[w] += 1
+                if both:
+                    heads[next_free[v]] = w
+                    next_free[v] += 1
