@@ -1,41 +1,54 @@
 """Betweenness centrality."""
 
-import numpy as np
+from scipy.sparse import csr_array
 
+from netcd.centrality.dependencies import Sample, Samples, dependencies, stated_error
 from netcd.centrality.folding import Blocks, Twins, can_fold
+from netcd.centrality.options import Convention, Seed
 from netcd.centrality.searches import Searches, counts_hops
+from netcd.kernels.ledger import BY_NODE, Ledger
 from netcd.method import method
 from netcd.network import Array, Network
 from netcd.results import NodeScores
 
-_TASK = "Betweenness"
-
 
 @method(weights="distance")
-def betweenness(network: Network) -> NodeScores:
+def betweenness(
+    network: Network,
+    *,
+    convention: Convention = "default",
+    samples: Samples = None,
+    seed: Seed = 0,
+) -> NodeScores:
     """Rank nodes by how many shortest paths run through them.
 
     The score is the sum, over all pairs of other nodes, of the share of their shortest paths that
-    pass the node. It is not normalised, and an undirected pair counts once. A strength w counts as
-    a length of 1 / w, and path lengths that agree to 12 digits tie. The result is exact.
+    pass the node. An undirected pair counts once, and only the networkx convention divides by the
+    number of pairs. A strength w counts as a length of 1 / w, and path lengths that agree to 12
+    digits tie. The result is exact, unless you ask for an unbiased estimate from a sample of
+    sources: then the summary states an error that, with 95% confidence, no score exceeds.
 
     Brandes, A faster algorithm for betweenness centrality (2001).
     """
-    lengths = network.lengths
-    if not can_fold(network):
-        return NodeScores(network, _dependencies(Searches(lengths, directed=True)))
+    n, lengths = network.node_count, network.lengths
+    if sample := Sample.of(lengths, network.directed, samples, seed):
+        sums = dependencies(sample.searches, Ledger(squares=True)).reshape(n, 2)
+        scores, error = sample.estimate(*sums[sample.searches.place].T)
+    else:
+        scores, error = _folded(lengths) if can_fold(network) else _directed(lengths), 0.0
+    pairs = max((n - 1) * (n - 2), 1)
+    unit = pairs if convention == "networkx" else 1 if network.directed else 2
+    return NodeScores(network, scores / unit, details=stated_error(samples, n, error / unit))
+
+
+def _folded(lengths: csr_array) -> Array:
+    """The scores over ordered pairs, where every arc has an equal one back."""
     blocks = Blocks.of(lengths)
     twins = Twins.of(blocks.lengths, blocks.mass, merge=counts_hops(lengths.data))
-    scores = _dependencies(Searches.between(twins))
-    scores = blocks.dependencies(twins.dependencies(scores))
-    return NodeScores(network, scores if network.directed else scores / 2)
+    searches = Searches.between(twins)
+    return blocks.dependencies(twins.dependencies(dependencies(searches, BY_NODE)[searches.place]))
 
 
-def _dependencies(searches: Searches) -> Array:
-    """For each node, the sum over s and t of mass[s] mass[t] (its share of their paths)."""
-    from netcd.kernels.hop_brandes import hop_dependencies
-    from netcd.kernels.length_brandes import length_dependencies
-    from netcd.kernels.vectors import LANES
-
-    kernel = hop_dependencies if counts_hops(searches.job.lengths) else length_dependencies
-    return searches.add_up(np.zeros(len(searches.place)), kernel, LANES, _TASK)[searches.place]
+def _directed(lengths: csr_array) -> Array:
+    searches = Searches(lengths, directed=True)
+    return dependencies(searches, BY_NODE)[searches.place]

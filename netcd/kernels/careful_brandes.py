@@ -11,15 +11,16 @@ from numba import int64, njit
 
 from netcd.kernels.heap import Heap, empty_heap, lower, pop
 from netcd.kernels.job import Array, Job
+from netcd.kernels.ledger import BY_NODE, Ledger
 
 TIE = 1 + 1e-12
 """Path lengths within this ratio are equal, so that 0.1 + 0.2 ties with 0.15 + 0.15."""
 
 
-def careful_dependencies(job: Job, batches: list[Array]) -> Array:
-    """The dependencies (see `Job`) of the sources in all batches."""
+def careful_dependencies(job: Job, batches: list[Array], ledger: Ledger = BY_NODE) -> Array:
+    """The dependencies (see `Ledger`) of the sources in all batches."""
     n = len(job.mass)
-    scores, log_paths, dependency = np.zeros((3, n))
+    scores, (log_paths, dependency) = ledger.zeros(job), np.zeros((2, n))
     distance, heap = np.full(n, np.inf), empty_heap(n)
     settled, rank = np.zeros((2, n), np.int32)
     for source in np.concatenate(batches):
@@ -27,8 +28,7 @@ def careful_dependencies(job: Job, batches: list[Array]) -> Array:
             break
         order = settled[: _settle(job, source, heap, distance, settled, rank)]
         log_paths[order], dependency[order] = -np.inf, 0
-        _depend(job, order, rank, distance, log_paths, dependency)
-        scores[order[1:]] += job.mass[source] * dependency[order[1:]]
+        _depend(job, order, rank, distance, log_paths, dependency, ledger, scores)
         distance[order] = np.inf
     return scores
 
@@ -67,9 +67,18 @@ def _depend(
     distance: Array,
     log_paths: Array,
     dependency: Array,
+    ledger: Ledger,
+    scores: Array,
 ) -> None:
     """Brandes's two passes over the nodes that one source has settled."""
-    indptr, indices, lengths, mass, twins, _ = job
+    indptr, indices, lengths, mass, twins = (
+        job.indptr,
+        job.indices,
+        job.lengths,
+        job.mass,
+        job.twins,
+    )
+    source_mass = mass[order[0]]
     log_paths[order[0]] = 0.0
     for v in order:
         if rank[v]:
@@ -84,4 +93,18 @@ def _depend(
             w = indices[arc]
             if rank[v] < rank[w] and distance[v] + lengths[arc] <= distance[w] * TIE:
                 share = twins[w] * math.exp(log_paths[v] - log_paths[w])
-                dependency[v] += share * (mass[w] + dependency[w])
+                flow = share * (mass[w] + dependency[w])
+                dependency[v] += flow
+                if ledger.by_arc:
+                    _add(scores, arc, source_mass * flow, ledger.squares)
+        if rank[v] and not ledger.by_arc:
+            _add(scores, v, source_mass * dependency[v], ledger.squares)
+
+
+@njit(inline="always")
+def _add(scores: Array, item: int, term: float, squares: bool) -> None:
+    if squares:
+        scores[2 * item] += term
+        scores[2 * item + 1] += term * term
+    else:
+        scores[item] += term

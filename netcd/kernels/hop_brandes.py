@@ -5,19 +5,20 @@ from functools import partial
 from numba import int64, njit, uint32, uint64
 
 from netcd.kernels.job import Array, Job
+from netcd.kernels.ledger import BY_NODE, Ledger
 from netcd.kernels.trail import Trail, follow
 from netcd.kernels.vectors import load, spread, store, where
 
 
-def hop_dependencies(job: Job, batches: list[Array]) -> Array:
-    """The dependencies (see `Job`) of batches of up to LANES sources."""
-    return follow(job, partial(_way_out, job), batches)
+def hop_dependencies(job: Job, batches: list[Array], ledger: Ledger = BY_NODE) -> Array:
+    """The dependencies (see `Ledger`) of batches of up to LANES sources."""
+    return follow(job, partial(_way_out, job), batches, ledger)
 
 
 @njit(cache=True, nogil=True)
 def _way_out(job: Job, sources: Array, trail: Trail) -> int:
-    indptr, indices, _, _, twins, abandoned = job
-    nodes, masks, first_steps, heads, crossings, rows, seen, arriving = trail
+    indptr, indices, twins, abandoned = job.indptr, job.indices, job.twins, job.abandoned
+    nodes, masks, first_steps, arcs, crossings, rows, seen, arriving = trail
     for lane in range(len(sources)):
         v = sources[lane]
         nodes[lane], arriving[v], rows[v, lane] = v, 1 << lane, 1.0
@@ -34,18 +35,17 @@ def _way_out(job: Job, sources: Array, trail: Trail) -> int:
         # Lists grow without a branch: write the item, and advance only to keep it.
         for i in range(level_start, level_stop):
             v, searches = nodes[i], masks[i]
-            if step_count + indptr[v + 1] - indptr[v] >= len(heads) or abandoned[0]:
+            if step_count + indptr[v + 1] - indptr[v] >= len(arcs) or abandoned[0]:
                 return 0
             first_steps[i] = first_step = step_count
             for arc in range(indptr[v], indptr[v + 1]):
-                w = indices[arc]
-                crossing = uint32(searches & ~seen[w])
-                heads[step_count], crossings[step_count] = w, crossing
+                crossing = uint32(searches & ~seen[indices[arc]])
+                arcs[step_count], crossings[step_count] = arc, crossing
                 step_count += uint64(crossing != 0)
 
             paths = load(rows, v) * (twins[v] if level_start else 1.0)
             for step in range(first_step, step_count):
-                w, crossing = heads[step], crossings[step]
+                w, crossing = indices[arcs[step]], crossings[step]
                 store(rows, w, load(rows, w) + where(crossing, paths, spread(0.0)))
                 nodes[visit_count] = w
                 visit_count += uint64(arriving[w] == 0)

@@ -10,14 +10,15 @@ from numba import int64, njit, uint32, uint64
 from netcd.kernels.batched_dijkstra import Distances
 from netcd.kernels.careful_brandes import TIE
 from netcd.kernels.job import Array, Job
+from netcd.kernels.ledger import BY_NODE, Ledger
 from netcd.kernels.trail import Trail, follow
 from netcd.kernels.vectors import below, load, spread, store, where
 
 _START, _STOP, _SEARCHES = range(3)
 
 
-def length_dependencies(job: Job, batches: list[Array]) -> Array:
-    """The dependencies (see `Job`) of batches of up to LANES sources."""
+def length_dependencies(job: Job, batches: list[Array], ledger: Ledger = BY_NODE) -> Array:
+    """The dependencies (see `Ledger`) of batches of up to LANES sources."""
     distances = Distances(job)
     tight = np.empty((2, len(job.indices) + 1), np.uint32)
     spans = np.empty((len(job.mass), 3), np.uint32)
@@ -31,7 +32,7 @@ def length_dependencies(job: Job, batches: list[Array]) -> Array:
         # A length too small to change a distance leaves a node with no way in.
         return count if (trail.seen[reached] == spans[reached, _SEARCHES]).all() else 0
 
-    return follow(job, way_out, batches)
+    return follow(job, way_out, batches, ledger)
 
 
 @njit(cache=True, nogil=True)
@@ -44,7 +45,7 @@ def _find_tight_arcs(
 ) -> None:
     """List the arcs on shortest paths, and turn `rows` from distances to counts of ways in."""
     indptr, indices, lengths = job.indptr, job.indices, job.lengths
-    tight_heads, tight_masks = tight[0], tight[1]
+    tight_arcs, tight_masks = tight[0], tight[1]
     count = uint64(0)
     for v in reached:
         here = load(rows, v)
@@ -53,24 +54,25 @@ def _find_tight_arcs(
             w = indices[arc]
             there = load(rows, w)
             searches = uint32(below(here + lengths[arc], there * TIE) & below(here, there))
-            tight_heads[count], tight_masks[count] = w, searches
+            tight_arcs[count], tight_masks[count] = arc, searches
             count += uint64(searches != 0)
         spans[v, _STOP], spans[v, _SEARCHES] = count, below(here, spread(np.inf))
 
     for v in reached:
         store(rows, v, spread(0.0))
     for i in range(count):
-        ways_in = load(rows, tight_heads[i])
-        store(rows, tight_heads[i], where(tight_masks[i], ways_in + 1.0, ways_in))
+        w = indices[tight_arcs[i]]
+        ways_in = load(rows, w)
+        store(rows, w, where(tight_masks[i], ways_in + 1.0, ways_in))
 
 
 @njit(cache=True, nogil=True)
 def _way_out(
     job: Job, tight: Array, spans: Array, ways_in: Array, sources: Array, trail: Trail
 ) -> int:
-    twins, abandoned = job.twins, job.abandoned
-    nodes, masks, first_steps, heads, crossings, rows, seen, arriving = trail
-    tight_heads, tight_masks = tight[0], tight[1]
+    indices, twins, abandoned = job.indices, job.twins, job.abandoned
+    nodes, masks, first_steps, arcs, crossings, rows, seen, arriving = trail
+    tight_arcs, tight_masks = tight[0], tight[1]
     source_count = uint64(len(sources))
     for lane in range(len(sources)):
         v = sources[lane]
@@ -87,16 +89,16 @@ def _way_out(
         seen[v] |= searches
 
         # Lists grow without a branch: write the item, and advance only to keep it.
-        if step_count + spans[v, _STOP] - spans[v, _START] >= len(heads) or abandoned[0]:
+        if step_count + spans[v, _STOP] - spans[v, _START] >= len(arcs) or abandoned[0]:
             return 0
         first_steps[i] = first_step = step_count
-        for arc in range(spans[v, _START], spans[v, _STOP]):
-            crossing = uint32(searches & tight_masks[arc])
-            heads[step_count], crossings[step_count] = tight_heads[arc], crossing
+        for j in range(spans[v, _START], spans[v, _STOP]):
+            crossing = uint32(searches & tight_masks[j])
+            arcs[step_count], crossings[step_count] = tight_arcs[j], crossing
             step_count += uint64(crossing != 0)
 
         for step in range(first_step, step_count):
-            w, crossing = heads[step], crossings[step]
+            w, crossing = indices[arcs[step]], crossings[step]
             open_ways = load(ways_in, w)
             store(rows, w, load(rows, w) + where(crossing, paths, spread(0.0)))
             store(ways_in, w, where(crossing, open_ways - 1.0, open_ways))

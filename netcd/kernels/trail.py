@@ -8,14 +8,19 @@ one masked addition in either direction.
 """
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numba import njit
 
 from netcd.kernels.careful_brandes import careful_dependencies
 from netcd.kernels.job import Array, Job
-from netcd.kernels.vectors import LANES, load, spread, store, total, where, zero_rows
+from netcd.kernels.ledger import Ledger
+from netcd.kernels.vectors import LANES, below, load, spread, store, total, where, zero_rows
+
+_SURE_LANES = 8
+"""A trail has room for this many searches, however little they share."""
+_FREE_STEPS = 2**22
 
 
 class Trail(NamedTuple):
@@ -23,8 +28,8 @@ class Trail(NamedTuple):
     """With `masks` and `first_steps`, the visits. The sources' own come first."""
     masks: Array
     first_steps: Array
-    heads: Array
-    """With `crossings`, the steps: where each leads, and its mask."""
+    arcs: Array
+    """With `crossings`, the steps: the arc of each, and its mask."""
     crossings: Array
     rows: Array
     seen: Array
@@ -33,37 +38,38 @@ class Trail(NamedTuple):
     """For each node, the searches that wait for its next visit."""
 
 
-def _empty_trail(n: int, steps: int) -> Trail:
+def _empty_trail(n: int, arc_count: int) -> Trail:
+    # An arc seldom makes more than a few steps, and never more than one for each search.
+    steps = min(LANES * arc_count, max(_SURE_LANES * arc_count, _FREE_STEPS)) + 1
     visits = min(steps, LANES * n) + LANES + 1
     nodes, masks = np.empty((2, visits), np.uint32)
-    heads, crossings = np.empty((2, steps), np.uint32)
+    arcs, crossings = np.empty((2, steps), np.uint32)
     seen, arriving = np.zeros((2, n), np.uint32)
     first_steps, rows = np.empty(visits, np.uint64), zero_rows(n, LANES, np.float64)
-    return Trail(nodes, masks, first_steps, heads, crossings, rows, seen, arriving)
+    return Trail(nodes, masks, first_steps, arcs, crossings, rows, seen, arriving)
 
 
-def follow(job: Job, way_out: Callable[[Array, Trail], int], batches: list[Array]) -> Array:
-    """The dependencies (see `Job`) of batches of up to LANES sources.
+def follow(
+    job: Job, way_out: Callable[[Array, Trail], int], batches: list[Array], ledger: Ledger
+) -> Array:
+    """The dependencies (see `Ledger`) of batches of up to LANES sources.
 
     `way_out` lays one batch's trail, and returns the number of visits, or 0 if it cannot. Where
-    more room does not help, or a path count overflows, the careful kernel takes over.
+    fewer searches at a time do not help, or a path count overflows, the careful kernel takes over.
     """
-    n, arcs = len(job.mass), len(job.indices)
     source_mass = zero_rows(1, LANES, np.float64)
-    # An arc seldom makes more than a few steps, and never more than one for each search.
-    for room in (8 * arcs + 1, LANES * arcs + 1):
-        scores = np.zeros(n)
-        trail = _empty_trail(n, room)
-        for batch in batches:
-            if not (visit_count := way_out(batch, trail)):
+    for width in (LANES, _SURE_LANES):
+        scores, trail = ledger.zeros(job), _empty_trail(len(job.mass), len(job.indices))
+        for sources in (b[i : i + width] for b in batches for i in range(0, len(b), width)):
+            if not (visit_count := way_out(sources, trail)):
                 break
-            source_mass[0, : len(batch)] = job.mass[batch]
-            _way_back(job, trail, len(batch), visit_count, source_mass, scores)
+            source_mass[0, : len(sources)] = job.mass[sources]
+            _way_back(job, trail, len(sources), visit_count, source_mass, ledger, scores)
         else:
             if np.isfinite(scores).all():
                 return scores
             break
-    return careful_dependencies(job, batches)
+    return careful_dependencies(job, batches, ledger)
 
 
 @njit(cache=True, nogil=True)
@@ -73,26 +79,47 @@ def _way_back(
     source_count: int,
     visit_count: int,
     source_mass: Array,
+    ledger: Ledger,
     scores: Array,
 ) -> None:
     """Add the dependencies to `scores`, and leave the trail clear for the next batch."""
-    mass, twins, abandoned = job.mass, job.twins, job.abandoned
-    nodes, masks, first_steps, heads, crossings, rows, seen, _ = trail
+    indices, mass, twins, abandoned = job.indices, job.mass, job.twins, job.abandoned
+    nodes, masks, first_steps, arcs, crossings, rows, seen, _ = trail
+    by_arc, squares = ledger
     zeros = spread(0.0)
-    for i in range(visit_count - 1, source_count - 1, -1):
+    for i in range(visit_count - 1, -1 if by_arc else source_count - 1, -1):
         if abandoned[0]:
             return
         v, searches = nodes[i], masks[i]
-        onward = zeros
-        for step in range(first_steps[i], first_steps[i + 1]):
-            onward = where(crossings[step], onward + load(rows, heads[step]), onward)
-        onward = onward * twins[v]
+        ways = twins[v] if i >= source_count else 1.0
         paths = load(rows, v)
-        scores[v] += total(where(searches, paths * onward * load(source_mass, 0), zeros))
-        store(rows, v, where(searches, spread(mass[v]) / paths + onward, paths))
+        leaving, onward = paths * load(source_mass, 0) * ways, zeros
+        if by_arc:
+            # A count that overflows where its paths end would show in no arc's score.
+            if searches & ~below(paths, spread(np.inf)):
+                scores[0] = np.inf
+            for step in range(first_steps[i], first_steps[i + 1]):
+                arc, crossing = arcs[step], crossings[step]
+                beyond = where(crossing, load(rows, indices[arc]), zeros)
+                onward = onward + beyond
+                _add(scores, arc, where(crossing, leaving * beyond, zeros), squares)
+        else:
+            for step in range(first_steps[i], first_steps[i + 1]):
+                onward = where(crossings[step], onward + load(rows, indices[arcs[step]]), onward)
+            _add(scores, v, where(searches, leaving * onward, zeros), squares)
+        store(rows, v, where(searches, spread(mass[v]) / paths + onward * ways, paths))
 
     for i in range(visit_count):
         v = nodes[i]
         if seen[v]:
             seen[v] = 0
             store(rows, v, zeros)
+
+
+@njit(inline="always")
+def _add(scores: Array, item: int, terms: Any, squares: bool) -> None:
+    if squares:
+        scores[2 * item] += total(terms)
+        scores[2 * item + 1] += total(terms * terms)
+    else:
+        scores[item] += total(terms)

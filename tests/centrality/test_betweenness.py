@@ -1,11 +1,16 @@
+import json
+
 import igraph
 import networkx as nx
 import numpy as np
 import pytest
 
+import netcd
 from netcd.centrality.betweenness import betweenness
+from netcd.errors import NetcdError
 from netcd.executor import running
 from tests.centrality.awkward_networks import LENGTHS, network_of, tangle
+from tests.centrality.known_scores import assert_meets
 
 
 def assert_equals_igraph(graph):
@@ -102,3 +107,37 @@ def test_is_identical_on_any_number_of_threads(lengths):
 def test_a_length_too_small_to_change_a_distance_still_carries_paths():
     path = nx.DiGraph((v, v + 1, {"weight": length}) for v, length in enumerate([1e9, 1e-9, 1, 1]))
     np.testing.assert_allclose(betweenness(network_of(path)).values, [0, 3, 4, 3, 0])
+
+
+@pytest.mark.parametrize("directed", [False, True])
+@pytest.mark.parametrize("size", [2, 40])
+def test_only_the_networkx_convention_divides_by_the_number_of_pairs(size, directed):
+    graph = tangle(1, size, directed=directed)
+    for convention in ("networkx", "igraph", "gds", "textbook"):
+        expected = nx.betweenness_centrality(graph, normalized=convention == "networkx")
+        scores = betweenness(network_of(graph), convention=convention).values
+        np.testing.assert_allclose(scores, [expected[v] for v in range(len(graph))])
+
+
+def test_every_check_of_the_awkward_cases_holds(shared):
+    checks = [
+        (path.parent, case, check)
+        for path in sorted(shared.glob("cases/*/expected.json"))
+        for case in [json.loads(path.read_text())]
+        for check in case["checks"]
+        if check["measure"] == "betweenness"
+    ]
+    assert checks
+    for folder, case, check in checks:
+        files = {file["role"]: folder / file["path"] for file in case["files"]}
+        edges, options = files.pop("edges"), files | case["options"] | check["params"]
+        if check["values"]:
+            assert_meets(
+                check,
+                betweenness(netcd.read(edges, **{"unweighted": "weight" not in options} | options)),
+            )
+            continue
+        with pytest.raises(NetcdError) as refusal:
+            betweenness(netcd.read(edges, **options))
+        for words in check["message_names"]:
+            assert any(word in str(refusal.value) for word in words)
