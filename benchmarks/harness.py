@@ -1,15 +1,18 @@
 """What the benchmarks share: the networks, a stopwatch and a table."""
 
 import math
-import os
 import platform
+import re
 import sys
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from importlib.metadata import version
 from pathlib import Path
 from time import perf_counter
 from typing import Any
 
 import netcd
+from netcd.executor import thread_count
 
 DATA = Path(__file__).parents[2] / "shared" / "data"
 
@@ -24,6 +27,10 @@ NETWORKS = {
 }
 """For each name, the file and whether the network is directed."""
 
+MAIN_NETWORKS = ("facebook-combined", "pubmed", "ca-CondMat", "email-Enron", "wiki-Vote")
+
+_BUILT = ("merged", "adjacency", "transpose", "fingerprint")
+
 
 def data_file(relative: str) -> Path:
     if not DATA.is_dir():
@@ -35,6 +42,14 @@ def data_file(relative: str) -> Path:
 def load(name: str, **options: Any) -> netcd.Network:
     relative, directed = NETWORKS[name]
     return netcd.read(data_file(relative), **{"directed": directed} | options)
+
+
+def as_built(network: netcd.Network) -> netcd.Network:
+    """A copy that holds what a peer's graph holds, the ties by source and by target, and the
+    digest that names it. Whatever else a method derived and cached is gone."""
+    copy = replace(network)
+    vars(copy).update({name: getattr(network, name) for name in _BUILT})
+    return copy
 
 
 def timed(work: Callable[[], Any], *, most: int = 5, patience: float = 2.0) -> tuple[float, Any]:
@@ -52,17 +67,25 @@ def geometric_mean(values: Iterable[float]) -> float:
     return math.exp(sum(logs) / len(logs))
 
 
+def cell(value: Any) -> str:
+    """Floats have three significant digits."""
+    if isinstance(value, float):
+        return f"{value:,.0f}" if value >= 999 else f"{value:.3g}"
+    return "" if value is None else str(value)
+
+
 def table(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> str:
-    """A Markdown table; floats have three significant digits."""
-
-    def cell(value: Any) -> str:
-        if isinstance(value, float):
-            return f"{value:,.0f}" if value >= 1000 else f"{value:.3g}"
-        return "" if value is None else str(value)
-
+    """A table in Markdown."""
     lines = [header, ["---"] * len(header), *rows]
     return "\n".join("| " + " | ".join(map(cell, line)) + " |" for line in lines)
 
 
 def machine() -> str:
-    return f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}"
+    info = Path("/proc/cpuinfo")
+    model = re.search(r"model name\s*: (.+)", info.read_text()) if info.exists() else None
+    processor = model[1] if model else platform.machine()
+    return f"{thread_count()} cores ({processor}), Python {platform.python_version()}"
+
+
+def versions(packages: Iterable[str]) -> str:
+    return ", ".join(f"{package} {version(package)}" for package in packages)

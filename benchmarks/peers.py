@@ -1,0 +1,89 @@
+"""One network as each library's own graph, and the variants of it that benchmarks ask for."""
+
+from dataclasses import replace
+from functools import cached_property
+
+import igraph
+import networkit
+import networkx
+import numpy as np
+import polars as pl
+import rustworkx
+from scipy.sparse import coo_array, csr_array, triu
+
+import netcd
+from netcd.projection import Projection
+from netcd.tables import KEY, LABEL, SOURCE, TARGET
+
+PEERS = ("igraph", "NetworKit", "rustworkx", "NetworkX")
+
+
+class Graphs:
+    """The graphs with the entries of `matrix` as their edges, each built when first needed."""
+
+    def __init__(self, matrix: csr_array, *, directed: bool, weighted: bool = False) -> None:
+        self.size, self.directed, self.weighted = matrix.shape[0], directed, weighted
+        self._ties = distinct(matrix, directed)
+
+    @cached_property
+    def weights(self) -> list[float] | None:
+        return self._ties.data.tolist() if self.weighted else None
+
+    @cached_property
+    def igraph(self) -> igraph.Graph:
+        return igraph.Graph(self.size, np.column_stack(self._ties.coords), self.directed)
+
+    @cached_property
+    def networkit(self) -> networkit.Graph:
+        graph = networkit.Graph(self.size, self.weighted, self.directed)
+        for edge in self._edges():
+            graph.addEdge(*edge)
+        return graph
+
+    @cached_property
+    def rustworkx(self) -> rustworkx.PyGraph | rustworkx.PyDiGraph:
+        graph = rustworkx.PyDiGraph() if self.directed else rustworkx.PyGraph()
+        graph.add_nodes_from(range(self.size))
+        graph.add_edges_from(self._edges())
+        return graph
+
+    @cached_property
+    def networkx(self) -> networkx.Graph:
+        graph = networkx.empty_graph(self.size, networkx.DiGraph if self.directed else None)
+        graph.add_weighted_edges_from(self._edges())
+        return graph
+
+    def _edges(self) -> list[tuple[int, int, float]]:
+        columns = (*self._ties.coords, self._ties.data)
+        return list(zip(*(column.tolist() for column in columns), strict=True))
+
+
+def distinct(matrix: csr_array, directed: bool) -> coo_array:
+    return matrix.tocoo() if directed else triu(matrix)
+
+
+def network_of(lengths: csr_array, *, directed: bool, weighted: bool = False) -> netcd.Network:
+    ties = distinct(lengths, directed)
+    nodes = pl.DataFrame({LABEL: "Node", KEY: [f"{node:07}" for node in range(ties.shape[0])]})
+    edges = pl.DataFrame({SOURCE: ties.row, TARGET: ties.col, "distance": ties.data})
+    projection = (
+        Projection(weight="distance", weight_means="distance") if weighted else Projection()
+    )
+    return netcd.Network(nodes, edges, directed, projection)
+
+
+def grid(side: int = 100) -> netcd.Network:
+    lattice = igraph.Graph.Lattice([side, side], circular=False)
+    return network_of(csr_array(lattice.get_adjacency_sparse()), directed=False)
+
+
+def with_distances(network: netcd.Network) -> netcd.Network:
+    """The same ties, each with one seeded distance that is uniform in [1, 10)."""
+    ties = distinct(network.lengths, network.directed).copy()
+    ties.data = np.random.default_rng(0).uniform(1, 10, ties.nnz)
+    return network_of(csr_array(ties), directed=network.directed, weighted=True)
+
+
+def simplified(network: netcd.Network) -> netcd.Network:
+    """Without direction, loops or parallel edges."""
+    return network_of(replace(network, directed=False).lengths, directed=False)
