@@ -27,7 +27,8 @@ def core_number(network: Network, *, direction: Direction = "both") -> NodeScore
         sides.append((network.adjacency, network.transpose))
     if direction != "in" and network.directed:
         sides.append((network.transpose, network.adjacency))
-    loops = network.adjacency.diagonal() != 0
+    # Reading the diagonal takes nearly as long as peeling, and most networks have no loop.
+    loops = (network.sources == network.targets).any() and network.adjacency.diagonal() != 0
     degrees = np.zeros(network.node_count, np.int32)
     for _, counted in sides:
         degrees += np.diff(counted.indptr) - loops

@@ -62,6 +62,11 @@ def dominant(
     return measured(rows, form.restored(vector / vector.max()), max(steps, sweeps)), ties
 
 
+def largest_eigenvalue(form: Triangular, tol: float, max_steps: int, *, symmetric: bool) -> float:
+    """It is 0 where there is no cycle."""
+    return float(_leaders(form, tol, max_steps, symmetric).value) if len(form.inner[1]) else 0.0
+
+
 def _leaders(
     form: Triangular, tol: float, max_steps: int, symmetric: bool, among: Array | None = None
 ) -> _Leaders:

@@ -4,8 +4,8 @@ import logging
 
 import numpy as np
 
-from netcd.centrality.options import Direction, MaxIterations, Tolerance
-from netcd.centrality.triangular import Triangular, rows_of
+from netcd.centrality.options import Convention, Direction, MaxIterations, Tolerance
+from netcd.centrality.triangular import Triangular, inflow, scaled_rows
 from netcd.errors import UndefinedError
 from netcd.method import method
 from netcd.network import Array, Network
@@ -19,13 +19,15 @@ def eigenvector(
     network: Network,
     *,
     direction: Direction = "in",
+    convention: Convention = "default",
     tol: Tolerance = 1e-10,
     max_iterations: MaxIterations = 10_000,
 ) -> NodeScores:
     """Rank nodes by how central their neighbours are.
 
     A node's score is proportional to the sum of the scores of those that point to it. Scores are
-    not negative and have length 1. The residual is the length of A x / eigenvalue - x.
+    not negative and have length 1, or maximum 1 under the igraph convention. The residual is the
+    length of A x / eigenvalue - x.
 
     On a network that is not strongly connected, only the component with the largest eigenvalue
     and the nodes that it reaches score above 0, and a warning says so. Components that tie are
@@ -35,29 +37,27 @@ def eigenvector(
     """
     from netcd.centrality.dominant import dominant
 
-    ties = network.undirected if direction == "both" else network
-    indptr, indices, weights = rows_of(ties.transpose if direction == "in" else ties.adjacency)
-    if not len(indices):
+    directed, matrix = network.directed and direction != "both", inflow(network, direction)
+    if not matrix.nnz:
         raise UndefinedError(
             "Eigenvector centrality is not defined on a network with no edges, which has no cycle.",
             "Degree and PageRank are defined on any network.",
         )
-    # Weights are brought near 1, so that their squares neither overflow nor vanish.
-    unit = float(weights.max()) if len(weights) else 1.0
-    rows = indptr, indices, weights / unit
+    rows, unit = scaled_rows(matrix)
     form = Triangular.of(rows)
     if not len(form.inner[1]):
         raise UndefinedError(
             "Eigenvector centrality is not defined on an acyclic network: every eigenvalue is 0.",
-            "PageRank suits such a network, or ignore direction with --undirected.",
+            "Katz and PageRank suit such a network, or ignore direction with --undirected.",
         )
 
-    pair, leaders = dominant(rows, form, tol, max_iterations, symmetric=not ties.directed)
+    pair, leaders = dominant(rows, form, tol, max_iterations, symmetric=not directed)
     if form.count > 1:
-        _warn_of_components(ties.directed, form.count, leaders, pair.vector)
+        _warn_of_components(directed, form.count, leaders, pair.vector)
     convergence = Convergence(pair.residual <= tol, pair.steps, pair.residual)
     details = {"eigenvalue": pair.value * unit}
-    return NodeScores(network, pair.vector, convergence=convergence, details=details)
+    scores = pair.vector / pair.vector.max() if convention == "igraph" else pair.vector
+    return NodeScores(network, scores, convergence=convergence, details=details)
 
 
 def _warn_of_components(directed: bool, count: int, leaders: int, scores: Array) -> None:

@@ -8,6 +8,10 @@ Direction = Annotated[
     Literal["in", "out", "both"],
     Help("Which edges count for a node in a directed network: incoming, outgoing or both."),
 ]
+ConventionalDirection = Annotated[
+    Literal["in", "out", "both"] | None,
+    Help("Which edges count for a node in a directed network. By default the convention's."),
+]
 Convention = Annotated[
     Literal["default", "networkx", "igraph", "gds", "textbook"],
     Help("Give the numbers of another tool: its scale and, unless you set one, its direction."),

@@ -1,20 +1,30 @@
 """PageRank."""
 
-import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from typing import Annotated
 
 import numpy as np
 
-from netcd.centrality.options import MaxIterations, Tolerance
-from netcd.centrality.triangular import Triangular, rows_of
+from netcd.centrality.jumps import jumps_of
+from netcd.centrality.options import Convention, MaxIterations, Tolerance
+from netcd.centrality.triangular import Triangular, rows_of, young
 from netcd.method import method
-from netcd.network import Network
+from netcd.network import Array, Network
 from netcd.parameters import Help
 from netcd.results import Convergence, NodeScores
 
 Damping = Annotated[
     float,
     Help("The chance that the walker follows an edge and does not jump.", at_least=0, below=1),
+]
+Personalize = Annotated[
+    Sequence[str] | Mapping[str, float] | None,
+    Help("Jump only to this node: a key, Label:key, a name or @FILE.", metavar="NODE"),
+]
+PersonalizeBy = Annotated[
+    str | None,
+    Help("Jump in proportion to this node property, one of --attributes.", metavar="PROPERTY"),
 ]
 
 
@@ -23,6 +33,9 @@ def pagerank(
     network: Network,
     *,
     damping: Damping = 0.85,
+    personalize: Personalize = None,
+    personalize_by: PersonalizeBy = None,
+    convention: Convention = "default",
     tol: Tolerance = 1e-10,
     max_iterations: MaxIterations = 10_000,
 ) -> NodeScores:
@@ -33,29 +46,51 @@ def pagerank(
     more step would move them in all, and their errors add up to about residual / (1 - damping)
     at most.
 
+    Personalised, every jump, from a dead end too, lands on the nodes that you choose, and the
+    scores say what matters from there. In Python, `personalize` may also map nodes to weights.
+
+    Under the gds convention each node that jumps land on gets 1 - damping, times its weight, and
+    what reaches a dead end is lost. The order of the nodes is the same.
+
     Brin and Page, The anatomy of a large-scale hypertextual Web search engine (1998).
     """
-    n = network.node_count
-    jumps = np.ones(n)
+    jumps = jumps_of(network, personalize, personalize_by)
+    unit = jumps.max()
     if 1 + damping == 1:
-        return NodeScores(network, jumps / n, convergence=Convergence(True, 0, 0.0))
-
-    # The scores are proportional to the y with y = jumps + damping A' (y / out), dead ends or not
-    # (Del Corso et al., 2005). Solving for x = damping y / out needs no weights where A has none.
-    indptr, indices, weights = rows_of(network.transpose)
-    out = np.where(network.out_degrees > 0, network.out_degrees, 1)
-    if len(weights):
-        weights, out = weights / out.take(indices), np.ones(n)
-    rows = indptr, indices, weights
-    if network.directed:
-        form, relaxation = Triangular.of(rows), 1.0
+        visits, convergence = jumps / unit, Convergence(True, 0, 0.0)
     else:
-        # Over-relaxation is safe on a symmetric system, and this is Young's factor for it.
-        form, relaxation = Triangular.whole(rows), 2 / (1 + math.sqrt(1 - damping**2))
-    diagonal = out[form.order] / damping
-    x, sweeps, residual = form.solve(
-        diagonal, jumps[form.order], tol, max_iterations, relaxation=relaxation
-    )
-    scores = form.restored(np.abs(x) * diagonal)
-    convergence = Convergence(residual <= tol, sweeps, residual)
-    return NodeScores(network, scores / scores.sum(), convergence=convergence)
+        visits, convergence = Walk.on(network, damping).visits(jumps / unit, tol, max_iterations)
+    visits *= (1 - damping) * unit if convention == "gds" else 1 / visits.sum()
+    return NodeScores(network, visits, convergence=convergence)
+
+
+@dataclass(frozen=True)
+class Walk:
+    """A damped random walk, prepared once for any number of starts."""
+
+    form: Triangular
+    diagonal: Array
+    relaxation: float
+
+    @classmethod
+    def on(cls, network: Network, damping: float) -> "Walk":
+        # Solving for x = damping y / out, and not for y, needs no weights where A has none.
+        indptr, indices, weights = rows_of(network.transpose)
+        out = np.where(network.out_degrees > 0, network.out_degrees, 1)
+        if len(weights):
+            weights, out = weights / out.take(indices), np.ones(len(out))
+        rows = indptr, indices, weights
+        form = Triangular.of(rows) if network.directed else Triangular.whole(rows)
+        return cls(form, out[form.order] / damping, 1.0 if network.directed else young(damping))
+
+    def visits(self, jumps: Array, tol: float, max_sweeps: int) -> tuple[Array, Convergence]:
+        """The y with y = jumps + damping A' (y / out).
+
+        PageRank is proportional to it, dead ends or not (Del Corso et al., 2005).
+        """
+        form = self.form
+        x, sweeps, residual = form.solve(
+            self.diagonal, jumps[form.order], tol, max_sweeps, relaxation=self.relaxation
+        )
+        visits = form.restored(np.abs(x) * self.diagonal)
+        return visits, Convergence(residual <= tol, sweeps, residual)

@@ -1,19 +1,34 @@
 """A non-negative matrix in block triangular form: one block for each strong component."""
 
+import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from netcd.network import Array
+from netcd.network import Array, Network
 
 Rows = tuple[Array, Array, Array]
+
+
+def inflow(network: Network, direction: str) -> csr_array:
+    """The strengths, with a row for each node of the edges that count for it."""
+    if direction == "both":
+        return network.undirected.adjacency
+    return network.transpose if direction == "in" else network.adjacency
 
 
 def rows_of(matrix: csr_array) -> Rows:
     """A matrix as the kernels take it, with no weights if all are 1."""
     return *arcs_of(matrix), np.empty(0) if (matrix.data == 1).all() else matrix.data
+
+
+def scaled_rows(matrix: csr_array) -> tuple[Rows, float]:
+    """The rows over their largest weight, lest squares overflow or vanish, and that weight."""
+    indptr, indices, weights = rows_of(matrix)
+    unit = float(weights.max()) if len(weights) else 1.0
+    return (indptr, indices, weights / unit), unit
 
 
 def arcs_of(matrix: csr_array) -> tuple[Array, Array]:
@@ -29,6 +44,11 @@ def matrix_of(rows: Rows) -> csr_array:
     indptr, indices, weights = rows
     data = weights if len(weights) else np.ones(len(indices))
     return csr_array((data, indices.view(np.int32), indptr.view(np.int32)), (len(indptr) - 1,) * 2)
+
+
+def young(radius: float) -> float:
+    """Over-relaxation is safe on a symmetric system: the factor for Jacobi's spectral radius."""
+    return 2 / (1 + math.sqrt(1 - radius**2))
 
 
 class Poles(NamedTuple):
@@ -100,14 +120,13 @@ class Triangular:
         tol: float,
         max_sweeps: int,
         *,
-        start: Array | None = None,
         relaxation: float = 1.0,
         poles: Poles | None = None,
     ) -> tuple[Array, int, float]:
         """x with (diagonal - M) x = source, the sweeps taken and the relative residual."""
         from netcd.kernels.sweeps import gauss_seidel
 
-        x = np.zeros(len(source)) if start is None else start.copy()
+        x = np.zeros(len(source))
         poles = poles or Poles(np.zeros(self.count, np.bool_), np.empty(0), np.empty(0))
         system = self.inner, self.outer, self.starts, diagonal, source.copy()
         limits = tol, min(max_sweeps, 2**62)

@@ -15,17 +15,22 @@ Arcs = tuple[Array, Array]
 """`indptr` and `indices`."""
 
 
-@njit(cache=True, nogil=True)
 def peel(lists: tuple[Arcs, ...], degrees: Array) -> Array:
     """Removing v lowers the degree of each node in its rows of `lists`. `degrees` is used up."""
     n = len(degrees)
     cores = np.empty(n, np.int64)
-    left, queue = np.arange(n).astype(np.uint32), np.empty(n + 1, np.uint32)
-    remaining, level = np.uint64(n), 0
-    # Lists are always written to and only sometimes advanced, as no branch could be predicted.
+    _peel(lists, degrees, cores, np.arange(n, dtype=np.uint32), np.empty(n, np.uint32))
+    return cores
+
+
+# Counting references to the arrays of `lists` would cost more than a short row does.
+@njit(cache=True, nogil=True, _nrt=False)
+def _peel(lists: tuple[Arcs, ...], degrees: Array, cores: Array, left: Array, queue: Array) -> None:
+    remaining, level = np.uint64(len(left)), 0
     while remaining:
         head = tail = kept = np.uint64(0)
         for i in range(remaining):
+            # Written to both and kept by one at most, which spares a branch.
             v = queue[tail] = left[kept] = left[i]
             tail += np.uint64(degrees[v] == level)
             kept += np.uint64(degrees[v] > level)
@@ -35,8 +40,9 @@ def peel(lists: tuple[Arcs, ...], degrees: Array) -> Array:
             head += np.uint64(1)
             for indptr, indices in lists:
                 for arc in range(indptr[v], indptr[v + 1]):
-                    u = queue[tail] = indices[arc]
+                    u = indices[arc]
                     degree = degrees[u] = degrees[u] - 1
-                    tail += np.uint64(degree == level)
+                    if degree == level:
+                        queue[tail] = u
+                        tail += np.uint64(1)
         remaining, level = kept, level + 1
-    return cores
