@@ -1,23 +1,22 @@
 """Closeness and harmonic centrality."""
 
 from functools import partial
-from typing import Annotated, Literal
+from typing import Annotated
 
 import numpy as np
 
 from netcd.centrality.distances import distance_sums, nearness_sums
-from netcd.centrality.options import Convention, Seed
+from netcd.centrality.options import Convention, ConventionalDirection, Seed
 from netcd.centrality.sampled_distances import sampled_scores
+from netcd.errors import UndefinedError
 from netcd.kernels.job import Tally
 from netcd.method import method
 from netcd.network import Array, Network
 from netcd.parameters import Help
 from netcd.results import NodeScores
 
-Direction = Annotated[
-    Literal["in", "out", "both"] | None,
-    Help("In a directed network: distances to a node (the default), from it, or either way."),
-]
+_EXTREME = 1e280
+
 Samples = Annotated[
     int | None,
     Help("Estimate from this many nodes of each component, and state the error.", at_least=2),
@@ -28,7 +27,7 @@ Samples = Annotated[
 def closeness(
     network: Network,
     *,
-    direction: Direction = None,
+    direction: ConventionalDirection = None,
     convention: Convention = "default",
     samples: Samples = None,
     seed: Seed = 0,
@@ -56,7 +55,7 @@ def closeness(
 def harmonic(
     network: Network,
     *,
-    direction: Direction = None,
+    direction: ConventionalDirection = None,
     convention: Convention = "default",
     samples: Samples = None,
     seed: Seed = 0,
@@ -80,10 +79,19 @@ def harmonic(
     return NodeScores(network, scores, details=details)
 
 
-def _oriented(network: Network, direction: Direction, convention: str) -> tuple[Network, bool]:
+def _oriented(
+    network: Network, direction: ConventionalDirection, convention: str
+) -> tuple[Network, bool]:
     """The network to search, and whether distances run to the node that is scored."""
     direction = direction or ("both" if convention == "igraph" else "in")
-    return network.undirected if direction == "both" else network, direction != "out"
+    seen_as = network.undirected if direction == "both" else network
+    lengths = seen_as.lengths.data
+    if network.weighted and ((lengths > _EXTREME) | (lengths < 1 / _EXTREME)).any():
+        raise UndefinedError(
+            f"A weight is above {_EXTREME:g} or below {1 / _EXTREME:g}, so sums could overflow.",
+            "Rescale the weights, or leave out --weight.",
+        )
+    return seen_as, direction != "out"
 
 
 def _closeness(convention: str, node_count: int, reached: Array, distance: Array) -> Array:

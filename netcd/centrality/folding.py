@@ -22,8 +22,9 @@ def can_fold(network: Network) -> bool:
     if not network.directed:
         return True
     lengths = network.lengths
-    in_degree = np.bincount(lengths.indices, minlength=network.node_count)
-    return np.array_equal(in_degree, np.diff(lengths.indptr)) and not (lengths != lengths.T).nnz
+    # The sums of the tails and of the heads tell most networks apart at little cost.
+    tails = np.diff(lengths.indptr) @ np.arange(network.node_count)
+    return bool(tails == lengths.indices.sum(dtype=np.int64)) and not (lengths != lengths.T).nnz
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from netcd.kernels.job import Array, Job, Tally
 
 Kernel = Callable[[Job, list[Array]], Array]
 
-_CHUNK_ARCS = 2**17
+_CHUNK_ARCS = 2**18
 """A chunk holds batches that reach about this many arcs, so that starting it costs little."""
 _BOUND_ROUNDS = 8
 
@@ -38,27 +38,26 @@ class Searches:
         mass: Array | None = None,
         twins: Array | None = None,
     ) -> None:
-        from netcd.kernels.neighbourhoods import breadth_first, turned
+        from netcd.kernels.neighbourhoods import breadth_first, renumbered, turned
 
         self._directed = directed
-        self._links = unsigned(lengths)
+        self._links = arcs = unsigned(lengths)
         if directed:  # either way along an arc leads to a neighbour
-            self._links = turned(*self._links, np.ones(lengths.shape[0], np.bool_), both=True)
-        hubs = np.argsort(-np.diff(self._links[0]).astype(np.int64), kind="stable")
+            self._links = turned(*arcs, np.ones(lengths.shape[0], np.bool_), both=True)
+        # Sixteen bits sort by radix, several times as fast.
+        degree = np.minimum(np.diff(self._links[0]), 2**16 - 1).astype(np.uint16)
+        hubs = np.argsort(~degree, kind="stable")
         order, component = breadth_first(*self._links, hubs)
         self.place = np.empty(len(order), np.uint32)
         self.place[order] = np.arange(len(order))
 
-        rows = lengths[order]
         self.job = Job(
-            indptr=rows.indptr.astype(np.uint32),
-            indices=self.place.take(rows.indices),
-            lengths=rows.data,
+            *renumbered((*arcs, lengths.data), order, self.place),
             mass=np.ones(len(order)) if mass is None else mass[order],
             twins=np.ones(len(order)) if twins is None else twins[order],
             abandoned=np.zeros(1, np.bool_),
         )
-        self.sources = order[np.diff(rows.indptr) > 0]
+        self.sources = order[np.diff(self.job.indptr) > 0]
         """The nodes to search from, in the outer numbering: by default, all that have an arc."""
         self._reach = _arcs_in_reach(lengths, component, directed)
 
@@ -86,8 +85,8 @@ class Searches:
         indptr, indices = self.job.indptr, self.job.indices
         if not self._directed:
             return indptr, indices
-        entered = np.zeros(len(self.place), np.bool_)
-        entered[indices] = True
+        entered = np.empty(len(self.place), np.bool_)
+        entered[self.place] = np.diff(self._links[0]) > np.diff(indptr)[self.place]
         return turned(indptr, indices, entered, both=False)
 
     def add_up(self, sums: Array, kernel: Kernel, width: int, description: str) -> Array:
@@ -127,7 +126,7 @@ def _arcs_in_reach(lengths: csr_array, component: Array, directed: bool) -> Arra
     degree = np.diff(lengths.indptr)
     bound = np.bincount(component, degree)[component]
     # Most searches of a directed network may end at once. That matters where chunks are costly.
-    if directed and len(degree) > _CHUNK_ARCS // 4:
+    if directed and len(degree) > _CHUNK_ARCS // 8:
         arcs = _pattern(lengths.indptr, lengths.indices)
         for _ in range(_BOUND_ROUNDS):
             bound = np.minimum(bound, degree + arcs @ bound)

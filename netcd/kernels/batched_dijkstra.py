@@ -1,9 +1,9 @@
 """Distances along arcs of any positive length, from 32 sources at a time.
 
 After Yanagisawa, "A multi-source label-correcting algorithm for the all-pairs shortest paths
-problem" (2010). A node holds a row of distances, and waits in one heap under the least that has
-changed. That one is final when the node comes out, so no node comes out more than once a source;
-when the sources lie close together, a few times serve them all.
+problem" (2010). A node holds a row of distances. Where paths have few arcs, a few sweeps over the
+rows that changed settle them all. After those, a node waits in one heap under the least distance
+that has changed, so that it comes out at most once more than there are sources.
 """
 
 import numpy as np
@@ -12,6 +12,8 @@ from numba import int64, njit
 from netcd.kernels.heap import Heap, empty_heap, lower, pop
 from netcd.kernels.job import Array, Job, Tally
 from netcd.kernels.vectors import LANES, below, least, load, spread, store, total, where, zero_rows
+
+_SWEEPS = 12
 
 
 def length_sums(tally: Tally, job: Job, batches: list[Array]) -> Array:
@@ -42,52 +44,75 @@ class Distances:
     def __init__(self, job: Job) -> None:
         n = len(job.mass)
         self.rows = zero_rows(n, LANES, np.float64)
-        self._job = job
-        self._room = empty_heap(n), np.zeros(n, np.bool_), np.empty(n, np.uint32)
+        self._job, self._heap, self._reached = job, empty_heap(n), np.empty(n, np.uint32)
+        self._is_reached, self._is_changed = np.zeros((2, n), np.bool_)
 
     def run(self, sources: Array) -> Array:
         """Set `rows[v, lane]` to d(sources[lane], v) for the nodes in reach, and return those."""
-        return self._room[-1][: _search(self._job, sources, self.rows, *self._room)]
+        job, rows, is_changed = self._job, self.rows, self._is_changed
+        count = _sweep(job, sources, rows, self._is_reached, is_changed, self._reached)
+        _settle(job, self._reached[:count], rows, is_changed, self._heap)
+        return self._reached[:count]
 
 
 @njit(cache=True, nogil=True)
-def _search(
-    job: Job,
-    sources: Array,
-    rows: Array,
-    heap: Heap,
-    is_reached: Array,
-    reached: Array,
+def _sweep(
+    job: Job, sources: Array, rows: Array, is_reached: Array, is_changed: Array, reached: Array
 ) -> int:
+    """Pass changed rows along their arcs, in breadth-first order. Lists and counts the reached."""
     indptr, indices, lengths, _, _, abandoned = job
     far = spread(np.inf)
-    size = int64(0)
     for lane in range(len(sources)):
         v = sources[lane]
         store(rows, v, far)
-        rows[v, lane], is_reached[v], reached[lane] = 0.0, True, v
-        size = lower(heap, size, v, 0.0)
+        rows[v, lane], is_reached[v], is_changed[v], reached[lane] = 0.0, True, True, v
 
     count = len(sources)
+    for _sweep_number in range(_SWEEPS):
+        done = 0
+        while done < count and not abandoned[0]:
+            v = reached[done]
+            done += 1
+            if not is_changed[v]:
+                continue
+            is_changed[v], here = False, load(rows, v)
+            for arc in range(indptr[v], indptr[v + 1]):
+                w = indices[arc]
+                if not is_reached[w]:
+                    store(rows, w, far)
+                    is_reached[w], is_changed[w], reached[count] = True, True, w
+                    count += 1
+                known, there = load(rows, w), here + lengths[arc]
+                shorter = below(there, known)
+                store(rows, w, where(shorter, there, known))
+                is_changed[w] |= shorter != 0
+
+    for i in range(count):
+        is_reached[reached[i]] = False
+    return count
+
+
+@njit(cache=True, nogil=True)
+def _settle(job: Job, reached: Array, rows: Array, is_changed: Array, heap: Heap) -> None:
+    """Finish what the sweeps left, nearest first."""
+    indptr, indices, lengths, _, _, abandoned = job
+    far, size = spread(np.inf), int64(0)
+    for v in reached:
+        if is_changed[v]:
+            is_changed[v] = False
+            size = lower(heap, size, v, least(load(rows, v)))
+
     while size and not abandoned[0]:
         size -= 1
         v = pop(heap, size)
         here = load(rows, v)
         for arc in range(indptr[v], indptr[v + 1]):
             w = indices[arc]
-            if not is_reached[w]:
-                store(rows, w, far)
-                is_reached[w], reached[count] = True, w
-                count += 1
             known, there = load(rows, w), here + lengths[arc]
             shorter = below(there, known)
             if shorter:
                 store(rows, w, where(shorter, there, known))
                 size = lower(heap, size, w, least(where(shorter, there, far)))
-
-    for i in range(count):
-        is_reached[reached[i]] = False
-    return count
 
 
 @njit(cache=True, nogil=True)

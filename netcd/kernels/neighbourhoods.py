@@ -1,9 +1,12 @@
 """Orders of nodes that keep neighbours together, so that searches share memory and frontiers."""
 
 import numpy as np
-from numba import int64, njit
+from numba import int64, njit, uint64
 
 from netcd.kernels.job import Array
+
+Rows = tuple[Array, Array, Array]
+"""`indptr`, `indices` and lengths."""
 
 _PATIENCE = 4096
 """How many arcs a batch may follow to find its members, which keeps the whole job linear."""
@@ -88,7 +91,9 @@ def turned(indptr: Array, indices: Array, tails: Array, *, both: bool) -> tuple[
 
 
 @njit(cache=True, nogil=True)
-def _turn(indptr: Array, indices: Array, tails: Array, both: bool, ends: Array, heads: Array) -> None:
+def _turn(
+    indptr: Array, indices: Array, tails: Array, both: bool, ends: Array, heads: Array
+) -> None:
     # A counting sort, in which next_free[v] moves from the start of row v to its end.
     sizes, next_free = ends[2:], ends[1:]
     for v in range(len(tails)):
@@ -107,3 +112,29 @@ def _turn(indptr: Array, indices: Array, tails: Array, both: bool, ends: Array, 
                 if both:
                     heads[next_free[v]] = w
                     next_free[v] += 1
+
+
+def renumbered(rows: Rows, order: Array, place: Array) -> Rows:
+    """The same arcs, with node order[i] as number i. `place` is the inverse of `order`."""
+    moved = np.zeros_like(rows[0]), np.empty_like(rows[1]), np.empty_like(rows[2])
+    _renumber(*rows, order, place, *moved)
+    return moved
+
+
+@njit(cache=True, nogil=True)
+def _renumber(
+    indptr: Array,
+    indices: Array,
+    lengths: Array,
+    order: Array,
+    place: Array,
+    new_indptr: Array,
+    new_indices: Array,
+    new_lengths: Array,
+) -> None:
+    count = uint64(0)
+    for i, v in enumerate(order):
+        for arc in range(indptr[v], indptr[v + 1]):
+            new_indices[count], new_lengths[count] = place[indices[arc]], lengths[arc]
+            count += uint64(1)
+        new_indptr[i + 1] = count

@@ -6,12 +6,11 @@ import pytest
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import shortest_path
 
-from netcd.kernels import bit_search
-from netcd.kernels.batched_dijkstra import length_sums
-from netcd.kernels.bit_search import BITS
+from netcd.kernels import batched_dijkstra
+from netcd.kernels.bit_search import BITS, HopSums
 from netcd.kernels.careful_brandes import careful_dependencies
 from netcd.kernels.hop_brandes import hop_dependencies
-from netcd.kernels.job import Job
+from netcd.kernels.job import Job, Tally
 from netcd.kernels.length_brandes import length_dependencies
 from netcd.kernels.vectors import LANES
 
@@ -40,10 +39,14 @@ def batches_of(job, width):
     return np.split(sources, range(width, len(sources), width))
 
 
-def hop_sums(job, batches):
+def hop_sums(job, batches, tally=Tally.DISTANCE):
     inward = lengths_of(job).tocsc()
     inward = inward.indptr.astype(np.uint32), inward.indices.astype(np.uint32)
-    return bit_search.hop_sums(inward, job, batches)
+    return HopSums(tally, inward)(job, batches)
+
+
+def length_sums(job, batches, tally=Tally.DISTANCE):
+    return batched_dijkstra.length_sums(tally, job, batches)
 
 
 def lengths_of(job):
@@ -59,6 +62,18 @@ def test_distance_sums_follow_the_definition(graph, kernel, width, longest):
     distances = np.nan_to_num(shortest_path(lengths_of(job)), posinf=0)
     expected = [job.mass @ (distances > 0), job.mass @ distances]
     np.testing.assert_array_equal(kernel(job, batches_of(job, width)), expected)
+    nearness = job.mass @ (1 / np.where(distances, distances, np.inf))
+    np.testing.assert_allclose(kernel(job, batches_of(job, width), Tally.NEARNESS)[1], nearness)
+
+
+def test_paths_of_more_arcs_than_the_sweeps_cover_are_shortest():
+    # The hub reaches the chain's nodes in the reverse of the order in which short paths do.
+    graph = nx.DiGraph([(0, v, {"weight": 5 * (61 - v)}) for v in range(1, 61)])
+    nx.add_path(graph, range(60, 0, -1), weight=1)
+    job = random_job(graph, 1)._replace(lengths=nx.to_scipy_sparse_array(graph, dtype=float).data)
+    search = batched_dijkstra.Distances(job)
+    search.run(np.zeros(1, np.uint32))
+    np.testing.assert_array_equal(search.rows[:, 0], shortest_path(lengths_of(job), indices=0))
 
 
 @pytest.mark.parametrize("shape", SHAPES)
