@@ -7,6 +7,7 @@ import numpy as np
 import psutil
 from scipy.sparse import csr_array
 
+from netcd.memory import machine_memory
 from netcd.network import Array
 
 _BYTES_AN_ENTRY = 110  # at the peak, as a network's adjacency matrix is made of it
@@ -20,7 +21,9 @@ class TooLargeError(Exception):
 
 def most_entries() -> int:
     """What the free memory and 32-bit positions allow."""
-    return min(psutil.virtual_memory().available // _BYTES_AN_ENTRY, 2**31 - 1)
+    return min(
+        min(psutil.virtual_memory().available, machine_memory()) // _BYTES_AN_ENTRY, 2**31 - 1
+    )
 
 
 def chain_product(matrices: Sequence[csr_array]) -> csr_array:

@@ -11,10 +11,10 @@ from typing import Literal, Self
 import numpy as np
 from scipy.sparse import csr_array
 
-from netcd.attributes.room import require_room
 from netcd.attributes.scaling import Values
 from netcd.errors import UndefinedError
 from netcd.executor import map_chunks, spans
+from netcd.memory import require_room
 from netcd.network import Array
 
 Metric = Literal["euclidean", "cosine"]

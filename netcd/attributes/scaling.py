@@ -9,8 +9,8 @@ import polars as pl
 from scipy.sparse import csr_array, issparse
 
 from netcd.attributes.options import Preparation
-from netcd.attributes.room import require_room
 from netcd.errors import UndefinedError
+from netcd.memory import require_room
 from netcd.network import Array
 
 log = logging.getLogger(__name__)

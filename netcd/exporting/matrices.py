@@ -9,10 +9,10 @@ from typing import BinaryIO, Literal
 import numpy as np
 import polars as pl
 
-from netcd.attributes.room import require_room
 from netcd.errors import InputError, UsageError, suggest
 from netcd.exporting.files import replacing
 from netcd.exporting.spreadsheet import guarded
+from netcd.memory import require_room
 from netcd.results import Matrix
 
 log = logging.getLogger(__name__)

@@ -8,8 +8,8 @@ import polars as pl
 from scipy.sparse import block_array, csr_array, triu
 
 from netcd.assembly.naming import require_known
-from netcd.attributes.room import require_room
 from netcd.errors import UndefinedError, UsageError
+from netcd.memory import require_room
 from netcd.method import method
 from netcd.network import Array, Network
 from netcd.parameters import Help

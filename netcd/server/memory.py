@@ -1,9 +1,6 @@
 """Sizes of Neo4j's heap and page cache."""
 
 import re
-from pathlib import Path, PurePosixPath
-
-import psutil
 
 from netcd.errors import UsageError
 
@@ -26,20 +23,6 @@ def parse_size(text: str, name: str, least: int) -> int:
 def format_size(size: int) -> str:
     """A size as Java and Neo4j both read it."""
     return f"{size // MIB}m" if size % GIB else f"{size // GIB}g"
-
-
-def machine_memory(root: Path = Path("/")) -> int:
-    """Physical memory, or the tightest limit of this process's control groups if that is less."""
-    limits = [psutil.virtual_memory().total]
-    membership, mount = root / "proc/self/cgroup", root / "sys/fs/cgroup"
-    for line in membership.read_text().splitlines() if membership.exists() else ():
-        group = PurePosixPath(line.split(":", 2)[2].lstrip("/"))
-        for level in (group, *group.parents):
-            version_1 = mount / "memory" / level / "memory.limit_in_bytes"
-            for file in (mount / level / "memory.max", version_1):
-                if file.exists() and (limit := file.read_text().strip()).isdigit():
-                    limits.append(int(limit))
-    return min(limits)
 
 
 def divide_memory(total: int, heap: int | None, page_cache: int | None) -> tuple[int, int]:

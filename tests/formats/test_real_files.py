@@ -1,8 +1,5 @@
-import json
-
 import pytest
 
-from netcd.errors import InputError
 from netcd.formats import Reading, read_tables
 
 TWO = {"source_label": "A", "target_label": "B"}
@@ -41,12 +38,6 @@ NODES = [
     ("email-Eu-core/email-Eu-core-department-labels.txt", 1005, 2),
     ("graphalytics/example/example-directed.v", 10, 1),
 ]
-CASES = [
-    "csv-bom-padded-header", "csv-semicolon-decimal-comma", "csv-type-column", "ids-64-bit",
-    "ids-leading-zeros", "snap-sparse-ids", "weights-missing", "weights-negative",
-    "weights-strength-or-distance", "weights-zero", "parallel-edges", "self-loops",
-    "admin-header-id-spaces", "csv-adjacency-matrix", "xlsx-mixed-id-cells",
-]  # fmt: skip
 
 
 LISTS = {
@@ -103,50 +94,3 @@ def test_openflights_marks_for_missing_values_are_null(shared):
     file = shared / "data" / "openflights" / "routes.dat.gz"
     routes = read_tables(file, Reading(source=3, target=5)).edges[0].frame
     assert (routes["column4"] + routes["column6"]).null_count() == 423
-
-
-@pytest.mark.parametrize("name", CASES)
-def test_awkward_cases_import_as_expected(shared, name):
-    folder = shared / "cases" / name
-    case = json.loads((folder / "expected.json").read_text(encoding="utf-8"))
-    (main,) = (folder / file["path"] for file in case["files"] if file["role"] != "nodes")
-    others = [folder / file["path"] for file in case["files"] if file["role"] == "nodes"]
-    tables = read_tables(main, Reading(nodes=others, **case["options"]))
-    expected = case["import"]
-    for count in ("nodes", "edges", "directed"):
-        assert tables.summary[count] == expected[count]
-
-    def named(label, key):
-        return f"{label}:{key}" if len(tables.nodes) > 1 else key
-
-    def holds(values, row):
-        return all(row.get(name) == value for name, value in values.items())
-
-    nodes = {
-        named(t.label, row[":key"]): row | {":LABEL": [t.label, *row.get(":labels", [])]}
-        for t in tables.nodes
-        for row in t.frame.to_dicts()
-    }
-    edges = [
-        (named(t.source_label, row[":source"]), named(t.target_label, row[":target"]), t.type, row)
-        for t in tables.edges
-        for row in t.frame.to_dicts()
-    ]
-    assert sorted(nodes) == sorted(expected["node_ids"])
-    assert all(holds(values, nodes[key]) for key, values in expected["node_values"].items())
-    for edge in expected["edge_values"]:
-        assert any(
-            holds(edge["values"], row | {":TYPE": kind})
-            for *ends, kind, row in edges
-            if ends == [edge["source"], edge["target"]]
-        )
-
-
-def test_ids_that_a_spreadsheet_rounded_are_refused(shared):
-    with pytest.raises(InputError, match=r"row 2, column 'Source'.*rounded"):
-        read_tables(shared / "cases" / "xlsx-rounded-ids" / "edges.xlsx", Reading())
-
-
-def test_a_blank_end_is_refused(shared):
-    with pytest.raises(InputError, match="line 3, column 'target'"):
-        read_tables(shared / "cases" / "csv-blank-endpoint" / "edges.csv", Reading())

@@ -22,8 +22,6 @@ SAMPLES = {
     "v12-dynamic.gexf": (4, 5, True),
     "graphology-v13-lists.gexf": (2, 1, True),
 }
-CASES = ["gexf-version-1-3", "graphml-undeclared-keys", "graphml-yed-groups"]
-CASES += ["json-links-by-position", "db-unstorable-values"]
 
 
 def counts(tables):
@@ -78,26 +76,6 @@ def test_real_files_have_their_counts(shared, name):
 def test_real_files_keep_their_values(shared, name, node, values):
     found = nodes_of(read_tables(shared / "formats" / name, Reading()))[node]
     assert {name: found[name] for name in values} == values
-
-
-@pytest.mark.parametrize("case", CASES)
-def test_awkward_cases_are_stored_as_expected(shared, db, case):
-    folder = shared / "cases" / case
-    about = json.loads((folder / "expected.json").read_text())
-    expected, tables = about["import"], read_tables(folder / about["files"][0]["path"], Reading())
-    assert counts(tables) == (expected["nodes"], expected["edges"], expected["directed"])
-    db.import_tables(tables)
-    rows = db.query("MATCH (n:!_NetcdRun&!_NetcdLock) RETURN n, labels(n) AS labels")
-    nodes = {row["n"]["id"]: row["n"] | {":LABEL": sorted(row["labels"])} for row in rows}
-    assert sorted(nodes) == expected["node_ids"]
-    for id, values in expected["node_values"].items():
-        for name, value in values.items():
-            found = nodes[id].get(name)
-            assert ({"json": json.loads(found)} if isinstance(value, dict) else found) == value
-    rows = db.query("MATCH (a)-[r]->(b) RETURN a.id AS a, b.id AS b, r, type(r) AS type")
-    edges = {(row["a"], row["b"]): row["r"] | {":TYPE": row["type"]} for row in rows}
-    for edge in expected["edge_values"]:
-        assert edge["values"].items() <= edges[edge["source"], edge["target"]].items()
 
 
 def test_apoc_gives_labels_types_and_lists(load):

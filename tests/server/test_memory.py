@@ -1,7 +1,8 @@
 import psutil
 import pytest
 
-from netcd.server.memory import GIB, MIB, divide_memory, machine_memory
+from netcd.memory import machine_memory
+from netcd.server.memory import GIB, MIB, divide_memory
 
 
 @pytest.mark.parametrize(
