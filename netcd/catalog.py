@@ -11,6 +11,9 @@ Method = Callable[..., Result]
 FAMILIES = {"centrality": "centrality", "matrices": "matrix"}
 """Each family's package, and the command that holds its methods."""
 
+MEASURES = {"hits": ("hub", "authority")}
+"""What each method that gives `Scores` names them, so that a write is checked before the work."""
+
 
 def about(family: str) -> str:
     return import_module(f"netcd.{family}").__doc__ or ""

@@ -2,12 +2,13 @@
 
 import inspect
 from collections.abc import Callable, Mapping
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any, get_type_hints
 
 import click
 
 from netcd import catalog, matrices
+from netcd.attributes.references import properties_named
 from netcd.centrality.scoring import MAIN, score
 from netcd.cli.affinity import affinity_options, rewiring
 from netcd.cli.options import Command, batch_size_option, flag, given, options_of
@@ -16,16 +17,21 @@ from netcd.cli.source import Source, network_sections
 from netcd.errors import UsageError
 from netcd.executor import running
 from netcd.parameters import declared
-from netcd.results import Links, NodeResult, Result, Scores
+from netcd.projection import Projection
+from netcd.results import EdgeScores, Links, NodeResult, Result, Scores
+from netcd.results.nodes import measure_names
+from netcd.results.ranking import Rankable, Unit, suffix
 
 Show = Callable[[Result, Mapping[str, Any]], None]
 """Prints or saves a result, given its summary."""
 
+_UNNAMED = "\0"
+"""The value of a bare `--write`, which nobody can type."""
+_UNITS: dict[str, Unit] = {"ranks": "rank", "percentiles": "percentile"}
+
 
 def command(name: str) -> click.Command:
-    return (
-        _method_command("score", score, Display()) if name == "score" else Family(name, Display())
-    )
+    return method_command("score", score, Display()) if name == "score" else Family(name, Display())
 
 
 class Display:
@@ -58,23 +64,19 @@ class Family(click.Group):
         if ctx.resilient_parsing and cmd_name not in self.list_commands(ctx):
             return None
         method = catalog.find(self._family, cmd_name)
-        return _method_command(f"{self.name} {cmd_name}", method, self._display)
+        return method_command(f"{self.name} {cmd_name}", method, self._display)
 
 
-def _method_command(words: str, method: catalog.Method, display: Display) -> click.Command:
+def method_command(words: str, method: catalog.Method, display: Display) -> click.Command:
     shape = get_type_hints(method)["return"]
-    default_name = method.__name__.upper() if issubclass(shape, Links) else method.__name__
 
     def callback(**values: Any) -> None:
-        name = values.get("write")
-        if shape is Scores:
-            name = values["prefix"] if name else None
-        _run(method, shape, name, values, display.chosen(values))
+        _run(method, shape, values, display.chosen(values))
 
     sections = {
         "Method": options_of(method),
-        "Output": display.options(),
-        "Writing back": _write_options(shape, default_name),
+        "Output": [*display.options(), *_unit_options(shape)],
+        "Writing back": _write_options(method, shape),
         **network_sections(),
         "Affinity graph": [] if method is matrices.affinity else affinity_options(declared(method)),
         "Running": [
@@ -98,18 +100,29 @@ def _method_command(words: str, method: catalog.Method, display: Display) -> cli
     )
 
 
-def _write_options(shape: type, default_name: str) -> list[click.Parameter]:
-    if shape is Scores:
+def _unit_options(shape: type) -> list[click.Parameter]:
+    text = "Show and write places, not scores. Scores that agree to 12 digits tie."
+    option = click.Option(["--as", "places"], type=click.Choice(list(_UNITS)), help=text)
+    return [option] if issubclass(shape, Rankable) else []
+
+
+def _write_options(method: catalog.Method, shape: type) -> list[click.Parameter]:
+    if method is score:
         where = [
             flag("--write", "Store each measure as a node property of its name."),
             click.Option(["--prefix"], default="", help="Put this before the properties' names."),
         ]
-    elif issubclass(shape, NodeResult | Links):
-        stored_as = "relationships of this type" if issubclass(shape, Links) else "this property"
-        text = f"Store the result as {stored_as} ({default_name} if no name is given)."
+    elif issubclass(shape, NodeResult | EdgeScores | Links):
+        stored_as = {
+            Links: "relationships of this type",
+            EdgeScores: "this property of the relationships",
+            Scores: " and ".join(_names(method, shape, "NAME", "score", {})),
+        }.get(shape, "this property")
+        default = " and ".join(_names(method, shape, None, "score", {}))
+        text = f"Store the result as {stored_as} ({default} if no name is given)."
         where = [
             click.Option(
-                ["--write"], is_flag=False, flag_value=default_name, metavar="[NAME]", help=text
+                ["--write"], is_flag=False, flag_value=_UNNAMED, metavar="[NAME]", help=text
             )
         ]
     else:
@@ -122,23 +135,47 @@ def _write_options(shape: type, default_name: str) -> list[click.Parameter]:
     ]
 
 
-def _run(
-    method: catalog.Method, shape: type, name: str | None, values: dict[str, Any], show: Show
-) -> None:
-    source, rewire = Source(values), rewiring(values)
+def _names(
+    method: catalog.Method, shape: type, name: str | None, unit: Unit, arguments: Mapping[str, Any]
+) -> list[str]:
+    """What a write under this name, or under none, will store."""
+    if shape is Scores:
+        own = MAIN if method is score else catalog.MEASURES[method.__name__]
+        return measure_names(name or "", arguments.get("measures", own), unit)
+    default = method.__name__.upper() if shape is Links else method.__name__ + suffix(unit)
+    return [default if name is None else name]
+
+
+def _run(method: catalog.Method, shape: type, values: dict[str, Any], show: Show) -> None:
+    rewire = rewiring(values)
     arguments = {k: declared(method)[k].checked(v) for k, v in given(method, values).items()}
+    writes = values.get("write") not in (None, False)
+    name = values.get("prefix", None if values.get("write") == _UNNAMED else values.get("write"))
+    unit = _UNITS.get(values.get("places", ""), "score")
     how = {option: values.get(option) for option in ("force", "dry_run", "batch_size")}
     for option in [*how, "prefix"]:
-        if name is None and values.get(option):
+        if not writes and values.get(option):
             raise UsageError(f"--{option.replace('_', '-')} applies to a write.", "Add --write.")
+    if writes and shape is EdgeScores:
+        from netcd.store.edge_scores import require_stored_edges
+
+        require_stored_edges([*given(Projection, values), *["links"] * bool(values["affinity"])])
+
+    needed = properties_named(method, arguments)
+    source = Source(values | {"attributes": (*values["attributes"], *needed)})
     with running(threads=values["threads"]):
         network = source.network()
-        if name is not None and issubclass(shape, NodeResult):
-            measures = arguments.get("measures", MAIN) if shape is Scores else [""]
-            names = [name + measure for measure in measures]
-            source.database.check_write(network, names, force=values["force"])
+        if needed:  # brought for an argument, they are not among the features that were asked for
+            asked = replace(network.projection, attributes=values["attributes"])
+            network = replace(network, projection=asked)
+        if writes and shape is not Links:
+            names = _names(method, shape, name, unit, arguments)
+            on_edges = shape is EdgeScores
+            source.database.check_write(network, names, force=values["force"], on_edges=on_edges)
         result = method(rewire(network), **arguments)
+    if isinstance(result, Rankable) and unit != "score":
+        result = result.ranks() if unit == "rank" else result.percentiles()
     summary = result.summary
-    if name is not None:
+    if writes:
         summary["write"] = asdict(source.database.write(result, name, **how))  # type: ignore[arg-type]
     show(result, summary)

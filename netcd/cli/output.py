@@ -68,8 +68,12 @@ class Output:
         summary: Mapping[str, Any],
         run: Mapping[str, Any] | None = None,
         rows: Sequence[Mapping[str, Any]] | None = None,
+        decimals: int | None = None,
     ) -> None:
-        """`rows`, if given, are the frame's with their nested values intact, for JSON."""
+        """`rows`, if given, are the frame's with their nested values intact, for JSON.
+
+        `decimals` is for a terminal, where by default a column's size decides.
+        """
         shown = frame if self.top is None else frame.head(self.top)
 
         def document() -> str:
@@ -92,7 +96,7 @@ class Output:
         elif self.path or not frame.width:
             return
         elif sys.stdout.isatty():
-            print_table(frame, _TERMINAL_ROWS if self.top is None else self.top)
+            print_table(frame, _TERMINAL_ROWS if self.top is None else self.top, decimals)
         else:
             click.echo(_flat(shown).write_csv().encode(), nl=False)
 
@@ -109,7 +113,7 @@ def to_json(value: Any) -> str:
     return json.dumps(json.loads(text, parse_constant=lambda _: None), ensure_ascii=False)
 
 
-def print_table(frame: pl.DataFrame, limit: int) -> None:
+def print_table(frame: pl.DataFrame, limit: int, decimals: int | None = None) -> None:
     from rich import box
     from rich.console import Console
     from rich.table import Table
@@ -122,7 +126,7 @@ def print_table(frame: pl.DataFrame, limit: int) -> None:
         table.add_column(
             Text(printable(name)), justify="right" if numeric else "left", overflow="fold"
         )
-    cells = [_cells(frame[name].head(limit)) for name in names]
+    cells = [_cells(frame[name].head(limit), decimals) for name in names]
     for row in zip(*cells, strict=True):
         table.add_row(*(Text(printable(cell)) for cell in row))
     Console().print(table)
@@ -131,13 +135,13 @@ def print_table(frame: pl.DataFrame, limit: int) -> None:
         log.info("%s: use --top, -o FILE or a pipe.", " and ".join(more))
 
 
-def _cells(column: pl.Series) -> list[str]:
+def _cells(column: pl.Series, decimals: int | None) -> list[str]:
     if not column.dtype.is_float():
         return list(map(_cell, column.to_list()))
     # One number of decimals for the column, so that the points line up.
     largest = max((abs(value) for value in column if value), default=1)
     magnitude = math.floor(math.log10(largest))
-    style = f",.{max(1, min(5 - magnitude, 9))}f" if -6 < magnitude < 12 else ".4e"
+    style = f",.{decimals or max(1, min(5 - magnitude, 9))}f" if -6 < magnitude < 12 else ".4e"
     return ["" if value is None else format(value, style) for value in column]
 
 

@@ -5,6 +5,7 @@ from netcd.results.edges import EdgeScores
 from netcd.results.links import Links
 from netcd.results.matrix import Matrix
 from netcd.results.nodes import Embedding, NodeResult, NodeScores, Partition, Scores
+from netcd.results.profile import Profile
 from netcd.results.table import Table
 
 __all__ = [
@@ -16,6 +17,7 @@ __all__ = [
     "NodeResult",
     "NodeScores",
     "Partition",
+    "Profile",
     "Result",
     "Run",
     "Scores",

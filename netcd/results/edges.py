@@ -1,18 +1,24 @@
 """Results with a value for each edge."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
 
+import numpy as np
 import polars as pl
 
 from netcd.network import Array
 from netcd.results.base import pairs
-from netcd.results.ranking import Rankable
-from netcd.tables import TYPE
+from netcd.results.ranking import Rankable, Unit, places
+from netcd.tables import RETURNING, TYPE
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class EdgeScores(Rankable):
-    """A number for each row of `network.edges`, stored on the existing relationships."""
+    """A number for each row of `network.edges`, stored on the existing relationships.
+
+    An undirected edge of a directed network has a row for each way. It is shown, ranked and stored
+    once, with the sum of the two.
+    """
 
     values: Array
 
@@ -25,8 +31,29 @@ class EdgeScores(Rankable):
         network, types = self.network, self.network.edges[TYPE]
         about = [types.cast(pl.String).alias("type")] if types.n_unique() > 1 else []
         frame = pairs(network, network.sources, network.targets, self.column(self.unit), *about)
-        return self._ordered(frame, self.unit)
+        return self._ordered(frame.filter(~self._returning(True)), self.unit)
 
     def column(self, name: str) -> pl.Series:
-        """What to store under `name`, null where an edge gets nothing."""
-        return self._column(name, self.values)
+        """What to store under `name`, null where a row gets nothing."""
+        return self._column(name, self._both_ways() if self.unit == "score" else self.values)
+
+    def _with_places(self, unit: Unit) -> Self:
+        return replace(self, values=places(self._both_ways(), unit))
+
+    def _returning(self, mark: bool) -> Array:
+        edges = self.network.edges
+        if RETURNING not in edges.columns:
+            return np.zeros(edges.height, bool)
+        return edges[RETURNING].eq_missing(mark).to_numpy()
+
+    def _both_ways(self) -> Array:
+        network, back = self.network, np.flatnonzero(self._returning(True))
+        if not len(back):
+            return self.values
+        values = self.values.astype(np.float64)
+        if network.directed:
+            # Sorted by their swapped ends, the copies lie in the order of their originals.
+            back = back[np.lexsort((network.sources[back], network.targets[back]))]
+            values[self._returning(False) & (network.sources != network.targets)] += values[back]
+        values[back] = np.nan
+        return values

@@ -1,7 +1,7 @@
 """Results with a value for each node."""
 
 from abc import abstractmethod
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
@@ -10,7 +10,7 @@ import polars as pl
 
 from netcd.network import Array
 from netcd.results.base import Result, finite
-from netcd.results.ranking import Rankable, Unit, suffix
+from netcd.results.ranking import Rankable, Unit, places, suffix
 from netcd.tables import LABEL
 
 
@@ -51,6 +51,9 @@ class NodeScores(_NodeValues, Rankable):
     def properties(self, name: str) -> list[pl.Series]:
         return [self._column(name, self.values)]
 
+    def _with_places(self, unit: Unit) -> Self:
+        return replace(self, values=places(self.values, unit))
+
 
 class Partition(_NodeValues):
     """A community number for each node."""
@@ -75,7 +78,7 @@ class Embedding(_NodeValues):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Scores(NodeResult, Rankable):
-    """Several measures of one network. The name given to a write is put before each measure's."""
+    """Several measures of one network. A write under a name stores NAME_MEASURE for each."""
 
     measures: Mapping[str, NodeScores]
 
@@ -92,9 +95,15 @@ class Scores(NodeResult, Rankable):
         return self._ordered(self._beside_nodes(*columns), columns[-1].name)
 
     def properties(self, name: str) -> list[pl.Series]:
-        measures, end = self.measures.items(), suffix(self.unit)
-        return [self._column(name + measure + end, scores.values) for measure, scores in measures]
+        names = measure_names(name, self.measures, self.unit)
+        return list(map(self._column, names, (scores.values for scores in self.measures.values())))
 
     def _with_places(self, unit: Unit) -> Self:
         measures = {name: scores._converted(unit) for name, scores in self.measures.items()}
         return replace(self, measures=measures)
+
+
+def measure_names(prefix: str, measures: Iterable[str], unit: Unit) -> list[str]:
+    """The properties that `Scores` are stored as. A prefix may bring its own separator."""
+    separator = "_" if prefix[-1:].isalnum() else ""
+    return [prefix + separator + measure + suffix(unit) for measure in measures]

@@ -1,5 +1,6 @@
 """Scores as ranks and percentiles, under one rule for ties."""
 
+from abc import abstractmethod
 from dataclasses import dataclass, field, replace
 from typing import Literal, Self
 
@@ -30,15 +31,16 @@ def levels(values: Array) -> Array:
     return np.r_[0, (np.diff(distinct) > noise).cumsum()][which]
 
 
-def _standing(values: Array, unit: Unit) -> Array:
+def places(values: Array, unit: Unit) -> Array:
+    """Ranks or percentiles among the finite values."""
     defined = np.isfinite(values)
     level = levels(values[defined])
     at_most = np.bincount(level).cumsum()[level]
-    places = len(level) - at_most + 1 if unit == "rank" else 100 * at_most / len(level)
+    found = len(level) - at_most + 1 if unit == "rank" else 100 * at_most / len(level)
     if defined.all():
-        return places
+        return found
     spread = np.full(len(values), np.nan)
-    spread[defined] = places
+    spread[defined] = found
     return spread
 
 
@@ -62,8 +64,8 @@ class Rankable(Result):
         run = self.run and replace(self.run, parameters={**self.run.parameters, "as": f"{unit}s"})
         return replace(self._with_places(unit), unit=unit, run=run)
 
-    def _with_places(self, unit: Unit) -> Self:
-        return replace(self, values=_standing(self.values, unit))  # type: ignore[call-arg,attr-defined]
+    @abstractmethod
+    def _with_places(self, unit: Unit) -> Self: ...
 
     def _column(self, name: str, values: Array) -> pl.Series:
         column = finite(name, values)

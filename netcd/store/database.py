@@ -14,9 +14,11 @@ from netcd.formats import Reading, read_tables
 from netcd.network import Network
 from netcd.parameters import share_out
 from netcd.projection import Projection
-from netcd.results import Links, NodeResult, NodeScores, Result, Scores
+from netcd.results import EdgeScores, Links, NodeResult, NodeScores, Result, Scores
+from netcd.results.ranking import Rankable, suffix
 from netcd.store import cypher, settings
 from netcd.store.connection import Connection, Transaction
+from netcd.store.edge_scores import EdgeWrite, check_edge_write
 from netcd.store.extraction import Extraction
 from netcd.store.importing import Import, Imported, Mode
 from netcd.store.library import named_query
@@ -144,8 +146,9 @@ class Database:
     ) -> Written:
         """Store a result, in place of what netcd wrote under that name within the same labels.
 
-        `name` is the node property, by default the method's name. For `Scores` it is a prefix, and
-        for `Links` the relationship type. `force` overwrites a property that netcd did not write.
+        `name` is the property, by default the method's name: on relationships for `EdgeScores`, and
+        otherwise on nodes. For `Scores` it is a prefix, and for `Links` the relationship type.
+        `force` overwrites a property that netcd did not write.
         The write is one transaction if it fits one, unless `batch_size` sets the rows in each.
         """
         _check_batch_size(batch_size)
@@ -157,8 +160,14 @@ class Database:
         log.log(logging.WARNING if report.vanished else logging.INFO, "%s", report)
         return report
 
-    def check_write(self, network: Network, names: Sequence[str], *, force: bool = False) -> None:
-        """Raise now what writing node properties of these names would raise after the work."""
+    def check_write(
+        self, network: Network, names: Sequence[str], *, force: bool = False, on_edges: bool = False
+    ) -> None:
+        """Raise now what writing properties of these names would raise after the work."""
+        if on_edges:
+            for name in names:
+                check_edge_write(Schema(self._connection), network, name, force=force)
+            return
         placeholder = NodeScores(network, np.zeros(network.node_count))
         self._plan_write(Scores(network, dict.fromkeys(names, placeholder)), "", force)
 
@@ -196,7 +205,11 @@ class Database:
         records = reversed(History(self._connection).records)
         return Rows(columns, map(vars, records))
 
-    def _plan_write(self, result: Result, name: str, force: bool) -> PropertyWrite | LinkWrite:
+    def _plan_write(
+        self, result: Result, name: str, force: bool
+    ) -> PropertyWrite | EdgeWrite | LinkWrite:
+        if isinstance(result, EdgeScores):
+            return EdgeWrite(Schema(self._connection), result, name, force=force)
         if isinstance(result, Links):
             return LinkWrite(Schema(self._connection), result, name)
         if isinstance(result, NodeResult):
@@ -231,6 +244,8 @@ def _default_name(result: Result) -> str:
     if result.run is None:
         raise UsageError("This result needs a name to be written under.")
     name = result.run.method.partition(".")[2]
+    if isinstance(result, Rankable):
+        return name + suffix(result.unit)
     return name.upper() if isinstance(result, Links) else name
 
 

@@ -18,7 +18,7 @@ LOCK_LABEL = "_NetcdLock"
 MARK = "_netcd"
 """The property, on every node and relationship that netcd creates, that holds the run's id."""
 
-Kind = Literal["import", "properties", "links"]
+Kind = Literal["import", "properties", "edges", "links"]
 Status = Literal["unfinished", "finished", "replaced"]
 
 
@@ -68,6 +68,11 @@ class History:
     def source_of(self, label: str, name: str) -> Record | None:
         """The run that last stored a node property."""
         return next((r for r in reversed(self.records) if name in r.properties_on(label)), None)
+
+    def edge_writes(self, name: str) -> list[Record]:
+        """The runs that stored scores on relationships under a name."""
+        runs = (r for r in self.records if r.kind == "edges" and r.status != "replaced")
+        return [run for run in runs if name in run.properties]
 
     @property
     def predicted_types(self) -> set[str]:

@@ -95,14 +95,20 @@ class Schema:
         sources, targets = ("|".join(sorted(labels)) for labels in self.ends[type])
         said = {directed for kind, directed in self.history.directions.items() if kind[0] == type}
         predicted = ", predicted" if type in self.history.predicted_types else ""
-        properties = self.edge_properties([type])
+        runs = [run for run in self.history.records if run.kind == "edges" and type in run.types]
+        properties = self.edge_properties([type], [name for r in runs for name in r.properties])
+        written = [
+            name
+            for name in properties
+            if predicted or any(type in run.types for run in self.history.edge_writes(name))
+        ]
         return {
             "kind": "type",
             "name": type,
             "count": self.count_relationships(type),
             "about": f"({sources}){'--' if said == {False} else '-->'}({targets}){predicted}",
-            "properties": [] if predicted else properties,
-            "written": properties if predicted else [],
+            "properties": [name for name in properties if name not in written],
+            "written": written,
         }
 
 

@@ -6,6 +6,7 @@ import pytest
 import netcd
 from netcd.bundled import folder
 from netcd.errors import InputError, UsageError
+from netcd.results import EdgeScores
 from netcd.store.library import named_queries
 
 KARATE = nx.relabel_nodes(nx.karate_club_graph(), str)
@@ -120,6 +121,8 @@ def test_every_file_in_queries_runs_on_the_server(db, file, monkeypatch):
         other.write(scores)
         for _ in range(2):
             other.write(netcd.Links(network, [0], [2], scores.values[:1]), "GUESS")
+        other.write(EdgeScores(network, network.weights), "copy")
+        other.project(cypher="MATCH (a)-->(b) RETURN a AS source, b AS target")
         other.schema()
         given = {"node": "A", "source": "a", "target": "c", "community": "2"}
         for name, query in named_queries().items():

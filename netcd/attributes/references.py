@@ -1,0 +1,89 @@
+"""Arguments that stand for a value on each node: a method's name, `property:NAME`, or a result."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import polars as pl
+
+from netcd.assembly.naming import property_named
+from netcd.errors import InputError, UsageError, suggest
+from netcd.network import Network
+from netcd.parameters import Help, declared
+from netcd.results import Embedding, NodeResult, Scores
+from netcd.tables import KEY, LABEL, properties_of
+
+PROPERTY = "property:"
+
+Reference = str | NodeResult
+Methods = Mapping[str, Callable[[Network], NodeResult]]
+
+
+@dataclass(frozen=True)
+class Refers(Help):
+    """The `Help` of a parameter that takes references. Commands bring the properties it names."""
+
+    to_methods: bool = True
+    """If not, a plain name is a property's."""
+
+
+def properties_named(owner: Callable[..., Any], arguments: Mapping[str, Any]) -> list[str]:
+    """The node properties that a call with these arguments needs."""
+    names = []
+    for name, value in arguments.items():
+        parameter = declared(owner)[name]
+        if isinstance(parameter.help, Refers):
+            references = value if parameter.many else [value]
+            names += [_property_in(r, parameter.help.to_methods) for r in references]
+    return [name for name in names if name]
+
+
+def resolver(
+    network: Network, reference: Reference, methods: Methods | None = None
+) -> Callable[[], list[pl.Series]]:
+    """Check a reference now, and give the function that finds its values.
+
+    Those are a named column for each measure, aligned to the nodes, with null where one has none.
+    """
+    if isinstance(reference, NodeResult) and not isinstance(reference, Embedding):
+        return lambda: _columns(network, reference)
+    if not isinstance(reference, str):
+        raise UsageError(f"A {type(reference).__name__} does not give one value for each node.")
+    if (name := _property_in(reference, methods is not None)) is not None:
+        column = _property(network, name).alias(reference)
+        return lambda: [column]
+    assert methods is not None
+    if (method := methods.get(reference.replace("_", "-"))) is None:
+        raise UsageError(
+            f"There is no method {reference!r} that scores nodes with its default settings.",
+            f"{suggest(reference, methods)} A node property is written {PROPERTY}{reference}.",
+        )
+    return lambda: _columns(network, method(network))
+
+
+def _property_in(reference: Reference, to_methods: bool) -> str | None:
+    if isinstance(reference, str) and (reference.startswith(PROPERTY) or not to_methods):
+        return reference.removeprefix(PROPERTY)
+    return None
+
+
+def _property(network: Network, name: str) -> pl.Series:
+    try:
+        column = network.nodes[property_named("node property", name, properties_of(network.nodes))]
+    except InputError as error:
+        if network.origin is None:
+            raise
+        hint = f"Bring it along: db.project(..., attributes=[{name!r}])."
+        raise InputError(f"The network has no node property {name!r}.", hint) from error
+    if column.dtype.is_nested():
+        raise InputError(f"The property {name!r} holds lists, not one value for each node.")
+    return column
+
+
+def _columns(network: Network, result: NodeResult) -> list[pl.Series]:
+    """A result of another network counts for the nodes that the two share."""
+    name = result.run.method.partition(".")[2] if result.run else "result"
+    columns = result.properties("" if isinstance(result, Scores) else name)
+    ours, theirs = (nodes.select(LABEL, KEY) for nodes in (network.nodes, result.network.nodes))
+    found = ours.join(theirs.with_columns(columns), [LABEL, KEY], "left", maintain_order="left")
+    return found.drop(LABEL, KEY).get_columns()

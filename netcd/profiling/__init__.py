@@ -1,0 +1,5 @@
+"""Describe a network, and each group of its nodes, in figures."""
+
+from netcd.profiling.profiles import profile
+
+__all__ = ["profile"]
