@@ -54,7 +54,7 @@ def count_triangles(indptr: Array, indices: Array, first: int, stride: int) -> A
             u, found = indices[arc], 0
             for onward in range(indptr[u], indptr[u + 1]):
                 w = indices[onward]
-                closes = np.int64(marked[w])
+                closes = marked[w]
                 counts[w] += closes
                 found += closes
             counts[u] += found
