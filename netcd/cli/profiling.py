@@ -38,10 +38,10 @@ _PAGE = {
     ],
     "Mixing": ["assortativity {assortativity:.3f}|reciprocity {reciprocity:.3f}"],
     "Components": [
-        "{components:,}|the largest of {largest_component:,} nodes|{isolated:,} nodes alone",
-        "{strong_components:,} strong|the largest of {largest_strong_component:,} nodes",
+        "{components:,}|the largest of size {largest_component:,}|{isolated:,} isolated",
+        "{strong_components:,} strong|the largest of size {largest_strong_component:,}",
     ],
-    "Cores": ["the deepest is the {max_core:,}-core, of {max_core_nodes:,} nodes"],
+    "Cores": ["the deepest is the {max_core:,}-core, of size {max_core_nodes:,}"],
 }
 """Each topic's lines. A phrase, between bars, is left out where its figure is undefined."""
 
@@ -85,7 +85,7 @@ class _ProfileDisplay(Display):
                 _heading("Groups", "degree, path length and clustering are means within each")
                 output.show(_in_brief(frame), summary, decimals=2)
                 return
-            output.show(frame, summary, result.run and result.run.to_dict())
+            output.show(frame, summary, result.run.to_dict() if result.run else None)
 
         return show
 

@@ -44,7 +44,7 @@ def _comparable(
     edges = pl.concat(parts).with_row_index(ROW).with_columns(pl.col(TYPE).cast(pl.String))
     if RETURNING in edges.columns:
         edges = edges.filter(pl.col(RETURNING).ne_missing(True))
-    if (name := network.projection.weight) in properties:  # it may be stored as text
+    if (name := network.projection.weight) and name in properties:  # it may be stored as text
         weight = pl.col(name).cast(pl.Float64, strict=False)
         edges, stored = edges.with_columns(weight), stored.with_columns(weight)
     columns = [*_ENDS, *properties]
