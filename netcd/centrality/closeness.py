@@ -7,7 +7,7 @@ import numpy as np
 
 from netcd.centrality.distances import distance_sums, nearness_sums
 from netcd.centrality.options import Convention, ConventionalDirection, Seed
-from netcd.centrality.sampled_distances import sampled_scores
+from netcd.centrality.sampled_distances import exact_details, sampled_scores
 from netcd.errors import UndefinedError
 from netcd.kernels.job import Tally
 from netcd.method import method
@@ -46,8 +46,10 @@ def closeness(
     seen_as, inward = _oriented(network, direction, convention)
     scale = partial(_closeness, convention, network.node_count)
     if samples is None or samples >= network.node_count:
-        return NodeScores(network, scale(*distance_sums(seen_as, inward=inward)))
-    scores, details = sampled_scores(seen_as, inward, Tally.DISTANCE, scale, samples, seed)
+        scores = scale(*distance_sums(seen_as, inward=inward))
+        details = exact_details(samples, network.node_count)
+    else:
+        scores, details = sampled_scores(seen_as, inward, Tally.DISTANCE, scale, samples, seed)
     return NodeScores(network, scores, details=details)
 
 
@@ -72,10 +74,12 @@ def harmonic(
     seen_as, inward = _oriented(network, direction, convention)
     divisor = max(network.node_count - 1, 1) if convention in ("igraph", "gds") else 1
     if samples is None or samples >= network.node_count:
-        return NodeScores(network, nearness_sums(seen_as, inward=inward) / divisor)
-    scores, details = sampled_scores(
-        seen_as, inward, Tally.NEARNESS, lambda _, sums: sums / divisor, samples, seed
-    )
+        scores = nearness_sums(seen_as, inward=inward) / divisor
+        details = exact_details(samples, network.node_count)
+    else:
+        scores, details = sampled_scores(
+            seen_as, inward, Tally.NEARNESS, lambda _, sums: sums / divisor, samples, seed
+        )
     return NodeScores(network, scores, details=details)
 
 

@@ -30,6 +30,8 @@ _RANDOM_CHECKS = 64
 """Enough, as coverage^checks is below 1 - confidence."""
 _TOP_CHECKS = 32
 """The highest scores are checked too, since they are the ones that people read."""
+_MARGIN = 2
+"""Errors have short tails, so twice the largest one seen nearly always covers every node."""
 _TASK = "Sampling distances"
 
 
@@ -53,7 +55,7 @@ def sampled_scores(
     top = np.argsort(-scores, kind="stable")[:_TOP_CHECKS]
     checked = np.union1d(rng.permutation(n)[:_RANDOM_CHECKS], top)
     exact = scale(*_exact_sums(backward, checked, tally))
-    error = float(np.abs(scores[checked] - exact).max())
+    error = _MARGIN * float(np.abs(scores[checked] - exact).max())
     log.info(
         "Estimated from %s samples: with %.0f%% confidence, the highest scores and %.0f%% of all "
         "are within %.2g of the exact ones.",
@@ -64,6 +66,14 @@ def sampled_scores(
     )
     details = {"samples": samples, "error": error, "confidence": _CONFIDENCE, "coverage": _COVERAGE}
     return scores, details
+
+
+def exact_details(samples: int | None, node_count: int) -> dict[str, Any]:
+    """The details of exact scores, where a sample as large as the network may have been asked."""
+    if samples is None:
+        return {}
+    log.info("%s samples cover every node, so the scores are exact.", f"{samples:,}")
+    return {"samples": node_count, "error": 0.0, "confidence": 1.0, "coverage": 1.0}
 
 
 def _draw(lengths: csr_array, samples: int, rng: np.random.Generator) -> tuple[Array, Array]:

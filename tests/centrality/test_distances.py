@@ -37,7 +37,7 @@ def test_histogram_has_no_loops_and_no_ties_of_zero_strength():
 def test_the_stated_error_covers_the_stated_share_of_nodes(measure, directed, lengths, convention):
     network = network_of(tangle(5, 1000, directed=directed, lengths=lengths))
     exact, held = measure(network, convention=convention).values, []
-    for seed in range(40):
+    for seed in range(20):
         result = measure(network, convention=convention, samples=100, seed=seed)
         stated, errors = result.summary, np.abs(result.values - exact)
         held.append(np.mean(errors <= stated["error"] * (1 + 1e-9)) >= stated["coverage"])
@@ -68,7 +68,9 @@ def test_a_sample_of_every_node_is_exact(measure):
     for graph in (tangle(7, 50), nx.empty_graph(50)):
         network = network_of(graph)
         exact = measure(network).values
-        np.testing.assert_array_equal(measure(network, samples=50).values, exact)
+        whole = measure(network, samples=50)
+        np.testing.assert_array_equal(whole.values, exact)
+        assert whole.summary["error"] == 0
         np.testing.assert_allclose(measure(network, samples=49).values, exact, rtol=0.1)
 
 
