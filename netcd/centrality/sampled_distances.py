@@ -58,7 +58,7 @@ def sampled_scores(
     error = _MARGIN * float(np.abs(scores[checked] - exact).max())
     log.info(
         "Estimated from %s samples: with %.0f%% confidence, the highest scores and %.0f%% of all "
-        "are within %.2g of the exact ones.",
+        "are within %.4g of the exact ones.",
         f"{samples:,}",
         100 * _CONFIDENCE,
         100 * _COVERAGE,

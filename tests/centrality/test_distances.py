@@ -68,10 +68,10 @@ def test_a_sample_of_every_node_is_exact(measure):
     for graph in (tangle(7, 50), nx.empty_graph(50)):
         network = network_of(graph)
         exact = measure(network).values
-        whole = measure(network, samples=50)
+        whole = measure(network, samples=len(graph))
         np.testing.assert_array_equal(whole.values, exact)
         assert whole.summary["error"] == 0
-        np.testing.assert_allclose(measure(network, samples=49).values, exact, rtol=0.1)
+        np.testing.assert_allclose(measure(network, samples=len(graph) - 1).values, exact, rtol=0.1)
 
 
 def test_the_seed_decides_the_sample_and_the_error_is_logged(caplog):
@@ -79,4 +79,4 @@ def test_the_seed_decides_the_sample_and_the_error_is_logged(caplog):
     with caplog.at_level(logging.INFO, "netcd"):
         first, again, other = (closeness(network, samples=30, seed=seed) for seed in (1, 1, 2))
     assert first.values.tolist() == again.values.tolist() != other.values.tolist()
-    assert f"within {first.details['error']:.2g}" in caplog.text
+    assert f"within {first.details['error']:.4g}" in caplog.text
