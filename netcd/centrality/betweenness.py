@@ -1,5 +1,6 @@
 """Betweenness centrality."""
 
+import numpy as np
 from scipy.sparse import csr_array
 
 from netcd.centrality.dependencies import Sample, Samples, dependencies, stated_error
@@ -38,7 +39,8 @@ def betweenness(
         scores, error = _folded(lengths) if can_fold(network) else _directed(lengths), 0.0
     pairs = max((n - 1) * (n - 2), 1)
     unit = pairs if convention == "networkx" else 1 if network.directed else 2
-    return NodeScores(network, scores / unit, details=stated_error(samples, n, error / unit))
+    values = scores / unit
+    return NodeScores(network, values, details=stated_error(samples, n, values, error / unit))
 
 
 def _folded(lengths: csr_array) -> Array:
@@ -50,5 +52,18 @@ def _folded(lengths: csr_array) -> Array:
 
 
 def _directed(lengths: csr_array) -> Array:
-    searches = Searches(lengths, directed=True)
+    """The scores, from as few searches as the network's fringe allows."""
+    degree = np.diff(lengths.indptr)
+    # Of the nodes whose only arc leads to the same node, the nearest searches for all.
+    leaves = np.flatnonzero((degree == 1) & (np.bincount(lengths.indices, None, len(degree)) == 0))
+    leaves = leaves[np.argsort(lengths.data[lengths.indptr[leaves]], kind="stable")]
+    heads = lengths.indices[lengths.indptr[leaves]]
+    _, first, count = np.unique(heads, return_index=True, return_counts=True)
+    mass = np.ones(len(degree))
+    mass[leaves], mass[leaves[first]] = 0, count
+
+    searches = Searches(lengths, directed=True, mass=mass)
+    # A path of one arc passes no node.
+    needed = (mass > 0) & (lengths @ degree > 0)
+    searches.sources = searches.sources[needed[searches.sources]]
     return dependencies(searches, BY_NODE)[searches.place]

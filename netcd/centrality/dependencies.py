@@ -105,7 +105,9 @@ def _joint_error(deviations: Array, size: int) -> float:
     return largest * errors[bisect_left(errors, True, hi=len(errors) - 1, key=holds)]
 
 
-def stated_error(samples: int | None, node_count: int, error: float) -> dict[str, Any]:
+def stated_error(
+    samples: int | None, node_count: int, scores: Array, error: float
+) -> dict[str, Any]:
     """The details of a result for which a sample was asked, which go to the log as well."""
     if samples is None:
         return {}
@@ -118,4 +120,6 @@ def stated_error(samples: int | None, node_count: int, error: float) -> dict[str
         100 * CONFIDENCE,
         error,
     )
+    if error > scores.max():
+        log.warning("The error exceeds every score, so ranks may be chance. Raise --samples.")
     return {"samples": samples, "error": error, "confidence": CONFIDENCE}

@@ -47,7 +47,7 @@ def edge_betweenness(
     pairs = max(n * (n - 1) // (1 if network.directed else 2), 1)
     unit = pairs if convention == "networkx" else 1
     values = _shared_out(network, scores / unit)
-    return EdgeScores(network, values, details=stated_error(samples, n, error / unit))
+    return EdgeScores(network, values, details=stated_error(samples, n, values, error / unit))
 
 
 def arc_betweenness(lengths: csr_array, *, symmetric: bool) -> Array:
@@ -60,8 +60,7 @@ def arc_betweenness(lengths: csr_array, *, symmetric: bool) -> Array:
     if not symmetric:
         return _flows(Searches(lengths, directed=True), tails, heads)
     blocks = Blocks.of(lengths)
-    apart = blocks.lengths
-    inner_tails, inner_heads = _ends(apart)
+    inner_tails, inner_heads = _ends(blocks.lengths)
     scores = _within_blocks(blocks, inner_tails, inner_heads)
     whole = csr_array((scores, (blocks.node[inner_tails], blocks.node[inner_heads])), lengths.shape)
     return entries(whole, np.minimum(tails, heads), np.maximum(tails, heads))
@@ -94,7 +93,7 @@ def _equal_twins(blocks: Blocks) -> Twins:
     lengths, mass = blocks.lengths, blocks.mass
     twins = Twins.of(lengths, mass, merge=counts_hops(lengths.data))
     kinds = twins.group.astype(np.int64) << 32 | mass.astype(np.int64)
-    _, first, group, count = np.unique(kinds, True, True, True)
+    _, first, group, count = np.unique_all(kinds)
     merged, gap = lengths[first][:, first], twins.gap[twins.group[first]]
     return Twins(merged, count * mass[first], count.astype(np.float64), gap, group, mass)
 

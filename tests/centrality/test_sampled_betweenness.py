@@ -59,6 +59,7 @@ def test_the_error_is_logged_in_the_units_of_the_scores(measure, caplog):
     error = scaled.summary["error"]
     assert error / scaled.values.max() == pytest.approx(raw.summary["error"] / raw.values.max())
     assert f"{error:.3g}" in caplog.text
+    assert "Raise --samples" in caplog.text
 
 
 @pytest.mark.parametrize("by_arc", [False, True])
