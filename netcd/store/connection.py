@@ -2,9 +2,10 @@
 
 import logging
 import re
+import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from typing import Any, TypeVar
 
 import neo4j
@@ -69,7 +70,8 @@ class Connection:
             bookmark_manager=self._driver.execute_query_bookmark_manager,
             **config,
         )
-        with self.translating(), session:
+        quiet = _unlogged_notifications if "notifications_min_severity" in config else nullcontext
+        with self.translating(), quiet(), session:
             yield session
 
     @contextmanager
@@ -158,3 +160,18 @@ class Connection:
         if error.is_retryable():
             return TransientError(f"Neo4j is not able to go on: {said}", "Run the command again.")
         return DatabaseError(f"Neo4j refused the request: {said}")
+
+
+@contextmanager
+def _unlogged_notifications() -> Iterator[None]:
+    """netcd words the notifications that matter itself. Those of a program's own driver stay."""
+    logger, thread = logging.getLogger("neo4j.notifications"), threading.get_ident()
+
+    def is_of_another_thread(record: logging.LogRecord) -> bool:
+        return threading.get_ident() != thread
+
+    logger.addFilter(is_of_another_thread)
+    try:
+        yield
+    finally:
+        logger.removeFilter(is_of_another_thread)

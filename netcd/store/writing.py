@@ -160,26 +160,27 @@ class PropertyWrite:
         held = nodes[name].cast(pl.Boolean) if name in nodes.columns else False
         return nodes.select(ID, KEY).filter(held)
 
-    def _ours(self, name: str) -> pl.Series:
-        """The nodes whose value under this name came from an earlier write."""
-        ours = [pl.Series(ID, [], pl.Int64)]
-        for label in [*self._schema.labels, ""]:
-            run = self._schema.history.source_of(label, name)
+    def _not_ours(self, ids: pl.Series, label: str, name: str) -> pl.Series:
+        """Those of a label's nodes whose value under this name came from no earlier write.
+
+        A write may have reached a node by another label, which is read only while in doubt.
+        """
+        for other in dict.fromkeys([label, *self._schema.labels, ""]):
+            run = self._schema.history.source_of(other, name) if len(ids) else None
             if run and run.kind == "properties":
-                ids = self._holders(label, name)[ID]
-                ours.append(ids.filter(~_among(ids, run.details["spared"].get(name, []))))
-        return pl.concat(ours)
+                held, spared = self._holders(other, name)[ID], run.details["spared"].get(name, [])
+                ids = ids.filter(~_among(ids, held) | _among(ids, spared))
+        return ids
 
     def _plan_replacement(
         self, name: str, inside: pl.Series, valued: pl.Series, force: bool
     ) -> None:
         """Clear old values where there is no new one. Someone else's, outside the network, stay."""
-        held = {label: self._holders(label, name) for label in scope_of(self._result.network)}
-        if not any(holders.height for holders in held.values()):
-            return
-        ours = self._ours(name)
-        for label, holders in held.items():
-            theirs = holders[ID].filter(~_among(holders[ID], ours))
+        for label in scope_of(self._result.network):
+            holders = self._holders(label, name)
+            if not holders.height:
+                continue
+            theirs = self._not_ours(holders[ID], label, name)
             in_the_way = _among(theirs, inside)
             if in_the_way.any() and not force:
                 raise ConflictError(
