@@ -2,7 +2,10 @@
 
 import atexit
 import shutil
+import signal
+import sys
 import tempfile
+from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import replace
 from functools import cache, partial
@@ -42,6 +45,7 @@ def database() -> netcd.Database:
     """A temporary server with GDS, on which both sides have warmed up."""
     stack = ExitStack()
     atexit.register(stack.close)
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))  # or the server would outlive this
     home = Path(stack.enter_context(tempfile.TemporaryDirectory()))
     plugins = home / "plugins"
     plugins.mkdir()
@@ -117,7 +121,9 @@ def check(ours: dict[str, list[float]], theirs: dict[str, list[float]]) -> None:
             np.testing.assert_allclose(mine, other, 1e-9, 1e-12, err_msg=f"GDS and netcd on {name}")
 
 
-def best_of(side, db: netcd.Database, label: str, patience: float) -> tuple[float, float | None]:
+def best_of(
+    side: Callable, db: netcd.Database, label: str, patience: float
+) -> tuple[float, float | None]:
     """As `timed`, with the scores removed before each run."""
     runs = []
     while len(runs) < 5 and sum(seconds for seconds, _ in runs) < patience:
