@@ -39,8 +39,8 @@ def compare(network: Network, *, measures: Compared = (), k: Best = 10) -> Table
 
     A row for each pair has Spearman's rho, Kendall's tau-b and the share of the best k that both
     name, over the nodes that have both values. Nodes that tie for the last of the k places share
-    it. A measure that is undefined on the network is skipped with a note, and one that is the same
-    on all nodes has no correlation.
+    it. A measure that is undefined on the network, or the same on all nodes, is skipped with
+    a note.
     """
     from netcd.centrality.scoring import MAIN
 
@@ -49,15 +49,20 @@ def compare(network: Network, *, measures: Compared = (), k: Best = 10) -> Table
     known = node_measures()
     asked = [(m, resolver(network, m, known)) for m in dict.fromkeys(measures or MAIN)]
     found: dict[str, Array] = {}
-    skipped = {}
+    skipped: dict[str, str] = {}
     for measure, resolve in asked:
         try:
-            for column in resolve():
-                found[_unused(column.name, found)] = _levels_of(column)
+            columns = resolve()
         except UndefinedError as error:
-            log.warning("Skipped %s: %s", measure, error)
-            skipped[measure] = error.message
-    if len(found) < 2:
+            columns, skipped[str(measure)] = [], error.message
+        for column in columns:
+            if (order := _levels_of(column)).max() > 0:
+                found[_unused(column.name, found)] = order
+            else:
+                skipped[column.name] = "It is the same on all nodes, and puts them in no order."
+    for name, reason in skipped.items():
+        log.warning("Skipped %s: %s", name, reason)
+    if len(found) + len(skipped) < 2:
         raise UndefinedError("A comparison needs two measures.", "Add another with --measure.")
     rows = [
         {"first": first, "second": second} | _agreement(found[first], found[second], k)
@@ -91,8 +96,6 @@ def _levels_of(column: pl.Series) -> Array:
         raise InputError(f"{column.name} holds text, not numbers: {example}.")
     order = np.full(len(column), -1)
     order[column.is_not_null().to_numpy()] = levels(column.drop_nulls().to_numpy())
-    if order.max() < 1:
-        log.info("%s is the same on all nodes, so it has no correlation.", column.name)
     return order
 
 

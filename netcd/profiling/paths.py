@@ -38,6 +38,6 @@ def path_figures(counts: pl.DataFrame) -> pl.DataFrame:
         joined_pairs=total,
         mean_path_length=(hops * pairs).sum() / total,
         median_path_length=middles / 2,
-        effective_diameter=reaching.filter(within >= _EFFECTIVE * total).first(),
+        effective_diameter=reaching.filter(within >= _EFFECTIVE * total).first().clip(1),
         diameter=hops.max(),
     )

@@ -43,10 +43,11 @@ def test_properties_compare_where_both_are_set_and_ties_share_a_place(line, othe
     assert table.to_frame().row(0)[2:] == pytest.approx(expected)
 
 
-def test_an_undefined_measure_is_skipped_and_a_constant_one_has_no_correlation(line):
-    table = compare(line, measures=["eigenvector", "triangles", "degree"], k=2)
-    assert list(table.summary["skipped"]) == ["eigenvector"]
-    assert table.to_frame().rows() == [("triangles", "degree", None, None, 0.5, 4)]
+def test_undefined_and_constant_measures_are_skipped(line):
+    table = compare(line, measures=["eigenvector", "triangles", "degree", "pagerank"])
+    assert list(table.summary["skipped"]) == ["eigenvector", "triangles"]
+    assert table.to_frame().select("first", "second").rows() == [("degree", "pagerank")]
+    assert compare(netcd.from_networkx(nx.cycle_graph(7))).to_frame().is_empty()
 
 
 def test_results_stand_for_their_values_even_from_a_part_of_the_network(line, path):
