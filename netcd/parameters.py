@@ -64,6 +64,8 @@ class Parameter:
             return self._checked_one(value)
         if isinstance(value, Mapping):
             return value
+        if value is None:
+            return ()
         if self.kind is dict:
             raise UsageError(f"{self.name} must map names to values, not be {value!r}.")
         several = hasattr(value, "__iter__") and not isinstance(value, str)
