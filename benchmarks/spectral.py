@@ -24,7 +24,7 @@ from netcd.network import Array
 
 ACCURACY, AGREEMENT = 1e-9, 1e-6
 NORMS = {"pagerank": 1, "eigenvector": 2}
-TIGHTEST, NETWORKIT_TIGHTEST = 1e-18, 1e-12
+LOOSEST, TIGHTEST, NETWORKIT_TIGHTEST = 1e-2, 1e-18, 1e-12
 MAX_STEPS = 2000
 NETWORKX_NODES = 10_000
 LOST = 2
@@ -85,7 +85,7 @@ def _loosest(
     solve: Solver, error_of: Callable[[Any], float], limit: float = math.inf
 ) -> tuple[float, Time] | None:
     """The loosest tolerance that is accurate enough and its time, unless there is none."""
-    tol, previous = 1e3 * ACCURACY, None
+    tol, previous = LOOSEST, None
     while tol >= TIGHTEST:
         seconds, scores = timed(partial(solve, tol), most=1)
         error = math.inf if scores is None else error_of(scores)
@@ -97,7 +97,7 @@ def _loosest(
             return tol, Time(seconds, STOPPED)
         if scores is None or (error == previous and tol < NETWORKIT_TIGHTEST):
             break
-        tol, previous = tol / 10 ** np.clip(int(np.log10(error / ACCURACY)) - 1, 1, 3), error
+        tol, previous = tol / 10 ** np.clip(int(np.log10(error / ACCURACY)) - 1, 1, 2), error
     return None
 
 
