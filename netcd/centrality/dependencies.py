@@ -83,8 +83,8 @@ class Sample:
         seen = _joint_error(np.sqrt(spread * (1 - share)) / share, size)
         # No variance tells of the few sources that a sample can miss altogether.
         missed = math.log(1 - CONFIDENCE) / math.log1p(-share)
-        error = min(math.hypot(seen, missed * self.reach), self.population * self.reach)
-        return sums / share, error
+        error = min(seen + missed * self.reach, self.population * self.reach)
+        return sums / share, float(error)
 
 
 def _joint_error(deviations: Array, size: int) -> float:
