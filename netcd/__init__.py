@@ -33,12 +33,25 @@ if TYPE_CHECKING:
         to_scipy,
     )
     from netcd.network import Network
+    from netcd.profiling import profile
     from netcd.projection import Projection
-    from netcd.results import Embedding, Links, Matrix, NodeScores, Partition, Run, Scores
+    from netcd.results import (
+        EdgeScores,
+        Embedding,
+        Links,
+        Matrix,
+        NodeScores,
+        Partition,
+        Profile,
+        Run,
+        Scores,
+        Table,
+    )
     from netcd.store import Database, connect
 
 __all__ = [
     "Database",
+    "EdgeScores",
     "Embedding",
     "Links",
     "Matrix",
@@ -46,9 +59,11 @@ __all__ = [
     "Network",
     "NodeScores",
     "Partition",
+    "Profile",
     "Projection",
     "Run",
     "Scores",
+    "Table",
     "centrality",
     "connect",
     "export",
@@ -58,6 +73,7 @@ __all__ = [
     "from_scipy",
     "interop",
     "matrices",
+    "profile",
     "read",
     "running",
     "save_matrix",
@@ -77,8 +93,20 @@ _HOMES = {
     "files": ["read"],
     "interop": [name for name in __all__ if name.startswith(("from_", "to_"))],
     "network": ["Network"],
+    "profiling": ["profile"],
     "projection": ["Projection"],
-    "results": ["Embedding", "Links", "Matrix", "NodeScores", "Partition", "Run", "Scores"],
+    "results": [
+        "EdgeScores",
+        "Embedding",
+        "Links",
+        "Matrix",
+        "NodeScores",
+        "Partition",
+        "Profile",
+        "Run",
+        "Scores",
+        "Table",
+    ],
     "store": ["Database", "connect"],
 }
 

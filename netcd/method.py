@@ -2,7 +2,7 @@
 
 import inspect
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import wraps
 from time import perf_counter
@@ -86,4 +86,6 @@ def _plain(value: Any) -> Any:
     """An argument as it goes on record: another result stands for the way it was made."""
     if isinstance(value, Result):
         return value.run.to_dict() if value.run else type(value).__name__
-    return value
+    if isinstance(value, Mapping):
+        return {str(key): _plain(item) for key, item in value.items()}
+    return tuple(map(_plain, value)) if isinstance(value, tuple) else value

@@ -7,6 +7,7 @@ from numbers import Real
 import numpy as np
 import polars as pl
 
+from netcd.attributes.references import resolver
 from netcd.errors import InputError, UsageError
 from netcd.network import Array, Network
 
@@ -46,12 +47,7 @@ def _from_mapping(network: Network, weights: Mapping[str, float]) -> Array:
 
 def _from_property(network: Network, name: str) -> Array:
     """A node that lacks the property gets no jumps."""
-    column = network.attributes.get_column(name, default=None)
-    if column is None:
-        raise UsageError(
-            f"The network was read without a node property {name!r}.",
-            f"Bring it with --attributes {name}.",
-        )
+    (column,) = resolver(network, name)()
     if not (column.dtype.is_numeric() or column.dtype == pl.Boolean):
         raise InputError(
             f"The property {name!r} must hold numbers, or true and false.",

@@ -6,6 +6,7 @@ from typing import Annotated
 
 import numpy as np
 
+from netcd.attributes.references import Refers
 from netcd.centrality.jumps import jumps_of
 from netcd.centrality.options import Convention, MaxIterations, Tolerance
 from netcd.centrality.triangular import Triangular, rows_of, young
@@ -24,7 +25,7 @@ Personalize = Annotated[
 ]
 PersonalizeBy = Annotated[
     str | None,
-    Help("Jump in proportion to this node property, one of --attributes.", metavar="PROPERTY"),
+    Refers("Jump in proportion to this node property.", metavar="PROPERTY", to_methods=False),
 ]
 
 

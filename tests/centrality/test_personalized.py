@@ -51,7 +51,7 @@ def test_names_weights_and_a_property_say_the_same(network):
         ({"personalize": {"a": -1}}, "from 0 up"),
         ({"personalize": {"a": float("nan")}}, "from 0 up"),
         ({"personalize": "a", "personalize_by": "interest"}, "not both"),
-        ({"personalize_by": "age"}, "without a node property 'age'"),
+        ({"personalize_by": "age"}, "no node property 'age'"),
         ({"personalize_by": "debt"}, "-2 on b"),
         ({"personalize_by": "nothing"}, "nowhere to jump"),
         ({"personalize_by": "town"}, "must hold numbers"),
