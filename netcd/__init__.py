@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Any
 __version__ = "0.1.0"
 
 if TYPE_CHECKING:
-    from netcd import centrality, interop, matrices
+    from netcd import centrality, communities, interop, matrices, selection
     from netcd.centrality.scoring import score
     from netcd.errors import NetcdError
     from netcd.executor import running
@@ -65,6 +65,7 @@ __all__ = [
     "Scores",
     "Table",
     "centrality",
+    "communities",
     "connect",
     "export",
     "from_frames",
@@ -78,6 +79,7 @@ __all__ = [
     "running",
     "save_matrix",
     "score",
+    "selection",
     "to_frames",
     "to_igraph",
     "to_networkx",

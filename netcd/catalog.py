@@ -8,7 +8,12 @@ from netcd.results import Result
 
 Method = Callable[..., Result]
 
-FAMILIES = {"centrality": "centrality", "matrices": "matrix"}
+FAMILIES = {
+    "centrality": "centrality",
+    "communities": "communities",
+    "selection": "selection",
+    "matrices": "matrix",
+}
 """Each family's package, and the command that holds its methods."""
 
 MEASURES = {"hits": ("hub", "authority")}

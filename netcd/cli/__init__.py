@@ -23,6 +23,8 @@ _COMMANDS = {
     "Analyse it": {
         "score": ("methods", "Compute the five main centralities."),
         "centrality": ("methods", "Rank nodes by one measure."),
+        "communities": ("methods", "Find, describe and compare groups of nodes."),
+        "selection": ("methods", "Choose central nodes that are not all alike."),
         "profile": ("profiling", "Describe a network's size, degrees, distances and clustering."),
     },
     "See what is stored": {

@@ -1,0 +1,3 @@
+"""Divide nodes into groups that hold together."""
+
+__all__: list[str] = []
