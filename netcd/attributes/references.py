@@ -7,6 +7,7 @@ from typing import Any
 import polars as pl
 
 from netcd.assembly.naming import property_named
+from netcd.attributes.node_sets import NodeSet, properties_tested
 from netcd.errors import InputError, UsageError, suggest
 from netcd.network import Network
 from netcd.parameters import Help, declared
@@ -35,6 +36,8 @@ def properties_named(owner: Callable[..., Any], arguments: Mapping[str, Any]) ->
         if isinstance(parameter.help, Refers):
             references = value if parameter.many else [value]
             names += [_property_in(r, parameter.help.to_methods) for r in references]
+        elif isinstance(parameter.help, NodeSet):
+            names += properties_tested(value)
     return [name for name in names if name]
 
 

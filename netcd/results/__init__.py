@@ -6,6 +6,7 @@ from netcd.results.links import Links
 from netcd.results.matrix import Matrix
 from netcd.results.nodes import Embedding, NodeResult, NodeScores, Partition, Scores
 from netcd.results.profile import Profile
+from netcd.results.selection import Selection
 from netcd.results.table import Table
 
 __all__ = [
@@ -21,5 +22,6 @@ __all__ = [
     "Result",
     "Run",
     "Scores",
+    "Selection",
     "Table",
 ]

@@ -1,3 +1,7 @@
 """Choose nodes that are central, and not all alike."""
 
-__all__: list[str] = []
+from netcd.selection.top import top
+
+__all__ = [
+    "top",
+]

@@ -1,0 +1,29 @@
+"""The baseline: the most relevant nodes, however alike."""
+
+import numpy as np
+
+from netcd.method import method
+from netcd.network import Network
+from netcd.results import Selection
+from netcd.selection.options import Among, Count, Exclude, Include, Relevance
+from netcd.selection.pool import Pool
+from netcd.selection.relevance import scores_of
+
+
+@method(weights="signed")
+def top(
+    network: Network,
+    *,
+    k: Count = 10,
+    relevance: Relevance = "pagerank",
+    among: Among = (),
+    include: Include = (),
+    exclude: Exclude = (),
+) -> Selection:
+    """Choose the k most relevant nodes, however alike they are.
+
+    This is the baseline for the other methods. The score is the relevance.
+    """
+    scores = scores_of(network, relevance)
+    chosen = Pool.of(network, k, among, include, exclude, np.isfinite(scores)).ranked(scores)
+    return Selection(network, chosen, scores[chosen])
