@@ -1,0 +1,174 @@
+"""Several ways of choosing nodes, judged beside plain top-k."""
+
+import logging
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from typing import Annotated, Any
+
+import numpy as np
+import polars as pl
+
+from netcd import selection
+from netcd.attributes.references import Reference, Refers, resolver
+from netcd.centrality.options import Seed
+from netcd.communities.grouping import groups_of
+from netcd.errors import InputError, NetcdError, UsageError, suggest
+from netcd.method import method
+from netcd.network import Array, Network
+from netcd.parameters import Help, declared
+from netcd.results import NodeScores, Selection, Table
+from netcd.selection.cascade import (
+    SIMULATIONS,
+    Cascade,
+    Probability,
+    Simulations,
+    WeightsAsProbabilities,
+)
+from netcd.selection.judging import coverage_curve, density, groups_reached
+from netcd.selection.options import Among, Count, Exclude, Flow, Include
+from netcd.selection.pool import Pool
+from netcd.selection.relevance import scores_of
+
+log = logging.getLogger(__name__)
+
+Compared = Annotated[
+    Sequence[str | Selection],
+    Help("A selection method's name. By default all of them.", flag="--method", metavar="METHOD"),
+]
+SharedRelevance = Annotated[
+    Reference | None,
+    Refers(
+        "What makes a node matter to the methods: a centrality's name, or property:NAME. "
+        "By default each has its own.",
+        metavar="MEASURE",
+    ),
+]
+SharedGroups = Annotated[
+    Reference | None,
+    Refers(
+        "The communities to count, and the groups of the methods that take some: a community "
+        "method's name (leiden by default), or property:NAME.",
+        metavar="GROUPS",
+    ),
+]
+
+_BASELINES = ("degree", "pagerank")
+
+
+@method(weights="strength")
+def compare(
+    network: Network,
+    *,
+    methods: Compared = (),
+    k: Count = 10,
+    relevance: SharedRelevance = None,
+    groups: SharedGroups = None,
+    probability: Probability = None,
+    weights_as_probabilities: WeightsAsProbabilities = False,
+    simulations: Simulations = SIMULATIONS,
+    flow: Flow = "with",
+    among: Among = (),
+    include: Include = (),
+    exclude: Exclude = (),
+    seed: Seed = 0,
+) -> Table:
+    """Compare selection methods with each other, and with the top k by degree and by PageRank.
+
+    A row for each has the share of all nodes within 1 and 2 hops of its choice, the density of ties
+    among the chosen, the communities that they belong to, and the nodes that an independent cascade
+    from them reaches on average, with a 95% interval. All meet the same simulated cascades.
+
+    Each method gets those of these options that it takes. One that cannot run is skipped with a
+    note.
+    """
+    entries = _entries(methods, with_top=relevance is not None)
+    k = Pool.of(network, k, among, include, exclude).k
+    limits: dict[str, Any] = {"k": k, "among": among, "include": include, "exclude": exclude}
+    cascade = Cascade.of(network, flow, probability, weights_as_probabilities)
+    communities = groups_of(network, groups or "leiden")
+    shared = limits | {
+        "relevance": relevance and NodeScores(network, scores_of(network, relevance)),
+        "groups": groups,
+        "probability": probability,
+        "weights_as_probabilities": weights_as_probabilities,
+        "simulations": 2,  # a method's own scores go unused
+        "flow": flow,
+        "seed": seed,
+    }
+
+    lists, skipped = {}, {}
+    baselines = {f"top {name}": ("top", limits | {"relevance": name}) for name in _BASELINES}
+    for name, (entry, options) in (
+        baselines | {n: (e, shared) for n, e in entries.items()}
+    ).items():
+        if isinstance(entry, Selection):
+            lists[name] = _positions(network, entry, name)
+            continue
+        try:
+            lists[name] = _run(_selectors()[entry], network, options).positions
+        except NetcdError as error:
+            skipped[name] = str(error)
+            log.log(logging.WARNING if methods else logging.INFO, "Skipped %s: %s", name, error)
+
+    rows = [
+        {
+            "method": name,
+            "k": len(chosen),
+            "coverage_1": coverage_curve(network, chosen, 1, flow)[-1],
+            "coverage_2": coverage_curve(network, chosen, 2, flow)[-1],
+            "density": density(network, chosen),
+            "communities": groups_reached(communities, chosen),
+            **cascade.spread(chosen, np.ones(network.node_count), simulations, seed).figures,
+        }
+        for name, chosen in lists.items()
+    ]
+    details: dict[str, Any] = {
+        "communities": communities.drop_nulls().n_unique(),
+        "chosen": {name: network.ids.gather(chosen).to_list() for name, chosen in lists.items()},
+    }
+    details |= {"skipped": skipped} if skipped else {}
+    return Table(network, pl.DataFrame(rows), details=details)
+
+
+def _selectors() -> dict[str, Callable[..., Selection]]:
+    names = (name for name in selection.__all__ if name != compare.__name__)
+    return {name.replace("_", "-"): getattr(selection, name) for name in names}
+
+
+def _entries(methods: Sequence[str | Selection], with_top: bool) -> dict[str, str | Selection]:
+    """What to compare, by the name of its row. Two results of `mmr` are `mmr` and `mmr 2`."""
+    known = _selectors()
+    asked = [m.replace("_", "-") if isinstance(m, str) else m for m in methods]
+    entries: dict[str, str | Selection] = {}
+    uses: Counter[str] = Counter()
+    for entry in dict.fromkeys(asked or [name for name in known if with_top or name != "top"]):
+        if isinstance(entry, Selection):
+            name = entry.run.method.partition(".")[2].replace("_", "-") if entry.run else "result"
+        elif not isinstance(entry, str):
+            raise UsageError(
+                f"A {type(entry).__name__} is neither a method's name nor a Selection."
+            )
+        elif (name := entry) not in known:
+            raise UsageError(f"There is no selection method {name!r}.", suggest(name, known))
+        uses[name] += 1
+        entries[name if uses[name] == 1 else f"{name} {uses[name]}"] = entry
+    return entries
+
+
+def _run(
+    selector: Callable[..., Selection], network: Network, options: Mapping[str, Any]
+) -> Selection:
+    parameters = declared(selector)
+    taken = {key: v for key, v in options.items() if key in parameters and v is not None}
+    for key, parameter in parameters.items():
+        if parameter.required and key not in taken:
+            raise UsageError(f"It needs --{key.replace('_', '-')}.")
+    return selector(network, **taken)
+
+
+def _positions(network: Network, result: Selection, name: str) -> Array:
+    """A selection may come from another network, as long as this one has its nodes."""
+    ranks = resolver(network, result)()[0]
+    if missing := len(result.positions) - ranks.count():
+        raise InputError(f"The network lacks {missing:,} of the nodes that {name} chose.")
+    return ranks.arg_sort(nulls_last=True).head(ranks.count()).to_numpy().astype(np.int64)
