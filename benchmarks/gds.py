@@ -114,7 +114,9 @@ def check(ours: dict[str, list[float]], theirs: dict[str, list[float]]) -> None:
     for name in MAIN:
         mine, other = np.array(ours[name]), np.array(theirs[name])
         assert mine.size, f"netcd stored no {name}"
-        if name in AGREEMENT:
+        if name == "eigenvector" and not other.any():
+            print("GDS wrote an eigenvector of zeros, which leaves nothing to compare.")
+        elif name in AGREEMENT:
             error = np.abs(mine / mine.sum() - other / other.sum()).sum()
             np.testing.assert_array_less(error, AGREEMENT[name], f"GDS and netcd on {name}")
         else:

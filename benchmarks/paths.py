@@ -170,7 +170,7 @@ def contest_on(name: str, weighted: bool) -> Contest:
 def compare(measure: str, name: str, full: bool, *, weighted: bool = False) -> Row:
     contest = contest_on(name, weighted)
     contest.piece.ours(measure)  # compiles
-    seconds, ours = timed(partial(contest.ours, measure), patience=0.7)
+    seconds, ours = timed(partial(contest.ours, measure), most=25, patience=0.7)
     row = {"netcd": Time(seconds)}
     estimates = {}
     if not full:
@@ -178,7 +178,7 @@ def compare(measure: str, name: str, full: bool, *, weighted: bool = False) -> R
         estimates = contest.estimates(measure, per_search)
     for peer, call in contest.peers(measure, with_networkx=full).items():
         if full or estimates[peer] <= BUDGET:
-            seconds, theirs = timed(call, patience=0.7)
+            seconds, theirs = timed(call, most=25, patience=0.7)
             _require_equal(ours, theirs, peer)
             row[peer] = Time(seconds)
         else:

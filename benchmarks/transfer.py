@@ -1,18 +1,19 @@
 """Import, projection and write-back on a warm server, beside the usual way of doing each.
 
-    python benchmarks/transfer.py [NETWORK]
+    python benchmarks/transfer.py [--write]
 
 The usual way sends rows as maps in batches of 10,000, matches nodes by key, creates with MERGE, and
 reads a record for each edge. Both sides start from parsed rows and use the same driver.
 """
 
-import sys
 import tempfile
+from functools import cache, partial
 from time import perf_counter
 
 import neo4j
 import numpy as np
-from harness import NETWORKS, data_file, machine, table, timed
+from harness import NETWORKS, data_file, timed
+from report import Section, Time, main
 from scipy.sparse import csr_array
 
 import netcd
@@ -21,6 +22,7 @@ from netcd.server import LocalServer
 from netcd.tables import KEY, SOURCE, TARGET
 
 BATCH = 10_000
+USUAL = "the usual way"
 
 
 class Usual:
@@ -89,7 +91,8 @@ def compare(db, driver, name, label):
     return times
 
 
-def main(name="web-NotreDame"):
+@cache
+def measured(name):
     with tempfile.TemporaryDirectory() as home:
         server = LocalServer(home)
         login = server.start()
@@ -100,13 +103,19 @@ def main(name="web-NotreDame"):
                 neo4j.GraphDatabase.driver(login.uri, auth=auth) as driver,
             ):
                 compare(db, driver, "email-Enron", "WarmUp")
-                times = compare(db, driver, name, "Page")
+                return compare(db, driver, name, "Page")
         finally:
             server.stop()
-    print(f"{name}, seconds ({machine()})\n")
-    rows = [(work, usual, ours, f"{usual / ours:.2f}x") for work, (usual, ours) in times.items()]
-    print(table(["Work", "the usual way", "netcd", "ratio"], rows))
+
+
+def row(work, name, full):
+    usual, ours = measured(name)[work]
+    return {"netcd": Time(ours), USUAL: Time(usual)}
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    sections = [
+        Section(work, ["web-NotreDame"], partial(row, work), [USUAL], target, target)
+        for work, target in {"import": 2, "projection": 25, "write-back": 1.25}.items()
+    ]
+    main("transfer", sections, ["neo4j"])

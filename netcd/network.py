@@ -163,6 +163,8 @@ class Network:
         """Positive lengths from row to column, without loops: 1 / strength for strengths."""
         matrix = self.merged
         kept = _rows(matrix) != matrix.indices
+        if not self.weighted:
+            return matrix if kept.all() else _keep_entries(matrix, kept)
         if not self._holds_distances:
             kept &= matrix.data != 0
         matrix = _keep_entries(matrix, kept)

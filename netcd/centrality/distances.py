@@ -8,6 +8,9 @@ from netcd.centrality.searches import Searches, counts_hops
 from netcd.kernels.job import Tally
 from netcd.network import Array, Network
 
+_FEWEST_TO_SPLIT = 8192
+"""Splitting at cut nodes costs as much as several batches of 512 searches by hops."""
+
 
 def hop_histogram(network: Network) -> Array:
     """The number of ordered pairs of different nodes at each number of hops, which is the index.
@@ -44,6 +47,10 @@ def distance_sums(network: Network, *, inward: bool) -> tuple[Array, Array]:
     if not can_fold(network):
         reached, sums = Searches(towards(network, inward), directed=True).distance_sums(task)
         return reached, sums
+    if not network.weighted and network.node_count < _FEWEST_TO_SPLIT:
+        twins = Twins.of(network.lengths, np.ones(network.node_count), merge=True)
+        reached, sums = Searches.between(twins).distance_sums(task)
+        return twins.reach(reached), twins.distance_sums(sums)
     blocks = Blocks.of(network.lengths)
     twins = Twins.of(blocks.lengths, blocks.mass, merge=counts_hops(blocks.lengths.data))
     _, sums = Searches.between(twins).distance_sums(task)

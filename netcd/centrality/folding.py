@@ -110,6 +110,10 @@ class Twins:
         count = np.bincount(group).astype(np.float64)
         return cls(merged, np.bincount(group, mass), count, gap[kept], group, mass)
 
+    def reach(self, between: Array) -> Array:
+        """The mass in reach of each member, given that of the other groups in reach of each."""
+        return between[self.group] + self._mass_of_others()
+
     def distance_sums(self, between: Array) -> Array:
         """Each member's sum of mass x distance, given each group's over the other groups."""
         return between[self.group] + self.gap[self.group] * self._mass_of_others()

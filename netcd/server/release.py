@@ -1,5 +1,6 @@
 """What sets one release of Neo4j apart from another."""
 
+import sys
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -23,6 +24,7 @@ PINNED = Release(
     main_class="org.neo4j.server.CommunityEntryPoint",
     jvm_flags=(
         "-XX:+UseG1GC",
+        *(["-XX:+UseTransparentHugePages"] if sys.platform == "linux" else []),
         "-Dfile.encoding=UTF-8",
         "-Dio.netty.tryReflectionSetAccessible=true",
         "-Dlog4j2.disable.jmx=true",
