@@ -1,3 +1,23 @@
 """Divide nodes into groups that hold together."""
 
-__all__: list[str] = []
+from netcd.communities.compare import compare
+from netcd.communities.connectivity import components
+from netcd.communities.describe import describe
+from netcd.communities.divisive import girvan_newman
+from netcd.communities.leaders import leaders
+from netcd.communities.map_equation import infomap
+from netcd.communities.modular import label_propagation, leiden, louvain
+from netcd.communities.teams import teams
+
+__all__ = [
+    "components",
+    "describe",
+    "girvan_newman",
+    "infomap",
+    "label_propagation",
+    "leaders",
+    "leiden",
+    "louvain",
+    "teams",
+    "compare",
+]
