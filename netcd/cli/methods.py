@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Mapping
-from dataclasses import asdict, replace
+from dataclasses import replace
 from typing import Any, get_type_hints
 
 import click
@@ -175,7 +175,8 @@ def _run(method: catalog.Method, shape: type, values: dict[str, Any], show: Show
         result = method(rewire(network), **arguments)
     if isinstance(result, Rankable) and unit != "score":
         result = result.ranks() if unit == "rank" else result.percentiles()
-    summary = result.summary
-    if writes:
-        summary["write"] = asdict(source.database.write(result, name, **how))  # type: ignore[arg-type]
-    show(result, summary)
+    if not writes:
+        return show(result, result.summary)
+    report = dict(vars(source.database.write(result, name, **how)))  # type: ignore[arg-type]
+    result = report.pop("partition") or result
+    return show(result, result.summary | {"write": report})

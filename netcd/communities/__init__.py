@@ -4,9 +4,11 @@ from netcd.communities.compare import compare
 from netcd.communities.connectivity import components
 from netcd.communities.describe import describe
 from netcd.communities.divisive import girvan_newman
+from netcd.communities.joint_factors import structure_content
 from netcd.communities.leaders import leaders
 from netcd.communities.map_equation import infomap
 from netcd.communities.modular import label_propagation, leiden, louvain
+from netcd.communities.spectral_clustering import spectral
 from netcd.communities.teams import teams
 
 __all__ = [
@@ -18,6 +20,8 @@ __all__ = [
     "leaders",
     "leiden",
     "louvain",
+    "spectral",
+    "structure_content",
     "teams",
     "compare",
 ]

@@ -15,7 +15,7 @@ from netcd.results import EdgeScores
 from netcd.store import cypher
 from netcd.store.batches import Job, send
 from netcd.store.edge_pairing import ROW, paired
-from netcd.store.extraction import _read_windows
+from netcd.store.extraction import read_windows
 from netcd.store.nodes import ID, SOURCE_ID, TARGET_ID, KeySpace, identified
 from netcd.store.runs import MARK, Writer
 from netcd.store.schema import Schema
@@ -60,11 +60,6 @@ def _types_of(network: Network) -> list[str]:
     """Those that were selected, before any filter."""
     kinds = network.edges.schema[TYPE]
     return sorted({*network.projection.types, *kinds.categories})  # type: ignore[attr-defined]
-
-
-class _WrittenOnEdges(Written):
-    def __str__(self) -> str:
-        return super().__str__().replace("the node is not", "the edge is not")
 
 
 class EdgeWrite:
@@ -121,7 +116,7 @@ class EdgeWrite:
     def _report(self, counts: Sequence[int], run: int | None) -> Written:
         written, cleared = sum(counts[: len(self._sets)]), sum(counts[len(self._sets) :])
         vanished = self._expected - written
-        return _WrittenOnEdges((self._name,), written, vanished, cleared, "relationships", run)
+        return Written((self._name,), written, vanished, cleared, "relationships", run)
 
     def _space(self, label: str) -> KeySpace:
         return self._spaces.get(label, KeySpace(label, None))
@@ -157,7 +152,7 @@ class EdgeWrite:
                 text = cypher.statement(
                     "write/find-edges", type=cypher.quote(type), columns=columns
                 )
-                frame = _read_windows(transaction, text, ids, [ID, *expressions], advance)
+                frame = read_windows(transaction, text, ids, [ID, *expressions], advance)
                 frame = frame.rename({SOURCE: SOURCE_ID, TARGET: TARGET_ID})
                 frames.append(frame.with_columns(pl.lit(type).alias(TYPE)))
         stored = stack(frames).filter(pl.col(TARGET_ID).is_in(self._nodes[ID].implode()))

@@ -125,7 +125,7 @@ class Extraction:
                     type=cypher.quote(type),
                     columns=cypher.collected(cypher.value_of("r", name) for name in properties),
                 )
-                edges = _read_windows(transaction, text, ids, properties, advance)
+                edges = read_windows(transaction, text, ids, properties, advance)
                 # A target outside the selection, or newer than the pass over nodes, has no row.
                 edges = edges.with_columns(rows.of(edges[SOURCE]), rows.of(edges[TARGET]))
                 frames.append(self._with_kind(edges.drop_nulls(TARGET), type, nodes[LABEL]))
@@ -167,7 +167,7 @@ def _without_own_label(nodes: pl.DataFrame) -> pl.DataFrame:
     return nodes if nodes[MORE_LABELS].count() else nodes.drop(MORE_LABELS)
 
 
-def _read_windows(
+def read_windows(
     transaction: Transaction, text: str, ids: Array, properties: Sequence[str], advance: Advance
 ) -> pl.DataFrame:
     """The server fills the next window while this one is turned into columns."""

@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import polars as pl
@@ -10,15 +10,18 @@ import polars as pl
 from netcd.assembly.naming import require_known
 from netcd.errors import ConflictError, UsageError
 from netcd.network import Network
-from netcd.results import NodeResult, Result
+from netcd.results import NodeResult, Partition, Result
 from netcd.store import cypher
 from netcd.store.batches import Job, send
 from netcd.store.nodes import ID, KeySpace, identified
+from netcd.store.renumbering import continued
 from netcd.store.runs import MARK, Writer
 from netcd.store.schema import Schema
 from netcd.tables import KEY, LABEL
 
 log = logging.getLogger(__name__)
+
+_NUMBER = ":number"
 
 
 @dataclass(frozen=True)
@@ -29,19 +32,22 @@ class Written:
     """The properties, or the relationship type."""
     written: int
     vanished: int
-    """Rows whose node was no longer there."""
+    """Rows whose node or relationship was no longer there."""
     cleared: int
     """Nodes or relationships from which an earlier result was taken away."""
     unit: str
     run: int | None = None
     """The id of the run record; None in a dry run."""
+    partition: Partition | None = field(default=None, repr=False, compare=False)
+    """If a partition was written: its communities under the numbers that are stored."""
 
     def __str__(self) -> str:
         wrote, cleared = ("Wrote", "cleared") if self.run else ("Would write", "would clear")
         total = f" of {self.written + self.vanished:,}" if self.vanished else ""
         parts = [f"{wrote} {', '.join(self.names)} on {self.written:,}{total} {self.unit}"]
         if self.vanished:
-            parts.append(f"for {self.vanished:,} the node is not in the database any more")
+            gone = "edge" if self.unit == "relationships" else "node"
+            parts.append(f"for {self.vanished:,} the {gone} is not in the database any more")
         if self.cleared:
             parts.append(f"{cleared} the earlier result from {self.cleared:,}")
         return "; ".join(parts) + "."
@@ -83,6 +89,10 @@ class PropertyWrite:
         self._spaces = key_spaces(schema, result.network)
         self._check_names()
         self._stored: dict[str, pl.DataFrame] = {}
+        self._numbered = name if self._continues_partition(name) else None
+        if self._numbered and isinstance(result, Partition):
+            self._result = result = self._continued(result)
+            values = result.properties(name)
 
         rows = result.network.nodes.select(LABEL, KEY).with_columns(values)
         has_value = pl.any_horizontal(pl.lit(column.is_not_null()) for column in values)
@@ -111,6 +121,8 @@ class PropertyWrite:
     def apply(self, writer: Writer, batch_size: int | None) -> Written:
         fields = record_fields(self._result)
         fields["details"]["spared"] = self._spared
+        if isinstance(self._result, Partition):
+            fields["details"]["partition"] = True
         record = writer.begin(
             self._schema.history, kind="properties", types=[], properties=self.names, **fields
         )
@@ -130,7 +142,34 @@ class PropertyWrite:
     def _report(self, counts: Sequence[int], run: int | None) -> Written:
         cleared = len({id for job in self._clears for id in job.rows[ID]})
         written = sum(counts)
-        return Written(tuple(self.names), written, self._expected - written, cleared, "nodes", run)
+        vanished = self._expected - written
+        partition = self._result if isinstance(self._result, Partition) else None
+        return Written(tuple(self.names), written, vanished, cleared, "nodes", run, partition)
+
+    def _continues_partition(self, name: str) -> bool:
+        """Other whole numbers under the name, such as degrees, are no communities."""
+        labels = scope_of(self._result.network)
+        runs = (self._schema.history.source_of(label, name) for label in labels)
+        return (
+            isinstance(self._result, Partition)
+            and name in self._schema.properties
+            and any(run and run.details.get("partition") for run in runs)
+        )
+
+    def _continued(self, partition: Partition) -> Partition:
+        network = partition.network
+        stored = pl.concat(
+            identified(self._nodes(label)).select(
+                pl.lit(label).alias(LABEL), KEY, pl.col(_NUMBER).cast(pl.Int64, strict=False)
+            )
+            for label in {*network.labels, *scope_of(network)}
+        ).drop_nulls()
+        if not stored.height:
+            return partition
+        nodes = network.nodes.select(LABEL, KEY)
+        before = nodes.join(stored, [LABEL, KEY], "left", maintain_order="left")[_NUMBER]
+        highest = int(stored[_NUMBER].to_numpy().max())
+        return partition._renumbered(continued(partition.values, before, highest))
 
     def _check_names(self) -> None:
         for name in self.names:
@@ -148,6 +187,8 @@ class PropertyWrite:
         if label not in self._stored:
             holds = {name: cypher.has("n", name) for name in self.names}
             known = {name: text for name, text in holds.items() if name in self._schema.properties}
+            if self._numbered:  # read as text, since someone may have put anything there
+                known[_NUMBER] = cypher.text_of("n", [self._numbered])
             with self._schema.connection.transaction() as transaction:
                 self._stored[label] = self._space(label).read(transaction, known)
         return self._stored[label]

@@ -1,0 +1,123 @@
+"""Raises the quality of a partition by moving nodes, and then ever larger groups of them."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+import numpy as np
+
+from netcd.executor import map_chunks
+from netcd.network import Array, Network
+
+if TYPE_CHECKING:
+    from netcd.kernels.merging import Level
+
+Quality = Literal["modularity", "cpm"]
+
+_WORTH_A_PASS = 1e-3
+"""Leiden stops after a pass that raises the quality by less than this share."""
+_RUNS = 4096
+"""Nodes are shuffled in about this many runs, so that large networks are read mostly in order."""
+
+
+class Found(NamedTuple):
+    labels: Array
+    quality: float
+
+
+class Climb:
+    """One network and one quality, to be climbed any number of times."""
+
+    def __init__(self, network: Network, quality: Quality, resolution: float) -> None:
+        from netcd.kernels.merging import Level
+
+        ties = network.adjacency
+        if network.directed:
+            ties = ties + network.transpose
+        # Both qualities are the ties within groups less 2 a(c) b(c) for each group c.
+        share = resolution if network.directed else resolution / 2
+        self._total = float(ties.data.sum())
+        if quality == "cpm":
+            mass = np.full((network.node_count, 2), np.sqrt(share))
+        else:
+            degrees = np.column_stack([network.out_degrees, network.in_degrees])
+            mass = degrees * np.sqrt(share / (network.out_degrees.sum() or 1))
+        indptr, indices = (
+            array.astype(np.int32, copy=False).view(np.uint32)
+            for array in (ties.indptr, ties.indices)
+        )
+        self._finest = Level(indptr, indices, ties.data, mass)
+        self._abandoned = np.zeros(1, np.bool_)
+
+    def best(
+        self, attempt: Callable[[np.random.Generator], Found], restarts: int, seed: int
+    ) -> Array:
+        """The labels of the best attempt, or of the first among equals. They run on all cores."""
+        attempts = map_chunks(
+            lambda number: attempt(np.random.default_rng([seed, number])),
+            [(number,) for number in range(restarts)],
+            description="Finding communities",
+        )
+        try:
+            return max(attempts, key=lambda found: found.quality).labels
+        finally:
+            self._abandoned[0] = True
+
+    def leiden(self, start: Array | None, rng: np.random.Generator) -> Found:
+        """Passes from `start`, whose labels lie below the number of nodes, while they pay."""
+        found = self._pass(start, rng, refine=True)
+        while not self._abandoned[0]:
+            before, found = found.quality, self._pass(found.labels, rng, refine=True)
+            if found.quality - before <= _WORTH_A_PASS * abs(before):
+                break
+        return found
+
+    def louvain(self, rng: np.random.Generator) -> Found:
+        return self._pass(None, rng, refine=False)
+
+    def moves(self, rng: np.random.Generator) -> Found:
+        """Single nodes move, and no groups."""
+        from netcd.kernels.merging import move
+
+        groups = np.arange(len(self._finest.mass), dtype=np.uint32)
+        move(self._finest, groups, _shuffled(len(groups), rng), self._abandoned)
+        return Found(groups, 0.0)
+
+    def _pass(self, start: Array | None, rng: np.random.Generator, *, refine: bool) -> Found:
+        """The answer is the last level's nodes. If refined, each is connected.
+
+        Where no two nodes of a group gain by merging, the group is no better than its nodes.
+        """
+        from netcd.kernels.merging import contracted, move, refined
+
+        level, labels = self._finest, np.arange(len(self._finest.mass), dtype=np.uint32)
+        groups = (labels if start is None else start).astype(np.uint32)
+        while not self._abandoned[0]:
+            order = _shuffled(len(groups), rng)
+            move(level, groups, order, self._abandoned)
+            parts, count = _compact(refined(level, groups, order) if refine else groups)
+            if count == len(groups):
+                break
+            inherited = np.empty(count, np.uint32)
+            inherited[parts] = _compact(groups)[0]
+            level, groups, labels = contracted(level, parts, count), inherited, parts[labels]
+        return Found(labels, self._quality(level))
+
+    def _quality(self, level: "Level") -> float:
+        """Of the partition into a level's nodes. Only the finest level has loops."""
+        rows = np.repeat(np.arange(len(level.mass)), np.diff(level.indptr))
+        between = level.weights[rows != level.indices].sum()
+        return float(self._total - between - 2 * level.mass.prod(axis=1).sum())
+
+
+def _shuffled(n: int, rng: np.random.Generator) -> Array:
+    run = max(n // _RUNS, 1)
+    order = (rng.permutation(-(-n // run))[:, None] * run + rng.permutation(run)).ravel()
+    return order[order < n].astype(np.uint32)
+
+
+def _compact(groups: Array) -> tuple[Array, int]:
+    """The groups numbered from 0 without gaps, and their number."""
+    used = np.zeros(len(groups), np.uint32)
+    used[groups] = 1
+    numbers = used.cumsum(dtype=np.uint32)
+    return numbers[groups] - np.uint32(1), int(numbers[-1])

@@ -1,0 +1,65 @@
+from itertools import combinations
+
+import numpy as np
+import pytest
+
+import netcd
+from netcd import centrality, communities
+from netcd.communities.partitions import partition
+
+
+@pytest.fixture
+def network(db, file):
+    pairs = [pair for clique in ("abcd", "xyz") for pair in combinations(clique, 2)]
+    db.import_file(file("\n".join(map(",".join, [("source", "target"), *pairs]))), directed=False)
+    return db.project()
+
+
+@pytest.fixture
+def write(db, network, stored):
+    """Write the groups that letters give to a, b, c, d, x, y and z, and read their numbers."""
+
+    def numbers(letters, **options):
+        db.write(partition(network, np.array(list(letters))), "group", **options)
+        return "".join(str(number) for _, number in sorted(stored("group").items()))
+
+    return numbers
+
+
+def test_communities_keep_the_numbers_of_those_they_overlap_most(write):
+    assert write("AAAABBB") == "0000111"
+    assert write("AABBBBB") == "0011111"
+    assert write("AABBBBB") == "0011111"
+    assert write("AABBCCC") == "0022111"
+    assert write("AAAAAAA") == "1111111"
+
+
+def test_a_new_community_does_not_pose_as_one_that_dissolved(write):
+    assert write("AAAABBC") == "0000112"
+    assert write("AAABCCC") == "0003111"
+
+
+def test_other_whole_numbers_under_the_name_are_not_continued(db, network, write):
+    db.write(centrality.degree(network), "group")
+    assert write("AAAABBB") == "0000111"
+    db.query("MATCH (n:Node) SET n.mine = 7", write=True)
+    written = db.write(communities.components(network), "mine", force=True)
+    assert set(written.partition.values) == {0, 1}
+
+
+@pytest.mark.parametrize("value", ["'text'", "[1, 2]", "0.5", "null"])
+def test_values_that_someone_changed_since_do_no_harm(db, write, value):
+    write("AAAABBB")
+    db.query(f"MATCH (n:Node) SET n.group = {value}", write=True)
+    assert write("AAABBBB") == "1110000"
+
+
+def test_the_command_prints_the_numbers_that_it_stores(db, network, cli, stored):
+    db.write(netcd.Partition(network, np.array([5, 5, 5, 2, 2, 2, 2])), "group")
+    command = ["communities", "leiden", "--write", "group", "--json"]
+    preview = cli(*command, "--dry-run").json
+    assert stored("group")["d"] == 2
+    for answer in (preview, cli(*command).json, cli(*command, "--start", "property:group").json):
+        assert {row["node"]: row["community"] for row in answer["rows"]} == stored("group")
+        assert (answer["summary"]["sizes"], answer["summary"]["numbers"]) == ([4, 3], [5, 2])
+    assert stored("group") == dict.fromkeys("abcd", 5) | dict.fromkeys("xyz", 2)
