@@ -10,7 +10,7 @@ import polars as pl
 
 from netcd.attributes.references import Reference, Refers
 from netcd.communities.grouping import groups_of, numbered
-from netcd.errors import UndefinedError, UsageError
+from netcd.errors import UndefinedError
 from netcd.method import method
 from netcd.network import Array, Network
 from netcd.results import Table
@@ -23,7 +23,10 @@ Compared = Annotated[
 ]
 Against = Annotated[
     Sequence[Reference],
-    Refers("What to compare with: a method's name, or property:NAME.", metavar="GROUPS"),
+    Refers(
+        "What to compare with, given as for --groups. By default leiden, or for leiden louvain.",
+        metavar="GROUPS",
+    ),
 ]
 
 
@@ -38,11 +41,8 @@ def compare(network: Network, *, groups: Compared = (), against: Against = ()) -
     Hubert and Arabie, Comparing partitions (1985).
     """
     references = [*(groups or ["leiden"]), *against]
-    if len(references) < 2:
-        raise UsageError(
-            "A comparison needs two ways of grouping the nodes.",
-            "Add one, as in --against property:NAME or --against louvain.",
-        )
+    if len(references) == 1:
+        references.append("louvain" if references == ["leiden"] else "leiden")
     found: dict[str, Array] = {}
     for reference in references:
         column = groups_of(network, reference)
@@ -69,8 +69,8 @@ def _agreement(first: str, second: str, found: dict[str, Array]) -> dict[str, An
         "second": second,
         "nmi": _nmi(rows, columns, cells),
         "ari": _ari(rows, columns, cells),
-        "first_groups": len(rows),
-        "second_groups": len(columns),
+        "groups_1": len(rows),
+        "groups_2": len(columns),
         "nodes": len(x),
         "left_out": len(both) - len(x),
     }

@@ -7,6 +7,7 @@ import numpy as np
 
 from netcd.attributes.options import Impute, Patterns, Scale
 from netcd.communities.grouping import Groups, groups_of, numbered
+from netcd.executor import tracking
 from netcd.method import method
 from netcd.network import Array, Network
 from netcd.parameters import Help
@@ -64,12 +65,14 @@ def prototypes(
     free, chosen, scores = pool.free.copy(), pool.forced.tolist(), [0] * len(pool.forced)
     judge = _Judge(points, group)
     judge.add(pool.forced[grouped[pool.forced]])
-    while len(chosen) < most and (sets := _by_group(judge.wrong, group, free)):
-        sets = sets[: most - len(chosen)]
-        added = np.array([_typical(points, members, free, worth) for members in sets])
-        chosen, scores = [*chosen, *added], [*scores, *map(len, sets)]
-        free[added] = False
-        judge.add(added)
+    with tracking("Choosing") as advance:
+        while len(chosen) < most and (sets := _by_group(judge.wrong, group, free)):
+            sets = sets[: most - len(chosen)]
+            added = np.array([_typical(points, members, free, worth) for members in sets])
+            chosen, scores = [*chosen, *added], [*scores, *map(len, sets)]
+            free[added] = False
+            judge.add(added)
+            advance(len(added))
     details = {"accuracy": float(1 - judge.wrong.sum() / grouped.sum())}
     shown = (names.gather(chosen).alias("group"),)
     return Selection(network, np.array(chosen), np.array(scores), columns=shown, details=details)

@@ -67,9 +67,12 @@ def test_every_pair_is_compared_over_the_nodes_that_have_both(cli, staff):
     assert (rows[0]["second"], rows[0]["nmi"], rows[0]["ari"]) == ("property:shirt", "1.0", "1.0")
 
 
-@pytest.mark.parametrize(
-    ("against", "hint"), [((), "--against"), ("club", "property:club"), ("liden", "'leiden'")]
-)
-def test_a_comparison_says_what_it_lacks(against, hint):
+def test_a_lone_property_is_compared_with_leiden(cli, staff):
+    (row,) = cli("communities", "compare", *staff, "--groups", "property:site").rows
+    assert (row["first"], row["second"]) == ("property:site", "leiden")
+
+
+@pytest.mark.parametrize(("against", "hint"), [("club", "property:club"), ("liden", "'leiden'")])
+def test_an_unknown_method_gets_a_hint(against, hint):
     with pytest.raises(UsageError, match=hint):
         compare(netcd.from_networkx(nx.path_graph(3)), against=against)
