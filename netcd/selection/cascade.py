@@ -30,7 +30,7 @@ Simulations = Annotated[
     int, Help("How many cascades to simulate for the spread.", at_least=2, at_most=10_000_000)
 ]
 
-SIMULATIONS = 10_000
+SIMULATIONS = 2000
 _TRIALS_IN_CHUNK = 100
 _NORMAL_95 = 1.959964
 

@@ -3,20 +3,21 @@
 import logging
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import numpy as np
 import polars as pl
 
 from netcd import selection
-from netcd.attributes.references import Reference, Refers, resolver
+from netcd.attributes.options import Impute, Scale
+from netcd.attributes.references import PROPERTY, Reference, Refers, resolver
 from netcd.centrality.options import Seed
-from netcd.communities.grouping import groups_of
+from netcd.communities.grouping import Groups, groups_of
 from netcd.errors import InputError, NetcdError, UsageError, suggest
 from netcd.method import method
 from netcd.network import Array, Network
 from netcd.parameters import Help, declared
-from netcd.results import NodeScores, Selection, Table
+from netcd.results import NodeScores, Partition, Selection, Table
 from netcd.selection.cascade import (
     SIMULATIONS,
     Cascade,
@@ -25,7 +26,7 @@ from netcd.selection.cascade import (
     WeightsAsProbabilities,
 )
 from netcd.selection.judging import coverage_curve, density, groups_reached
-from netcd.selection.options import Among, Count, Exclude, Flow, Include
+from netcd.selection.options import Among, Count, Exclude, Include
 from netcd.selection.pool import Pool
 from netcd.selection.relevance import scores_of
 
@@ -43,13 +44,9 @@ SharedRelevance = Annotated[
         metavar="MEASURE",
     ),
 ]
-SharedGroups = Annotated[
-    Reference | None,
-    Refers(
-        "The communities to count, and the groups of the methods that take some: a community "
-        "method's name (leiden by default), or property:NAME.",
-        metavar="GROUPS",
-    ),
+SharedFlow = Annotated[
+    Literal["with", "against", "both"] | None,
+    Help("Which way influence runs along a directed edge. By default the measures go with it."),
 ]
 
 _BASELINES = ("degree", "pagerank")
@@ -62,11 +59,13 @@ def compare(
     methods: Compared = (),
     k: Count = 10,
     relevance: SharedRelevance = None,
-    groups: SharedGroups = None,
+    groups: Groups = "leiden",
     probability: Probability = None,
     weights_as_probabilities: WeightsAsProbabilities = False,
     simulations: Simulations = SIMULATIONS,
-    flow: Flow = "with",
+    scale: Scale = (),
+    impute: Impute = None,
+    flow: SharedFlow = None,
     among: Among = (),
     include: Include = (),
     exclude: Exclude = (),
@@ -84,28 +83,34 @@ def compare(
     entries = _entries(methods, with_top=relevance is not None)
     k = Pool.of(network, k, among, include, exclude).k
     limits: dict[str, Any] = {"k": k, "among": among, "include": include, "exclude": exclude}
-    cascade = Cascade.of(network, flow, probability, weights_as_probabilities)
-    communities = groups_of(network, groups or "leiden")
+    way = flow or "with"
+    cascade = Cascade.of(network, way, probability, weights_as_probabilities)
+    communities = groups_of(network, groups)
+    if isinstance(groups, str) and not groups.startswith(PROPERTY):  # found once, for all methods
+        groups = Partition(network, communities.to_numpy())
     shared = limits | {
         "relevance": relevance and NodeScores(network, scores_of(network, relevance)),
         "groups": groups,
         "probability": probability,
         "weights_as_probabilities": weights_as_probabilities,
         "simulations": 2,  # a method's own scores go unused
+        "scale": scale,
+        "impute": impute,
         "flow": flow,
         "seed": seed,
     }
 
-    lists, skipped = {}, {}
-    baselines = {f"top {name}": ("top", limits | {"relevance": name}) for name in _BASELINES}
-    for name, (entry, options) in (
-        baselines | {n: (e, shared) for n, e in entries.items()}
-    ).items():
+    lists = {
+        f"top {name}": selection.top(network, relevance=name, **limits).positions
+        for name in _BASELINES
+    }
+    skipped = {}
+    for name, entry in entries.items():
         if isinstance(entry, Selection):
             lists[name] = _positions(network, entry, name)
             continue
         try:
-            lists[name] = _run(_selectors()[entry], network, options).positions
+            lists[name] = _run(_selectors()[entry], network, shared).positions
         except NetcdError as error:
             skipped[name] = str(error)
             log.log(logging.WARNING if methods else logging.INFO, "Skipped %s: %s", name, error)
@@ -114,8 +119,8 @@ def compare(
         {
             "method": name,
             "k": len(chosen),
-            "coverage_1": coverage_curve(network, chosen, 1, flow)[-1],
-            "coverage_2": coverage_curve(network, chosen, 2, flow)[-1],
+            "coverage_1": coverage_curve(network, chosen, 1, way)[-1],
+            "coverage_2": coverage_curve(network, chosen, 2, way)[-1],
             "density": density(network, chosen),
             "communities": groups_reached(communities, chosen),
             **cascade.spread(chosen, np.ones(network.node_count), simulations, seed).figures,
@@ -160,9 +165,6 @@ def _run(
 ) -> Selection:
     parameters = declared(selector)
     taken = {key: v for key, v in options.items() if key in parameters and v is not None}
-    for key, parameter in parameters.items():
-        if parameter.required and key not in taken:
-            raise UsageError(f"It needs --{key.replace('_', '-')}.")
     return selector(network, **taken)
 
 

@@ -74,7 +74,7 @@ def influence(
     if kept > epsilon:
         logging.getLogger(__name__).warning(
             "Sampling stopped at its memory limit, after %s sets. The spread is guaranteed to be "
-            "%.0f%% of the best possible, not %.0f%%, though it is usually far closer.",
+            "%.0f%% of the best possible, not %.0f%%.",
             f"{sets:,}",
             100 * guarantee,
             100 * (_GREEDY - epsilon),
