@@ -1,6 +1,6 @@
 """A few nodes, in the order they were chosen."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 import polars as pl
@@ -18,6 +18,8 @@ class Selection(NodeResult):
     """Where the chosen are in `network.nodes`, the first choice first."""
     scores: Array
     """What the method made of each when it was chosen."""
+    columns: tuple[pl.Series, ...] = field(default=(), kw_only=True)
+    """More to show about each, such as its group."""
 
     @property
     def nodes(self) -> list[str]:
@@ -30,7 +32,8 @@ class Selection(NodeResult):
 
     def to_frame(self) -> pl.DataFrame:
         frame = self._beside_nodes(*self.properties("rank"))[self.positions]
-        return frame.insert_column(2, finite("score", self.scores))
+        shown = [finite("score", self.scores), *self.columns]
+        return frame.select("node", "rank", *shown, pl.exclude("node", "rank"))
 
     def properties(self, name: str) -> list[pl.Series]:
         ranks = pl.Series(name, dtype=pl.Int64).clear(self.network.node_count)

@@ -14,6 +14,7 @@ from netcd.selection.top import top
 from netcd.selection.voterank import voterank
 
 __all__ = [
+    "compare",
     "coverage",
     "dense",
     "divrank",
@@ -25,5 +26,4 @@ __all__ = [
     "taxonomy",
     "top",
     "voterank",
-    "compare",
 ]

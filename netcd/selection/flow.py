@@ -1,6 +1,7 @@
 """Which way influence runs."""
 
-from scipy.sparse import csr_array
+import numpy as np
+from scipy.sparse import csr_array, diags_array
 
 from netcd.network import Network
 
@@ -15,3 +16,14 @@ def influences(network: Network, flow: str) -> csr_array:
 def influenced_by(network: Network, flow: str) -> csr_array:
     """The transpose of `influences`."""
     return influences(network, {"with": "against", "against": "with"}.get(flow, flow))
+
+
+def without_loops(matrix: csr_array) -> csr_array:
+    loops = matrix.diagonal()
+    return csr_array(matrix - diags_array(loops)) if loops.any() else matrix
+
+
+def pattern(matrix: csr_array) -> csr_array:
+    """1 for each tie between two different nodes."""
+    ties = without_loops(matrix)
+    return csr_array((np.ones(ties.nnz), ties.indices, ties.indptr), shape=ties.shape)
