@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from math import frexp
 from typing import TYPE_CHECKING, Annotated
 
 import numpy as np
@@ -75,7 +76,8 @@ class Cascade:
         """Under one `seed`, all lists of seeds meet the same live ties."""
         from netcd.kernels.cascades import cascades
 
-        unit = float(values.max())  # so that squares neither overflow nor vanish
+        # Scaled so that squares neither overflow nor vanish; a power of 2 rounds nothing.
+        unit = 2.0 ** (frexp(values.max())[1] - 1)
         shared = self.forwards, values / unit, seeds.astype(np.int64), stream(seed, 0)
         chunks = spans(simulations, _TRIALS_IN_CHUNK)
         totals, gains = [], np.zeros(len(seeds))
