@@ -4,6 +4,7 @@ from netcd.results.base import Convergence, Result, Run
 from netcd.results.edges import EdgeScores
 from netcd.results.links import Links
 from netcd.results.matrix import Matrix
+from netcd.results.memberships import SoftPartition
 from netcd.results.nodes import Embedding, NodeResult, NodeScores, Partition, Scores
 from netcd.results.profile import Profile
 from netcd.results.selection import Selection
@@ -23,5 +24,6 @@ __all__ = [
     "Run",
     "Scores",
     "Selection",
+    "SoftPartition",
     "Table",
 ]

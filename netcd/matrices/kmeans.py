@@ -1,0 +1,29 @@
+"""k-means that gives the same groups on every run and any number of threads."""
+
+import warnings
+
+import numpy as np
+
+from netcd.network import Array
+
+
+def kmeans(points: Array, k: int, *, seed: int = 0, restarts: int = 10) -> Array:
+    """Each row's group, from the tightest of several runs.
+
+    There are fewer than `k` groups only where there are fewer distinct rows.
+    """
+    from sklearn.cluster import KMeans
+    from sklearn.exceptions import ConvergenceWarning
+    from threadpoolctl import threadpool_limits
+
+    random = np.random.RandomState(np.random.MT19937(seed))  # takes seeds of any size
+    model = KMeans(min(k, len(points)), n_init=restarts, random_state=random)
+    with threadpool_limits(1), warnings.catch_warnings():  # threads add up centres in any order
+        warnings.simplefilter("ignore", ConvergenceWarning)
+        return model.fit_predict(points).astype(np.int64)
+
+
+def on_sphere(points: Array) -> Array:
+    """The rows scaled to length 1, so that k-means compares directions. Zero stays zero."""
+    lengths = np.linalg.norm(points, axis=1, keepdims=True)
+    return points / np.where(lengths > 0, lengths, 1)

@@ -1,0 +1,68 @@
+import networkx as nx
+import numpy as np
+import pytest
+from scipy.sparse import csr_array
+from threadpoolctl import threadpool_limits
+
+from netcd.errors import UndefinedError
+from netcd.matrices.eigenpairs import eigenpairs
+from netcd.matrices.kmeans import kmeans
+
+GRAPHS = {
+    "small": nx.karate_club_graph,
+    "hubs": lambda: nx.barabasi_albert_graph(500, 3, seed=1),
+    "ring": lambda: nx.cycle_graph(320),
+    "star": lambda: nx.star_graph(400),
+    "cube": lambda: nx.hypercube_graph(9),
+    "copies": lambda: nx.disjoint_union_all([nx.karate_club_graph()] * 12),
+    "no edges": lambda: nx.empty_graph(400),
+}
+
+
+def laplacian(graph):
+    return csr_array(nx.laplacian_matrix(graph), dtype=float)
+
+
+@pytest.mark.parametrize(
+    ("end", "semidefinite"), [("largest", False), ("smallest", False), ("smallest", True)]
+)
+@pytest.mark.parametrize("name", GRAPHS)
+def test_eigenpairs_equal_lapacks_with_every_copy_of_a_repeated_value(name, end, semidefinite):
+    matrix = laplacian(GRAPHS[name]())
+    values, vectors, ended = eigenpairs(matrix, 9, end, semidefinite=semidefinite)
+    every = np.linalg.eigvalsh(matrix.toarray())
+    assert values == pytest.approx(every[:9] if end == "smallest" else every[:-10:-1], abs=1e-7)
+    assert vectors.T @ vectors == pytest.approx(np.eye(9), abs=1e-7)
+    assert matrix @ vectors == pytest.approx(vectors * values, abs=1e-5)
+    assert ended.residual < 1e-5
+    assert (vectors.max(axis=0) >= -vectors.min(axis=0) * (1 - 1e-5)).all()
+
+
+def test_a_long_path_has_its_known_smallest_eigenvalues():
+    n = 20_000
+    values = eigenpairs(laplacian(nx.path_graph(n)), 4, "smallest", semidefinite=True).values
+    assert values == pytest.approx(2 - 2 * np.cos(np.pi * np.arange(4) / n), rel=1e-6, abs=1e-14)
+
+
+@pytest.mark.parametrize("name", ["star", "cube"])
+def test_the_basis_of_a_repeated_eigenvalue_is_the_same_on_every_run(name):
+    matrix = laplacian(GRAPHS[name]())
+    first, second = (eigenpairs(matrix, 5, "largest").vectors for _ in range(2))
+    assert np.array_equal(first, second)
+
+
+def test_running_out_of_iterations_is_an_error():
+    with pytest.raises(UndefinedError, match="did not converge"):
+        eigenpairs(laplacian(nx.path_graph(2000)), 3, "largest", max_iterations=2)
+
+
+def test_kmeans_is_the_same_on_any_number_of_threads():
+    points = np.random.default_rng(0).random((2000, 3))
+    groups = kmeans(points, 6, seed=2**40)
+    with threadpool_limits(1):
+        assert np.array_equal(groups, kmeans(points, 6, seed=2**40))
+
+
+def test_kmeans_keeps_equal_rows_together():
+    groups = kmeans(np.array([[0.0], [1], [0], [1]]), 3)
+    assert groups[0] == groups[2] != groups[1] == groups[3]
