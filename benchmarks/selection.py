@@ -16,6 +16,7 @@ from report import Row, Section, Time
 
 import netcd
 from netcd import catalog
+from netcd.results import Selection
 
 K = 100
 METHODS = ("coverage", "mmr", "divrank", "per-community")
@@ -33,7 +34,7 @@ def compare(name: str, full: bool) -> Row:
     network, graphs = web()
     method = catalog.find("selection", name)
 
-    def choose() -> netcd.Selection:
+    def choose() -> Selection:
         return method(as_built(network), k=K)
 
     first = choose()
@@ -41,7 +42,7 @@ def compare(name: str, full: bool) -> Row:
     np.testing.assert_equal(len(set(chosen.nodes)), K)
     np.testing.assert_equal(chosen.nodes, first.nodes)
     if chosen.convergence:
-        np.testing.assert_(chosen.convergence.converged, f"{name} did not converge")
+        np.testing.assert_equal(chosen.convergence.converged, True)
 
     tracemalloc.start()
     choose()

@@ -3,7 +3,7 @@
 from typing import Annotated
 
 import numpy as np
-from scipy.sparse import csr_array, diags_array, eye_array
+from scipy.sparse import csr_array, eye_array
 
 from netcd.centrality.options import MaxIterations, Tolerance
 from netcd.centrality.pagerank import Damping
@@ -60,6 +60,7 @@ def divrank(
 def _moves(strengths: csr_array, alpha: float) -> csr_array:
     """The walk before reinforcement. At a dead end, staying is the only move."""
     ties = without_loops(strengths)
-    degrees = ties.sum(axis=1)
-    leaving = diags_array(alpha / np.where(degrees > 0, degrees, 1)) @ ties
+    degrees = ties @ np.ones(ties.shape[0])
+    chances = alpha * ties.data / degrees.repeat(np.diff(ties.indptr))
+    leaving = csr_array((chances, ties.indices, ties.indptr), shape=ties.shape)
     return csr_array(leaving + (1 - alpha) * eye_array(len(degrees), format="csr"))

@@ -22,13 +22,13 @@ log = logging.getLogger(__name__)
 
 _LEAST_JUMP = 1e-100
 """Keeps the share of a node that no jump lands on from vanishing, and M p with it."""
-_LEFT_OUT = 0.1
+_LEFT_OUT = 0.3
 """The nodes that sit out a run made at most this share of the last step's change."""
 _OVERHEAD = 15_000
-"""What a step costs apart from its entries, in entries."""
-_RUN_COST = 4
+"""What preparing a run costs at the least, in entries."""
+_RUN_COST = 2
 """A run costs about as much as this many steps on all nodes."""
-_LEAST_SAVING = 4
+_LEAST_SAVING = 3
 _STRIDE = 8
 """Until runs pay, the steps on all nodes between two looks at the change."""
 _FIRST_WINDOW, _WINDOW_GROWTH = 500, 1.25
@@ -81,9 +81,9 @@ class _Walk:
 
     def run(self, moving: Array, most_steps: int, visits: Array) -> bool:
         """Steps on the moving nodes with the others held, if those are so few that it pays."""
-        saving = self._moves.nnz / (self._entries[moving].sum() + _OVERHEAD)
-        length = min(int(_RUN_COST * saving), most_steps)
-        if saving < _LEAST_SAVING or length < 1:
+        entries = self._entries[moving].sum()
+        length = min(int(_RUN_COST * self._moves.nnz / max(entries, 1)), most_steps)
+        if self._moves.nnz < _LEAST_SAVING * (entries + _OVERHEAD) or length < 1:
             return False
         shares, inward = self.shares, self._arrivals[moving]
         feeding = np.zeros(len(shares), bool)
