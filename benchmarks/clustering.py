@@ -21,7 +21,6 @@ DEFAULT = "netcd, default variant"
 CASES = {
     "email-Enron": ("email-Enron", False),
     "email-Enron, largest component": ("email-Enron", True),
-    "pubmed": ("pubmed", False),
 }
 LOST_AFTER = 5
 """Times as long as netcd took, and at least as many seconds."""

@@ -71,6 +71,7 @@ def structure_content(
     with threadpool_limits(1):  # BLAS's rounding changes with its number of threads
         if k is None:
             values = _leading(_joined(structure, content, balance, rank, seed), rank + 1, seed)[1]
+            values = np.pad(values, (0, rank + 1 - len(values)))
             k = before_widest_gap((1 - values / values[0]).round(9))
             log.info("The singular values suggest %s communities.", k)
         weights, ended = _factored(
