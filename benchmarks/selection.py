@@ -50,7 +50,9 @@ def compare(name: str, full: bool) -> Row:
     tracemalloc.stop()
     print(f"{name} held at most {peak:.0f} bytes an edge")
     np.testing.assert_array_less(peak, MOST_BYTES_AN_EDGE)
-    return {"netcd": Time(seconds), YARDSTICK: Time(timed(graphs.igraph.pagerank)[0])}
+    # igraph's first run can take ten times as long as the next, which would flatter netcd.
+    yardstick = timed(graphs.igraph.pagerank, patience=15)[0]
+    return {"netcd": Time(seconds), YARDSTICK: Time(yardstick)}
 
 
 SECTIONS = [Section("selection", METHODS, compare, [YARDSTICK], 0.1, 0.1)]
