@@ -59,7 +59,7 @@ def compare(case: str, full: bool) -> Row:
     name, largest = CASES[case]
     network = load(name, largest_component=largest)
     ties, spectral = network.adjacency, netcd.communities.spectral
-    spectral(network, k=2)  # loads scikit-learn
+    spectral(network, k=K)  # loads scikit-learn
     seconds, ours = timed(lambda: spectral(as_built(network), k=K, variant="shi-malik"))
     assert ours.summary["communities"] == K
     assert ours.convergence.residual < 1e-6
