@@ -92,15 +92,15 @@ def blocks(benchmark: str, sections: Sequence[Section], results: Results) -> dic
     }
 
 
-def write(texts: Mapping[str, str]) -> None:
+def write(texts: Mapping[str, str], path: Path = PAGE) -> None:
     """Put each text between `<!-- NAME -->` and `<!-- /NAME -->` in the page."""
-    page = PAGE.read_text("utf-8")
+    page = path.read_text("utf-8")
     for name, text in texts.items():
         place = re.search(f"<!-- {name} -->(.*?)<!-- /{name} -->", page, re.DOTALL)
         if not place:
-            raise SystemExit(f"{PAGE} has no markers for {name}.")
+            raise SystemExit(f"{path} has no markers for {name}.")
         page = f"{page[: place.start(1)]}\n{text}\n{page[place.end(1) :]}"
-    PAGE.write_text(page, "utf-8")
+    path.write_text(page, "utf-8")
 
 
 def _keep(results: Results) -> Results:

@@ -42,5 +42,4 @@ if __name__ == "__main__":
     tables = {f"spread-{name}": judged(name) for name in NETWORKS}
     print(*tables.values(), sep="\n\n")
     if arguments.write:
-        report.PAGE = PAGE
-        report.write(tables)
+        report.write(tables, PAGE)

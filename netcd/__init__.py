@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Any
 __version__ = "0.1.0"
 
 if TYPE_CHECKING:
-    from netcd import centrality, communities, interop, matrices, selection
+    from netcd import centrality, communities, interop, links, matrices, selection
     from netcd.centrality.scoring import score
     from netcd.errors import NetcdError
     from netcd.executor import running
@@ -45,6 +45,8 @@ if TYPE_CHECKING:
         Profile,
         Run,
         Scores,
+        Selection,
+        SoftPartition,
         Table,
     )
     from netcd.store import Database, connect
@@ -63,6 +65,8 @@ __all__ = [
     "Projection",
     "Run",
     "Scores",
+    "Selection",
+    "SoftPartition",
     "Table",
     "centrality",
     "communities",
@@ -73,6 +77,7 @@ __all__ = [
     "from_networkx",
     "from_scipy",
     "interop",
+    "links",
     "matrices",
     "profile",
     "read",
@@ -107,6 +112,8 @@ _HOMES = {
         "Profile",
         "Run",
         "Scores",
+        "Selection",
+        "SoftPartition",
         "Table",
     ],
     "store": ["Database", "connect"],

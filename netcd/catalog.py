@@ -12,6 +12,7 @@ FAMILIES = {
     "centrality": "centrality",
     "communities": "communities",
     "selection": "selection",
+    "links": "links",
     "matrices": "matrix",
 }
 """Each family's package, and the command that holds its methods."""

@@ -25,6 +25,7 @@ _COMMANDS = {
         "centrality": ("methods", "Rank nodes by one measure."),
         "communities": ("methods", "Find, describe and compare groups of nodes."),
         "selection": ("methods", "Choose central nodes that are not all alike."),
+        "links": ("methods", "Predict missing edges, and measure how well that works."),
         "profile": ("profiling", "Describe a network's size, degrees, distances and clustering."),
     },
     "See what is stored": {

@@ -12,6 +12,7 @@ from netcd.communities.spectral_clustering import spectral
 from netcd.communities.teams import teams
 
 __all__ = [
+    "compare",
     "components",
     "describe",
     "girvan_newman",
@@ -23,5 +24,4 @@ __all__ = [
     "spectral",
     "structure_content",
     "teams",
-    "compare",
 ]

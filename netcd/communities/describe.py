@@ -9,8 +9,8 @@ from scipy.sparse import coo_array
 
 from netcd.attributes.options import Patterns
 from netcd.attributes.references import Reference, Refers
+from netcd.centrality.relevance import best_first, scores_of
 from netcd.communities.grouping import Groups, groups_of, numbered
-from netcd.communities.standing import best_first, scores_of
 from netcd.communities.traits import traits_of
 from netcd.method import method
 from netcd.network import Array, Network

@@ -8,8 +8,8 @@ import numpy as np
 from scipy.sparse import csr_array, diags_array
 
 from netcd.attributes.references import Reference, Refers
+from netcd.centrality.relevance import best_first, scores_of
 from netcd.communities.partitions import partition
-from netcd.communities.standing import best_first, scores_of
 from netcd.errors import InputError
 from netcd.method import method
 from netcd.network import Array, Network

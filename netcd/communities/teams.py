@@ -9,9 +9,9 @@ from netcd.attributes import attribute_matrix
 from netcd.attributes.options import Impute, Patterns
 from netcd.attributes.references import Reference, Refers
 from netcd.attributes.scaling import Values
+from netcd.centrality.relevance import best_first, scores_of
 from netcd.communities.grouping import groups_of, numbered
 from netcd.communities.partitions import partition
-from netcd.communities.standing import best_first, scores_of
 from netcd.errors import InputError, UsageError
 from netcd.memory import require_room
 from netcd.method import method

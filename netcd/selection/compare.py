@@ -12,6 +12,7 @@ from netcd import selection
 from netcd.attributes.options import Impute, Scale
 from netcd.attributes.references import PROPERTY, Reference, Refers, resolver
 from netcd.centrality.options import Seed
+from netcd.centrality.relevance import scores_of
 from netcd.communities.grouping import Groups, groups_of
 from netcd.errors import InputError, NetcdError, UsageError, suggest
 from netcd.method import method
@@ -28,7 +29,6 @@ from netcd.selection.cascade import (
 from netcd.selection.judging import coverage_curve, density, groups_reached
 from netcd.selection.options import Among, Count, Exclude, Include
 from netcd.selection.pool import Pool
-from netcd.selection.relevance import scores_of
 
 log = logging.getLogger(__name__)
 

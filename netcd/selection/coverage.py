@@ -10,6 +10,7 @@ from typing import Annotated
 import numpy as np
 from scipy.sparse import csr_array
 
+from netcd.centrality.relevance import relevance_of
 from netcd.centrality.triangular import arcs_of
 from netcd.executor import tracking
 from netcd.method import method
@@ -19,7 +20,6 @@ from netcd.results import Selection
 from netcd.selection.flow import influences, pattern
 from netcd.selection.options import Among, Count, EvenRelevance, Exclude, Flow, Include
 from netcd.selection.pool import Pool
-from netcd.selection.relevance import relevance_of
 
 log = logging.getLogger(__name__)
 

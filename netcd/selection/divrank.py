@@ -7,6 +7,7 @@ from scipy.sparse import csr_array, eye_array
 
 from netcd.centrality.options import MaxIterations, Tolerance
 from netcd.centrality.pagerank import Damping
+from netcd.centrality.relevance import relevance_of
 from netcd.method import method
 from netcd.network import Network
 from netcd.parameters import Help
@@ -15,7 +16,6 @@ from netcd.selection.flow import influenced_by, without_loops
 from netcd.selection.options import Among, Count, EvenRelevance, Exclude, Flow, Include
 from netcd.selection.pool import Pool
 from netcd.selection.reinforcement import settle
-from netcd.selection.relevance import relevance_of
 
 Alpha = Annotated[
     float,

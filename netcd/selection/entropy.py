@@ -5,6 +5,7 @@ from typing import Annotated
 import numpy as np
 
 from netcd.attributes.options import Impute, Patterns, Scale
+from netcd.centrality.relevance import relevance_of
 from netcd.memory import require_room
 from netcd.method import method
 from netcd.network import Network
@@ -12,7 +13,6 @@ from netcd.parameters import Help
 from netcd.results import Selection
 from netcd.selection.options import Among, Count, Exclude, Include, Relevance
 from netcd.selection.pool import Pool, best
-from netcd.selection.relevance import relevance_of
 from netcd.selection.vectors import Embedded, dense_row, squared_lengths, unit_rows, vectors_of
 
 Diversity = Annotated[

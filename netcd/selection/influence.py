@@ -12,6 +12,7 @@ from typing import Annotated
 import numpy as np
 
 from netcd.centrality.options import Seed
+from netcd.centrality.relevance import relevance_of
 from netcd.method import method
 from netcd.network import Array, Network
 from netcd.parameters import Help
@@ -26,7 +27,6 @@ from netcd.selection.cascade import (
 )
 from netcd.selection.options import Among, Count, EvenRelevance, Exclude, Flow, Include
 from netcd.selection.pool import Pool
-from netcd.selection.relevance import relevance_of
 from netcd.selection.reverse_sets import ReverseSets
 
 Epsilon = Annotated[

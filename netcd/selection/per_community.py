@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 import numpy as np
 import polars as pl
 
+from netcd.centrality.relevance import scores_of
 from netcd.communities.grouping import Groups, groups_of, numbered
 from netcd.method import method
 from netcd.network import Network
@@ -13,7 +14,6 @@ from netcd.parameters import Help
 from netcd.results import Selection
 from netcd.selection.options import Among, Count, Exclude, Include, Relevance
 from netcd.selection.pool import Pool, in_order
-from netcd.selection.relevance import scores_of
 
 log = logging.getLogger(__name__)
 

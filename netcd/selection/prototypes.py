@@ -6,6 +6,7 @@ from typing import Annotated
 import numpy as np
 
 from netcd.attributes.options import Impute, Patterns, Scale
+from netcd.centrality.relevance import relevance_of
 from netcd.communities.grouping import Groups, groups_of, numbered
 from netcd.executor import tracking
 from netcd.method import method
@@ -15,7 +16,6 @@ from netcd.results import Selection
 from netcd.selection.options import Among, Exclude, Include, Relevance
 from netcd.selection.points import Points
 from netcd.selection.pool import Pool, best
-from netcd.selection.relevance import relevance_of
 from netcd.selection.vectors import Embedded, vectors_of
 
 log = logging.getLogger(__name__)

@@ -8,6 +8,7 @@ import polars as pl
 from scipy.sparse import csr_array
 
 from netcd.attributes.references import PROPERTY, Reference, Refers
+from netcd.centrality.relevance import relevance_of
 from netcd.communities.grouping import groups_of, numbered
 from netcd.errors import InputError
 from netcd.method import method
@@ -16,7 +17,6 @@ from netcd.parameters import Help
 from netcd.results import Selection
 from netcd.selection.options import Among, Count, Exclude, Include, Relevance
 from netcd.selection.pool import Pool, best
-from netcd.selection.relevance import relevance_of
 
 log = logging.getLogger(__name__)
 

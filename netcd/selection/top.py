@@ -2,12 +2,12 @@
 
 import numpy as np
 
+from netcd.centrality.relevance import scores_of
 from netcd.method import method
 from netcd.network import Network
 from netcd.results import Selection
 from netcd.selection.options import Among, Count, Exclude, Include, Relevance
 from netcd.selection.pool import Pool
-from netcd.selection.relevance import scores_of
 
 
 @method(weights="signed")

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from netcd.centrality.relevance import relevance_of
 from netcd.method import method
 from netcd.network import Network
 from netcd.results import Selection
@@ -9,7 +10,6 @@ from netcd.selection.flow import influences, pattern
 from netcd.selection.lazy import greedy
 from netcd.selection.options import Among, Count, EvenRelevance, Exclude, Flow, Include
 from netcd.selection.pool import Pool
-from netcd.selection.relevance import relevance_of
 
 
 @method(weights="ignored")

@@ -10,6 +10,7 @@ from netcd.centrality.compare import node_measures
 from netcd.errors import InputError, UsageError
 from netcd.network import Array, Network
 from netcd.results import Partition, Selection
+from netcd.results.ranking import levels
 
 log = logging.getLogger(__name__)
 
@@ -34,6 +35,14 @@ def relevance_of(network: Network, relevance: Reference | None) -> Array:
         log.warning("The relevance is 0 on every node, so all count equally.")
         return np.ones(network.node_count)
     return values
+
+
+def best_first(scores: Array, within: Array | None = None) -> Array:
+    """The nodes by score, group after group if given. Ties go by key, and no score comes last."""
+    known = np.isfinite(scores)
+    order = np.full(len(scores), -1)
+    order[known] = levels(scores[known])
+    return np.lexsort((-order,) if within is None else (-order, within))
 
 
 def _values(network: Network, relevance: Reference, if_missing: str) -> Array:

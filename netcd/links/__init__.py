@@ -1,0 +1,3 @@
+"""Suggest the edges that a network lacks."""
+
+__all__: list[str] = []
