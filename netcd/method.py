@@ -2,7 +2,7 @@
 
 import inspect
 import logging
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import wraps
 from time import perf_counter
@@ -18,11 +18,10 @@ log = logging.getLogger(__name__)
 
 P = ParamSpec("P")
 R = TypeVar("R", bound=Result)
+Weights = Literal["strength", "distance", "signed", "ignored"]
 
 
-def method(
-    *, weights: Literal["strength", "distance", "signed", "ignored"]
-) -> Callable[[Callable[P, R]], Callable[P, R]]:
+def method(*, weights: Weights) -> Callable[[Callable[P, R]], Callable[P, R]]:
     """Declare a function from a `Network` and keyword arguments to a `Result`.
 
     `weights` says what the method makes of them. Strengths and distances cannot be negative.
@@ -30,18 +29,14 @@ def method(
 
     def declare(function: Callable[..., R]) -> Callable[P, R]:
         name = f"{function.__module__.split('.')[1]}.{function.__name__}"
-        signature = inspect.signature(function)
 
         @wraps(function)
         def run(*args: P.args, **kwargs: P.kwargs) -> R:
             started = perf_counter()
-            bound = signature.bind(*args, **kwargs)
-            bound.apply_defaults()
-            arguments = bound.arguments
-            network = arguments.pop("network")
-            for key, parameter in declared(function).items():
-                arguments[key] = parameter.checked(arguments[key])
-            _check_network(network, function.__name__.replace("_", "-"), weights)
+            network, arguments = checked_arguments(function, args, kwargs)
+            check_network(network, function.__name__, weights)
+            if weights == "ignored" and network.weighted:
+                log.info("%s does not use weights.", function.__name__.replace("_", "-"))
 
             result = function(network, **arguments)
 
@@ -68,7 +63,20 @@ def method(
     return declare
 
 
-def _check_network(network: Any, name: str, weights: str) -> None:
+def checked_arguments(
+    function: Callable[..., Any], args: Sequence[Any], kwargs: Mapping[str, Any]
+) -> tuple[Network, dict[str, Any]]:
+    """The network of a call, and its other arguments with their defaults."""
+    bound = inspect.signature(function).bind(*args, **kwargs)
+    bound.apply_defaults()
+    arguments = bound.arguments
+    for key, parameter in declared(function).items():
+        arguments[key] = parameter.checked(arguments[key])
+    return arguments.pop("network"), arguments
+
+
+def check_network(network: Any, name: str, weights: Weights) -> None:
+    name = name.replace("_", "-")
     if not isinstance(network, Network):
         raise UsageError(
             f"{name} takes a Network, not a {type(network).__name__}.",
@@ -78,8 +86,6 @@ def _check_network(network: Any, name: str, weights: str) -> None:
         raise InputError("The network has no nodes.")
     if weights in ("strength", "distance"):
         network.require_no_negative_weights(name)
-    elif weights == "ignored" and network.weighted:
-        log.info("%s does not use weights.", name)
 
 
 def _plain(value: Any) -> Any:

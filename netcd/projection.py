@@ -46,6 +46,14 @@ class Projection:
     types: Annotated[
         tuple[str, ...], Help("Take the edges of this type.", flag="--type", metavar="TYPE")
     ] = ()
+    exclude_types: Annotated[
+        tuple[str, ...],
+        Help(
+            "Leave out the edges of this type, and suggest no link where one is.",
+            flag="--exclude-type",
+            metavar="TYPE",
+        ),
+    ] = ()
     cypher: Annotated[
         str | None,
         Help("A query, or @FILE, that returns source, target and perhaps weight.", metavar="QUERY"),

@@ -1,3 +1,7 @@
 """Suggest the edges that a network lacks."""
 
-__all__: list[str] = []
+from netcd.links.preferential_attachment import preferential_attachment
+
+__all__ = [
+    "preferential_attachment",
+]

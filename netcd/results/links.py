@@ -30,6 +30,10 @@ class Links(Result):
     scores: Array
     symmetric: bool = field(default=False, kw_only=True)
     """Whether each pair is listed once and holds both ways."""
+    asked_for: Array | None = field(default=None, kw_only=True)
+    """The sources whose earlier links a write replaces; by default, all of the network's labels."""
+    columns: tuple[pl.Series, ...] = field(default=(), kw_only=True)
+    """More to show about each pair, such as its explanation."""
 
     @property
     def ranks(self) -> Array:
@@ -42,7 +46,8 @@ class Links(Result):
         return {(source, target): score for source, target, score in frame.iter_rows()}
 
     def to_frame(self) -> pl.DataFrame:
-        return pairs(self.network, self.sources, self.targets, finite("score", self.scores))
+        frame = pairs(self.network, self.sources, self.targets, finite("score", self.scores))
+        return frame.with_columns(self.columns)
 
     def to_network(self) -> Network:
         """The same nodes with these links as their only edges, and the scores as strengths."""

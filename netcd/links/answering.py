@@ -1,0 +1,130 @@
+"""From a request and a scorer to the pairs that answer it."""
+
+import logging
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+import polars as pl
+
+from netcd.attributes.node_sets import nodes_among
+from netcd.errors import InputError
+from netcd.links.eligibility import default_sources, eligible
+from netcd.links.ordering import NO_PAIRS, Pairs, first_mentions, in_order, joined, taken
+from netcd.links.request import Request
+from netcd.links.scorer import Eligible, Scorer
+from netcd.network import Array, Network
+from netcd.results import Links
+
+log = logging.getLogger(__name__)
+
+_FIRST_LOOK = 8
+_GROWTH = 8
+
+
+def answer(network: Network, request: Request, fit: Callable[[], Scorer]) -> Links:
+    """Whatever the request names is looked up before the work of fitting."""
+    for flag, texts in (("--sources", request.sources), ("--candidates", request.candidates)):
+        if texts and not nodes_among(network, texts).any():
+            raise InputError(f"No node meets {flag} {' and '.join(map(repr, texts))}.")
+    form = _suggested if request.pairs is None else _asked
+    links, scorer = form(network, request, fit)
+    if request.explain:
+        return replace(links, columns=(_explanations(links, scorer),))
+    return links
+
+
+def _suggested(
+    network: Network, request: Request, fit: Callable[[], Scorer]
+) -> tuple[Links, Scorer]:
+    sources = _sources(network, request)
+    lists = Scorer.best
+    if request.diversify:
+        from netcd.links.diversifying import Diversifier
+
+        lists = Diversifier(network, request.diversify).best
+    scorer = fit()
+    allowed = eligible(network, request.candidates, scores_ties=scorer.scores_ties)
+    k = request.length
+    if not (request.per_node or request.for_):
+        pairs = best_overall(scorer, sources, k, allowed, directed=network.directed)
+    elif request.diversify:
+        pairs = lists(scorer, sources, min(k, network.node_count), allowed)
+    else:
+        pairs = scorer.best(sources, min(k, network.node_count), allowed)
+    if request.for_ and not request.per_node:
+        pairs = taken(pairs, first_mentions(*pairs[:2], directed=network.directed))
+    if not len(pairs[0]):
+        log.warning("Nothing speaks for any pair that may be suggested.")
+    once = not (network.directed or request.per_node)
+    asked = sources if request.for_ or request.sources else None
+    return Links(network, *pairs, symmetric=once, asked_for=asked), scorer
+
+
+def _sources(network: Network, request: Request) -> Array:
+    if request.for_:
+        return np.array(list(dict.fromkeys(network.find(request.for_).tolist())), np.int64)
+    if request.sources:
+        return np.flatnonzero(nodes_among(network, request.sources))
+    return np.flatnonzero(default_sources(network, request.candidates))
+
+
+def best_overall(
+    scorer: Scorer, sources: Array, k: int, allowed: Eligible, *, directed: bool
+) -> Pairs:
+    """Ask each source for a short list, then for longer ones those whose whole list made the cut.
+
+    At most 2k / length lists of one length can, so no later round holds more than 16k rows.
+    """
+    most = min(k, len(allowed.kind))
+    length = min(most, _FIRST_LOOK + 2 * k // len(sources))
+    settled = NO_PAIRS
+    while True:
+        rows = in_order(joined(settled, scorer.best(sources, length, allowed)))
+        kept = first_mentions(rows[0][: 2 * k], rows[1][: 2 * k], directed=directed)[:k]
+        leading = taken(rows, np.arange(kept[-1] + 1)) if len(kept) == k else rows
+        sources = np.flatnonzero(np.bincount(leading[0]) == length)
+        if length == most or not len(sources):
+            return taken(rows, kept)
+        settled = taken(leading, ~np.isin(leading[0], sources))
+        length = min(most, length * _GROWTH)
+
+
+def _asked(network: Network, request: Request, fit: Callable[[], Scorer]) -> tuple[Links, Scorer]:
+    from netcd.links.asked_pairs import asked_pairs
+
+    assert request.pairs is not None
+    sources, targets = asked_pairs(network, request.pairs)
+    inside = nodes_among(network, request.sources)[sources]
+    asked = np.unique(sources[inside])
+    inside &= nodes_among(network, request.candidates)[targets]
+    scorer = fit()
+    known = eligible(network, scores_ties=scorer.scores_ties).known
+    kept = np.zeros(len(sources), bool)
+    kept[first_mentions(sources, targets, directed=network.directed)] = True
+    for reason, marked in {
+        "repeats": ~kept,
+        "outside --sources or --candidates": ~inside,
+        "of a node with itself": sources == targets,
+        "joined already": known[sources, targets],
+    }.items():
+        if len(rows := np.flatnonzero(marked if reason == "repeats" else marked & kept)):
+            ends = " and ".join(network.ids.gather([sources[rows[0]], targets[rows[0]]]))
+            log.warning("Pairs left out as %s: %s, such as %s.", reason, f"{len(rows):,}", ends)
+            kept[rows] = False
+    sources, targets = sources[kept], targets[kept]
+    scores = scorer.pairs(sources, targets) if len(sources) else np.empty(0)
+    pairs = in_order((sources, targets, scores.astype(np.float64)))
+    return Links(network, *pairs, symmetric=not network.directed, asked_for=asked), scorer
+
+
+def _explanations(links: Links, scorer: Scorer) -> pl.Series:
+    if not len(links.sources):
+        texts = []
+    elif type(scorer).explain is Scorer.explain:
+        from netcd.links.explaining import paths_between
+
+        texts = paths_between(links.network, links.sources, links.targets)
+    else:
+        texts = scorer.explain(links.sources, links.targets)
+    return pl.Series("explanation", texts, pl.String)

@@ -1,0 +1,134 @@
+"""Which pairs may be suggested: those of the right labels that no edge joins, or ever did."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+import polars as pl
+from scipy.sparse import csr_array
+
+from netcd.assembly.metapath_syntax import parse_metapath
+from netcd.assembly.metapaths import count_paths, settle_steps
+from netcd.attributes.node_sets import nodes_among
+from netcd.links.scorer import Eligible
+from netcd.network import Array, Network
+from netcd.projection import Projection
+from netcd.tables import KEY, LABEL, SOURCE, TARGET, TYPE
+
+
+def eligible(
+    network: Network, candidates: Sequence[str] = (), *, scores_ties: bool = False
+) -> Eligible:
+    """Targets have a label that edges join to the source's, unless `candidates` names others."""
+    kind = _kinds(network)
+    joins = _joins(network, kind)
+    if not network.directed:
+        joins = joins | joins.T
+    if _names_nodes(candidates):
+        joins = np.ones_like(joins)
+    targets = np.ascontiguousarray(joins[:, kind] & nodes_among(network, candidates))
+    return Eligible(kind, targets, _known(network, scores_ties))
+
+
+def default_sources(network: Network, candidates: Sequence[str] = ()) -> Array:
+    """A mask of the nodes whose label edges join to a candidate's.
+
+    Of two modes, only the side that edges start from: films are suggested to viewers.
+    """
+    kind = _kinds(network)
+    joins = _joins(network, kind)
+    two_mode = not (joins.any(axis=0) & joins.any(axis=1)).any()
+    wanted = np.bincount(kind, nodes_among(network, candidates)) > 0
+    able = joins[:, wanted].any(axis=1)
+    if not network.directed and not (two_mode and able.any()):
+        able |= joins[wanted].any(axis=0)
+    marked: Array = (able if able.any() else wanted)[kind]
+    return marked
+
+
+def _names_nodes(texts: Sequence[str]) -> bool:
+    """Conditions alone only narrow what is there."""
+    return any(not str(text).startswith("where:") for text in texts)
+
+
+def _kinds(network: Network) -> Array:
+    return network.nodes[LABEL].rle_id().to_numpy().astype(np.int32)
+
+
+def _joins(network: Network, kind: Array) -> Array:
+    """For two labels, whether an edge runs from the first to the second."""
+    count = kind[-1] + 1
+    joins = np.full((count, count), count == 1)
+    if count > 1:
+        sources, targets = _ends(_all_edges(network))
+        joins[kind[sources], kind[targets]] = True
+    return joins
+
+
+def _all_edges(network: Network) -> pl.DataFrame:
+    """Those of the network's types, before any filter."""
+    edges = _edges(network.edges, network.filtered_out)
+    return edges.filter(~_of_types(network.projection.exclude_types))
+
+
+def _edges(*frames: pl.DataFrame | None) -> pl.DataFrame:
+    columns = (SOURCE, TARGET, TYPE)
+    return pl.concat([f.select(columns) for f in frames if f is not None], how="vertical_relaxed")
+
+
+def _of_types(types: Sequence[str | None]) -> pl.Expr:
+    return pl.col(TYPE).cast(pl.String).is_in(list(types)) if types else pl.repeat(False, pl.len())
+
+
+def _ends(edges: pl.DataFrame) -> tuple[Array, Array]:
+    return edges[SOURCE].to_numpy(), edges[TARGET].to_numpy()
+
+
+def _known(network: Network, scores_ties: bool) -> csr_array:
+    ties = network.merged  # which keeps edges of no weight
+    known = csr_array((np.ones(ties.nnz, bool), ties.indices, ties.indptr), shape=ties.shape)
+    others = [] if network.filtered_out is None else [_ends(network.filtered_out)]
+    if network.base is not None:
+        if scores_ties:
+            known, others = csr_array(ties.shape, dtype=bool), []
+        others += _beneath_metapath(network, network.base, scores_ties)
+    for sources, targets in others:
+        ends = sources.astype(np.int32), targets.astype(np.int32)
+        more = csr_array((np.ones(len(sources), bool), ends), shape=ties.shape)
+        known = known + (more if network.directed else more + more.T)
+    known.sort_indices()
+    return known
+
+
+def _beneath_metapath(
+    network: Network, base: Network, scores_ties: bool
+) -> list[tuple[Array, Array]]:
+    """Edges that join a metapath's ends directly, and paths that filters or zero weights cut."""
+    projection = network.projection
+    assert projection.metapath is not None
+    whole = Network(base.nodes, _all_edges(base), True)
+    steps = settle_steps(whole, parse_metapath(projection.metapath))
+    types = [*(step.type for step in steps), *projection.exclude_types]
+    direct = _edges(base.edges, base.filtered_out).filter(_of_types(types))
+    found = [_moved(replace(whole, edges=direct), network)]
+    weightless = projection.weight and (base.edges[base.projection.weight or ""] == 0).any()
+    cut = whole.edge_count > base.edge_count or weightless or projection.default_weight == 0
+    if cut and not scores_ties:
+        counting = Projection(
+            metapath=projection.metapath,
+            max_hub=projection.max_hub,
+            directed=network.directed,
+            unweighted=True,
+        )
+        found.append(_moved(count_paths(whole, steps, counting), network))
+    return found
+
+
+def _moved(other: Network, network: Network) -> tuple[Array, Array]:
+    """The ends of another network's edges as positions in this one, where it has both."""
+    here = network.nodes.select(LABEL, KEY, at=pl.int_range(pl.len()))
+    found = other.nodes.select(LABEL, KEY).join(here, [LABEL, KEY], "left", maintain_order="left")
+    moved_to = found["at"].fill_null(-1).to_numpy()
+    sources, targets = moved_to[other.sources], moved_to[other.targets]
+    both = (sources >= 0) & (targets >= 0)
+    return sources[both], targets[both]

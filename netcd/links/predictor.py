@@ -1,0 +1,51 @@
+"""`@predictor`: makes a method of a function from a network to a `Scorer`."""
+
+import inspect
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, Protocol, cast, get_type_hints
+
+from netcd.links.answering import answer
+from netcd.links.request import Request
+from netcd.links.scorer import Scorer
+from netcd.method import Weights, check_network, checked_arguments, method
+from netcd.network import Network
+from netcd.parameters import declared
+from netcd.results import Links
+
+
+class Predictor(Protocol):
+    """Takes the options of a `Request`, and its own."""
+
+    __name__: str
+
+    def __call__(self, network: Network, **options: Any) -> Links: ...
+
+    def scorer(self, network: Network, **options: Any) -> Scorer:
+        """The predictor fitted to a network, given its own options alone."""
+
+
+def predictor(*, weights: Weights) -> Callable[[Callable[..., Scorer]], Predictor]:
+    """Declare a link predictor. `weights` is as for `@method`."""
+
+    def declare(fit: Callable[..., Scorer]) -> Predictor:
+        @wraps(fit)
+        def scorer(*args: Any, **options: Any) -> Scorer:
+            network, arguments = checked_arguments(fit, args, options)
+            check_network(network, fit.__name__, weights)
+            return fit(network, **arguments)
+
+        @wraps(fit)
+        def predict(network: Network, **options: Any) -> Links:
+            request = Request(**{name: options.pop(name) for name in declared(Request)})
+            return answer(network, request, lambda: fit(network, **options))
+
+        network, *own = inspect.signature(fit).parameters.values()
+        shared = inspect.signature(Request).parameters.values()
+        signature = inspect.Signature([network, *shared, *own], return_annotation=Links)
+        hints = [get_type_hints(owner, include_extras=True) for owner in (Request, fit)]
+        predict.__annotations__ = hints[0] | hints[1] | {"return": Links}
+        vars(predict).update(__signature__=signature, scorer=scorer)
+        return cast(Predictor, method(weights=weights)(predict))
+
+    return declare
