@@ -1,0 +1,51 @@
+"""The steps that a short path may take, as matrices and as the kernels read them."""
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from netcd.network import Array, Network
+from netcd.tables import LABEL
+
+
+def sides_of(network: Network) -> Array:
+    """The number of each node's label, which never falls from one node to the next."""
+    return network.nodes[LABEL].rle_id().to_numpy().astype(np.uint32)
+
+
+def steps_of(network: Network) -> tuple[csr_array, csr_array]:
+    """Strengths without loops, by source and by target.
+
+    An edge between two labels can be taken both ways: its direction only says which end is which.
+    """
+    forward = network.adjacency
+    if network.directed and len(network.labels) > 1:
+        sides, both = sides_of(network), network.undirected.adjacency
+        forward = _only(forward, ~_across(forward, sides)) + _only(both, _across(both, sides))
+    forward = without_loops(forward) if (network.sources == network.targets).any() else forward
+    return forward, forward.T.tocsr() if network.directed else forward
+
+
+def without_loops(matrix: csr_array) -> csr_array:
+    return _only(matrix, _across(matrix, np.arange(matrix.shape[0], dtype=np.int32)))
+
+
+def packed(matrix: csr_array) -> tuple[Array, Array, Array]:
+    """Unsigned positions, and no strengths where all are 1."""
+    matrix.sort_indices()
+    starts, ends = (unsigned(part) for part in (matrix.indptr, matrix.indices))
+    return starts, ends, np.empty(0) if (matrix.data == 1).all() else matrix.data
+
+
+def unsigned(positions: Array) -> Array:
+    return np.require(positions, np.int32, "CW").view(np.uint32)
+
+
+def _across(matrix: csr_array, groups: Array) -> Array:
+    return np.repeat(groups, np.diff(matrix.indptr)) != groups[matrix.indices]
+
+
+def _only(matrix: csr_array, kept: Array) -> csr_array:
+    matrix = matrix.copy()
+    matrix.data *= kept
+    matrix.eliminate_zeros()
+    return matrix
