@@ -2,9 +2,10 @@
 
 import inspect
 import logging
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import wraps
+from os import PathLike, fspath
 from time import perf_counter
 from typing import Any, Literal, ParamSpec, TypeVar
 
@@ -94,4 +95,8 @@ def _plain(value: Any) -> Any:
         return value.run.to_dict() if value.run else type(value).__name__
     if isinstance(value, Mapping):
         return {str(key): _plain(item) for key, item in value.items()}
-    return tuple(map(_plain, value)) if isinstance(value, tuple) else value
+    if isinstance(value, tuple):
+        return tuple(map(_plain, value))
+    if isinstance(value, Iterable) and not isinstance(value, str):  # data, which may be long
+        return type(value).__name__
+    return fspath(value) if isinstance(value, PathLike) else value

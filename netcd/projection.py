@@ -11,6 +11,7 @@ from netcd.parameters import Help, check_fields, declared, inline_or_file
 Parallel = Literal["merge", "sum", "count", "min", "max"]
 
 FILTERS = (
+    "exclude_types",
     "where_node",
     "where_edge",
     "time",
@@ -32,6 +33,7 @@ _EXCLUSIVE = (
     ("cypher", "metapath"),
     ("cypher", "labels"),
     ("cypher", "types"),
+    ("cypher", "exclude_types"),
     ("weight", "unweighted"),
 )
 
@@ -170,6 +172,8 @@ class Projection:
         for one, other in _EXCLUSIVE:
             if one in stated and other in stated:
                 raise UsageError(f"{_flag(one)} and {_flag(other)} exclude each other.")
+        for type in sorted(set(self.types) & set(self.exclude_types)):
+            raise UsageError(f"--type and --exclude-type both name {type!r}.")
         if self.cypher and (self.source_label is None) != (self.target_label is None):
             raise UsageError("With --cypher, --source-label and --target-label go together.")
         if self.unweighted and not self.metapath and self.parallel not in (None, "merge"):

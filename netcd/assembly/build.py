@@ -1,5 +1,6 @@
 """The steps that files and databases share: order the nodes, settle direction, check weights."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -38,20 +39,28 @@ def assemble(
     """Make a network of nodes in any order, and of edges that give their ends as rows of `nodes`.
 
     `edges` has the columns `SOURCE`, `TARGET`, `TYPE` and `DIRECTED`, and properties. Of the
-    projection, only direction and weights are applied.
+    projection, only direction, weights and excluded types are applied.
     """
     if nodes.is_empty():
         raise InputError("The selection holds no nodes.", "Check --label and --type.")
     nodes, edges = _sort_nodes(nodes, edges)
     if NAME in nodes.columns and nodes[NAME].null_count() == nodes.height:
         nodes = nodes.drop(NAME)
-    edges, directed = _settle_direction(nodes, edges, projection.directed)
+    edges, directed = _settle_direction(nodes, edges, projection)
     if projection.weight is not None:
         weight = property_named("edge property", projection.weight, properties_of(edges))
         projection = replace(projection, weight=weight)
     if column := weight_column or projection.weight:
         edges = edges.with_columns(_as_weights(edges[column]))
-    return Network(nodes, _sort_edges(edges), directed, projection, origin, weight_column)
+    edges, excluded = _sort_edges(edges), None
+    if projection.exclude_types:
+        unwanted = of_types(projection.exclude_types)
+        edges, excluded = edges.filter(~unwanted), edges.filter(unwanted)
+    return Network(nodes, edges, directed, projection, origin, weight_column, excluded)
+
+
+def of_types(types: Sequence[str]) -> pl.Expr:
+    return pl.col(TYPE).cast(pl.String).is_in(pl.Series(types, dtype=pl.String).implode())
 
 
 def _sort_nodes(nodes: pl.DataFrame, edges: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
@@ -72,10 +81,12 @@ def _sort_edges(edges: pl.DataFrame) -> pl.DataFrame:
 
 
 def _settle_direction(
-    nodes: pl.DataFrame, edges: pl.DataFrame, asked: bool | None
+    nodes: pl.DataFrame, edges: pl.DataFrame, projection: Projection
 ) -> tuple[pl.DataFrame, bool]:
     """In a directed network that also has undirected edges, each of those runs both ways."""
-    by_default = directed_by_default(_kinds(nodes, edges))
+    asked, excluded = projection.directed, projection.exclude_types
+    own = edges.filter(~of_types(excluded)) if excluded else edges
+    by_default = directed_by_default(_kinds(nodes, own))
     if by_default and asked is not False and not edges[DIRECTED].all():
         edges = edges.with_columns(pl.when(~pl.col(DIRECTED)).then(False).alias(RETURNING))
         back = edges.filter(~pl.col(DIRECTED), pl.col(SOURCE) != pl.col(TARGET))

@@ -29,7 +29,10 @@ def filter_by_properties(network: Network) -> Network:
         kept += _within(edges[time], edges[TYPE], projection.since, projection.until)
     if kept:
         stays = pl.select(pl.all_horizontal(kept)).to_series()
-        network = replace(network, edges=edges.filter(stays), filtered_out=edges.filter(~stays))
+        removed = edges.filter(~stays)
+        if network.filtered_out is not None:
+            removed = pl.concat([network.filtered_out, removed])
+        network = replace(network, edges=edges.filter(stays), filtered_out=removed)
     if projection.where_node:
         met = nodes_meeting(network.nodes, projection.where_node)
         if not met.any():

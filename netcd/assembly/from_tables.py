@@ -33,7 +33,8 @@ def project_tables(tables: Tables, projection: Projection) -> Network:
             "Import the file first, or use --metapath, --where-node and --where-edge.",
         )
     require_known("label", projection.labels, {n for t in tables.nodes for n in _labels_in(t)})
-    require_known("relationship type", projection.types, {table.type for table in tables.edges})
+    named = (*projection.types, *projection.exclude_types)
+    require_known("relationship type", named, {table.type for table in tables.edges})
     edge_tables = [t for t in tables.edges if not projection.types or t.type in projection.types]
     labels = projection.labels
     if projection.types and not labels:
@@ -47,6 +48,8 @@ def project_tables(tables: Tables, projection: Projection) -> Network:
     if names:
         nodes = nodes.with_columns(pl.coalesce(n.cast(pl.String) for n in names).alias(NAME))
 
+    if projection.types:
+        edge_tables += [t for t in tables.edges if t.type in projection.exclude_types]
     positions = nodes.select(LABEL, KEY).with_row_index("row")
     edges = stack([NO_EDGES, *(_edges_among(table, positions) for table in edge_tables)])
     return project_rows(nodes, edges, projection)

@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any, get_type_hints
 
 import click
+import numpy as np
 
 from netcd import catalog, matrices
 from netcd.attributes.references import properties_named
@@ -16,6 +17,8 @@ from netcd.cli.output import Output, output_options
 from netcd.cli.source import Source, network_sections
 from netcd.errors import UsageError
 from netcd.executor import running
+from netcd.muting import muted
+from netcd.network import Network
 from netcd.parameters import declared
 from netcd.projection import Projection
 from netcd.results import EdgeScores, Links, NodeResult, Result, Scores
@@ -146,6 +149,13 @@ def _names(
     return [default if name is None else name]
 
 
+def _check_link_write(source: Source, network: Network, type: str) -> None:
+    """A dry run with no links raises now what the write would raise after the work."""
+    database, none = source.database, np.empty(0, np.int64)
+    with muted():
+        database.write(Links(network, none, none, none, asked_for=none), type, dry_run=True)
+
+
 def _run(method: catalog.Method, shape: type, values: dict[str, Any], show: Show) -> None:
     rewire = rewiring(values)
     arguments = {k: declared(method)[k].checked(v) for k, v in given(method, values).items()}
@@ -168,7 +178,9 @@ def _run(method: catalog.Method, shape: type, values: dict[str, Any], show: Show
         if needed:  # brought for an argument, they are not among the features that were asked for
             asked = replace(network.projection, attributes=values["attributes"])
             network = replace(network, projection=asked)
-        if writes and shape is not Links:
+        if writes and shape is Links:
+            _check_link_write(source, network, *_names(method, shape, name, unit, arguments))
+        elif writes:
             names = _names(method, shape, name, unit, arguments)
             on_edges = shape is EdgeScores
             source.database.check_write(network, names, force=values["force"], on_edges=on_edges)

@@ -9,6 +9,7 @@ import polars as pl
 
 from netcd.attributes.node_sets import nodes_among
 from netcd.errors import InputError
+from netcd.links.asked_pairs import asked_pairs
 from netcd.links.eligibility import default_sources, eligible
 from netcd.links.ordering import NO_PAIRS, Pairs, first_mentions, in_order, joined, taken
 from netcd.links.request import Request
@@ -38,27 +39,34 @@ def _suggested(
     network: Network, request: Request, fit: Callable[[], Scorer]
 ) -> tuple[Links, Scorer]:
     sources = _sources(network, request)
-    lists = Scorer.best
+    diversifier = None
     if request.diversify:
         from netcd.links.diversifying import Diversifier
 
-        lists = Diversifier(network, request.diversify).best
+        diversifier = Diversifier(network, request.diversify)
     scorer = fit()
     allowed = eligible(network, request.candidates, scores_ties=scorer.scores_ties)
     k = request.length
     if not (request.per_node or request.for_):
         pairs = best_overall(scorer, sources, k, allowed, directed=network.directed)
-    elif request.diversify:
-        pairs = lists(scorer, sources, min(k, network.node_count), allowed)
+    elif diversifier:
+        pairs = diversifier.best(scorer, sources, k, allowed)
     else:
         pairs = scorer.best(sources, min(k, network.node_count), allowed)
     if request.for_ and not request.per_node:
         pairs = taken(pairs, first_mentions(*pairs[:2], directed=network.directed))
-    if not len(pairs[0]):
-        log.warning("Nothing speaks for any pair that may be suggested.")
+    _note_the_unserved(network, sources if request.for_ else None, pairs)
     once = not (network.directed or request.per_node)
     asked = sources if request.for_ or request.sources else None
     return Links(network, *pairs, symmetric=once, asked_for=asked), scorer
+
+
+def _note_the_unserved(network: Network, named: Array | None, pairs: Pairs) -> None:
+    if named is not None and len(unserved := np.setdiff1d(named, np.r_[pairs[0], pairs[1]])):
+        more = f" and {len(unserved) - 1:,} more" if len(unserved) > 1 else ""
+        log.warning("There is nothing to suggest for %s%s.", network.ids[int(unserved[0])], more)
+    elif not len(pairs[0]):
+        log.warning("There is nothing to suggest: nothing speaks for any eligible pair.")
 
 
 def _sources(network: Network, request: Request) -> Array:
@@ -91,8 +99,6 @@ def best_overall(
 
 
 def _asked(network: Network, request: Request, fit: Callable[[], Scorer]) -> tuple[Links, Scorer]:
-    from netcd.links.asked_pairs import asked_pairs
-
     assert request.pairs is not None
     sources, targets = asked_pairs(network, request.pairs)
     inside = nodes_among(network, request.sources)[sources]
@@ -100,15 +106,15 @@ def _asked(network: Network, request: Request, fit: Callable[[], Scorer]) -> tup
     inside &= nodes_among(network, request.candidates)[targets]
     scorer = fit()
     known = eligible(network, scores_ties=scorer.scores_ties).known
-    kept = np.zeros(len(sources), bool)
-    kept[first_mentions(sources, targets, directed=network.directed)] = True
+    kept, repeated = np.ones((2, len(sources)), bool)
+    repeated[first_mentions(sources, targets, directed=network.directed)] = False
     for reason, marked in {
-        "repeats": ~kept,
+        "repeats": repeated,
         "outside --sources or --candidates": ~inside,
-        "of a node with itself": sources == targets,
-        "joined already": known[sources, targets],
+        "self-pairs": sources == targets,
+        "existing edges": known[sources, targets] if len(sources) else repeated,
     }.items():
-        if len(rows := np.flatnonzero(marked if reason == "repeats" else marked & kept)):
+        if len(rows := np.flatnonzero(marked & kept)):
             ends = " and ".join(network.ids.gather([sources[rows[0]], targets[rows[0]]]))
             log.warning("Pairs left out as %s: %s, such as %s.", reason, f"{len(rows):,}", ends)
             kept[rows] = False

@@ -7,6 +7,7 @@ import numpy as np
 import polars as pl
 from scipy.sparse import csr_array
 
+from netcd.assembly.build import of_types
 from netcd.assembly.metapath_syntax import parse_metapath
 from netcd.assembly.metapaths import count_paths, settle_steps
 from netcd.attributes.node_sets import nodes_among
@@ -21,9 +22,7 @@ def eligible(
 ) -> Eligible:
     """Targets have a label that edges join to the source's, unless `candidates` names others."""
     kind = _kinds(network)
-    joins = _joins(network, kind)
-    if not network.directed:
-        joins = joins | joins.T
+    joins = _joins_either_way(network, kind)
     if _names_nodes(candidates):
         joins = np.ones_like(joins)
     targets = np.ascontiguousarray(joins[:, kind] & nodes_among(network, candidates))
@@ -46,6 +45,13 @@ def default_sources(network: Network, candidates: Sequence[str] = ()) -> Array:
     return marked
 
 
+def label_targets(network: Network, sources: Array) -> Array:
+    """A mask of the nodes whose label edges join to that of a marked source."""
+    kind = _kinds(network)
+    marked: Array = _joins_either_way(network, kind)[np.unique(kind[sources])].any(axis=0)[kind]
+    return marked
+
+
 def _names_nodes(texts: Sequence[str]) -> bool:
     """Conditions alone only narrow what is there."""
     return any(not str(text).startswith("where:") for text in texts)
@@ -65,19 +71,21 @@ def _joins(network: Network, kind: Array) -> Array:
     return joins
 
 
+def _joins_either_way(network: Network, kind: Array) -> Array:
+    """Against the edges too, if the network is undirected."""
+    joins = _joins(network, kind)
+    return joins if network.directed else joins | joins.T
+
+
 def _all_edges(network: Network) -> pl.DataFrame:
     """Those of the network's types, before any filter."""
-    edges = _edges(network.edges, network.filtered_out)
-    return edges.filter(~_of_types(network.projection.exclude_types))
+    edges, excluded = _edges(network.edges, network.filtered_out), network.projection.exclude_types
+    return edges.filter(~of_types(excluded)) if excluded else edges
 
 
 def _edges(*frames: pl.DataFrame | None) -> pl.DataFrame:
     columns = (SOURCE, TARGET, TYPE)
     return pl.concat([f.select(columns) for f in frames if f is not None], how="vertical_relaxed")
-
-
-def _of_types(types: Sequence[str | None]) -> pl.Expr:
-    return pl.col(TYPE).cast(pl.String).is_in(list(types)) if types else pl.repeat(False, pl.len())
 
 
 def _ends(edges: pl.DataFrame) -> tuple[Array, Array]:
@@ -108,8 +116,8 @@ def _beneath_metapath(
     assert projection.metapath is not None
     whole = Network(base.nodes, _all_edges(base), True)
     steps = settle_steps(whole, parse_metapath(projection.metapath))
-    types = [*(step.type for step in steps), *projection.exclude_types]
-    direct = _edges(base.edges, base.filtered_out).filter(_of_types(types))
+    types = [*(step.type for step in steps if step.type), *projection.exclude_types]
+    direct = _edges(base.edges, base.filtered_out).filter(of_types(types))
     found = [_moved(replace(whole, edges=direct), network)]
     weightless = projection.weight and (base.edges[base.projection.weight or ""] == 0).any()
     cut = whole.edge_count > base.edge_count or weightless or projection.default_weight == 0

@@ -27,7 +27,7 @@ def in_order(pairs: Pairs, *, by_source: bool = False) -> Pairs:
     order = np.lexsort((-pairs[2], groups))
     (sources, targets, scores), groups = taken(pairs, order), groups[order]
     leads = np.ones(len(scores), bool)
-    leads[1:] = (scores[1:] < scores[:-1] - NOISE * np.abs(scores[1:])) | (np.diff(groups) != 0)
+    leads[1:] = (scores[1:] < scores[:-1] - NOISE * np.abs(scores[:-1])) | (np.diff(groups) != 0)
     levels = leads.cumsum() - 1
     return taken((sources, targets, scores[leads][levels]), np.lexsort((targets, sources, levels)))
 

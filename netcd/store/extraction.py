@@ -1,6 +1,6 @@
 """Reads the nodes and relationships that a projection selects by label and type."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 import polars as pl
@@ -43,10 +43,11 @@ class Extraction:
                 "Select stored nodes with --label.",
             )
         naming.require_known("label", set(projection.labels) - {RUN_LABEL}, schema.labels)
-        naming.require_known("relationship type", projection.types, schema.types)
-        predicted = schema.history.predicted_types
+        named = (*projection.types, *projection.exclude_types)
+        naming.require_known("relationship type", named, schema.types)
+        left_out = schema.history.predicted_types.union(projection.exclude_types)
         self.types = list(dict.fromkeys(projection.types)) or [
-            type for type in schema.types if type not in predicted
+            type for type in schema.types if type not in left_out
         ]
         self.labels = sorted(set(projection.labels)) or self._labels_by_default()
         if projection.metapath is not None:
@@ -83,7 +84,16 @@ class Extraction:
         """
         with tracking("Reading nodes"):
             nodes = self._read_nodes(transaction)
-        return nodes.drop(ID), self._read_edges(transaction, nodes)
+        edges = self._read_edges(transaction, nodes, self.types, self._edge_properties)
+        return nodes.drop(ID), self._with_excluded(transaction, nodes, edges)
+
+    def _with_excluded(
+        self, transaction: Transaction, nodes: pl.DataFrame, edges: pl.DataFrame
+    ) -> pl.DataFrame:
+        """Of an excluded type only the ends are read, so that no link is suggested there."""
+        if not (types := sorted(set(self.projection.exclude_types) - set(self.types))):
+            return edges
+        return stack([edges, self._read_edges(transaction, nodes, types, lambda types: [])])
 
     def _read_nodes(self, transaction: Transaction) -> pl.DataFrame:
         attributes = Attributes(self.schema, self.labels, self.projection)
@@ -111,10 +121,16 @@ class Extraction:
         """Those of the labels' nodes that belong to the network."""
         return nodes
 
-    def _read_edges(self, transaction: Transaction, nodes: pl.DataFrame) -> pl.DataFrame:
-        starts = {type: self._possible_sources(type, nodes) for type in self.types}
+    def _read_edges(
+        self,
+        transaction: Transaction,
+        nodes: pl.DataFrame,
+        types: Sequence[str],
+        properties_on: Callable[[Sequence[str]], list[str]],
+    ) -> pl.DataFrame:
+        starts = {type: self._possible_sources(type, nodes) for type in types}
         starts = {type: ids for type, ids in starts.items() if len(ids)}
-        properties = self._edge_properties(list(starts))
+        properties = properties_on(list(starts))
 
         rows = _Rows(nodes[ID])
         frames = [NO_EDGES]

@@ -27,6 +27,7 @@ class LinkWrite:
 
     def __init__(self, schema: Schema, links: Links, type: str) -> None:
         self._schema, self._links, self._type = schema, links, type
+        cypher.quote(type)
         if type in schema.types and type not in schema.history.predicted_types:
             raise ConflictError(
                 f"The relationship type {type!r} holds edges that are not netcd's predictions.",
@@ -37,11 +38,17 @@ class LinkWrite:
         spaces = {label: KeySpace(label, None) for label in scope_of(network)} | spaces
         with schema.connection.transaction() as transaction:
             stored = {label: space.read(transaction) for label, space in spaces.items()}
-        self._deletion = self._delete_job(
-            pl.concat(stored[label][ID] for label in scope_of(network))
-        )
-
         nodes = network.nodes
+        if links.asked_for is None:
+            replaced = [stored[label] for label in scope_of(network)]
+        else:
+            asked = nodes.select(LABEL, KEY)[links.asked_for]
+            replaced = [
+                identified(stored[label]).join(asked.filter(pl.col(LABEL) == label), KEY, "semi")
+                for label in network.labels
+            ]
+        self._deletion = self._delete_job(pl.concat(part[ID] for part in replaced))
+
         rows = pl.DataFrame(
             {
                 SOURCE: nodes[KEY].gather(links.sources),

@@ -1,0 +1,108 @@
+"""Lets a selection method pick each source's list from a longer one."""
+
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, nullcontext
+from itertools import pairwise
+from typing import Any, cast, get_type_hints
+
+import numpy as np
+import polars as pl
+
+from netcd import catalog
+from netcd.communities.grouping import groups_of, numbered
+from netcd.errors import UsageError
+from netcd.executor import Advance, running, tracking
+from netcd.links.ordering import Pairs, places, taken
+from netcd.links.scorer import Eligible, Scorer
+from netcd.muting import muted
+from netcd.network import Array, Network
+from netcd.parameters import declared
+from netcd.results import Embedding, Selection
+from netcd.selection.vectors import vectors_of
+from netcd.tables import DEFAULT_TYPE, KEY, LABEL, SOURCE, TARGET, TYPE
+
+_LONGER = 5
+_LISTED, _NEAR = "Listed", "Near"
+
+
+class Diversifier:
+    """The method sees a list's nodes and their edges. Groups and vectors are found once for all."""
+
+    def __init__(self, network: Network, name: str) -> None:
+        self._network, self._method = network, catalog.find("selection", name)
+        if get_type_hints(self._method)["return"] is not Selection:
+            raise UsageError(f"The method {name!r} chooses no nodes.", "Try --diversify mmr.")
+        takes = declared(self._method)
+        self._groups = self._vectors = None
+        if "groups" in takes:
+            self._groups = numbered(groups_of(network, takes["groups"].default))
+        if "embedding" in takes and network.projection.attributes:
+            self._vectors = vectors_of(network)
+
+    def best(self, scorer: Scorer, sources: Array, k: int, eligible: Eligible) -> Pairs:
+        """As `Scorer.best`, in the order of choice."""
+        pairs = scorer.best(sources, min(_LONGER * k, self._network.node_count), eligible)
+        rows = np.fromiter(self._chosen_rows(pairs, k), np.int64)
+        return taken(pairs, rows)
+
+    def _chosen_rows(self, pairs: Pairs, k: int) -> Iterator[int]:
+        sources, targets, scores = pairs
+        starts = np.flatnonzero(places(sources) == 0).tolist()
+        with tracking("Diversifying", len(starts)) as advance, muted(), running(progress=_unseen):
+            for start, stop in pairwise([*starts, len(sources)]):
+                chosen = self._choose(targets[start:stop], scores[start:stop], k)
+                # Where a method stops early, the best of the rest fill the list.
+                order = list(dict.fromkeys([*chosen, *range(stop - start)]))
+                yield from (start + place for place in order[:k])
+                advance(1)
+
+    def _choose(self, listed: Array, scores: Array, k: int) -> list[int]:
+        if len(listed) == 1:
+            return [0]
+        members, edges = self._surroundings(listed)
+        relevance = np.zeros(len(members))
+        relevance[: len(listed)] = scores - min(0.0, scores.min())
+        place = pl.int_range(pl.len())
+        nodes = pl.DataFrame({"relevance": relevance}).with_columns(
+            pl.when(place < len(listed))
+            .then(pl.lit(_LISTED))
+            .otherwise(pl.lit(_NEAR))
+            .alias(LABEL),
+            place.cast(pl.String).str.zfill(10).alias(KEY),
+        )
+        options: dict[str, Any] = {"relevance": "property:relevance", "among": f"label:{_LISTED}"}
+        if self._groups is not None:
+            nodes = nodes.with_columns(group=self._groups[members])
+            options["groups"] = "property:group"
+        part = Network(nodes, edges, self._network.directed, weight_column="strength")
+        if self._vectors is not None:
+            rows = self._vectors[members]
+            dense = rows if isinstance(rows, np.ndarray) else rows.toarray()
+            options["embedding"] = Embedding(part, dense)
+        selection = cast(Selection, self._method(part, k=min(k, len(listed)), **options))
+        return list(selection.positions.tolist())
+
+    def _surroundings(self, listed: Array) -> tuple[Array, pl.DataFrame]:
+        """The listed nodes, then their neighbours, and the listed nodes' edges by those places."""
+        network = self._network
+        ties = listed if self._vectors is None else listed[:0]  # vectors stand in for edges
+        out, into = network.adjacency[ties].tocoo(), network.transpose[ties].tocoo()
+        members = np.r_[listed, np.setdiff1d(np.r_[out.col, into.col], listed)]
+        order = members.argsort()
+        heads, tails = (order[members.searchsorted(m.col, sorter=order)] for m in (out, into))
+        once = (out.row <= heads) | network.directed
+        arriving = (tails >= len(listed)) & network.directed
+        edges = pl.DataFrame(
+            {
+                SOURCE: np.r_[out.row[once], tails[arriving]].astype(np.uint32),
+                TARGET: np.r_[heads[once], into.row[arriving]].astype(np.uint32),
+                "strength": np.r_[out.data[once], into.data[arriving]],
+            }
+        )
+        return members, edges.with_columns(
+            pl.lit(DEFAULT_TYPE, pl.Enum([DEFAULT_TYPE])).alias(TYPE)
+        )
+
+
+def _unseen(description: str, total: int | None) -> AbstractContextManager[Advance]:
+    return nullcontext(lambda steps: None)
