@@ -1,0 +1,159 @@
+"""A model that weighs the other scores, trained on edges hidden from its own features."""
+
+from collections.abc import Iterator
+from itertools import islice
+from math import ceil
+from typing import Any
+
+import numpy as np
+
+from netcd.attributes import attribute_matrix
+from netcd.attributes.options import Impute, Patterns, Scale
+from netcd.centrality.options import Seed
+from netcd.errors import UndefinedError
+from netcd.executor import map_chunks, spans
+from netcd.links.neighbors import resource_allocation
+from netcd.links.non_edges import non_edges
+from netcd.links.ordering import first_mentions, in_order, joined, places, taken
+from netcd.links.pair_features import Content, PairFeatures
+from netcd.links.predictor import predictor
+from netcd.links.preferential_attachment import preferential_attachment
+from netcd.links.scorer import Eligible, Pairs, Scorer
+from netcd.links.splitting import Predicted, Split, Splitter
+from netcd.network import Array, Network
+
+_HIDDEN_SHARE = 0.1
+_ENOUGH_EDGES, _MOST_EDGES, _MOST_SPLITS = 2_000, 20_000, 8
+_NON_EDGES_EACH = 3
+_SHORTLIST = 50
+_SOURCES_AT_ONCE, _PAIRS_AT_ONCE = 256, 2**15
+
+
+@predictor(weights="strength")
+def learned(
+    network: Network,
+    *,
+    attributes: Patterns = (),
+    scale: Scale = (),
+    impute: Impute = None,
+    predict: Predicted = None,
+    seed: Seed = 0,
+) -> Scorer:
+    """Learn from this network which scores, and what likeness of attributes, foretell an edge.
+
+    A tenth of the edges is hidden, the latest with --time, and boosted trees learn to tell them
+    from non-edges by the local scores, degrees, nearness by random walk, recent activity and
+    --attributes. A score is the chance of an edge, were edges and non-edges equally common.
+
+    Lists re-rank a shortlist: the best by resource allocation and preferential attachment, the
+    sources of unanswered edges, and nodes with like attributes.
+
+    Lichtenwalter, Lussier and Chawla, New perspectives and methods in link prediction (2010).
+    """
+    from sklearn.ensemble import HistGradientBoostingClassifier
+    from threadpoolctl import ThreadpoolController
+
+    random, threads = np.random.default_rng(seed), ThreadpoolController()
+    state = int(random.integers(2**32))
+    splitter, content = Splitter(network, predict), None
+    whole = splitter.eligible(network)
+    with threads.limit(limits=1):  # threads add up in any order
+        if attributes or network.projection.attributes:
+            matrix = attribute_matrix(network, attributes, scale=scale, impute=impute, centre=False)
+            content = Content.of(matrix.values, state)
+        examples = [
+            _examples(split, whole, PairFeatures(split.training, content, state), random)
+            for split in _inner_splits(splitter, random)
+        ]
+        if not examples:
+            raise UndefinedError(
+                "The hidden edges join no new pair, so there is nothing to learn from.",
+                "Leave out --time, or use a predictor that needs no training, such as adamic-adar.",
+            )
+        evidence, ends, labels = map(np.concatenate, zip(*examples, strict=True))
+        model = HistGradientBoostingClassifier(
+            max_iter=80,
+            max_depth=4,
+            l2_regularization=10,
+            monotonic_cst=[1] * evidence.shape[1] + [0] * ends.shape[1],
+            early_stopping=False,
+            class_weight="balanced",
+            random_state=state,
+        ).fit(np.c_[evidence, ends], labels)
+    return _Model(network, whole, PairFeatures(network, content, state), model, threads)
+
+
+def _inner_splits(splitter: Splitter, random: np.random.Generator) -> Iterator[Split]:
+    """A small network is split several times, to give enough examples."""
+    count = len(splitter.pairs_in(splitter.network)[0])
+    rounds = min(ceil(_ENOUGH_EDGES / max(1, count * _HIDDEN_SHARE)), _MOST_SPLITS)
+    splits: Iterator[Split]
+    if splitter.timed:
+        splits = (splitter.by_time(share * _HIDDEN_SHARE) for share in (1, 2))
+    else:
+        splits = islice(splitter.at_random(_HIDDEN_SHARE, random), rounds)
+    return (split for split in splits if len(split.sources))
+
+
+def _examples(
+    split: Split, whole: Eligible, features: PairFeatures, random: np.random.Generator
+) -> tuple[Array, Array, Array]:
+    edges = np.array([split.sources, split.targets])
+    edges = edges[:, random.permutation(edges.shape[1])[:_MOST_EDGES]]
+    pairs = np.c_[edges, non_edges(whole, np.tile(edges, _NON_EDGES_EACH), random)]
+    return *features.of(*pairs), np.arange(pairs.shape[1]) < edges.shape[1]
+
+
+class _Model(Scorer):
+    """`pairs` scores any pair. In `rows` and `best`, those not proposed are at the floor."""
+
+    def __init__(
+        self, network: Network, whole: Eligible, features: PairFeatures, model: Any, threads: Any
+    ) -> None:
+        self.symmetric = not network.directed
+        self._whole, self._features, self._model, self._threads = whole, features, model, threads
+        cheap = resource_allocation, preferential_attachment
+        views = dict.fromkeys([network, network.undirected])
+        self._proposers = [score.scorer(view) for score in cheap for view in views]
+        self._hints = network.transpose.astype(bool)  # edges that await their reverse
+        if features.content:
+            self._hints = self._hints + features.content.alike(_SHORTLIST)
+
+    def pairs(self, sources: Array, targets: Array) -> Array:
+        def score(start: int, stop: int) -> Array:
+            columns = np.hstack(self._features.of(sources[start:stop], targets[start:stop]))
+            with self._threads.limit(limits=1, user_api="openmp"):
+                return self._model.predict_proba(columns)[:, 1]
+
+        return np.concatenate([[], *map_chunks(score, spans(len(sources), _PAIRS_AT_ONCE))])
+
+    def rows(self, sources: Array) -> Array:
+        distinct, row = np.unique(sources, return_inverse=True)
+        found, targets, scores = self._shortlisted(distinct, _SHORTLIST, self._whole)
+        block = np.zeros((len(distinct), len(self._whole.kind)))
+        block[np.searchsorted(distinct, found), targets] = scores
+        return block[row]
+
+    def best(self, sources: Array, k: int, eligible: Eligible) -> Pairs:
+        def choose(start: int, stop: int) -> Pairs:
+            some = sources[start:stop]
+            found, targets, scores = self._shortlisted(some, max(k, _SHORTLIST), eligible)
+            order = np.argsort(some)
+            turns = order[np.searchsorted(some, found, sorter=order)]
+            turns, targets, scores = in_order((turns, targets, scores), by_source=True)
+            return taken((some[turns], targets, scores), places(turns) < k)
+
+        chunks = spans(len(sources), _SOURCES_AT_ONCE)
+        return joined(*map_chunks(choose, chunks, description="Scoring"))
+
+    def _shortlisted(self, sources: Array, length: int, eligible: Eligible) -> Pairs:
+        proposed = [scorer.best(sources, length, eligible) for scorer in self._proposers]
+        pairs = joined(*proposed, self._hinted(sources, eligible))
+        sources, targets, _ = taken(pairs, first_mentions(*pairs[:2], directed=True))
+        return sources, targets, self.pairs(sources, targets)
+
+    def _hinted(self, sources: Array, eligible: Eligible) -> Pairs:
+        rows, targets = (self._hints[sources] > eligible.known[sources]).nonzero()
+        sources = sources[rows]
+        allowed = eligible.targets[eligible.kind[sources], targets] & (sources != targets)
+        return taken((sources, targets, np.zeros(len(rows))), allowed)
