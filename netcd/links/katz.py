@@ -1,0 +1,76 @@
+"""The walks between two nodes, the short ones counting most."""
+
+from collections.abc import Callable
+from typing import Annotated
+
+import numpy as np
+
+from netcd.centrality.triangular import Triangular, scaled_rows, young
+from netcd.errors import UndefinedError
+from netcd.links.predictor import predictor
+from netcd.links.scorer import Scorer
+from netcd.links.sides import as_walked
+from netcd.matrices.implicit import Walks, rounded
+from netcd.network import Array, Network
+from netcd.parameters import Help
+
+Beta = Annotated[float, Help("What each step of a walk is worth.", above=0)]
+Length = Annotated[int, Help("Count walks of up to this many steps.", at_least=1, at_most=1000)]
+Converge = Annotated[bool, Help("Count walks of every length, whatever --length says.")]
+
+_NEGLIGIBLE = 1e-100
+_EIGENVALUE_TOL, _EIGENVALUE_STEPS = 1e-10, 10_000
+_AT_LIMIT = 1 - 1e-9
+
+
+@predictor(weights="strength")
+def katz(
+    network: Network, *, beta: Beta = 0.001, length: Length = 6, converge: Converge = False
+) -> Scorer:
+    """Score a pair by its walks from source to target, with one of l steps worth beta^l.
+
+    With weights, a walk counts as the product of its strengths. The sum over every length is
+    finite only for a beta below 1 / the largest eigenvalue, and any other is refused.
+
+    Katz, A new status index derived from sociometric analysis (1953).
+    """
+    network = as_walked(network)
+    walks = Walks(beta * network.transpose)
+    if not converge:
+        return _WalkSums(network, beta, lambda sources: walks.up_to(length, sources))
+    radius = _radius(network, beta)
+    relaxation = 1.0 if network.directed else young(radius)
+    limits = relaxation, _NEGLIGIBLE, "Lower --beta."
+    return _WalkSums(network, beta, lambda sources: walks.endless(sources, *limits))
+
+
+def _radius(network: Network, beta: float) -> float:
+    """That of beta A, which must be below 1."""
+    from netcd.centrality.dominant import largest_eigenvalue
+
+    rows, unit = scaled_rows(network.transpose)
+    limits = _EIGENVALUE_TOL, _EIGENVALUE_STEPS
+    value = unit * largest_eigenvalue(Triangular.of(rows), *limits, symmetric=not network.directed)
+    if beta * value > _AT_LIMIT:
+        raise UndefinedError(
+            f"Katz's sum diverges for beta {beta:g}: beta must be below {1 / value:.6g}, "
+            f"which is 1 over the largest eigenvalue, {value:.6g}.",
+            "Lower --beta, or leave out --converge.",
+        )
+    return beta * value
+
+
+class _WalkSums(Scorer):
+    def __init__(self, network: Network, beta: float, sums: Callable[[Array], Array]) -> None:
+        self.symmetric = not network.directed
+        self._beta, self._sums = beta, sums
+
+    def rows(self, sources: Array) -> Array:
+        rows = self._sums(sources)
+        if not np.isfinite(rows.max(initial=0)):
+            raise UndefinedError(
+                f"With beta {self._beta:g}, Katz's sum is more than a number can hold.",
+                "Lower --beta.",
+            )
+        rows[np.arange(len(sources)), sources] -= 1  # the walk of no steps
+        return rounded(rows)
