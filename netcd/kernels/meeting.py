@@ -11,6 +11,7 @@ from numba import njit
 from numpy.typing import NDArray
 
 from netcd.kernels.short_paths import Steps
+from netcd.kernels.top_k import inner
 
 Array = NDArray[Any]
 
@@ -33,7 +34,7 @@ class Found(NamedTuple):
     """For each pair, the number of shortest paths, and the inner nodes of a few heavy ones."""
 
     counts: Array
-    inner: Array
+    via: Array
     """Pairs by paths by nodes, padded with -1."""
     weights: Array
 
@@ -45,8 +46,8 @@ def shortest_paths(
     shape, pairs = (2, len(discount)), len(sources)
     nodes = np.full((3, *shape), -1, np.int32)
     searches = Searches(*nodes, np.empty(shape), np.empty(shape), np.empty((2, 2), np.int64))
-    inner = np.full((pairs, few, most - 1), -1, np.int32)
-    found = Found(np.zeros(pairs), inner, np.full((pairs, few), -1.0))
+    via = np.full((pairs, few, most - 1), -1, np.int32)
+    found = Found(np.zeros(pairs), via, np.full((pairs, few), -1.0))
     _search(steps, discount, sources, targets, searches, found)
     return found
 
@@ -67,7 +68,7 @@ def _search(
         for end, node in enumerate((sources[pair], targets[pair])):
             depth[end, node], weight[end, node], count[end, node] = 0, 1.0, 1.0
             queue[end, 0], level[end, 0], level[end, 1] = node, 0, 1
-        for length in range(found.inner.shape[2] + 1):
+        for length in range(found.via.shape[2] + 1):
             # One step from each end first, so that they meet on the middle of a short path.
             end = length
             if length > 1:
@@ -80,7 +81,7 @@ def _search(
                 depth[end, queue[end, i]] = -1
 
 
-@njit(cache=True, nogil=True, _nrt=False)
+@inner
 def _cost(steps: Steps, searches: Searches, end: int) -> int:
     arcs = 0
     for i in range(searches.level[end, 0], searches.level[end, 1]):
@@ -89,7 +90,7 @@ def _cost(steps: Steps, searches: Searches, end: int) -> int:
     return arcs
 
 
-@njit(cache=True, nogil=True, _nrt=False)
+@inner
 def _advance(
     steps: Steps, discount: Array, searches: Searches, end: int, found: Found, pair: int
 ) -> None:
@@ -119,19 +120,19 @@ def _advance(
     level[end, 0], level[end, 1] = stop, size
 
 
-@njit(cache=True, nogil=True, _nrt=False)
+@inner
 def _keep(searches: Searches, near: int, far: int, weight: float, found: Found, pair: int) -> None:
     """Puts the path over the step from `near` to `far` in its place among the pair's."""
-    inner, weights = found.inner[pair], found.weights[pair]
+    via, weights = found.via[pair], found.weights[pair]
     place = len(weights) - 1
     while place and weights[place - 1] < weight:
         weights[place] = weights[place - 1]
-        for i in range(inner.shape[1]):
-            inner[place, i] = inner[place - 1, i]
+        for i in range(via.shape[1]):
+            via[place, i] = via[place - 1, i]
         place -= 1
     weights[place] = weight
     before, after = searches.depth[0, near], searches.depth[1, far]
     for i in range(before - 1, -1, -1):
-        inner[place, i], near = near, searches.parent[0, near]
+        via[place, i], near = near, searches.parent[0, near]
     for i in range(before, before + after):
-        inner[place, i], far = far, searches.parent[1, far]
+        via[place, i], far = far, searches.parent[1, far]

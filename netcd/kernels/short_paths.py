@@ -11,7 +11,7 @@ import numpy as np
 from numba import njit, uint64
 from numpy.typing import NDArray
 
-from netcd.kernels.top_k import keep_best
+from netcd.kernels.top_k import inner, keep_best
 
 Array = NDArray[Any]
 Steps = tuple[Array, Array, Array]
@@ -46,7 +46,6 @@ def empty_row(nodes: int) -> Row:
 
 # Counting references to so many arrays would cost more than a short row does.
 _kernel = njit(cache=True, nogil=True, _nrt=False, error_model="numpy")
-_inlined = njit(cache=True, nogil=True, _nrt=False, error_model="numpy", forceinline=True)
 
 
 @_kernel
@@ -66,22 +65,19 @@ def find_best(
     k: int,
     eligible: tuple[Array, Array, Array, Array],
     found: tuple[Array, Array, Array],
-) -> int:
-    """Fills `found` with sources, targets and scores, and returns their number."""
+) -> None:
+    """Fills `found` with the number of targets of each source, the targets and their scores."""
     kind, allowed, known_starts, known = eligible
     sums, listed = row[0], row[1]
-    total = 0
-    for s in sources:
+    counts, targets, scores = found
+    total = uint64(0)
+    for i, s in enumerate(sources):
         count = _score_row(paths, row, s)
         for arc in range(known_starts[s], known_starts[s + _ONE]):
             sums[known[arc]] = 0
-        kept = keep_best(
-            sums, listed[:count], allowed[kind[s]], k, found[1][total:], found[2][total:]
-        )
-        for i in range(kept):
-            found[0][total + i] = s
-        total += kept
-    return total
+        mask = allowed[kind[s]]
+        counts[i] = keep_best(sums, listed[:count], mask, k, targets[total:], scores[total:])
+        total += uint64(counts[i])
 
 
 @_kernel
@@ -89,10 +85,11 @@ def score_pairs(paths: Paths, row: Row, sources: Array, targets: Array, scores: 
     """Pairs with the same source should stand together."""
     starts, middles, _ = paths.first
     sums, listed = row[0], row[1]
+    nobody = np.uint32(len(sums))
     last, held, count, work = -1, -1, uint64(0), uint64(0)
     for i in range(len(sources)):
         s, t = sources[i], targets[i]
-        total = _two_steps(paths, s, t, s) if s != t else 0.0
+        total = _two_steps(paths, s, t, nobody) if s != t else 0.0
         if paths.side[s] != paths.side[t]:
             if s != last:
                 last, work = s, _work(paths, s)
@@ -112,7 +109,7 @@ def score_pairs(paths: Paths, row: Row, sources: Array, targets: Array, scores: 
         scores[i] = _normalised(paths, s, t, total)
 
 
-@_kernel
+@inner
 def _score_row(paths: Paths, row: Row, s: int) -> int:
     """Leaves the scores from s in the row's first half, and returns the length of their list."""
     sums, listed = row[0], row[1]
@@ -126,7 +123,7 @@ def _score_row(paths: Paths, row: Row, s: int) -> int:
     return count
 
 
-@_inlined
+@inner
 def _spread_two(paths: Paths, sums: Array, listed: Array, s: int) -> int:
     starts, middles, _ = paths.first
     sparse = _work(paths, s) < len(sums)
@@ -139,7 +136,7 @@ def _spread_two(paths: Paths, sums: Array, listed: Array, s: int) -> int:
     return count if sparse else _list_all(sums, listed)
 
 
-@_kernel
+@inner
 def _add_third(paths: Paths, row: Row, s: int, count: int) -> int:
     sums, listed, thirds, further = row
     work = reached = uint64(0)
@@ -167,7 +164,7 @@ def _add_third(paths: Paths, row: Row, s: int, count: int) -> int:
     return count
 
 
-@_inlined
+@inner
 def _spread(
     steps: Steps, x: int, amount: float, sums: Array, listed: Array, count: int, sparse: bool
 ) -> int:
@@ -187,7 +184,7 @@ def _spread(
     return count
 
 
-@_inlined
+@inner
 def _list_all(sums: Array, listed: Array) -> int:
     count = uint64(0)
     for t in range(uint64(len(sums))):
@@ -196,7 +193,7 @@ def _list_all(sums: Array, listed: Array) -> int:
     return count
 
 
-@_kernel
+@inner
 def _two_steps(paths: Paths, s: int, t: int, avoided: int) -> float:
     """Looks up the shorter list of neighbours in the longer, so that a hub costs little."""
     turned = _degree(paths.first, s) > _degree(paths.inward, t)
@@ -211,7 +208,7 @@ def _two_steps(paths: Paths, s: int, t: int, avoided: int) -> float:
     return total
 
 
-@_kernel
+@inner
 def _last_step(paths: Paths, sums: Array, t: int, tie: float) -> float:
     """From the sums for two steps to that for three. `tie` is the source's own step to t."""
     starts, middles, _ = paths.inward
@@ -227,7 +224,7 @@ def _last_step(paths: Paths, sums: Array, t: int, tie: float) -> float:
     return total
 
 
-@_inlined
+@inner
 def _normalised(paths: Paths, s: int, t: int, total: float) -> float:
     if total == 0 or not paths.leaving.size:
         return total
@@ -235,7 +232,7 @@ def _normalised(paths: Paths, s: int, t: int, total: float) -> float:
     return total / (paths.leaving[i, s] + paths.arriving[i, t] - paths.overlap * total)
 
 
-@_inlined
+@inner
 def _find(steps: Steps, start: int, end: int) -> tuple[int, bool]:
     """The position of a step, and whether it exists."""
     starts, ends, _ = steps
@@ -247,7 +244,7 @@ def _find(steps: Steps, start: int, end: int) -> tuple[int, bool]:
     return at, size == _ONE and ends[at] == end
 
 
-@_inlined
+@inner
 def _work(paths: Paths, s: int) -> int:
     starts, middles, _ = paths.first
     work = uint64(0)
@@ -256,11 +253,11 @@ def _work(paths: Paths, s: int) -> int:
     return work
 
 
-@_inlined
+@inner
 def _degree(steps: Steps, node: int) -> int:
     return uint64(steps[0][node + _ONE] - steps[0][node])
 
 
-@_inlined
+@inner
 def _strength(steps: Steps, arc: int) -> float:
     return steps[2][uint64(arc)] if len(steps[2]) else 1.0

@@ -1,55 +1,95 @@
-"""The k highest scores of a sparse row, in order, with ties going to the lower node."""
+"""The k highest scores of a sparse row, in order, with ties going to the lower node.
+
+Scores that only rounding parts are tied, and come out equal.
+"""
 
 from typing import Any
 
-from numba import njit
+import numpy as np
+from numba import njit, uint64
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
 
-_LEAST_POSITIVE = 5e-324
+_NEARLY = 1 - 1e-12
+_LEAST_POSITIVE = 1e-300  # well above the subnormal numbers, on which arithmetic is slow
+_SHORT = 48  # up to this length, a sorted list is faster than a heap
+_ONE = np.uint64(1)
+
+inner = njit(
+    nogil=True,
+    error_model="numpy",
+    forceinline=True,
+    _nrt=False,
+    no_cpython_wrapper=True,
+    no_cfunc_wrapper=True,
+)
+"""For a function that only kernels call. It counts no references, and compiles in half the time."""
 
 
-@njit(cache=True, nogil=True, _nrt=False)
+@inner
 def keep_best(
     row: Array, listed: Array, allowed: Array, k: int, nodes: Array, scores: Array
 ) -> int:
-    """Moves the best positive entries to `nodes` and `scores`, and leaves the row all zeros.
+    """Moves the best positive entries to `nodes` and `scores`, and returns their number.
 
-    Those found so far are a heap with the worst on top. Returns their number.
+    The row is left all zeros.
     """
-    size, bar = 0, _LEAST_POSITIVE
-    for node in listed:
-        score = row[node]
-        row[node] = 0
-        if score < bar or not allowed[node]:
-            continue
-        if size < k:
-            nodes[size], scores[size] = node, score
-            size += 1
-            if size == k:
-                _make_heap(nodes, scores, size)
-                bar = scores[0]
-        elif _worse(scores[0], nodes[0], score, node):
-            _sink(nodes, scores, size, 0, node, score)
-            bar = scores[0]
-    if size < k:
-        _make_heap(nodes, scores, size)
-    for last in range(size - 1, 0, -1):
-        node, score = nodes[last], scores[last]
-        nodes[last], scores[last] = nodes[0], scores[0]
-        _sink(nodes, scores, last, 0, node, score)
+    if k <= _SHORT:
+        size = _by_insertion(row, listed, allowed, uint64(k), nodes, scores)
+    else:
+        size = _by_heap(row, listed, allowed, k, nodes, scores)
+    for i in range(_ONE, size):
+        scores[i] = scores[i - _ONE] if scores[i] >= scores[i - _ONE] * _NEARLY else scores[i]
     return size
 
 
-@njit(cache=True, nogil=True, _nrt=False, forceinline=True)
-def _make_heap(nodes: Array, scores: Array, size: int) -> None:
-    for hole in range(size // 2 - 1, -1, -1):
-        _sink(nodes, scores, size, hole, nodes[hole], scores[hole])
+@inner
+def _by_insertion(
+    row: Array, listed: Array, allowed: Array, k: int, nodes: Array, scores: Array
+) -> int:
+    size, bar, last = uint64(0), _LEAST_POSITIVE, uint64(len(row))
+    for node in listed:
+        score, row[node] = row[node], 0
+        if _worse(bar, last, score, node) and allowed[node]:
+            size = min(size + _ONE, k)
+            hole = size - _ONE
+            while hole and _worse(scores[hole - _ONE], nodes[hole - _ONE], score, node):
+                nodes[hole], scores[hole] = nodes[hole - _ONE], scores[hole - _ONE]
+                hole -= _ONE
+            nodes[hole], scores[hole] = node, score
+            if size == k:
+                bar, last = scores[k - _ONE], nodes[k - _ONE]
+    return size
 
 
-@njit(cache=True, nogil=True, _nrt=False, forceinline=True)
-def _sink(nodes: Array, scores: Array, size: int, hole: int, node: int, score: float) -> None:
+@inner
+def _by_heap(row: Array, listed: Array, allowed: Array, k: int, nodes: Array, scores: Array) -> int:
+    """The worst of those found so far is on top."""
+    size = 0
+    for node in listed:
+        score, row[node] = row[node], 0
+        if score < _LEAST_POSITIVE or not allowed[node]:
+            continue
+        if size < k:
+            hole = size
+            size += 1
+            while hole and _worse(score, node, scores[(hole - 1) // 2], nodes[(hole - 1) // 2]):
+                nodes[hole], scores[hole] = nodes[(hole - 1) // 2], scores[(hole - 1) // 2]
+                hole = (hole - 1) // 2
+            nodes[hole], scores[hole] = node, score
+        elif _worse(scores[0], nodes[0], score, node):
+            _replace_top(nodes, scores, size, node, score)
+    for last in range(size - 1, 0, -1):
+        node, score = nodes[last], scores[last]
+        nodes[last], scores[last] = nodes[0], scores[0]
+        _replace_top(nodes, scores, last, node, score)
+    return uint64(size)
+
+
+@inner
+def _replace_top(nodes: Array, scores: Array, size: int, node: int, score: float) -> None:
+    hole = 0
     while 2 * hole + 1 < size:
         left = 2 * hole + 1
         right = min(left + 1, size - 1)
@@ -61,6 +101,6 @@ def _sink(nodes: Array, scores: Array, size: int, hole: int, node: int, score: f
     nodes[hole], scores[hole] = node, score
 
 
-@njit(cache=True, nogil=True, _nrt=False, forceinline=True)
+@inner
 def _worse(score: float, node: int, other_score: float, other: int) -> bool:
-    return (score < other_score) | ((score == other_score) & (node > other))
+    return (score < other_score * _NEARLY) | ((score * _NEARLY <= other_score) & (node > other))

@@ -51,7 +51,7 @@ def _paths_over(
     def explain(start: int, stop: int) -> list[str]:
         ends = unsigned(sources[start:stop]), unsigned(targets[start:stop])
         found = shortest_paths(steps, discounts, *ends, _SHOWN, _MOST_STEPS)
-        paths = zip(found.inner.tolist(), found.counts.tolist(), strict=True)
+        paths = zip(found.via.tolist(), found.counts.tolist(), strict=True)
         return [_worded(inner, int(count), names) for inner, count in paths]
 
     chunks = map_chunks(explain, spans(len(sources), _PAIRS_A_CHUNK), description="Explaining")

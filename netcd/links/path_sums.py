@@ -7,7 +7,7 @@ from scipy.sparse import csr_array
 
 from netcd.executor import map_chunks, spans
 from netcd.links.explaining import paths_between
-from netcd.links.ordering import joined
+from netcd.links.ordering import NO_PAIRS
 from netcd.links.scorer import Eligible, Pairs, Scorer
 from netcd.links.steps import packed, unsigned
 from netcd.network import Array, Network
@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 _CHUNKS = 8
 _FEWEST_A_CHUNK, _MOST_A_CHUNK = 64, 4096
 _PAIRS_A_CHUNK = 32_768
+_MOST_ROOM = 2**22
+"""The suggestions that a chunk may have to hold."""
 _NO_SIZES = np.empty((2, 0))
 
 
@@ -76,6 +78,8 @@ class PathSums(Scorer):
     def best(self, sources: Array, k: int, eligible: Eligible) -> Pairs:
         from netcd.kernels.short_paths import empty_row, find_best
 
+        if not len(sources):
+            return NO_PAIRS
         n, known = self._network.node_count, eligible.known
         k = min(k, n)
         allowed = (
@@ -85,15 +89,25 @@ class PathSums(Scorer):
             unsigned(known.indices),
         )
 
-        def choose(start: int, stop: int) -> Pairs:
-            room = (stop - start) * k
-            found = np.empty(room, np.int64), np.empty(room, np.int64), np.empty(room)
+        def choose(start: int, stop: int) -> tuple[Array, Array, Array]:
             some = unsigned(sources[start:stop])
-            count = find_best(self._paths, empty_row(n), some, k, allowed, found)
-            return found[0][:count], found[1][:count], found[2][:count]
+            counts, scores = np.empty(len(some), np.int64), np.empty(len(some) * k)
+            targets = np.empty(len(scores), np.uint32)
+            find_best(self._paths, empty_row(n), some, k, allowed, (counts, targets, scores))
+            for found in (targets, scores):  # gives back the room that was not needed
+                found.resize(counts.sum(), refcheck=False)
+            return counts, targets, scores
 
-        size = min(max(len(sources) // _CHUNKS + 1, _FEWEST_A_CHUNK), _MOST_A_CHUNK)
-        return joined(*map_chunks(choose, spans(len(sources), size), description="Scoring"))
+        size = max(len(sources) // _CHUNKS + 1, _FEWEST_A_CHUNK)
+        chunks = spans(len(sources), min(size, _MOST_A_CHUNK, _MOST_ROOM // k + 1))
+        counts, targets, scores = zip(
+            *map_chunks(choose, chunks, description="Scoring"), strict=True
+        )
+        return (
+            np.repeat(sources.astype(np.int64), np.concatenate(counts)),
+            np.concatenate(targets, dtype=np.int64),
+            np.concatenate(scores),
+        )
 
     def explain(self, sources: Array, targets: Array) -> list[str]:
         return paths_between(self._network, sources, targets, self._paths.discount)

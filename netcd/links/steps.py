@@ -9,7 +9,10 @@ from netcd.tables import LABEL
 
 def sides_of(network: Network) -> Array:
     """The number of each node's label, which never falls from one node to the next."""
-    return network.nodes[LABEL].rle_id().to_numpy().astype(np.uint32)
+    labels = network.nodes[LABEL]
+    if labels[0] == labels[-1]:
+        return np.zeros(len(labels), np.uint32)
+    return labels.rle_id().to_numpy().astype(np.uint32)
 
 
 def steps_of(network: Network) -> tuple[csr_array, csr_array]:
@@ -18,15 +21,16 @@ def steps_of(network: Network) -> tuple[csr_array, csr_array]:
     An edge between two labels can be taken both ways: its direction only says which end is which.
     """
     forward = network.adjacency
-    if network.directed and len(network.labels) > 1:
-        sides, both = sides_of(network), network.undirected.adjacency
+    if network.directed and (sides := sides_of(network)).any():
+        both = network.undirected.adjacency
         forward = _only(forward, ~_across(forward, sides)) + _only(both, _across(both, sides))
-    forward = without_loops(forward) if (network.sources == network.targets).any() else forward
+    if (network.sources == network.targets).any():
+        forward = without_loops(forward)
     return forward, forward.T.tocsr() if network.directed else forward
 
 
 def without_loops(matrix: csr_array) -> csr_array:
-    return _only(matrix, _across(matrix, np.arange(matrix.shape[0], dtype=np.int32)))
+    return _only(matrix, matrix.tocoo(copy=False).row != matrix.indices)
 
 
 def packed(matrix: csr_array) -> tuple[Array, Array, Array]:
@@ -45,7 +49,5 @@ def _across(matrix: csr_array, groups: Array) -> Array:
 
 
 def _only(matrix: csr_array, kept: Array) -> csr_array:
-    matrix = matrix.copy()
-    matrix.data *= kept
-    matrix.eliminate_zeros()
-    return matrix
+    starts = matrix.indptr - np.searchsorted(np.flatnonzero(~kept), matrix.indptr).astype(np.int32)
+    return csr_array((matrix.data[kept], matrix.indices[kept], starts), shape=matrix.shape)

@@ -90,9 +90,9 @@ def test_rows_pairs_and_best_follow_the_definition(file, name, labels, directed,
     targets, sources = np.indices(expected.shape).reshape(2, -1)
     np.testing.assert_allclose(scorer.pairs(sources, targets), expected.T.ravel(), rtol=1e-10)
     allowed = eligible(network)
-    for k in (1, 3, 10, 40):
+    for k in (1, 3, 10, 50, 1000):
         plainly = Scorer.best(scorer, nodes[::-1], k, allowed)
-        np.testing.assert_array_equal(scorer.best(nodes[::-1], k, allowed), plainly)
+        np.testing.assert_allclose(scorer.best(nodes[::-1], k, allowed), plainly, rtol=1e-11)
 
 
 def test_leaves_and_a_loop_leave_adamic_adar_finite(shared, cli):
