@@ -56,6 +56,7 @@ def server(tmp_path_factory):
     from netcd.server import LocalServer
 
     kept = os.environ.get("NETCD_TEST_HOME")
+    kept = kept and Path(kept, os.environ.get("PYTEST_XDIST_WORKER", ""))
     local = LocalServer(kept or tmp_path_factory.mktemp("neo4j"), heap="2g", page_cache="512m")
     local.start()
     yield local

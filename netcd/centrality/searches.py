@@ -8,7 +8,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from netcd.centrality.folding import Twins, unsigned
-from netcd.executor import map_chunks
+from netcd.executor import map_chunks, thread_count
 from netcd.kernels.job import Array, Job, Tally
 
 Kernel = Callable[[Job, list[Array]], Array]
@@ -73,7 +73,7 @@ class Searches:
 
         job, sums = self.job, np.zeros((2, len(self.place)))
         if counts_hops(job.lengths):
-            self.add_up(sums, HopSums(tally, self._inward()), BITS, description)
+            self.add_up(sums, HopSums(tally, self._inward(), thread_count()), BITS, description)
         else:
             self.add_up(sums, partial(length_sums, tally), LANES, description)
         return sums if tally == Tally.PAIRS else sums.take(self.place, axis=1)

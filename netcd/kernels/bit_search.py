@@ -7,7 +7,6 @@ A source may stand for several nodes. Its mass is then counted one binary digit 
 plane k holds the searches whose mass has digit k set.
 """
 
-import threading
 from typing import Any
 
 import numpy as np
@@ -23,27 +22,33 @@ _STRIDE = 16
 """Arcs to pull along before looking whether anything is still missing."""
 
 
-class HopSums(threading.local):
+class HopSums:
     """The distance sums (see `Job`) from batches of up to BITS sources.
 
     `inward` is `indptr` and `indices` with every arc reversed. It may leave out arcs from nodes
-    that no arc enters, which only the first step crosses. Each thread has room of its own.
+    that no arc enters, which only the first step crosses. It has room for `threads` calls.
     """
 
-    def __init__(self, tally: Tally, inward: tuple[Array, Array]) -> None:
-        n = len(inward[0]) - 1
-        self._task = int(tally), inward
-        self._room = (
-            *(zero_rows(n, WORDS, np.uint64) for _ in range(3)),
-            *np.empty((3, n + 1), np.uint32),
-            *np.zeros((2, n), np.bool_),
-        )
+    def __init__(self, tally: Tally, inward: tuple[Array, Array], threads: int = 1) -> None:
+        self._task, self._size = (int(tally), inward), len(inward[0]) - 1
+        # Memory that a new thread asks for comes from the system, at a fault for each page.
+        self._rooms = [self._room() for _ in range(threads)]
 
     def __call__(self, job: Job, batches: list[Array]) -> Array:
-        sums = np.zeros((2, len(job.mass)))
-        for batch in batches:
-            _search(job, *self._task, batch, _digit_planes(job.mass[batch]), *self._room, sums)
+        sums, room = np.zeros((2, self._size)), self._rooms.pop()
+        try:
+            for batch in batches:
+                _search(job, *self._task, batch, _digit_planes(job.mass[batch]), *room, sums)
+        finally:
+            self._rooms.append(room)
         return sums
+
+    def _room(self) -> tuple[Array, ...]:
+        return (
+            *(zero_rows(self._size, WORDS, np.uint64) for _ in range(3)),
+            *np.empty((3, self._size + 1), np.uint32),
+            *np.zeros((2, self._size), np.bool_),
+        )
 
 
 def _digit_planes(masses: Array) -> Array:
@@ -137,8 +142,10 @@ def _pull(
     indptr, indices = inward
     count = uint64(0)
     for v in range(len(seen)):
-        missing = wanted = searches & ~load(seen, v)
         start, end = uint64(indptr[v]), uint64(indptr[v + 1])
+        if start == end:
+            continue
+        missing = wanted = searches & ~load(seen, v)
         while start < end and any_bit(missing):
             stop = min(start + uint64(_STRIDE), end)
             for arc in range(start, stop):

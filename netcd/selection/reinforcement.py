@@ -26,7 +26,7 @@ _LEFT_OUT = 0.3
 """The nodes that sit out a run made at most this share of the last step's change."""
 _OVERHEAD = 15_000
 """What preparing a run costs at the least, in entries."""
-_RUN_COST = 2
+_RUN_COST = 4
 """A run costs about as much as this many steps on all nodes."""
 _LEAST_SAVING = 3
 _STRIDE = 8
