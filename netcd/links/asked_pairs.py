@@ -15,6 +15,7 @@ from netcd.muting import muted
 from netcd.network import Array, Network
 from netcd.tables import KEY, LABEL, SOURCE, TARGET
 
+_PLAINLY = "Save the pairs as CSV in UTF-8, with the columns source and target."
 _SCHEMA = {SOURCE: pl.String, TARGET: pl.String}
 _LABELS = {SOURCE: ":source label", TARGET: ":target label"}
 
@@ -27,7 +28,11 @@ def asked_pairs(network: Network, pairs: AskedPairs) -> tuple[Array, Array]:
     # A first row that names two nodes is a pair, however much it looks like a header.
     with muted(), suppress(NetcdError):
         return _positions(network, _read(path, header=False))
-    texts = _read(path, header=None)
+    try:
+        texts = _read(path, header=None)
+    except InputError as error:  # the reading flags that a hint may name are for the network's file
+        hint = _PLAINLY if "--" in (error.hint or "") else error.hint
+        raise InputError(error.message, hint) from None
     try:
         return _positions(network, texts)
     except InputError as error:
