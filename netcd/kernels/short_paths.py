@@ -126,29 +126,23 @@ def _score_row(paths: Paths, row: Row, s: int) -> int:
 @inner
 def _spread_two(paths: Paths, sums: Array, listed: Array, s: int) -> int:
     starts, middles, _ = paths.first
-    sparse = _work(paths, s) < len(sums)
     count = uint64(0)
     for arc in range(starts[s], starts[s + _ONE]):
         x = middles[arc]
         amount = _strength(paths.first, arc) * paths.discount[x]
-        count = _spread(paths.onward, x, amount, sums, listed, count, sparse)
+        count = _spread(paths.onward, x, amount, sums, listed, count)
     sums[s] = 0
-    return count if sparse else _list_all(sums, listed)
+    return count
 
 
 @inner
 def _add_third(paths: Paths, row: Row, s: int, count: int) -> int:
     sums, listed, thirds, further = row
-    work = reached = uint64(0)
-    for j in range(count):
-        work += _degree(paths.onward, listed[j])
-    sparse = work < len(sums)
+    reached = uint64(0)
     for j in range(count):
         y = listed[j]
         amount = sums[y] * paths.discount[y]
-        reached = _spread(paths.onward, y, amount, thirds, further, reached, sparse)
-    if not sparse:
-        reached = _list_all(thirds, further)
+        reached = _spread(paths.onward, y, amount, thirds, further, reached)
     starts, neighbours, _ = paths.first
     for arc in range(starts[s], starts[s + _ONE]):  # only these were also reached by s-t-y-t
         t = neighbours[arc]
@@ -165,31 +159,24 @@ def _add_third(paths: Paths, row: Row, s: int, count: int) -> int:
 
 
 @inner
-def _spread(
-    steps: Steps, x: int, amount: float, sums: Array, listed: Array, count: int, sparse: bool
-) -> int:
-    """Adds to the sums one step from x. If `sparse`, lists those that are new."""
-    starts, ends, _ = steps
+def _spread(steps: Steps, x: int, amount: float, sums: Array, listed: Array, count: int) -> int:
+    """Adds to the sums one step from x, and lists those that are new without a branch."""
+    starts, ends, strengths = steps
     if amount == 0:
         return count
-    if sparse:
-        for arc in range(starts[x], starts[x + _ONE]):
-            t = listed[count] = ends[arc]
-            before, term = sums[t], amount * _strength(steps, arc)
+    arcs = range(uint64(starts[x]), uint64(starts[x + _ONE]))
+    if len(strengths):
+        for arc in arcs:
+            t, term = ends[arc], amount * strengths[arc]
+            before = sums[t]
+            listed[count], sums[t] = t, before + term
             count += uint64((before == 0) & (term > 0))
-            sums[t] = before + term
     else:
-        for arc in range(starts[x], starts[x + _ONE]):
-            sums[ends[arc]] += amount * _strength(steps, arc)
-    return count
-
-
-@inner
-def _list_all(sums: Array, listed: Array) -> int:
-    count = uint64(0)
-    for t in range(uint64(len(sums))):
-        listed[count] = t
-        count += uint64(sums[t] != 0)
+        for arc in arcs:
+            t = ends[arc]
+            before = sums[t]
+            listed[count], sums[t] = t, before + amount
+            count += uint64(before == 0)
     return count
 
 

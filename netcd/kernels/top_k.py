@@ -48,18 +48,21 @@ def keep_best(
 def _by_insertion(
     row: Array, listed: Array, allowed: Array, k: int, nodes: Array, scores: Array
 ) -> int:
-    size, bar, last = uint64(0), _LEAST_POSITIVE, uint64(len(row))
+    size, last = uint64(0), uint64(len(row))
+    low = high = _LEAST_POSITIVE  # the scores that tie with the last of a full list
     for node in listed:
         score, row[node] = row[node], 0
-        if _worse(bar, last, score, node) and allowed[node]:
+        # One comparison, and so one branch to predict.
+        if score >= (low if node < last else high) and allowed[node]:
             size = min(size + _ONE, k)
-            hole = size - _ONE
-            while hole and _worse(scores[hole - _ONE], nodes[hole - _ONE], score, node):
+            hole, below, above = size - _ONE, score * _NEARLY, score * (2 - _NEARLY)
+            while hole and scores[hole - _ONE] < (above if nodes[hole - _ONE] > node else below):
                 nodes[hole], scores[hole] = nodes[hole - _ONE], scores[hole - _ONE]
                 hole -= _ONE
             nodes[hole], scores[hole] = node, score
             if size == k:
-                bar, last = scores[k - _ONE], nodes[k - _ONE]
+                last, bar = nodes[k - _ONE], scores[k - _ONE]
+                low, high = bar * _NEARLY, bar * (2 - _NEARLY)
     return size
 
 

@@ -15,7 +15,7 @@ from netcd.network import Array, Network
 if TYPE_CHECKING:
     from netcd.kernels.short_paths import Paths
 
-_CHUNKS = 8
+_CHUNKS = 16
 _FEWEST_A_CHUNK, _MOST_A_CHUNK = 64, 4096
 _PAIRS_A_CHUNK = 32_768
 _MOST_ROOM = 2**22
