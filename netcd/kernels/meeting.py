@@ -10,8 +10,8 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
+from netcd.kernels.inlining import inner
 from netcd.kernels.short_paths import Steps
-from netcd.kernels.top_k import inner
 
 Array = NDArray[Any]
 
@@ -25,7 +25,7 @@ class Searches(NamedTuple):
     parent: Array
     """On the heaviest shortest path to the node."""
     weight: Array
-    count: Array
+    ways: Array
     level: Array
     """Where the deepest level starts and stops in the queue."""
 
@@ -44,8 +44,9 @@ def shortest_paths(
 ) -> Found:
     """Up to `few` paths of up to `most` steps. `steps` are by source, then by target."""
     shape, pairs = (2, len(discount)), len(sources)
-    nodes = np.full((3, *shape), -1, np.int32)
-    searches = Searches(*nodes, np.empty(shape), np.empty(shape), np.empty((2, 2), np.int64))
+    depth, queue, parent = np.full((3, *shape), -1, np.int32)
+    weight, ways = np.empty((2, *shape))
+    searches = Searches(depth, queue, parent, weight, ways, np.empty((2, 2), np.int64))
     via = np.full((pairs, few, most - 1), -1, np.int32)
     found = Found(np.zeros(pairs), via, np.full((pairs, few), -1.0))
     _search(steps, discount, sources, targets, searches, found)
@@ -61,12 +62,12 @@ def _search(
     searches: Searches,
     found: Found,
 ) -> None:
-    depth, queue, _, weight, count, level = searches
+    depth, queue, _, weight, ways, level = searches
     for pair in range(len(sources)):
         if sources[pair] == targets[pair]:
             continue
         for end, node in enumerate((sources[pair], targets[pair])):
-            depth[end, node], weight[end, node], count[end, node] = 0, 1.0, 1.0
+            depth[end, node], weight[end, node], ways[end, node] = 0, 1.0, 1.0
             queue[end, 0], level[end, 0], level[end, 1] = node, 0, 1
         for length in range(found.via.shape[2] + 1):
             # One step from each end first, so that they meet on the middle of a short path.
@@ -86,7 +87,7 @@ def _cost(steps: Steps, searches: Searches, end: int) -> int:
     arcs = 0
     for i in range(searches.level[end, 0], searches.level[end, 1]):
         node = searches.queue[end, i]
-        arcs += np.int64(steps[0][node + 1] - steps[0][node])
+        arcs += int(steps[0][node + 1] - steps[0][node])
     return arcs
 
 
@@ -95,7 +96,7 @@ def _advance(
     steps: Steps, discount: Array, searches: Searches, end: int, found: Found, pair: int
 ) -> None:
     starts, ends, strengths = steps
-    depth, queue, parent, weight, count, level = searches
+    depth, queue, parent, weight, ways, level = searches
     other, stop = 1 - end, level[end, 1]
     size = stop
     for i in range(level[end, 0], stop):
@@ -104,17 +105,17 @@ def _advance(
             v = ends[arc]
             carried = weight[end, u] * (strengths[arc] if len(strengths) else 1.0)
             if depth[other, v] > 0:
-                found.counts[pair] += count[end, u] * count[other, v]
+                found.counts[pair] += ways[end, u] * ways[other, v]
                 if carried * weight[other, v] > found.weights[pair, -1]:
                     near, far = (np.int64(v), np.int64(u)) if end else (np.int64(u), np.int64(v))
                     _keep(searches, near, far, carried * weight[other, v], found, pair)
             elif depth[other, v] < 0 and not found.counts[pair]:
                 if depth[end, v] < 0:
-                    depth[end, v], weight[end, v], count[end, v] = depth[end, u] + 1, -1.0, 0.0
+                    depth[end, v], weight[end, v], ways[end, v] = depth[end, u] + 1, -1.0, 0.0
                     queue[end, size] = v
                     size += 1
                 if depth[end, v] > depth[end, u]:
-                    count[end, v] += count[end, u]
+                    ways[end, v] += ways[end, u]
                     if carried * discount[v] > weight[end, v]:
                         weight[end, v], parent[end, v] = carried * discount[v], u
     level[end, 0], level[end, 1] = stop, size

@@ -11,7 +11,8 @@ import numpy as np
 from numba import njit, uint64
 from numpy.typing import NDArray
 
-from netcd.kernels.top_k import inner, keep_best
+from netcd.kernels.inlining import inner
+from netcd.kernels.top_k import keep_best
 
 Array = NDArray[Any]
 Steps = tuple[Array, Array, Array]

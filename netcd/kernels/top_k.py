@@ -6,8 +6,10 @@ Scores that only rounding parts are tied, and come out equal.
 from typing import Any
 
 import numpy as np
-from numba import njit, uint64
+from numba import uint64
 from numpy.typing import NDArray
+
+from netcd.kernels.inlining import inner
 
 Array = NDArray[Any]
 
@@ -15,16 +17,6 @@ _NEARLY = 1 - 1e-12
 _LEAST_POSITIVE = 1e-300  # well above the subnormal numbers, on which arithmetic is slow
 _SHORT = 48  # up to this length, a sorted list is faster than a heap
 _ONE = np.uint64(1)
-
-inner = njit(
-    nogil=True,
-    error_model="numpy",
-    forceinline=True,
-    _nrt=False,
-    no_cpython_wrapper=True,
-    no_cfunc_wrapper=True,
-)
-"""For a function that only kernels call. It counts no references, and compiles in half the time."""
 
 
 @inner

@@ -84,7 +84,7 @@ class PathSums(Scorer):
         k = min(k, n)
         allowed = (
             unsigned(eligible.kind),
-            np.require(eligible.targets, bool, "CW"),
+            np.require(eligible.targets, bool, ["C", "W"]),
             unsigned(known.indptr),
             unsigned(known.indices),
         )

@@ -41,7 +41,7 @@ def packed(matrix: csr_array) -> tuple[Array, Array, Array]:
 
 
 def unsigned(positions: Array) -> Array:
-    return np.require(positions, np.int32, "CW").view(np.uint32)
+    return np.require(positions, np.int32, ["C", "W"]).view(np.uint32)
 
 
 def _across(matrix: csr_array, groups: Array) -> Array:
