@@ -28,28 +28,28 @@ PUBLISHED = {
 """AUC on usair97 and netscience. Zhang and Chen, Link prediction based on graph neural networks."""
 OTHERS = ("jaccard", "preferential-attachment", "graph-distance", "low-rank")
 TOLERANCE, SHORTFALL, WITH_WORDS = 1.5, 0.5, 90
-REPEATS = 10
 
 
-def evaluated(name: str) -> dict[str, dict[str, float]]:
+def evaluated(name: str, methods: list[str], **settings: int) -> dict[str, dict[str, float]]:
     relative, options = FILES[name]
     if name == WORDS:
         options = options | {"nodes": data_file("cora/cora.content.gz"), "attributes": "w*"}
     network = netcd.read(data_file(relative), **options)
-    methods = [*PUBLISHED, *OTHERS, "learned"]
-    frame = netcd.links.evaluate(network, methods=methods, repeats=REPEATS).to_frame()
+    frame = netcd.links.evaluate(network, methods=methods, **settings).to_frame()
     return {row["method"]: row for row in frame.iter_rows(named=True)}
 
 
 def auc(row: dict[str, float]) -> str:
-    return f"{100 * row['auc']:.2f} ± {100 * row['auc_sd']:.2f}"
+    return " ± ".join(f"{100 * row[name]:.2f}" for name in ("auc", "auc_sd") if name in row)
 
 
-def beside_published(results: dict[str, dict]) -> str:
+def beside_published() -> str:
+    names = ("usair97", "netscience")
+    results = {name: evaluated(name, [*PUBLISHED], repeats=10, sample=1) for name in names}
     rows = []
     for text, figures in PUBLISHED.items():
         method, cells = text.partition(":")[0], []
-        for name, figure in zip(("usair97", "netscience"), figures, strict=True):
+        for name, figure in zip(names, figures, strict=True):
             row = results[name][method]
             if abs(100 * row["auc"] - figure) > TOLERANCE:
                 raise SystemExit(f"On {name}, {method} has AUC {auc(row)}, not {figure}.")
@@ -58,9 +58,11 @@ def beside_published(results: dict[str, dict]) -> str:
     return table(["AUC x 100", "usair97", "published", "netscience", "published"], rows)
 
 
-def beside_single_scores(results: dict[str, dict]) -> str:
+def beside_single_scores() -> str:
     rows = []
-    for name, by_method in results.items():
+    for name, (_, options) in FILES.items():
+        repeats = 1 if "time" in options else 3
+        by_method = evaluated(name, [*PUBLISHED, *OTHERS, "learned"], repeats=repeats)
         learned = by_method["learned"]
         singles = [row for row in by_method.values() if row is not learned]
         best, lists = (max(singles, key=lambda row, m=m: row[m]) for m in ("auc", "ndcg"))
@@ -83,8 +85,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--write", action="store_true", help=f"update docs/{PAGE.name}")
     arguments = parser.parse_args()
-    results = {name: evaluated(name) for name in FILES}
-    tables = {"published": beside_published(results), "learned": beside_single_scores(results)}
+    tables = {"published": beside_published(), "learned": beside_single_scores()}
     print(*tables.values(), sep="\n\n")
     if arguments.write:
         report.write(tables, PAGE)

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from itertools import islice
 from math import ceil
-from typing import Any
 
 import numpy as np
 
@@ -11,7 +10,8 @@ from netcd.attributes import attribute_matrix
 from netcd.attributes.options import Impute, Patterns, Scale
 from netcd.centrality.options import Seed
 from netcd.errors import UndefinedError
-from netcd.executor import map_chunks, spans
+from netcd.executor import map_chunks, running, spans
+from netcd.links.blend import Blend
 from netcd.links.neighbors import resource_allocation
 from netcd.links.non_edges import non_edges
 from netcd.links.ordering import first_mentions, in_order, joined, places, taken
@@ -41,7 +41,7 @@ def learned(
 ) -> Scorer:
     """Learn from this network which scores, and what likeness of attributes, foretell an edge.
 
-    A tenth of the edges is hidden, the latest with --time, and boosted trees learn to tell them
+    A tenth of the edges is hidden, the latest with --time, and a model learns to tell them
     from non-edges by the local scores, degrees, nearness by random walk, recent activity and
     --attributes. A score is the chance of an edge, were edges and non-edges equally common.
 
@@ -50,37 +50,25 @@ def learned(
 
     Lichtenwalter, Lussier and Chawla, New perspectives and methods in link prediction (2010).
     """
-    from sklearn.ensemble import HistGradientBoostingClassifier
-    from threadpoolctl import ThreadpoolController
-
-    random, threads = np.random.default_rng(seed), ThreadpoolController()
+    random = np.random.default_rng(seed)
     state = int(random.integers(2**32))
     splitter, content = Splitter(network, predict), None
     whole = splitter.eligible(network)
-    with threads.limit(limits=1):  # threads add up in any order
-        if attributes or network.projection.attributes:
-            matrix = attribute_matrix(network, attributes, scale=scale, impute=impute, centre=False)
-            content = Content.of(matrix.values, state)
-        examples = [
-            _examples(split, whole, PairFeatures(split.training, content, state), random)
-            for split in _inner_splits(splitter, random)
-        ]
-        if not examples:
-            raise UndefinedError(
-                "The hidden edges join no new pair, so there is nothing to learn from.",
-                "Leave out --time, or use a predictor that needs no training, such as adamic-adar.",
-            )
-        evidence, ends, labels = map(np.concatenate, zip(*examples, strict=True))
-        model = HistGradientBoostingClassifier(
-            max_iter=80,
-            max_depth=4,
-            l2_regularization=10,
-            monotonic_cst=[1] * evidence.shape[1] + [0] * ends.shape[1],
-            early_stopping=False,
-            class_weight="balanced",
-            random_state=state,
-        ).fit(np.c_[evidence, ends], labels)
-    return _Model(network, whole, PairFeatures(network, content, state), model, threads)
+    if attributes or network.projection.attributes:
+        matrix = attribute_matrix(network, attributes, scale=scale, impute=impute, centre=False)
+        content = Content.of(matrix.values, state)
+    examples = [
+        _examples(split, whole, PairFeatures(split.training, content, state), random)
+        for split in _inner_splits(splitter, random)
+    ]
+    if not examples:
+        raise UndefinedError(
+            "The hidden edges join no new pair, so there is nothing to learn from.",
+            "Use a predictor that needs no training, such as adamic-adar.",
+        )
+    evidence, ends, labels = map(np.concatenate, zip(*examples, strict=True))
+    blend = Blend(evidence, ends, labels, state)
+    return _Model(network, whole, PairFeatures(network, content, state), blend)
 
 
 def _inner_splits(splitter: Splitter, random: np.random.Generator) -> Iterator[Split]:
@@ -108,10 +96,10 @@ class _Model(Scorer):
     """`pairs` scores any pair. In `rows` and `best`, those not proposed are at the floor."""
 
     def __init__(
-        self, network: Network, whole: Eligible, features: PairFeatures, model: Any, threads: Any
+        self, network: Network, whole: Eligible, features: PairFeatures, blend: Blend
     ) -> None:
         self.symmetric = not network.directed
-        self._whole, self._features, self._model, self._threads = whole, features, model, threads
+        self._whole, self._features, self._blend = whole, features, blend
         cheap = resource_allocation, preferential_attachment
         views = dict.fromkeys([network, network.undirected])
         self._proposers = [score.scorer(view) for score in cheap for view in views]
@@ -121,9 +109,7 @@ class _Model(Scorer):
 
     def pairs(self, sources: Array, targets: Array) -> Array:
         def score(start: int, stop: int) -> Array:
-            columns = np.hstack(self._features.of(sources[start:stop], targets[start:stop]))
-            with self._threads.limit(limits=1, user_api="openmp"):
-                return self._model.predict_proba(columns)[:, 1]
+            return self._blend.chances(*self._features.of(sources[start:stop], targets[start:stop]))
 
         return np.concatenate([[], *map_chunks(score, spans(len(sources), _PAIRS_AT_ONCE))])
 
@@ -137,7 +123,8 @@ class _Model(Scorer):
     def best(self, sources: Array, k: int, eligible: Eligible) -> Pairs:
         def choose(start: int, stop: int) -> Pairs:
             some = sources[start:stop]
-            found, targets, scores = self._shortlisted(some, max(k, _SHORTLIST), eligible)
+            with running(threads=1):  # this is one of several already
+                found, targets, scores = self._shortlisted(some, max(k, _SHORTLIST), eligible)
             order = np.argsort(some)
             turns = order[np.searchsorted(some, found, sorter=order)]
             turns, targets, scores = in_order((turns, targets, scores), by_source=True)

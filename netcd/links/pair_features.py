@@ -34,11 +34,13 @@ class Content:
     def of(cls, values: csr_array | Array, seed: int) -> "Content":
         from sklearn.preprocessing import normalize
         from sklearn.utils.extmath import randomized_svd
+        from threadpoolctl import threadpool_limits
 
         directions = csr_array(normalize(csr_array(values)))
         if values.shape[1] <= DIMENSIONS:
             return cls(directions, csr_array(values).toarray())
-        left, sizes, _ = randomized_svd(directions, DIMENSIONS, random_state=seed)
+        with threadpool_limits(1):  # threads add up in any order
+            left, sizes, _ = randomized_svd(directions, DIMENSIONS, random_state=seed)
         return cls(directions, left * sizes)
 
     def alike(self, count: int) -> csr_array:

@@ -6,7 +6,7 @@ from math import ceil
 import numpy as np
 from scipy.sparse import csr_array
 
-from netcd.executor import map_chunks, spans
+from netcd.executor import map_chunks, running, spans
 from netcd.links import measures
 from netcd.links.non_edges import non_edges
 from netcd.links.scorer import Eligible, Scorer
@@ -82,7 +82,8 @@ class Trial:
     def _lists(self, scorer: Scorer, k: int, start: int, stop: int) -> Array:
         sources = self.ranked[start:stop]
         masks = self.unseen.rows(sources), self.hits[sources].toarray()
-        rows = zip(scorer.rows(sources), *masks, strict=True)
+        with running(threads=1):  # this is one of several already
+            rows = zip(scorer.rows(sources), *masks, strict=True)
         return np.array([measures.one_list(row[new], row[hit], k) for row, new, hit in rows])
 
 
