@@ -12,7 +12,7 @@ import sys
 import click
 import pytest
 
-PAGES = ["campaign.md"]
+PAGES = ["campaign.md", "recommending.md"]
 
 
 def steps(page):

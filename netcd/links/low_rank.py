@@ -22,8 +22,8 @@ from netcd.parameters import Help
 log = logging.getLogger(__name__)
 
 _MOST_DEFAULT_RANK = 32
-_ALTERNATIONS = {"unlikely": Alternation(0.2, 0.3), "missing": Alternation(0.0, 0.8)}
-"""Their regularization is a share of the largest singular value that noise would have."""
+_ABSENT_WEIGHT = {"unlikely": 0.3, "missing": 0.0}
+_REGULARIZATION = {"unlikely": 0.4, "missing": 1.0}
 _ITERATIONS = 15
 _NOISE = 1e-8
 _NAMED = 3
@@ -40,11 +40,25 @@ Absent = Annotated[
     Literal["zero", "unlikely", "missing"] | None,
     Help("What no edge means. By default unlikely in a two-mode network, and otherwise zero."),
 ]
+Regularization = Annotated[
+    float | None,
+    Help(
+        "How far factors shrink, where 1 removes patterns as weak as noise. By default 0.4 with "
+        "absent edges unlikely, and 1 with them missing. The SVD has none.",
+        at_least=1e-6,
+        at_most=1e6,
+    ),
+]
 
 
 @predictor(weights="signed")
 def low_rank(
-    network: Network, *, rank: Rank = None, absent: Absent = None, seed: Seed = 0
+    network: Network,
+    *,
+    rank: Rank = None,
+    absent: Absent = None,
+    regularization: Regularization = None,
+    seed: Seed = 0,
 ) -> Scorer:
     """Score a pair by the product of its nodes' factors, fitted to the edges that there are.
 
@@ -72,7 +86,7 @@ def low_rank(
     if absent == "zero" or not matrix.nnz:
         model = _decomposed(matrix, rank, symmetric=side is None and not network.directed)
     else:
-        model = _alternated(matrix, rank, absent, seed)
+        model = _alternated(matrix, rank, absent, regularization or _REGULARIZATION[absent], seed)
     return _Reconstruction(network, side, model)
 
 
@@ -92,7 +106,7 @@ def _decomposed(matrix: csr_array, rank: int, *, symmetric: bool) -> _Model:
     return _Model(factors, factors, matrix, Alternation(1.0, 0.0))
 
 
-def _alternated(matrix: csr_array, rank: int, absent: str, seed: int) -> _Model:
+def _alternated(matrix: csr_array, rank: int, absent: str, shrinkage: float, seed: int) -> _Model:
     fitted, (height, width) = matrix.copy(), matrix.shape
     if absent == "missing":
         of_rows, of_columns = biases(matrix)
@@ -100,9 +114,8 @@ def _alternated(matrix: csr_array, rank: int, absent: str, seed: int) -> _Model:
         fitted.data -= of_rows[rows] + of_columns[columns]
     unit = np.abs(fitted.data).mean() or 1.0
     fitted.data /= unit
-    noise = sqrt(matrix.nnz / height) + sqrt(matrix.nnz / width)
-    share = _ALTERNATIONS[absent]
-    alternation = Alternation(share.absent_weight, share.regularization * noise)
+    noise = sqrt(matrix.nnz / height) + sqrt(matrix.nnz / width)  # its largest singular value
+    alternation = Alternation(_ABSENT_WEIGHT[absent], shrinkage * noise)
     factors = alternation.fit(fitted, rank, _ITERATIONS, seed)
     left, right, floor = factors.left * unit, factors.right, 0.0
     if absent == "missing":

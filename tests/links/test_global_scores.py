@@ -96,8 +96,11 @@ def test_a_diverging_beta_is_refused_with_its_limit(file):
 
 def test_rooted_pagerank_is_networkx_personalised_on_the_source(network):
     graph = nx.from_scipy_sparse_array(network.adjacency, create_using=nx.DiGraph)
-    chains = (nx.google_matrix(graph, personalization={root: 1}) for root in graph)
-    expected = np.array([np.linalg.matrix_power(chain, 512)[0] for chain in chains])
+    chains = np.array([nx.google_matrix(graph, personalization={root: 1}) for root in graph])
+    expected = np.eye(len(chains))[:, None]
+    for _ in range(250):
+        expected = expected @ chains
+    expected = expected[:, 0]
     expected = expected if network.directed else expected + expected.T
     assert_pairs_match(scores(links.rooted_pagerank, network), expected)
 
