@@ -5,6 +5,7 @@ from itertools import islice
 from math import ceil
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from netcd.attributes import attribute_matrix
 from netcd.attributes.options import Impute, Patterns, Scale
@@ -88,8 +89,18 @@ def _examples(
 ) -> tuple[Array, Array, Array]:
     edges = np.array([split.sources, split.targets])
     edges = edges[:, random.permutation(edges.shape[1])[:_MOST_EDGES]]
-    pairs = np.c_[edges, non_edges(whole, np.tile(edges, _NON_EDGES_EACH), random)]
+    others = non_edges(split.classes(whole), np.tile(edges, _NON_EDGES_EACH), random)
+    pairs = np.c_[edges, others]
     return *features.of(*pairs), np.arange(pairs.shape[1]) < edges.shape[1]
+
+
+def _popular_for_newcomers(network: Network, kind: Array) -> csr_array:
+    """Preferential attachment proposes nothing to a node without edges."""
+    order = np.lexsort((-network.in_degrees, kind))
+    popular = np.zeros(len(kind), bool)
+    popular[order[places(kind[order]) < _SHORTLIST]] = True
+    alone = network.out_degrees + network.in_degrees == 0
+    return csr_array(alone[:, None]) @ csr_array(popular[None, :])
 
 
 class _Model(Scorer):
@@ -104,6 +115,7 @@ class _Model(Scorer):
         views = dict.fromkeys([network, network.undirected])
         self._proposers = [score.scorer(view) for score in cheap for view in views]
         self._hints = network.transpose.astype(bool)  # edges that await their reverse
+        self._hints = self._hints + _popular_for_newcomers(network, whole.kind)
         if features.content:
             self._hints = self._hints + features.content.alike(_SHORTLIST)
 

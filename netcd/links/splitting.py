@@ -38,6 +38,17 @@ class Split:
     moment: Any = None
     """Of a split by time: the first that is hidden."""
 
+    def classes(self, whole: Eligible) -> Eligible:
+        """The kinds of node in which a non-edge must match a hidden pair.
+
+        By time, newcomers are a kind of their own: that they are listed at all tells of the future.
+        """
+        if self.moment is None:
+            return whole
+        seen = np.zeros(len(whole.kind), bool)
+        seen[self.training.sources] = seen[self.training.targets] = True
+        return Eligible(2 * whole.kind + seen, whole.targets.repeat(2, axis=0), whole.known)
+
 
 @dataclass(frozen=True)
 class Splitter:

@@ -51,7 +51,7 @@ class Trial:
             return None
         edges = pairs[:, _some(pairs.shape[1], _MOST_PAIRS, random)]
         each = ceil(_ENOUGH_NON_EDGES / edges.shape[1])
-        others = non_edges(whole, np.tile(edges, each), random, among)
+        others = non_edges(split.classes(whole), np.tile(edges, each), random, among)
         hits = csr_array((np.ones(listed.shape[1], bool), tuple(listed)), whole.known.shape)
         ranked = np.unique(listed[0])
         ranked = ranked[_some(len(ranked), sample, random)]

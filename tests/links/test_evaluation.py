@@ -122,6 +122,15 @@ def test_nothing_leaks_on_a_random_graph(directed):
     assert list(summary["auc"].values()) == pytest.approx([0.5] * 4, abs=0.05)
 
 
+def test_by_time_a_newcomer_does_not_give_its_edges_away(file):
+    random = np.random.default_rng(0)
+    rows = [f"{user},{film},{user}" for user in range(400) for film in random.choice(200, 8)]
+    labels = {"source_label": "User", "target_label": "Film"}
+    network = netcd.read(file("\n".join(["source,target,day", *rows])), time="day", **labels)
+    summary = evaluate(network, methods=["preferential-attachment", "learned"]).summary
+    assert list(summary["auc"].values()) == pytest.approx([0.5] * 3, abs=0.06)
+
+
 def test_a_method_is_named_in_full_only_where_it_comes_twice(karate):
     result = evaluate(
         karate, methods=["katz", "katz:beta=0.1,length=3", "rooted_pagerank:damping=.5"]

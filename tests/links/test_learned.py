@@ -33,6 +33,13 @@ def test_lists_hold_new_pairs_in_the_order_of_their_own_scores(groups):
     assert links.scores == pytest.approx(best.ravel())
 
 
+def test_a_node_without_edges_is_offered_popular_ones():
+    graph = nx.barabasi_albert_graph(200, 3, seed=1)
+    graph.add_node("new")
+    offered = learned(netcd.from_networkx(graph), for_="new", k=3).to_dict()
+    assert [graph.degree[int(target)] > 6 for _, target in offered] == [True] * 3
+
+
 def test_scores_depend_on_the_seed_and_not_on_threads(groups):
     def frame(threads, seed):
         with netcd.running(threads=threads):
