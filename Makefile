@@ -16,7 +16,7 @@ lint: .venv/.dev
 	$(BIN)/lint-imports
 
 benchmarks: .venv/.benchmarks
-	for script in centrality communities clustering selection spread transfer reading; do $(BIN)/python benchmarks/$$script.py || exit; done
+	for script in centrality communities clustering selection spread links prediction transfer reading; do $(BIN)/python benchmarks/$$script.py || exit; done
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit("netcd needs Python 3.11 or later: try make PYTHON=python3.12" if sys.version_info < (3, 11) else 0)'

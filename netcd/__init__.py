@@ -15,7 +15,16 @@ from typing import TYPE_CHECKING, Any
 __version__ = "0.1.0"
 
 if TYPE_CHECKING:
-    from netcd import centrality, communities, interop, links, matrices, selection
+    from netcd import (
+        centrality,
+        communities,
+        decomposition,
+        interop,
+        links,
+        matrices,
+        selection,
+        text,
+    )
     from netcd.centrality.scoring import score
     from netcd.errors import NetcdError
     from netcd.executor import running
@@ -71,6 +80,7 @@ __all__ = [
     "centrality",
     "communities",
     "connect",
+    "decomposition",
     "export",
     "from_frames",
     "from_igraph",
@@ -85,6 +95,7 @@ __all__ = [
     "save_matrix",
     "score",
     "selection",
+    "text",
     "to_frames",
     "to_igraph",
     "to_networkx",

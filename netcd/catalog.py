@@ -13,6 +13,8 @@ FAMILIES = {
     "communities": "communities",
     "selection": "selection",
     "links": "links",
+    "decomposition": "decomposition",
+    "text": "text",
     "matrices": "matrix",
 }
 """Each family's package, and the command that holds its methods."""

@@ -46,7 +46,7 @@ class Network:
     weight_column: str | None = None
     """The column of `edges` with the weights, where `projection.weight` does not name it."""
     filtered_out: pl.DataFrame | None = None
-    """The edges between these nodes that a condition or the time window removed, as in `edges`."""
+    """The edges between these nodes that a filter on edges removed, as in `edges`."""
     scope: tuple[str, ...] = ()
     """The labels that were selected, before any filter: a write replaces within them."""
     base: "Network | None" = None

@@ -33,7 +33,6 @@ _EXCLUSIVE = (
     ("cypher", "metapath"),
     ("cypher", "labels"),
     ("cypher", "types"),
-    ("cypher", "exclude_types"),
     ("weight", "unweighted"),
 )
 

@@ -30,9 +30,9 @@ def settle_steps(base: Network, steps: list[Step]) -> list[Step]:
 
 def count_paths(base: Network, steps: list[Step], projection: Projection) -> Network:
     """Join the ends of the paths in `base` that take these settled steps."""
-    matrices = [_matrix(base, step) for step in steps]
+    matrices = [step_matrix(base, step) for step in steps]
     if projection.max_hub is not None:
-        matrices = _without_hubs(matrices, projection.max_hub)
+        matrices = without_hubs(matrices, projection.max_hub)
     try:
         counts = chain_product(matrices)
     except TooLargeError as error:
@@ -97,7 +97,7 @@ def _settled(base: Network, step: Step) -> Step:
     )
 
 
-def _matrix(base: Network, step: Step) -> csr_array:
+def step_matrix(base: Network, step: Step) -> csr_array:
     """Parallel edges combine as in any network. A type that has no weights counts as 1."""
     along, against = _fitting(base, step)
     against &= ~(along & (base.sources == base.targets))
@@ -118,7 +118,7 @@ def _neighbours(matrices: list[csr_array]) -> list[Array]:
     ]
 
 
-def _without_hubs(matrices: list[csr_array], most: int) -> list[csr_array]:
+def without_hubs(matrices: list[csr_array], most: int) -> list[csr_array]:
     hubs = [neighbours > most for neighbours in _neighbours(matrices)]
     if count := np.count_nonzero(np.any(hubs, axis=0)):
         log.info("Paths avoid %s hubs with more than %s neighbours.", f"{count:,}", f"{most:,}")

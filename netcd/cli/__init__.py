@@ -25,7 +25,9 @@ _COMMANDS = {
         "centrality": ("methods", "Rank nodes by one measure."),
         "communities": ("methods", "Find, describe and compare groups of nodes."),
         "selection": ("methods", "Choose central nodes that are not all alike."),
-        "links": ("methods", "Predict missing edges, and measure how well that works."),
+        "links": ("evaluation", "Predict missing edges, and measure how well that works."),
+        "decomposition": ("decomposing", "Factor attributes, matrices and tensors."),
+        "text": ("methods", "Search and summarise the text on nodes."),
         "profile": ("profiling", "Describe a network's size, degrees, distances and clustering."),
     },
     "See what is stored": {

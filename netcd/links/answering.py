@@ -66,7 +66,10 @@ def _note_the_unserved(network: Network, named: Array | None, pairs: Pairs) -> N
         more = f" and {len(unserved) - 1:,} more" if len(unserved) > 1 else ""
         log.warning("There is nothing to suggest for %s%s.", network.ids[int(unserved[0])], more)
     elif not len(pairs[0]):
-        log.warning("There is nothing to suggest: nothing speaks for any eligible pair.")
+        log.warning(
+            "There is nothing to suggest: nothing speaks for any eligible pair. If the edges "
+            "join two kinds of node, name them with --source-label and --target-label."
+        )
 
 
 def _sources(network: Network, request: Request) -> Array:

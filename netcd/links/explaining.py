@@ -4,7 +4,7 @@ import numpy as np
 from scipy.sparse import block_array, csr_array, diags_array
 
 from netcd.assembly.metapath_syntax import parse_metapath
-from netcd.assembly.metapaths import _matrix, _without_hubs, settle_steps
+from netcd.assembly.metapaths import settle_steps, step_matrix, without_hubs
 from netcd.assembly.products import chain_product
 from netcd.executor import map_chunks, spans
 from netcd.links.steps import packed, steps_of, unsigned
@@ -77,9 +77,9 @@ def _metapath_middles(network: Network, base: Network, sources: Array, targets: 
     steps = parse_metapath(projection.metapath or "")
     if len(steps) < 2 or not len(sources):
         return []
-    matrices = [_matrix(base, step) for step in settle_steps(base, steps)]
+    matrices = [step_matrix(base, step) for step in settle_steps(base, steps)]
     if projection.max_hub is not None:
-        matrices = _without_hubs(matrices, projection.max_hub)
+        matrices = without_hubs(matrices, projection.max_hub)
     places = base.nodes.select(LABEL, KEY).with_row_index("place")
     kept = places.join(network.nodes, on=[LABEL, KEY], how="semi", maintain_order="left")
     sources, targets = (kept["place"].to_numpy()[ends] for ends in (sources, targets))

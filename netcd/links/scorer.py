@@ -89,4 +89,5 @@ class Scorer(ABC):
 
 
 def _blocks(rows: int, width: int) -> list[tuple[int, int]]:
-    return spans(rows, min(_MOST_ROWS, 1 + _CELLS // width))
+    size = min(_MOST_ROWS, 1 + _CELLS // width)
+    return spans(rows, size - size % 32 or size)  # some kernels take 32 rows at once

@@ -30,7 +30,8 @@ class QueryExtraction(Extraction):
         self.schema, self.projection = schema, projection
         self._stated = [*filter(None, [projection.source_label, projection.target_label])]
         naming.require_known("label", self._stated, schema.labels)
-        self.labels = sorted(set(self._stated))
+        naming.require_known("relationship type", projection.exclude_types, schema.types)
+        self.labels, self.types = sorted(set(self._stated)), []
         self.keys = KeyChoice(schema, projection.keys if self.labels else (), self.labels)
         self._ends = pl.DataFrame()
         """What the query returned of each node: `ID`, or `LABEL` and `KEY`."""
@@ -64,8 +65,15 @@ class QueryExtraction(Extraction):
             *positions,
             pl.lit(DEFAULT_TYPE, pl.Categorical).alias(TYPE),
             pl.lit(None, pl.Boolean).alias(DIRECTED),
-        )
-        return nodes.drop(ID, strict=False), edges.drop_nulls([SOURCE, TARGET])
+        ).drop_nulls([SOURCE, TARGET])
+        if ID in nodes.columns:  # keys of no stored node come last, so the others keep their rows
+            return nodes.drop(ID), self._with_excluded(transaction, nodes.drop_nulls(ID), edges)
+        if projection.exclude_types:
+            raise UsageError(
+                "The query returns keys, which do not say where --exclude-type's edges are.",
+                "Return the nodes themselves, or add --source-label and --target-label.",
+            )
+        return nodes, edges
 
     def origin(self, pin: object) -> Origin | None:
         """Keys without labels lead to no stored node."""

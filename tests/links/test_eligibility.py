@@ -92,3 +92,13 @@ def test_a_path_that_was_cut_still_counts_as_a_tie(films, cut):
 
 def test_a_directed_edge_may_be_suggested_the_other_way(file):
     assert allowed(netcd.read(file("source,target\na,b"))) == {"b-a"}
+
+
+def test_a_type_is_excluded_beside_a_query_too(db, films):
+    db.import_file(edges=films)
+    query = "MATCH (u)-[r:RATED]->(m) RETURN u{0} AS source, m{0} AS target, r.stars AS weight"
+    labels = {"source_label": "User", "target_label": "Movie"}
+    for options in ({"cypher": query.format("")}, {"cypher": query.format(".id")} | labels):
+        assert suggested(db.project(**options, exclude_types="HID")) == {"U1-M3", "U2-M4", "U3-M2"}
+    with pytest.raises(NetcdError, match="returns keys"):
+        db.project(cypher=query.format(".id"), exclude_types="HID")

@@ -1,0 +1,3 @@
+"""Search and summarise the text on nodes."""
+
+__all__: list[str] = []
