@@ -2,6 +2,7 @@
 
 from netcd.results.base import Convergence, Result, Run
 from netcd.results.edges import EdgeScores
+from netcd.results.factors import Factors
 from netcd.results.links import Links
 from netcd.results.matrix import Matrix
 from netcd.results.memberships import SoftPartition
@@ -14,6 +15,7 @@ __all__ = [
     "Convergence",
     "EdgeScores",
     "Embedding",
+    "Factors",
     "Links",
     "Matrix",
     "NodeResult",
