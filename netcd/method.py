@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import wraps
 from os import PathLike, fspath
 from time import perf_counter
-from typing import Any, Literal, ParamSpec, TypeVar
+from typing import Any, Literal, ParamSpec, TypeVar, get_type_hints
 
 from netcd import __version__
 from netcd.errors import InputError, UsageError
@@ -62,6 +62,24 @@ def method(*, weights: Weights) -> Callable[[Callable[P, R]], Callable[P, R]]:
         return run
 
     return declare
+
+
+def join_signatures(
+    wrapper: Callable[..., Any], own: Callable[..., Any], *shared: Callable[..., Any], returns: Any
+) -> None:
+    """Let `wrapper` take a network, the parameters of `shared`, and all but the first of `own`."""
+    network = inspect.Parameter(
+        "network", inspect.Parameter.POSITIONAL_OR_KEYWORD, annotation=Network
+    )
+    parameters = [p for owner in shared for p in inspect.signature(owner).parameters.values()]
+    parameters += list(inspect.signature(own).parameters.values())[1:]
+    hints: dict[str, Any] = {"network": Network, "return": returns}
+    for owner in (*shared, own):
+        found = get_type_hints(owner, include_extras=True)
+        hints |= {p.name: found[p.name] for p in parameters if p.name in found}
+    wrapper.__annotations__ = hints
+    signature = inspect.Signature([network, *parameters], return_annotation=returns)
+    vars(wrapper)["__signature__"] = signature
 
 
 def checked_arguments(
