@@ -169,7 +169,7 @@ def contest_on(name: str, weighted: bool) -> Contest:
 
 def compare(measure: str, name: str, full: bool, *, weighted: bool = False) -> Row:
     contest = contest_on(name, weighted)
-    contest.piece.ours(measure)  # compiles
+    contest.ours(measure)  # compiles
     seconds, ours = timed(partial(contest.ours, measure), most=25, patience=0.7)
     row = {"netcd": Time(seconds)}
     estimates = {}
