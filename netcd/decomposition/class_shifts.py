@@ -1,0 +1,57 @@
+"""Split V: the attributes that play another part in one class than in the rest."""
+
+from dataclasses import replace
+from typing import Annotated
+
+import numpy as np
+import polars as pl
+
+from netcd.decomposition.classified import Classified, by_class
+from netcd.decomposition.data import Data
+from netcd.decomposition.singular import one_blas_thread, truncated
+from netcd.executor import tracking
+from netcd.matrices.implicit import rounded
+from netcd.network import Array
+from netcd.parameters import Help
+from netcd.results import Table
+
+Dimensions = Annotated[int, Help("The number of components of each class.", at_least=1)]
+
+_NEGLIGIBLE = 1e-9
+
+
+@by_class
+def split_v(rows: Classified, *, rank: Dimensions = 3) -> Table:
+    """Rank attributes by how far they move between the decompositions of two classes.
+
+    Each class's SVD places the attributes at V S, over the root of its size. One placing is
+    rotated onto the other, and `movement` is the distance that remains. So it notices a change in
+    what an attribute goes with, even at the same mean. Of more than two classes, each is set
+    against the rest, and `class` is the one in which the attribute moves most.
+    """
+    count = len(rows.names) if len(rows.names) > 2 else 1
+    movements = []
+    with one_blas_thread(), tracking("Decomposing classes", count) as advance:
+        for code in range(count):
+            inside = rows.codes == code
+            movements.append(_movements(*(_places(rows.data, s, rank) for s in (inside, ~inside))))
+            advance(1)
+    moved = rounded(np.array(movements))
+    frame = pl.DataFrame({"attribute": np.arange(moved.shape[1]), "movement": moved.max(axis=0)})
+    if count > 1:
+        frame = frame.with_columns(rows.names.gather(moved.argmax(axis=0)).alias("class"))
+    return rows.table(frame.sort("movement", descending=True, maintain_order=True))
+
+
+def _places(data: Data, chosen: Array, rank: int) -> Array:
+    rows, rank = np.flatnonzero(chosen), min(rank, data.shape[1])
+    _, s, v = truncated(replace(data, values=data.values[rows], rows=data.rows[rows]), rank)
+    return np.pad(v * s / np.sqrt(len(rows)), ((0, 0), (0, rank - len(s))))
+
+
+def _movements(ones: Array, others: Array) -> Array:
+    from scipy.linalg import orthogonal_procrustes
+
+    rotation, _ = orthogonal_procrustes(ones, others)
+    distances: Array = np.linalg.norm(ones @ rotation - others, axis=1)
+    return np.where(distances > _NEGLIGIBLE * np.abs(ones).max(), distances, 0)

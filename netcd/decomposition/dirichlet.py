@@ -1,0 +1,101 @@
+"""Latent Dirichlet allocation: topics in counts."""
+
+from functools import partial
+from typing import Annotated
+
+import numpy as np
+
+from netcd.decomposition.assembling import factors
+from netcd.decomposition.data import Data
+from netcd.decomposition.declaring import Rank, decomposes
+from netcd.decomposition.iterating import MaxIterations, Seed, Tolerance
+from netcd.decomposition.non_negative_steps import Cells, divergence_step
+from netcd.decomposition.singular import one_blas_thread
+from netcd.decomposition.topics import Pair, alternated, cells_of, descending, main_topics, start
+from netcd.network import Array
+from netcd.parameters import Help
+from netcd.results import Factors
+
+NodePrior = Annotated[
+    float | None,
+    Help("Lower gives each node fewer topics. By default 1 / rank.", at_least=1e-6, at_most=1e6),
+]
+TopicPrior = Annotated[
+    float | None,
+    Help("Lower gives each topic fewer words. By default 1 / rank.", at_least=1e-6, at_most=1e6),
+]
+
+_OPENING_ROUNDS = 30
+
+
+@decomposes(weights="strength")
+def lda(
+    data: Data,
+    *,
+    rank: Rank = 10,
+    alpha: NodePrior = None,
+    eta: TopicPrior = None,
+    tol: Tolerance = 1e-5,
+    max_iterations: MaxIterations = 2000,
+    seed: Seed = 0,
+) -> Factors:
+    """Find topics in counts, such as those of words, by latent Dirichlet allocation.
+
+    A topic's loadings are probabilities, and its weight is the count that it accounts for. A
+    node's coordinates share out its own total among the topics; the largest is its cluster.
+
+    Variational Bayes, as in Blei, Ng and Jordan, Latent Dirichlet allocation (2003).
+    """
+    cells, unit = cells_of(data, "LDA")
+    counts = Cells(cells.stored * unit)
+    lengths = counts.values.sum(axis=1)
+    with one_blas_thread():
+        # Variational steps shut a node out of weak topics at once, so NMF first finds good ones.
+        left, right = start(data, rank, unit, seed)
+        for _ in range(_OPENING_ROUNDS):
+            left = divergence_step(cells, left, right)
+            right = divergence_step(cells.transposed, right, left)
+        alpha, eta = alpha or 1 / left.shape[1], eta or 1 / left.shape[1]
+
+        def loss(mixtures: Array, topics: Array) -> float:
+            expected = lengths[:, None] * _shares(mixtures, 1)
+            return counts.divergence(expected, _shares(topics, 0)) / float(lengths.sum())
+
+        improve = partial(_round, counts, alpha, eta)
+        opening = _posteriors(counts, alpha, eta, left, right)
+        (mixtures, topics), convergence = alternated(opening, improve, loss, tol, max_iterations)
+
+        shared_out = lengths[:, None] * _shares(mixtures, 1)
+        left, weights, right = descending(
+            _shares(shared_out, 0), shared_out.sum(axis=0), _shares(topics, 0)
+        )
+        return factors(
+            data,
+            left,
+            weights,
+            right,
+            clusters=main_topics(cells, left * weights),
+            convergence=convergence,
+        )
+
+
+def _round(counts: Cells, alpha: float, eta: float, mixtures: Array, topics: Array) -> Pair:
+    return _posteriors(counts, alpha, eta, _typical(mixtures, 1), _typical(topics, 0))
+
+
+def _posteriors(counts: Cells, alpha: float, eta: float, left: Array, right: Array) -> Pair:
+    """The Dirichlet parameters of the nodes and the topics: prior plus the counts credited."""
+    ratios = counts.ratios(left, right)
+    return alpha + left * (ratios @ right), eta + right * (ratios.T @ left)
+
+
+def _typical(parameters: Array, axis: int) -> Array:
+    """exp E[log p] under each Dirichlet. A factor for each row cancels, and averts underflow."""
+    from scipy.special import digamma
+
+    logs = digamma(parameters) - digamma(parameters.sum(axis=axis, keepdims=True))
+    return np.exp(logs - logs.max(axis=1, keepdims=True))
+
+
+def _shares(amounts: Array, axis: int) -> Array:
+    return amounts / amounts.sum(axis=axis, keepdims=True)
