@@ -1,9 +1,10 @@
 """Properties of each type as columns of numbers."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby
+from typing import Literal
 
 import numpy as np
 import polars as pl
@@ -20,56 +21,89 @@ VALUES_SUFFIX = "_values"
 _MICROSECONDS_A_DAY = 86_400e6
 
 
+Kind = Literal["number", "vector", "category", "items", "amounts", "words"]
+
+
 @dataclass(frozen=True)
 class Block:
     """Some features: a row for each node and a named column for each."""
 
     values: Values
     names: Sequence[str]
+    gaps: Array | None = None
+    """Of numbers: which cells were filled in."""
+
+
+def kind_of(nodes: pl.DataFrame, name: str) -> Kind:
+    column = nodes[name]
+    if column.dtype != pl.List:
+        return "number" if is_one_number(column) else "category"
+    if nodes.schema.get(name + VALUES_SUFFIX) == pl.List:
+        return "amounts"
+    lengths = column.list.len()
+    items = column.filter(lengths > 0).explode()
+    if len(items) and is_one_number(items) and lengths.drop_nulls().n_unique() == 1:
+        return "vector"
+    if items.dtype.is_float():
+        log.warning("The lists in %r differ in length, so they count as sets.", name)
+    return "items"
+
+
+def is_free_text(column: pl.Series) -> bool:
+    """Whether it has spaces and seldom repeats, as titles do."""
+    text = column.drop_nulls()
+    varied = text.dtype == pl.String and 2 * text.n_unique() > len(text)
+    return varied and text.str.contains(r"\S\s+\S").any()
 
 
 class Encoder:
-    def __init__(self, network: Network, impute: Imputation | None) -> None:
-        self._nodes, self._ids, self._impute = network.nodes, network.ids, impute
+    """`fills` has what to impute for each feature, where other nodes than these decide that."""
 
-    def encode(self, names: Sequence[str]) -> list[Block]:
+    def __init__(
+        self, network: Network, impute: Imputation | None, fills: Mapping[str, float] | None = None
+    ) -> None:
+        self._nodes, self._ids = network.nodes, network.ids
+        self._impute, self._fills = impute, fills
+
+    def encode(self, kinds: Mapping[str, Kind]) -> list[Block]:
         blocks = []
-        for numeric, run in groupby((self._nodes[name] for name in names), _is_one_number):
-            if numeric:
-                blocks.append(self._numbers(list(run)))
+        for kind, run in groupby(kinds, kinds.__getitem__):
+            columns = [self._nodes[name] for name in run]
+            if kind == "number":
+                blocks.append(self._numbers(columns))
             else:
-                blocks += [self._list(c) if c.dtype == pl.List else self._text(c) for c in run]
+                blocks += [self._several(column, kind) for column in columns]
         return blocks
 
     def _numbers(self, columns: list[pl.Series]) -> Block:
         values = np.array([_as_numbers(column) for column in columns]).T
         names = [column.name for column in columns]
-        return Block(self._filled(values, names), names)
+        return self._filled(values, names, names)
 
-    def _text(self, column: pl.Series) -> Block:
+    def _several(self, column: pl.Series, kind: Kind) -> Block:
+        if kind == "category":
+            return self._categories(column)
+        if kind == "words":
+            column = column.str.normalize().str.to_lowercase().str.extract_all(r"\w\w+")
+        lengths = column.list.len()
+        items = column.filter(lengths > 0).explode()
+        if kind == "vector":
+            return self._vectors(column, items)
+        amounts = np.ones(len(items)) if kind == "words" else None
+        if kind == "amounts":
+            amounts = self._amounts(column, self._nodes[column.name + VALUES_SUFFIX])
+        if absent := column.null_count():
+            log.info("%s nodes have no %r, which counts as empty.", f"{absent:,}", column.name)
+        rows = np.repeat(np.arange(len(column)), lengths.fill_null(0).to_numpy())
+        return self._by_item(rows, items, amounts)
+
+    def _categories(self, column: pl.Series) -> Block:
         """A column for each category. An imputed node is in none."""
         self._check_present(column.name, column.is_null().to_numpy())
-        if len(column) > 2 and column.n_unique() == len(column):
+        if self._fills is None and len(column) > 2 and column.n_unique() == len(column):
             log.warning("No two nodes share a value of %r, so it makes none alike.", column.name)
         rows = np.flatnonzero(column.is_not_null().to_numpy())
         return self._by_item(rows, column.drop_nulls(), None)
-
-    def _list(self, column: pl.Series) -> Block:
-        partner = self._nodes.get_column(column.name + VALUES_SUFFIX, default=None)
-        lengths = column.list.len()
-        items = column.filter(lengths > 0).explode()
-        rows = np.repeat(np.arange(len(column)), lengths.fill_null(0).to_numpy())
-        if partner is not None and partner.dtype == pl.List:
-            amounts = self._amounts(column, partner)
-        elif len(items) and _is_one_number(items) and lengths.drop_nulls().n_unique() == 1:
-            return self._vectors(column, items)
-        else:
-            amounts = None
-            if items.dtype.is_float():
-                log.warning("The lists in %r differ in length, so they count as sets.", column.name)
-        if absent := column.null_count():
-            log.info("%s nodes have no %r, which counts as empty.", f"{absent:,}", column.name)
-        return self._by_item(rows, items, amounts)
 
     def _vectors(self, column: pl.Series, items: pl.Series) -> Block:
         present = column.is_not_null().to_numpy()
@@ -77,7 +111,7 @@ class Encoder:
         values = np.full((len(column), width), np.nan)
         values[present] = _as_numbers(items).reshape(-1, width)
         names = [f"{column.name}[{position}]" for position in range(width)]
-        return Block(self._filled(values, [column.name] * width), names)
+        return self._filled(values, names, [column.name] * width)
 
     def _amounts(self, column: pl.Series, partner: pl.Series) -> Array:
         lengths = partner.list.len().fill_null(0)
@@ -102,19 +136,21 @@ class Encoder:
             values.data[:] = 1
         return Block(values, [f"{items.name}={item}" for item in distinct])
 
-    def _filled(self, values: Array, properties: Sequence[str]) -> Array:
+    def _filled(self, values: Array, features: Sequence[str], properties: Sequence[str]) -> Block:
         missing = ~np.isfinite(values)
         for position in np.flatnonzero(missing.any(axis=0)).tolist():
             name, gaps = properties[position], missing[:, position]
             self._check_present(name, gaps)
             if self._impute == "zero":
                 values[gaps, position] = 0
+            elif self._fills is not None:
+                values[gaps, position] = self._fills[features[position]]
             elif gaps.all():
                 raise InputError(f"No node has a value of {name!r}.", "Check --attributes.")
             else:
                 middle = np.mean if self._impute == "mean" else np.median
                 values[gaps, position] = middle(values[~gaps, position])
-        return values
+        return Block(values, features, missing)
 
     def _check_present(self, name: str, missing: Array) -> None:
         if self._impute is None and missing.any():
@@ -125,7 +161,7 @@ class Encoder:
             )
 
 
-def _is_one_number(column: pl.Series) -> bool:
+def is_one_number(column: pl.Series) -> bool:
     dtype = column.dtype
     return dtype.is_numeric() or dtype.is_temporal() or dtype in (pl.Boolean, pl.Null)
 

@@ -8,15 +8,13 @@ import polars as pl
 from scipy.sparse import csr_array, hstack
 
 from netcd.assembly.naming import properties_matching
-from netcd.attributes.encoding import VALUES_SUFFIX, Block, Encoder
+from netcd.attributes.encoding import VALUES_SUFFIX, Block, Encoder, kind_of
 from netcd.attributes.options import Imputation, Preparation
-from netcd.attributes.scaling import Values, prepared
+from netcd.attributes.scaling import DENSE_FROM, Values, prepared
 from netcd.errors import InputError, UsageError
 from netcd.network import Network
 from netcd.results import Matrix
 from netcd.tables import properties_of
-
-_DENSE_FROM = 0.25
 
 
 def attribute_matrix(
@@ -32,18 +30,22 @@ def attribute_matrix(
     `patterns` are by default the projection's `attributes`. With `centre` off, a last step of
     z-scores only divides, which keeps zeros, for a caller whom a shift does not concern.
     """
-    names = _chosen(network, patterns or network.projection.attributes)
-    blocks = Encoder(network, impute).encode(names)
-    features = pl.Series("feature", [name for block in blocks for name in block.names], pl.String)
-    if features.is_empty():
-        raise InputError(f"The attribute {names[0]!r} holds no values.", "Check --attributes.")
-    values = _side_by_side(blocks)
+    names = chosen_properties(network, patterns)
+    kinds = {name: kind_of(network.nodes, name) for name in names}
+    values, features = side_by_side(Encoder(network, impute).encode(kinds))
+    require_features(features, names)
     for position, step in enumerate(scale, start=1):
         values = prepared(values, features, step, centre=centre or position < len(scale))
     return Matrix(network, values, network.ids, features)
 
 
-def _chosen(network: Network, patterns: Sequence[str]) -> list[str]:
+def require_features(features: pl.Series, properties: Sequence[str]) -> None:
+    if features.is_empty():
+        raise InputError(f"The attribute {properties[0]!r} holds no values.", "Check --attributes.")
+
+
+def chosen_properties(network: Network, patterns: Sequence[str]) -> list[str]:
+    patterns = patterns or network.projection.attributes
     known = sorted(properties_of(network.nodes), key=_counting_order)
     if not patterns:
         example = repr(known[0]) if known else "PATTERN"
@@ -68,10 +70,15 @@ def _counting_order(name: str) -> tuple[str, str]:
     return re.sub(r"\d+", lambda digits: digits[0].zfill(20), name), name
 
 
-def _side_by_side(blocks: list[Block]) -> Values:
-    parts = [block.values for block in blocks]
+def side_by_side(blocks: list[Block]) -> tuple[Values, pl.Series]:
+    """The blocks as one matrix, and the names of its columns."""
+    features = pl.Series("feature", [name for block in blocks for name in block.names], pl.String)
+    return _joined([block.values for block in blocks]), features
+
+
+def _joined(parts: list[Values]) -> Values:
     cells = sum(part.shape[0] * part.shape[1] for part in parts)
-    if sum((part != 0).sum() for part in parts) >= _DENSE_FROM * cells:
+    if sum((part != 0).sum() for part in parts) >= DENSE_FROM * cells:
         return np.hstack(
             [part if isinstance(part, np.ndarray) else part.toarray() for part in parts]
         )

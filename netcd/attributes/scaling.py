@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable
+from dataclasses import dataclass, replace
 from typing import TypeAlias
 
 import numpy as np
@@ -17,35 +18,86 @@ log = logging.getLogger(__name__)
 
 Values: TypeAlias = csr_array | Array
 
+_LARGEST_EXPONENT = 700
 
-def prepared(values: Values, names: pl.Series, step: Preparation, *, centre: bool) -> Values:
-    match step:
-        case "log":
-            return _entrywise(values, lambda x: np.sign(x) * np.log1p(np.abs(x)))
-        case "cube-root":
-            return _entrywise(values, np.cbrt)
+DENSE_FROM = 0.25
+"""The share of filled cells from which a matrix is kept dense."""
+
+
+@dataclass(frozen=True)
+class Step:
+    """A preparation with what it learned of each column, so that it treats new rows alike."""
+
+    name: Preparation
+    origins: Array
+    factors: Array
+
+    def applied(self, values: Values) -> Values:
+        """Zeros that are stored, or that `nonzero-zscore` makes, stay stored."""
+        match self.name:
+            case "log":
+                return _entrywise(values, lambda x: np.sign(x) * np.log1p(np.abs(x)))
+            case "cube-root":
+                return _entrywise(values, np.cbrt)
+            case "tfidf":
+                return _unit_rows(entries_shifted(csr_array(values), self.origins, self.factors))
+            case "nonzero-zscore":
+                return entries_shifted(csr_array(values), self.origins, self.factors)
+            case "range" | "zscore":
+                return shifted(values, self.origins, self.factors)
+
+    def undone(self, cells: Array) -> Array:
+        """The way back, for a step that treated every cell on its own."""
+        if self.name == "log":
+            return np.copysign(np.expm1(np.abs(cells).clip(max=_LARGEST_EXPONENT)), cells)
+        if self.name == "cube-root":
+            return cells**3
+        varying = self.factors != 0
+        restored: Array = cells * varying / np.where(varying, self.factors, 1) + self.origins
+        return restored
+
+
+def learned(values: Values, names: pl.Series, name: Preparation) -> Step:
+    zeros, (height, width) = np.zeros(len(names)), values.shape
+    match name:
+        case "log" | "cube-root":
+            return Step(name, zeros, zeros + 1)
         case "tfidf":
-            return _tfidf(csr_array(values), names)
+            return Step(name, zeros, _rarities(csr_array(values), names))
         case "nonzero-zscore":
-            return _nonzero_zscores(csr_array(values, copy=True), names)
+            values = csr_array(values)
+            means, deviations = _moments(values, np.bincount(values.indices, minlength=width))
+            spreads = np.where(deviations > 1e-12 * np.abs(means), deviations, 0)
+            return Step(name, means, _reciprocals(spreads, names))
         case "range":
-            least, most = _extremes(values)
-            return _shifted(values, least, _reciprocals(most - least, names))
+            least, most = extremes(values)
+            return Step(name, least, _reciprocals(most - least, names))
         case "zscore":
-            least, most = _extremes(values)
-            means, deviations = _moments(csr_array(values), np.full(len(names), values.shape[0]))
+            least, most = extremes(values)
+            means, deviations = _moments(csr_array(values), np.full(width, height))
             # Rounding leaves a constant column a tiny deviation, which must not be blown up.
-            factors = _reciprocals(np.where(most > least, deviations, 0), names)
-            return _shifted(values, means * (centre or not issparse(values)), factors)
+            return Step(name, means, _reciprocals(np.where(most > least, deviations, 0), names))
+
+
+def prepared(values: Values, names: pl.Series, name: Preparation, *, centre: bool) -> Values:
+    step = learned(values, names, name)
+    if name == "zscore" and not centre and issparse(values):
+        step = replace(step, origins=np.zeros(len(names)))
+    values = step.applied(values)
+    if isinstance(values, csr_array):
+        values = values.copy()
+        values.eliminate_zeros()
+    return values
 
 
 def _entrywise(values: Values, function: Callable[[Array], Array]) -> Values:
     if isinstance(values, np.ndarray):
         return function(values)
-    return csr_array((function(values.data), values.indices, values.indptr), shape=values.shape)
+    return _with_entries(values, function(values.data))
 
 
-def _extremes(values: Values) -> tuple[Array, Array]:
+def extremes(values: Values) -> tuple[Array, Array]:
+    """The least and the greatest value of each column."""
     if isinstance(values, np.ndarray):
         return values.min(axis=0), values.max(axis=0)
     return values.min(axis=0).toarray().ravel(), values.max(axis=0).toarray().ravel()
@@ -60,13 +112,14 @@ def _moments(values: csr_array, counts: Array) -> tuple[Array, Array]:
     return means, np.sqrt(squares / np.maximum(counts - 1, 1))
 
 
-def _nonzero_zscores(values: csr_array, names: pl.Series) -> csr_array:
+def entries_shifted(values: csr_array, origins: Array, factors: Array) -> csr_array:
+    """(x - origin) * factor, column by column, for the stored entries alone."""
     columns = values.indices
-    means, deviations = _moments(values, np.bincount(columns, minlength=len(names)))
-    factors = _reciprocals(np.where(deviations > 1e-12 * np.abs(means), deviations, 0), names)
-    values.data = (values.data - means[columns]) * factors[columns]
-    values.eliminate_zeros()
-    return values
+    return _with_entries(values, (values.data - origins[columns]) * factors[columns] + 0.0)
+
+
+def _with_entries(values: csr_array, entries: Array) -> csr_array:
+    return csr_array((entries, values.indices, values.indptr), shape=values.shape)
 
 
 def _reciprocals(spreads: Array, names: pl.Series) -> Array:
@@ -80,27 +133,31 @@ def _reciprocals(spreads: Array, names: pl.Series) -> Array:
     return np.divide(1, spreads, out=np.zeros(len(spreads)), where=spreads > 0)
 
 
-def _shifted(values: Values, origins: Array, factors: Array) -> Values:
+def shifted(values: Values, origins: Array, factors: Array) -> Values:
     """(x - origin) * factor, column by column."""
-    if not isinstance(values, np.ndarray):
-        if not origins.any():
-            scaled = csr_array(values.multiply(factors))
-            scaled.eliminate_zeros()
-            return scaled
-        hint = "Keep them sparse with --scale nonzero-zscore, log or tfidf."
-        require_room("The centred attributes", values.shape[0] * values.shape[1], 24, hint)
-        values = values.toarray()
-    return (values - origins) * factors + 0.0  # adding zero turns -0.0 into 0.0
+    if isinstance(values, np.ndarray):
+        return (values - origins) * factors + 0.0  # adding zero turns -0.0 into 0.0
+    height, moved = values.shape[0], np.count_nonzero(origins)
+    hint = "Keep them sparse with --scale nonzero-zscore, log or tfidf."
+    require_room("The centred attributes", height * moved, 24, hint)
+    if moved >= DENSE_FROM * len(origins):
+        return shifted(values.toarray(), origins, factors)
+    everywhere = csr_array(np.ones((height, 1))) @ csr_array(origins[None])
+    return entries_shifted(csr_array(values - everywhere), np.zeros(len(origins)), factors)
 
 
-def _tfidf(counts: csr_array, names: pl.Series) -> csr_array:
-    from sklearn.feature_extraction.text import TfidfTransformer
-
+def _rarities(counts: csr_array, names: pl.Series) -> Array:
+    """Inverse document frequencies, smoothed as if one more row held every feature."""
     if len(negative := counts.indices[counts.data < 0]):
         raise UndefinedError(
             f"TF-IDF needs counts, but {names[int(negative[0])]!r} has negative values.",
             "Choose another --scale.",
         )
-    weighted = csr_array(TfidfTransformer().fit_transform(counts))
-    weighted.sort_indices()
-    return weighted
+    holders = np.bincount(counts.indices, counts.data != 0, len(names))
+    return np.log((1 + counts.shape[0]) / (1 + holders)) + 1
+
+
+def _unit_rows(values: csr_array) -> csr_array:
+    lengths = np.sqrt(_with_entries(values, values.data**2).sum(axis=1))
+    divisors = np.repeat(np.where(lengths > 0, lengths, 1), np.diff(values.indptr))
+    return _with_entries(values, values.data / divisors)

@@ -7,13 +7,15 @@ import numpy as np
 import polars as pl
 from scipy.sparse import csr_array
 
-from netcd.attributes.scaling import Values
+from netcd.attributes.scaling import Values, entries_shifted, extremes
 from netcd.errors import UndefinedError
 from netcd.memory import require_room
 from netcd.network import Array, Network
 
 if TYPE_CHECKING:
     from scipy.sparse.linalg import LinearOperator
+
+    from netcd.decomposition.recipes import Recipe
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +34,8 @@ class Data:
     """What is taken from every row. Only sparse values have one, and so they stay sparse."""
     missing: bool = False
     """Whether the cells that are not stored are unobserved. Then zeros may be stored."""
+    recipe: "Recipe | None" = None
+    """How to make the rows of other nodes."""
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -68,19 +72,32 @@ class Data:
 
     def centred(self) -> "Data":
         """With each column's mean taken away: that of its observed cells, if some are missing."""
-        values = self.values
+        if self.missing:
+            counts = np.bincount(csr_array(self.values).indices, minlength=self.shape[1])
+            return self.less(self.values.sum(axis=0) / np.maximum(counts, 1))
+        means = self.values.sum(axis=0) / self.shape[0]
+        return self.less(means if self.shift is None else means - self.shift)
+
+    def less(self, row: Array) -> "Data":
+        """With this row taken from every one."""
+        values, recipe = self.values, self.recipe
+        if recipe:
+            recipe = replace(recipe, centre=recipe.centre + row)
         if isinstance(values, np.ndarray):
-            return replace(self, values=values - values.mean(axis=0))
-        if not self.missing:
-            return replace(self, shift=values.sum(axis=0) / self.shape[0])
-        counts = np.bincount(values.indices, minlength=self.shape[1])
-        means = values.sum(axis=0) / np.maximum(counts, 1)
-        entries = values.data - means[values.indices], values.indices, values.indptr
-        return replace(self, values=csr_array(entries, shape=self.shape))
+            return replace(self, values=values - row, recipe=recipe)
+        if self.missing:
+            values = entries_shifted(values, row, np.ones(len(row)))
+            return replace(self, values=values, recipe=recipe)
+        return replace(self, shift=row if self.shift is None else self.shift + row, recipe=recipe)
+
+    def restored(self, cells: Array) -> Array:
+        """A dense matrix like this one in the units of the input, as far back as can be gone."""
+        if self.recipe is None:
+            return cells
+        return self.recipe.undone(cells, self.network.ids.gather(self.rows), missing=self.missing)
 
     def require_non_negative(self, purpose: str) -> None:
-        least = self.values.min(axis=0)
-        least = least if isinstance(least, np.ndarray) else least.toarray().ravel()
+        least = extremes(self.values)[0]
         if (negative := least < (0 if self.shift is None else self.shift)).any():
             raise UndefinedError(
                 f"{purpose} is not defined for negative values, such as those of "

@@ -7,6 +7,7 @@ from typing import Annotated, Any, Protocol, TypeVar, cast, get_type_hints
 
 from netcd.decomposition.inputs import Input
 from netcd.decomposition.ranks import RankRule, chosen_rank
+from netcd.decomposition.singular import one_blas_thread
 from netcd.errors import UsageError
 from netcd.method import Weights, join_signatures, method
 from netcd.network import Network
@@ -51,10 +52,11 @@ def decomposes(
                 )
             rule = options.pop("rank_rule", None)
             rank = _number(options["rank"], rule) if ranked else None
-            data = source.data(network).centred() if centred else source.data(network)
-            if ranked:
-                options["rank"] = rank or chosen_rank(data, rule or "likelihood")
-            return fit(data, **options)
+            with one_blas_thread():
+                data = source.data(network).centred() if centred else source.data(network)
+                if ranked:
+                    options["rank"] = rank or chosen_rank(data, rule or "likelihood")
+                return fit(data, **options)
 
         shared = (Input, _ranking) if ranked else (Input,)
         join_signatures(decompose, fit, *shared, returns=get_type_hints(fit)["return"])

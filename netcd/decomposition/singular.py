@@ -1,21 +1,104 @@
 """The leading singular values and vectors of a matrix or an operator."""
 
-from typing import TYPE_CHECKING
+from contextlib import AbstractContextManager
+from functools import cache
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from netcd.decomposition.data import Data
+from netcd.executor import spans
+from netcd.matrices.eigenpairs import _Search, _with_fixed_signs
+from netcd.memory import require_room
 from netcd.network import Array
 
 if TYPE_CHECKING:
     from scipy.sparse.linalg import LinearOperator
 
+_NARROW = 60
+_CELLS_AT_ONCE = 1 << 22
+_TOLERANCE, _MOST_RESTARTS = 1e-9, 1000
+_LIFT = 1e-5
+_NEGLIGIBLE = 1e-12
+
 
 def truncated(data: "Data | LinearOperator", rank: int) -> tuple[Array, Array, Array]:
-    """U, s and V, with the data about U diag(s) V'. At most as many as its shorter side."""
-    from netcd.matrices.eigenpairs import _with_fixed_signs
+    """U, s and V, with the data about U diag(s) V'. At most as many as its shorter side.
 
+    The largest entry of each column of V is positive. A singular value of 0 has vectors of zeros,
+    since the data does not determine them.
+    """
     operator = data.operator() if isinstance(data, Data) else data
-    left, values, right = np.linalg.svd(operator @ np.eye(operator.shape[1]), full_matrices=False)
-    fixed = _with_fixed_signs(right[:rank].T)
-    return left[:, :rank] * np.einsum("ij,ji->j", fixed, right[:rank]), values[:rank], fixed
+    rank = min(rank, *operator.shape)
+    require_room("The singular vectors", sum(operator.shape) * rank, 80, "Lower --rank.")
+    wide = operator.shape[0] < operator.shape[1]
+    with one_blas_thread():
+        left, values, right = _of_tall(operator.T if wide else operator, rank)
+    if wide:
+        left, right = right, left
+    fixed = _with_fixed_signs(right)
+    real = values > _NEGLIGIBLE * values[0]
+    signs = np.sign(np.einsum("ij,ij->j", fixed, right))
+    return left * (signs * real) + 0.0, values * real, fixed * real + 0.0
+
+
+def spectrum(data: Data) -> Array:
+    """Every singular value, to half the digits, in time cubic in the shorter side."""
+    operator = data.operator()
+    with one_blas_thread():
+        squares = np.linalg.eigvalsh(
+            _gram(operator.T if data.shape[0] < data.shape[1] else operator)
+        )
+    return np.sqrt(squares[::-1].clip(min=0))
+
+
+def one_blas_thread() -> AbstractContextManager[Any]:
+    """BLAS's rounding changes with its number of threads."""
+    limited: AbstractContextManager[Any] = _libraries().limit(limits=1, user_api="blas")
+    return limited
+
+
+@cache
+def _libraries() -> Any:
+    import scipy.sparse.linalg  # noqa: F401  (its BLAS must be loaded before it can be limited)
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController()
+
+
+def _of_tall(operator: "LinearOperator", rank: int) -> tuple[Array, Array, Array]:
+    height, width = operator.shape
+    if width > max(_NARROW, 3 * rank):
+        basis = _by_lanczos(operator, rank)
+    elif height * width > _CELLS_AT_ONCE:
+        basis = np.linalg.eigh(_gram(operator))[1][:, -rank:]
+    else:
+        basis = np.eye(width)
+    # A'A squares the condition, so the values come from A itself, within the space that it gave.
+    left, values, turn = np.linalg.svd(operator @ basis, full_matrices=False)
+    return left[:, :rank], values[:rank], basis @ turn[:rank].T
+
+
+def _gram(operator: "LinearOperator") -> Array:
+    height, width = operator.shape
+    identity, step = np.eye(width), max(1, _CELLS_AT_ONCE // height)
+    return np.hstack([operator.T @ (operator @ identity[:, a:b]) for a, b in spans(width, step)])
+
+
+def _by_lanczos(operator: "LinearOperator", rank: int) -> Array:
+    """The leading eigenvectors of A'A, with every copy of a repeated value."""
+    forward, backward, width = operator.matvec, operator.rmatvec, operator.shape[1]
+    probe, size = np.random.default_rng(0).standard_normal(width), 0.0
+    for _ in range(3):
+        probe = backward(forward(probe / np.linalg.norm(probe)))
+        if not (size := np.abs(probe).max()):
+            return np.eye(width, rank)
+        probe = probe / size
+    size *= np.linalg.norm(probe)
+
+    def product(vector: Array) -> Array:
+        """Lifted, since the tolerance is relative and data of low rank has eigenvalues of 0."""
+        image: Array = backward(forward(vector)) / size + _LIFT * vector
+        return image
+
+    return _Search(product, width, _MOST_RESTARTS).leading(rank, _TOLERANCE)

@@ -1,14 +1,13 @@
 """`@predictor`: makes a method of a function from a network to a `Scorer`."""
 
-import inspect
 from collections.abc import Callable
 from functools import wraps
-from typing import Any, Protocol, cast, get_type_hints
+from typing import Any, Protocol, cast
 
 from netcd.links.answering import answer
 from netcd.links.request import Request
 from netcd.links.scorer import Scorer
-from netcd.method import Weights, check_network, checked_arguments, method
+from netcd.method import Weights, check_network, checked_arguments, join_signatures, method
 from netcd.network import Network
 from netcd.parameters import declared
 from netcd.results import Links
@@ -40,12 +39,8 @@ def predictor(*, weights: Weights) -> Callable[[Callable[..., Scorer]], Predicto
             request = Request(**{name: options.pop(name) for name in declared(Request)})
             return answer(network, request, lambda: fit(network, **options))
 
-        network, *own = inspect.signature(fit).parameters.values()
-        shared = inspect.signature(Request).parameters.values()
-        signature = inspect.Signature([network, *shared, *own], return_annotation=Links)
-        hints = [get_type_hints(owner, include_extras=True) for owner in (Request, fit)]
-        predict.__annotations__ = hints[0] | hints[1] | {"return": Links}
-        vars(predict).update(__signature__=signature, scorer=scorer)
+        join_signatures(predict, fit, Request, returns=Links)
+        vars(predict)["scorer"] = scorer
         return cast(Predictor, method(weights=weights)(predict))
 
     return declare

@@ -51,11 +51,11 @@ class Alternation:
     def fit(self, matrix: csr_array, rank: int, iterations: int, seed: int) -> Product:
         require_room("The factors", (sum(matrix.shape) + 4 * rank) * rank, 40, "Lower --rank.")
         right = np.random.default_rng(seed).standard_normal((matrix.shape[1], rank))
-        left, transpose = self._best_for(matrix, right / np.sqrt(rank)), matrix.T.tocsr()
+        left, transpose = self.best_for(matrix, right / np.sqrt(rank)), matrix.T.tocsr()
         with tracking("Fitting", iterations) as advance:
             for _ in range(iterations):
-                right = self._best_for(transpose, left)
-                left = self._best_for(matrix, right)
+                right = self.best_for(transpose, left)
+                left = self.best_for(matrix, right)
                 advance(1)
         return Product(left, right)
 
@@ -69,7 +69,8 @@ class Alternation:
         system = common + (1 - self.absent_weight) * seen.T @ seen
         return values * (seen @ np.linalg.solve(system, target))
 
-    def _best_for(self, matrix: csr_array, fixed: Array) -> Array:
+    def best_for(self, matrix: csr_array, fixed: Array) -> Array:
+        """The rows' factors, given those of the columns."""
         from netcd.kernels.least_squares import solve_rows
 
         solved = np.empty((matrix.shape[0], fixed.shape[1]))

@@ -1,0 +1,104 @@
+"""The SVD of rank 50 beside scikit-learn's, and how its time grows with the non-zeros."""
+
+import gzip
+import json
+import logging
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cache, partial
+
+import numpy as np
+import polars as pl
+import report
+from harness import data_file, table, timed
+from report import STOPPED, Row, Section, Time
+from scipy.sparse import csr_array
+from sklearn.decomposition import TruncatedSVD
+
+import netcd
+from netcd.attributes import attribute_matrix
+from netcd.decomposition.inputs import Input
+from netcd.decomposition.singular import truncated
+from netcd.tables import KEY
+
+RANK = 50
+ACCURACY = 1e-6
+"""The greatest relative error of any singular value."""
+MOST_GROWTH = 15
+
+
+@cache
+def pages() -> netcd.Network:
+    network = netcd.read(nodes=data_file("facebook-pages/target.csv.gz"))
+    listed = json.loads(gzip.decompress(data_file("facebook-pages/features.json.gz").read_bytes()))
+    features = pl.Series("features", [listed[key] for key in network.nodes[KEY]])
+    return replace(network, nodes=network.nodes.with_columns(features))
+
+
+def fitted(matrix: csr_array, **options: object) -> np.ndarray:
+    model = TruncatedSVD(RANK, random_state=0, **options)
+    model.fit_transform(matrix)
+    return model.singular_values_
+
+
+def compare(name: str, full: bool) -> Row:
+    """Every library starts from the matrix. scikit-learn gets the least work that is accurate."""
+    network = pages()
+    data = Input(attributes=("features",)).data(network)
+    matrix = attribute_matrix(network, ["features"]).values
+    exact = fitted(matrix, algorithm="arpack")
+
+    def accurate(values: np.ndarray) -> bool:
+        return np.abs(values / exact - 1).max() <= ACCURACY
+
+    def cheapest(calls: list[Callable[[], np.ndarray]]) -> Time:
+        for call in calls:
+            seconds, values = timed(call, patience=1)
+            if accurate(values):
+                return Time(seconds)
+        return Time(seconds, STOPPED)
+
+    seconds, (_, values, _) = timed(lambda: truncated(data, RANK))
+    assert accurate(values)
+    whole = timed(lambda: netcd.decomposition.svd(network, attributes="features", rank=RANK))[0]
+    arpack = [partial(fitted, matrix, algorithm="arpack", tol=tol) for tol in (1e-2, 1e-3, 0)]
+    randomized = [partial(fitted, matrix, n_iter=rounds) for rounds in (5, 10, 20, 40)]
+    return {
+        "netcd": Time(seconds),
+        "scikit-learn, ARPACK": cheapest(arpack),
+        "scikit-learn, randomized": cheapest(randomized),
+        "netcd, from attributes": Time(whole),
+    }
+
+
+def growth() -> str:
+    """The whole method on a tenth of the pages, on all, and on ten noisy copies of each."""
+    network, random = pages(), np.random.default_rng(0)
+    copies = pl.concat([network.nodes] * 10)
+    lengths = copies["features"].list.len().to_numpy()
+    items = copies["features"].explode().drop_nulls().to_numpy()
+    items = np.where(random.random(len(items)) < 0.2, random.permutation(items), items)
+    copies = copies.with_columns(
+        pl.Series("features", np.split(items, lengths.cumsum()[:-1])),
+        pl.int_range(pl.len()).cast(pl.String).str.zfill(6).alias(KEY),
+    )
+    rows, before = [], None
+    for nodes in (network.nodes.gather_every(10), network.nodes, copies):
+        sized = replace(network, nodes=nodes)
+        work = partial(netcd.decomposition.svd, sized, attributes="features", rank=RANK)
+        seconds = timed(work, most=3, patience=5)[0]
+        entries = attribute_matrix(sized, ["features"]).values.nnz
+        rows.append([f"{entries:,}", seconds, before and seconds / before, before and MOST_GROWTH])
+        before = seconds
+    return table(["Non-zeros", "svd (s)", "times the row above", "target"], rows)
+
+
+PEERS = ["scikit-learn, ARPACK", "scikit-learn, randomized"]
+SECTIONS = [
+    Section("svd", ["facebook-pages"], compare, PEERS, 1, 1, "s", ["netcd, from attributes"])
+]
+
+if __name__ == "__main__":
+    logging.disable(logging.WARNING)
+    report.main("decomposition", SECTIONS, ["scipy", "scikit-learn"])
+    print("", growth(), sep="\n")

@@ -1,0 +1,68 @@
+"""A fitted decomposition, which places nodes that it has not seen."""
+
+from dataclasses import replace
+from os import PathLike
+from typing import Annotated
+
+import numpy as np
+
+from netcd.attributes.options import Imputation
+from netcd.decomposition.assembling import factors
+from netcd.decomposition.folding import folded
+from netcd.decomposition.model_files import Model, read_model, write_model
+from netcd.decomposition.singular import one_blas_thread
+from netcd.decomposition.sources import Attributes
+from netcd.errors import UsageError
+from netcd.method import method
+from netcd.network import Network
+from netcd.parameters import Help
+from netcd.results import Factors
+
+Fitted = Annotated[
+    str | PathLike[str] | Factors, Help("A file that --save-model wrote.", metavar="FILE")
+]
+Impute = Annotated[
+    Imputation | None,
+    Help(
+        "Fill in missing values, from the nodes that the model was fitted to. By default, as then."
+    ),
+]
+
+
+def save_model(result: Factors, path: str | PathLike[str]) -> None:
+    """Save a decomposition with its encoding, imputation and scaling, for `apply`."""
+    write_model(_model_of(result), path)
+
+
+@method(weights="signed")
+def apply(network: Network, *, model: Fitted, impute: Impute = None) -> Factors:
+    """Place nodes among the components of a saved model.
+
+    They are encoded, filled in and scaled as the model's own nodes were. Categories, words and
+    neighbours that it has not seen are left out. From the database, bring its attributes with
+    --attributes.
+    """
+    fitted = _model_of(model) if isinstance(model, Factors) else read_model(model)
+    recipe, weights, right = fitted.recipe, fitted.weights, fitted.right
+    if impute and not isinstance(recipe.source, Attributes):
+        raise UsageError("--impute fills in attributes, and the model was fitted to edges.")
+    if impute and isinstance(recipe.source, Attributes):
+        recipe = replace(recipe, source=replace(recipe.source, impute=impute))
+    with one_blas_thread():
+        data = replace(recipe.data(network), recipe=recipe, column_nodes=None)
+        left = folded(data, weights, right, fitted.fold) / np.where(weights, weights, 1)
+        details = {"model": fitted.method}
+        return factors(data, left, weights, right, details=details, fold=fitted.fold)
+
+
+def _model_of(result: Factors) -> Model:
+    name = result.run.method.partition(".")[2].replace("_", "-") if result.run else "This result"
+    data = getattr(result.fit, "data", None)
+    if result.fold is None or data is None or data.recipe is None:
+        raise UsageError(
+            f"{name} cannot place new nodes, so it has no model to save.",
+            "Save its coordinates with -o, or use a method such as svd or pca.",
+        )
+    [columns] = result.loadings.values()
+    name = result.details.get("model", name)
+    return Model(name, data.recipe, result.weights, columns.values, result.fold)
