@@ -13,6 +13,7 @@ from neo4j import graph
 from netcd.errors import DatabaseError, InputError, UsageError
 from netcd.store import cypher
 from netcd.store.connection import Connection, OutOfMemoryError
+from netcd.store.nodes import ID
 from netcd.store.values import plain, stored_column
 from netcd.tables import SOURCE, TARGET
 
@@ -24,7 +25,10 @@ _Columns = tuple[Sequence[Any], Sequence[Any], dict[str, Sequence[Any]]]
 def run_edge_query(
     connection: Connection, text: str, parameters: Mapping[str, Any] | None
 ) -> pl.DataFrame:
-    """`SOURCE` and `TARGET`, as internal ids or as keys, and the query's other columns."""
+    """`SOURCE` and `TARGET`, as internal ids or as keys, and the query's other columns.
+
+    Another column of nodes holds structs with their internal `ID`.
+    """
     if not (text := text.rstrip().rstrip(";")):
         raise UsageError("The query is empty.", "Give --cypher a query, or @FILE.")
     query = _Query(connection, text, dict(parameters or {}))
@@ -46,7 +50,7 @@ def run_edge_query(
             "Return two nodes, or two keys." if kinds else "Try it with `netcd query`.",
         )
     kind = kinds.pop()
-    properties = (stored_column(name.lstrip(":"), values) for name, values in others.items())
+    properties = (_other_column(name.lstrip(":"), values) for name, values in others.items())
     return pl.DataFrame([*(end.cast(kind) for end in ends), *properties])
 
 
@@ -139,3 +143,13 @@ def _end_column(name: str, values: Sequence[Any]) -> pl.Series:
     if float in kinds:
         values = [None if type(value) is float else value for value in values]
     return pl.Series(name, values, pl.Int64 if int in kinds else pl.String)
+
+
+def _other_column(name: str, values: Sequence[Any]) -> pl.Series:
+    kinds = set(map(type, values))
+    if graph.Node not in kinds or not kinds <= {graph.Node, float, type(None)}:  # NaN is for null
+        return stored_column(name, values)
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", DeprecationWarning)  # of `Node.id`
+        ids = [value.id if isinstance(value, graph.Node) else None for value in values]
+    return pl.DataFrame({ID: ids}).to_struct(name)

@@ -18,7 +18,17 @@ from netcd.store.keys import KeyChoice
 from netcd.store.nodes import ID
 from netcd.store.runs import LOCK_LABEL, RUN_LABEL
 from netcd.store.schema import Schema
-from netcd.tables import DEFAULT_LABEL, DEFAULT_TYPE, DIRECTED, KEY, LABEL, SOURCE, TARGET, TYPE
+from netcd.tables import (
+    DEFAULT_LABEL,
+    DEFAULT_TYPE,
+    DIRECTED,
+    KEY,
+    LABEL,
+    NAME,
+    SOURCE,
+    TARGET,
+    TYPE,
+)
 
 log = logging.getLogger(__name__)
 
@@ -43,6 +53,9 @@ class QueryExtraction(Extraction):
                 self.schema.connection, projection.cypher or "", projection.parameters
             )
         naming.properties_matching("column", naming.edge_patterns(projection), edges.columns[2:])
+        edges = edges.with_columns(
+            self._named(transaction, c) for c in edges if c.dtype == pl.Struct
+        )
         if edges[SOURCE].dtype == pl.String:
             labels = self._stated or [DEFAULT_LABEL] * 2
             ends = [
@@ -81,6 +94,22 @@ class QueryExtraction(Extraction):
 
     def _selected(self, nodes: pl.DataFrame) -> pl.DataFrame:
         return nodes.join(self._ends, self._ends.columns, how="semi")
+
+    def _named(self, transaction: Transaction, column: pl.Series) -> pl.Series:
+        """A further column of nodes as text: the name where it is unique, and else with the key."""
+        keys = tuple(key for key in self.projection.keys if "=" in key)
+        others = QueryExtraction(self.schema, Projection(cypher=self.projection.cypher, keys=keys))
+        ids = column.struct.field(ID)
+        others._ends = ids.drop_nulls().unique().to_frame()
+        nodes = others._by_id(transaction)
+        text = nodes[KEY] if nodes[LABEL].n_unique() == 1 else nodes[LABEL] + ":" + nodes[KEY]
+        if NAME in nodes.columns:
+            names = nodes[NAME]
+            unique = names.is_unique() & ~names.is_in(text.implode()) | (names == text)
+            text = names.zip_with(unique.fill_null(False), names + " (" + text + ")").fill_null(
+                text
+            )
+        return ids.replace_strict(nodes[ID], text, default=None).alias(column.name)
 
     def _by_id(self, transaction: Transaction) -> pl.DataFrame:
         ids = self._ends[ID].sort().to_list()
