@@ -83,7 +83,8 @@ class Network:
     @property
     def names(self) -> pl.Series | None:
         """Each node's display name, where some node has one."""
-        return self.nodes.get_column(NAME, default=None)
+        names = self.nodes.get_column(NAME, default=None)
+        return names if names is not None and names.count() else None
 
     @property
     def attributes(self) -> pl.DataFrame:

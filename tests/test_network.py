@@ -67,3 +67,8 @@ def test_the_fingerprint_follows_the_network(file):
 def test_a_misspelt_option_suggests_the_right_one(file):
     with pytest.raises(UsageError, match="Did you mean 'weight'"):
         netcd.read(file(PARALLEL), wieght="w")
+
+
+def test_there_are_no_names_once_the_named_nodes_are_filtered_out(file):
+    nodes = file("id,name\nc,Sea\n", "nodes.csv")
+    assert netcd.read(file("source,target\na,b\n"), nodes=nodes, around="a").names is None
