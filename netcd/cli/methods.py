@@ -21,16 +21,17 @@ from netcd.muting import muted
 from netcd.network import Network
 from netcd.parameters import declared
 from netcd.projection import Projection
-from netcd.results import EdgeScores, Links, NodeResult, Result, Scores
+from netcd.results import EdgeScores, Links, NodeResult, Result, Scores, SoftPartition
 from netcd.results.nodes import measure_names
 from netcd.results.ranking import Rankable, Unit, suffix
 
 Show = Callable[[Result, Mapping[str, Any]], None]
 """Prints or saves a result, given its summary."""
 
-_UNNAMED = "\0"
+UNNAMED = "\0"
 """The value of a bare `--write`, which nobody can type."""
 _UNITS: dict[str, Unit] = {"ranks": "rank", "percentiles": "percentile"}
+_HOW_TO_WRITE = ("force", "dry_run", "batch_size")
 
 
 def command(name: str) -> click.Command:
@@ -52,6 +53,17 @@ class Display:
             result.to_frame(), summary, result.run.to_dict() if result.run else None
         )
 
+    def picking(self, values: Mapping[str, Any]) -> Callable[[Result], Result]:
+        """From what a method returns to what is shown and written. Checked before any work."""
+        unit = _unit(values)
+
+        def pick(result: Result) -> Result:
+            if not isinstance(result, Rankable) or unit == "score":
+                return result
+            return result.ranks() if unit == "rank" else result.percentiles()
+
+        return pick
+
 
 class Family(click.Group):
     def __init__(self, family: str, display: Display) -> None:
@@ -67,14 +79,17 @@ class Family(click.Group):
         if ctx.resilient_parsing and cmd_name not in self.list_commands(ctx):
             return None
         method = catalog.find(self._family, cmd_name)
-        return method_command(f"{self.name} {cmd_name}", method, self._display)
+        return self.command_of(f"{self.name} {cmd_name}", method)
+
+    def command_of(self, words: str, method: catalog.Method) -> click.Command:
+        return method_command(words, method, self._display)
 
 
 def method_command(words: str, method: catalog.Method, display: Display) -> click.Command:
     shape = get_type_hints(method)["return"]
 
     def callback(**values: Any) -> None:
-        _run(method, shape, values, display.chosen(values))
+        _run(method, shape, values, display)
 
     sections = {
         "Method": options_of(method),
@@ -120,12 +135,13 @@ def _write_options(method: catalog.Method, shape: type) -> list[click.Parameter]
             Links: "relationships of this type",
             EdgeScores: "this property of the relationships",
             Scores: " and ".join(_names(method, shape, "NAME", "score", {})),
+            SoftPartition: " and ".join(_names(method, SoftPartition, "NAME", "score", {})),
         }.get(shape, "this property")
         default = " and ".join(_names(method, shape, None, "score", {}))
         text = f"Store the result as {stored_as} ({default} if no name is given)."
         where = [
             click.Option(
-                ["--write"], is_flag=False, flag_value=_UNNAMED, metavar="[NAME]", help=text
+                ["--write"], is_flag=False, flag_value=UNNAMED, metavar="[NAME]", help=text
             )
         ]
     else:
@@ -145,31 +161,65 @@ def _names(
     if shape is Scores:
         own = MAIN if method is score else catalog.MEASURES[method.__name__]
         return measure_names(name or "", arguments.get("measures", own), unit)
-    default = method.__name__.upper() if shape is Links else method.__name__ + suffix(unit)
-    return [default if name is None else name]
+    if name is None:
+        name = method.__name__.upper() if shape is Links else method.__name__ + suffix(unit)
+    return [name, f"{name}_memberships"] if shape is SoftPartition else [name]
 
 
-def _check_link_write(source: Source, network: Network, type: str) -> None:
-    """A dry run with no links raises now what the write would raise after the work."""
-    database, none = source.database, np.empty(0, np.int64)
-    with muted():
-        database.write(Links(network, none, none, none, asked_for=none), type, dry_run=True)
+def _unit(values: Mapping[str, Any]) -> Unit:
+    return _UNITS.get(values.get("places", ""), "score")
 
 
-def _run(method: catalog.Method, shape: type, values: dict[str, Any], show: Show) -> None:
-    rewire = rewiring(values)
+class _Write:
+    """A write that the options ask for."""
+
+    def __init__(
+        self,
+        method: catalog.Method,
+        shape: type,
+        values: Mapping[str, Any],
+        arguments: Mapping[str, Any],
+    ) -> None:
+        self._shape = shape
+        self._name = values.get("prefix", None if values["write"] == UNNAMED else values["write"])
+        self._names = _names(method, shape, self._name, _unit(values), arguments)
+        self._how = {option: values[option] for option in _HOW_TO_WRITE}
+        if shape is EdgeScores:
+            from netcd.store.edge_scores import require_stored_edges
+
+            require_stored_edges(
+                [*given(Projection, values), *["links"] * bool(values["affinity"])]
+            )
+
+    def check(self, source: Source, network: Network) -> None:
+        """Raise now what the write would raise after the work."""
+        database, none = source.database, np.empty(0, np.int64)
+        if self._shape is Links:
+            links = Links(network, none, none, none, asked_for=none)
+            with muted():
+                database.write(links, self._names[0], dry_run=True)
+        else:
+            on_edges = self._shape is EdgeScores
+            database.check_write(network, self._names, force=self._how["force"], on_edges=on_edges)
+
+    def apply(self, source: Source, result: Result) -> tuple[Result, dict[str, Any]]:
+        """The result as it is stored, and its summary with a report of the write."""
+        report = dict(vars(source.database.write(result, self._name, **self._how)))
+        result = report.pop("partition") or result
+        return result, result.summary | {"write": report}
+
+
+def writes(values: Mapping[str, Any]) -> bool:
+    return values.get("write") not in (None, False)
+
+
+def _run(method: catalog.Method, shape: type, values: dict[str, Any], display: Display) -> None:
+    show, pick, rewire = display.chosen(values), display.picking(values), rewiring(values)
     arguments = {k: declared(method)[k].checked(v) for k, v in given(method, values).items()}
-    writes = values.get("write") not in (None, False)
-    name = values.get("prefix", None if values.get("write") == _UNNAMED else values.get("write"))
-    unit = _UNITS.get(values.get("places", ""), "score")
-    how = {option: values.get(option) for option in ("force", "dry_run", "batch_size")}
-    for option in [*how, "prefix"]:
-        if not writes and values.get(option):
+    write = _Write(method, shape, values, arguments) if writes(values) else None
+    for option in [*_HOW_TO_WRITE, "prefix"]:
+        if not write and values.get(option):
             raise UsageError(f"--{option.replace('_', '-')} applies to a write.", "Add --write.")
-    if writes and shape is EdgeScores:
-        from netcd.store.edge_scores import require_stored_edges
-
-        require_stored_edges([*given(Projection, values), *["links"] * bool(values["affinity"])])
 
     needed = properties_named(method, arguments)
     source = Source(values | {"attributes": (*values["attributes"], *needed)})
@@ -178,17 +228,10 @@ def _run(method: catalog.Method, shape: type, values: dict[str, Any], show: Show
         if needed:  # brought for an argument, they are not among the features that were asked for
             asked = replace(network.projection, attributes=values["attributes"])
             network = replace(network, projection=asked)
-        if writes and shape is Links:
-            _check_link_write(source, network, *_names(method, shape, name, unit, arguments))
-        elif writes:
-            names = _names(method, shape, name, unit, arguments)
-            on_edges = shape is EdgeScores
-            source.database.check_write(network, names, force=values["force"], on_edges=on_edges)
-        result = method(rewire(network), **arguments)
-    if isinstance(result, Rankable) and unit != "score":
-        result = result.ranks() if unit == "rank" else result.percentiles()
-    if not writes:
-        return show(result, result.summary)
-    report = dict(vars(source.database.write(result, name, **how)))  # type: ignore[arg-type]
-    result = report.pop("partition") or result
-    return show(result, result.summary | {"write": report})
+        if write:
+            write.check(source, network)
+        result = pick(method(rewire(network), **arguments))
+    if write:
+        show(*write.apply(source, result))
+    else:
+        show(result, result.summary)

@@ -23,7 +23,7 @@ log = logging.getLogger(__name__)
 
 _TERMINAL_ROWS = 20
 _TERMINAL_COLUMNS = 12
-_SUFFIXES = (".csv", ".tsv", ".json", ".parquet")
+SUFFIXES = (".csv", ".tsv", ".json", ".parquet")
 
 
 def output_options() -> list[click.Parameter]:
@@ -37,10 +37,20 @@ def output_options() -> list[click.Parameter]:
         click.Option(
             ["-o", "--output"],
             type=click.Path(dir_okay=False, writable=True, path_type=Path),
-            help=f"Save the rows, as the extension says: {', '.join(_SUFFIXES)}.",
+            help=f"Save the rows, as the extension says: {', '.join(SUFFIXES)}.",
         ),
         flag("--json", "Print one JSON object with run, summary and rows.", to="as_json"),
     ]
+
+
+def check_path(path: Path, option: str, suffixes: Sequence[str] = SUFFIXES) -> None:
+    """Refuse a file that could not be saved. With no `suffixes`, any name will do."""
+    if suffixes and path.suffix.lower() not in suffixes:
+        raise UsageError(
+            f"Cannot tell a format from the name {path.name!r}.", suggest(path.suffix, suffixes)
+        )
+    if not path.parent.is_dir():
+        raise UsageError(f"There is no folder {path.parent}.", f"Check {option}.")
 
 
 @dataclass(frozen=True)
@@ -52,14 +62,8 @@ class Output:
     @classmethod
     def chosen(cls, values: Mapping[str, Any]) -> "Output":
         """Checked before any work is done."""
-        path = values["output"]
-        if path and path.suffix.lower() not in _SUFFIXES:
-            raise UsageError(
-                f"Cannot tell a format from the name {path.name!r}.",
-                suggest(path.suffix, _SUFFIXES),
-            )
-        if path and not path.parent.is_dir():
-            raise UsageError(f"There is no folder {path.parent}.", "Check --output.")
+        if path := values["output"]:
+            check_path(path, "--output")
         return cls(values["top"], path, values["as_json"])
 
     def show(

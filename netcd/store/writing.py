@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import product
 from typing import Any
 
 import polars as pl
@@ -88,6 +89,7 @@ class PropertyWrite:
         self.names = [column.name for column in values]
         self._spaces = key_spaces(schema, result.network)
         self._check_names()
+        self._leftovers = self._left_over()
         self._stored: dict[str, pl.DataFrame] = {}
         self._numbered = name if self._continues_partition(name) else None
         if self._numbered and isinstance(result, Partition):
@@ -114,6 +116,10 @@ class PropertyWrite:
         self._clears: list[Job] = []
         for property_name in self.names:
             self._plan_replacement(property_name, inside, valued, force)
+        for label, leftover in self._leftovers:
+            holders = self._holders(label, leftover)
+            theirs = self._not_ours(holders[ID], label, leftover)
+            self._plan_clearing(label, leftover, holders.filter(~_among(holders[ID], theirs)))
 
     def preview(self) -> Written:
         return self._report([job.rows.height for job in self._sets], None)
@@ -145,6 +151,20 @@ class PropertyWrite:
         vanished = self._expected - written
         partition = self._result if isinstance(self._result, Partition) else None
         return Written(tuple(self.names), written, vanished, cleared, "nodes", run, partition)
+
+    def _left_over(self) -> list[tuple[str, str]]:
+        """By label, what was stored beside a partition that this write replaces: memberships."""
+        history, found = self._schema.history, []
+        for label, name in product(scope_of(self._result.network), self.names):
+            for run in reversed(history.records):
+                if name not in run.properties_on(label):
+                    continue
+                if run.details.get("partition") and run.properties[0] == name:
+                    beside = (other for other in run.properties if other not in self.names)
+                    found += [(label, p) for p in beside if history.source_of(label, p) is run]
+                if run.status == "finished":  # and so it cleared what earlier runs had left
+                    break
+        return found
 
     def _continues_partition(self, name: str) -> bool:
         """Other whole numbers under the name, such as degrees, are no communities."""
@@ -185,7 +205,8 @@ class PropertyWrite:
     def _nodes(self, label: str) -> pl.DataFrame:
         """The nodes of a label as they are now, and whether each has each property."""
         if label not in self._stored:
-            holds = {name: cypher.has("n", name) for name in self.names}
+            names = [*self.names, *(name for _, name in self._leftovers)]
+            holds = {name: cypher.has("n", name) for name in names}
             known = {name: text for name, text in holds.items() if name in self._schema.properties}
             if self._numbered:  # read as text, since someone may have put anything there
                 known[_NUMBER] = cypher.text_of("n", [self._numbered])
@@ -233,9 +254,12 @@ class PropertyWrite:
             if len(spared):
                 self._spared.setdefault(name, []).extend(spared)
             stale = holders.filter(~_among(holders[ID], pl.concat([valued, spared])))
-            if stale.height:
-                removal = f"n.{cypher.quote(name)} = null"
-                self._clears.append(self._space(label).set_job(stale, removal))
+            self._plan_clearing(label, name, stale)
+
+    def _plan_clearing(self, label: str, name: str, stale: pl.DataFrame) -> None:
+        if stale.height:
+            removal = f"n.{cypher.quote(name)} = null"
+            self._clears.append(self._space(label).set_job(stale, removal))
 
 
 def _among(ids: pl.Series, others: Sequence[int] | pl.Series) -> pl.Series:
