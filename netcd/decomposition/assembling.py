@@ -1,17 +1,18 @@
-"""From the factors of a matrix to a result, with residuals found without making the matrix dense."""
+"""From the factors of a matrix to a result. Residuals are found with sparse data kept sparse."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import polars as pl
+from scipy.sparse import coo_array
 
 from netcd.decomposition.data import Data
 from netcd.memory import require_room
 from netcd.network import Array
 from netcd.results import Convergence, Factors, Matrix
-from netcd.results.factors import Mode, largest, listed
+from netcd.results.factors import Mode, listed
 
 _BLOCK_CELLS = 1 << 20
 _REASONS = 3
@@ -42,11 +43,15 @@ def factors(
         vectors[data.column_nodes] = right * weights + 0.0
     vectors[data.rows] = coordinates
 
-    fit = _Fit(data, coordinates, right)
-    lengths = _lengths(coordinates, right)
-    residuals, total = fit.residuals(lengths)
-    error = float(np.linalg.norm(residuals) / total) if total else 0.0
     columns = Mode(data.columns, right, data.column_nodes, _lengths(right, coordinates))
+    fit, lengths, norms = (
+        _Fit(data, coordinates, columns),
+        _lengths(coordinates, right),
+        data.row_norms(),
+    )
+    squares = fit.observed_squares() if data.missing else fit.squares(norms, lengths)
+    residuals = np.sqrt(np.where(squares > _ROUNDING * norms**2, squares, 0))
+    error = float(np.linalg.norm(residuals) / np.linalg.norm(norms)) if norms.any() else 0.0
     return Factors(
         data.network,
         vectors,
@@ -64,39 +69,55 @@ def factors(
 
 def _lengths(rows: Array, columns: Array) -> Array:
     """The length of each row of `rows @ columns.T`."""
-    return np.sqrt(np.maximum(np.einsum("ik,ik->i", rows @ (columns.T @ columns), rows), 0))
+    return np.sqrt(np.maximum(_dots(rows @ (columns.T @ columns), rows), 0))
 
 
 @dataclass(frozen=True, eq=False)
 class _Fit:
     data: Data
     coordinates: Array
-    right: Array
+    columns: Mode
 
-    def residuals(self, lengths: Array) -> tuple[Array, float]:
-        """Each row's distance from its reconstruction, which has these lengths, and the data's norm."""
-        norms = self.data.row_norms()
-        overlap = np.einsum("ik,ik->i", self.data.operator() @ self.right, self.coordinates)
-        squares = norms**2 - 2 * overlap + lengths**2
-        return np.sqrt(squares * (squares > _ROUNDING * norms**2)) + 0.0, float(
-            np.linalg.norm(norms)
-        )
+    def squares(self, norms: Array, lengths: Array) -> Array:
+        """|a - b|^2 = |a|^2 - 2 a.b + |b|^2, for each row a and its reconstruction b."""
+        overlap = _dots(self.data.operator() @ self.columns.values, self.coordinates)
+        squares: Array = norms**2 - 2 * overlap + lengths**2
+        return squares
+
+    def observed_squares(self) -> Array:
+        cells, right = coo_array(self.data.values), self.columns.values
+        gaps = cells.data.astype(np.float64)
+        for block in _blocks(len(gaps), right.shape[1]):
+            gaps[block] -= _dots(self.coordinates[cells.row[block]], right[cells.col[block]])
+        return np.bincount(cells.row, gaps**2, self.data.shape[0])
 
     def misfits(self, rows: Array) -> list[str]:
-        reasons = []
-        step = max(1, _BLOCK_CELLS // len(self.right))
-        for start in range(0, len(rows), step):
-            block = rows[start : start + step]
-            for gaps in self.data.dense_rows(block) - self.coordinates[block] @ self.right.T:
-                top = largest(gaps, _REASONS)
-                reasons.append(
-                    listed(dict(zip(self.data.columns.gather(top), gaps[top], strict=True)))
-                )
-        return reasons
+        blocks = (self._gaps(rows[block]) for block in _blocks(len(rows), self.data.shape[1]))
+        network = self.data.network
+        return [listed(self.columns.leading(network, row, _REASONS)) for b in blocks for row in b]
 
     def denoised(self) -> Matrix:
         data = self.data
         hint = "Save the coordinates and --loadings, whose product it is."
         require_room("The denoised data", data.shape[0] * data.shape[1], 40, hint)
-        values = self.coordinates @ self.right.T
+        values = data.restored(self.coordinates @ self.columns.values.T)
         return Matrix(data.network, values, data.network.ids.gather(data.rows), data.columns)
+
+    def _gaps(self, rows: Array) -> Array:
+        """By how much these rows' cells exceed their reconstruction; 0 where none was observed."""
+        gaps: Array = self.data.dense_rows(rows) - self.coordinates[rows] @ self.columns.values.T
+        if not self.data.missing:
+            return gaps
+        observed = np.zeros(gaps.shape, bool)
+        observed[coo_array(self.data.values[rows]).coords] = True
+        return np.where(observed, gaps, 0)
+
+
+def _dots(these: Array, those: Array) -> Array:
+    dots: Array = np.einsum("ik,ik->i", these, those)
+    return dots
+
+
+def _blocks(count: int, width: int) -> Iterator[slice]:
+    step = max(1, _BLOCK_CELLS // max(1, width))
+    return (slice(start, start + step) for start in range(0, count, step))

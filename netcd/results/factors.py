@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, Protocol
 
 import numpy as np
@@ -12,6 +13,7 @@ from netcd.network import Array, Network
 from netcd.results.base import Run, finite
 from netcd.results.matrix import Matrix
 from netcd.results.nodes import Embedding, NodeResult, NodeScores
+from netcd.results.ranking import Unit
 from netcd.results.table import Table
 
 _LEADING = 5
@@ -29,17 +31,14 @@ class Mode:
     """The entries' positions in the network, if they are nodes."""
     interestingness: Array | None = None
 
-    def leading(self, network: Network) -> list[dict[str, float]]:
-        """For each component, the entries that are largest in size, by display name if unique."""
-        leading = []
-        for column in np.ascontiguousarray(self.values.T):
-            top = largest(column, _LEADING)
-            names = self.names.gather(top)
-            if self.nodes is not None and network.names is not None:
-                shown = network.names.gather(self.nodes[top]).fill_null(names)
-                names = shown if shown.n_unique() == len(top) else names
-            leading.append(dict(zip(names, column[top].tolist(), strict=True)))
-        return leading
+    def leading(self, network: Network, values: Array, count: int = _LEADING) -> dict[str, float]:
+        """The largest in size of a value for each entry. Nodes go by display name, if distinct."""
+        top = largest(values, count)
+        names = self.names.gather(top)
+        if self.nodes is not None and network.names is not None:
+            shown = network.names.gather(self.nodes[top]).fill_null(names)
+            names = shown if shown.n_unique() == len(top) else names
+        return dict(zip(names, values[top].tolist(), strict=True))
 
 
 class Fit(Protocol):
@@ -81,11 +80,11 @@ class RowScores(NodeScores):
         columns = self.properties(self.unit)
         if self._reasons:
             top = largest(np.nan_to_num(self.values), _EXPLAINED)
-            none = pl.repeat(None, len(self.values), dtype=pl.String, eager=True)
-            columns.append(none.scatter(top, self._reasons(top)).alias("because"))
+            reasons = pl.Series("because", self._reasons(top), pl.String)
+            columns.append(_placed(reasons, top, len(self.values)))
         return self._ordered(self._beside_nodes(*columns).drop_nulls(self.unit), self.unit)
 
-    def _with_places(self, unit: Any) -> "RowScores":
+    def _with_places(self, unit: Unit) -> "RowScores":
         return replace(super()._with_places(unit), _reasons=None)
 
 
@@ -120,7 +119,7 @@ class Factors(Embedding):
     def summary(self) -> dict[str, Any]:
         figures = {"rank": self.values.shape[1], "weights": self.weights.tolist()}
         summary = self.network.summary | figures | dict(self.details)
-        summary["components"] = self._components()
+        summary["components"] = self._components
         if self.fit:
             top = largest(self.scores["residuals"], _LEADING)
             names = self.network.ids.gather(self._rows[top])
@@ -139,17 +138,16 @@ class Factors(Embedding):
         """A row for each component: its weight, and the leading entries of each mode."""
         rows = [
             {key: listed(item) if isinstance(item, dict) else item for key, item in row.items()}
-            for row in self._components()
+            for row in self._components
         ]
-        return Table(self.network, pl.DataFrame(rows), run=self.run, details=self.details)
+        return Table(self.network, pl.DataFrame(rows), run=self.run, details=self.summary)
 
     @property
     def clusters(self) -> Clusters:
         if self.labels is None:
             raise self._lacks("clusters")
-        none = pl.repeat(None, self.network.node_count, dtype=self.labels.dtype, eager=True)
-        labels = none.scatter(self._rows, self.labels)
-        return Clusters(self.network, labels, run=self._run_of("clusters"), details=self.details)
+        labels = _placed(self.labels, self._rows, self.network.node_count)
+        return Clusters(self.network, labels, run=self._run_of("clusters"), details=self.summary)
 
     @property
     def interestingness(self) -> NodeScores:
@@ -184,7 +182,7 @@ class Factors(Embedding):
         return pl.concat(frames, how="diagonal")
 
     def denoised(self) -> Matrix:
-        """The data as the components give it back."""
+        """The data as the components give it back, with its scaling undone where possible."""
         if self.fit is None:
             raise self._lacks("denoised data")
         return self.fit.denoised()
@@ -193,10 +191,14 @@ class Factors(Embedding):
     def _rows(self) -> Array:
         return np.arange(self.network.node_count) if self.rows is None else self.rows
 
+    @cached_property
     def _components(self) -> list[dict[str, Any]]:
         own = Mode(self.network.ids.gather(self._rows), self.coordinates, self._rows)
         modes = {**self.loadings, "nodes": own}
-        leading = {name: mode.leading(self.network) for name, mode in modes.items()}
+        leading = {
+            name: [mode.leading(self.network, column) for column in mode.values.T]
+            for name, mode in modes.items()
+        }
         # The modes of a Tucker decomposition may differ in their number of components.
         return [
             {
@@ -212,7 +214,7 @@ class Factors(Embedding):
             raise self._lacks(name)
         values = np.full(self.network.node_count, np.nan)
         values[self._rows] = of_rows
-        return RowScores(self.network, values, run=self._run_of(name), details=self.details)
+        return RowScores(self.network, values, run=self._run_of(name), details=self.summary)
 
     def _run_of(self, part: str) -> Run | None:
         """Named after the part, which a write then keeps apart from the coordinates."""
@@ -237,3 +239,10 @@ def largest(values: Array, count: int) -> Array:
 
 def listed(values: Mapping[str, float]) -> str:
     return ", ".join(f"{name} ({value:+.3g})" for name, value in values.items())
+
+
+def _placed(values: pl.Series, positions: Array, length: int) -> pl.Series:
+    """A column with the values at these positions, and null elsewhere."""
+    sources = np.full(length, len(values))
+    sources[positions] = np.arange(len(values))
+    return values.extend_constant(None, 1).gather(sources)
