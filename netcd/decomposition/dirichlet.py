@@ -9,7 +9,7 @@ from netcd.decomposition.assembling import factors
 from netcd.decomposition.data import Data
 from netcd.decomposition.declaring import Rank, decomposes
 from netcd.decomposition.iterating import MaxIterations, Seed, Tolerance
-from netcd.decomposition.non_negative_steps import Cells, divergence_step
+from netcd.decomposition.non_negative_steps import FLOOR, Cells, divergence_step
 from netcd.decomposition.singular import one_blas_thread
 from netcd.decomposition.topics import Pair, alternated, cells_of, descending, main_topics, start
 from netcd.network import Array
@@ -28,14 +28,14 @@ TopicPrior = Annotated[
 _OPENING_ROUNDS = 30
 
 
-@decomposes(weights="strength")
+@decomposes()
 def lda(
     data: Data,
     *,
     rank: Rank = 10,
     alpha: NodePrior = None,
     eta: TopicPrior = None,
-    tol: Tolerance = 1e-5,
+    tol: Tolerance = 1e-6,
     max_iterations: MaxIterations = 2000,
     seed: Seed = 0,
 ) -> Factors:
@@ -56,11 +56,7 @@ def lda(
             left = divergence_step(cells, left, right)
             right = divergence_step(cells.transposed, right, left)
         alpha, eta = alpha or 1 / left.shape[1], eta or 1 / left.shape[1]
-
-        def loss(mixtures: Array, topics: Array) -> float:
-            expected = lengths[:, None] * _shares(mixtures, 1)
-            return counts.divergence(expected, _shares(topics, 0)) / float(lengths.sum())
-
+        loss = partial(_log_perplexity, counts, alpha, eta)
         improve = partial(_round, counts, alpha, eta)
         opening = _posteriors(counts, alpha, eta, left, right)
         (mixtures, topics), convergence = alternated(opening, improve, loss, tol, max_iterations)
@@ -75,12 +71,15 @@ def lda(
             weights,
             right,
             clusters=main_topics(cells, left * weights),
+            details={"log_perplexity": loss(mixtures, topics)},
             convergence=convergence,
+            fold="nnls",
         )
 
 
 def _round(counts: Cells, alpha: float, eta: float, mixtures: Array, topics: Array) -> Pair:
-    return _posteriors(counts, alpha, eta, _typical(mixtures, 1), _typical(topics, 0))
+    left, right = _rescaled_exp(_mean_logs(mixtures, 1)), _rescaled_exp(_mean_logs(topics, 0))
+    return _posteriors(counts, alpha, eta, left, right)
 
 
 def _posteriors(counts: Cells, alpha: float, eta: float, left: Array, right: Array) -> Pair:
@@ -89,11 +88,32 @@ def _posteriors(counts: Cells, alpha: float, eta: float, left: Array, right: Arr
     return alpha + left * (ratios @ right), eta + right * (ratios.T @ left)
 
 
-def _typical(parameters: Array, axis: int) -> Array:
-    """exp E[log p] under each Dirichlet. A factor for each row cancels, and averts underflow."""
+def _log_perplexity(
+    counts: Cells, alpha: float, eta: float, mixtures: Array, topics: Array
+) -> float:
+    """Minus the evidence lower bound, for each word. Every round lowers it."""
+    from scipy.special import gammaln
+
+    bound, typical = 0.0, []
+    for parameters, prior, axis in ((mixtures, alpha, 1), (topics, eta, 0)):
+        logs, sums = _mean_logs(parameters, axis), parameters.sum(axis=axis)
+        bound += ((prior - parameters) * logs + gammaln(parameters) - gammaln(prior)).sum()
+        bound += (gammaln(prior * parameters.shape[axis]) - gammaln(sums)).sum()
+        bound += counts.stored.sum(axis=axis) @ logs.max(axis=1)  # what `_rescaled_exp` takes
+        typical.append(_rescaled_exp(logs))
+    bound += counts.stored.data @ np.log(counts.modelled(*typical) + FLOOR**2)
+    return -float(bound / counts.stored.data.sum())
+
+
+def _mean_logs(parameters: Array, axis: int) -> Array:
+    """E[log p] under each Dirichlet."""
     from scipy.special import digamma
 
-    logs = digamma(parameters) - digamma(parameters.sum(axis=axis, keepdims=True))
+    return np.asarray(digamma(parameters) - digamma(parameters.sum(axis=axis, keepdims=True)))
+
+
+def _rescaled_exp(logs: Array) -> Array:
+    """A factor for each row cancels when counts are credited, and averts underflow."""
     return np.exp(logs - logs.max(axis=1, keepdims=True))
 
 

@@ -65,6 +65,7 @@ def ica(
             clusters=_groups(sources, threshold),
             details={"kurtosis": kurtosis[order].tolist()},
             convergence=convergence,
+            fold=(v / s) @ rotation * weights,
         )
 
 

@@ -1,6 +1,5 @@
 """Non-negative matrix factorisation: each node as a sum of parts."""
 
-from collections.abc import Callable
 from functools import partial
 from typing import Annotated, Literal
 
@@ -13,6 +12,7 @@ from netcd.decomposition.iterating import MaxIterations, Seed, Tolerance
 from netcd.decomposition.non_negative_steps import (
     FLOOR,
     Cells,
+    caution,
     divergence_step,
     frobenius_step,
     ridge_step,
@@ -39,7 +39,7 @@ Sparseness = Annotated[
 ]
 
 
-@decomposes(weights="strength", fits_missing=True)
+@decomposes(fits_missing=True)
 def nmf(
     data: Data,
     *,
@@ -47,7 +47,7 @@ def nmf(
     kind: Kind = None,
     regularization: Regularization = None,
     sparseness: Sparseness = None,
-    tol: Tolerance = 1e-6,
+    tol: Tolerance = 1e-5,
     max_iterations: MaxIterations = 2000,
     seed: Seed = 0,
 ) -> Factors:
@@ -72,9 +72,7 @@ def nmf(
         if kind == "hoyer":
             right = with_sparseness(right, sparseness or 0.6)
         improve = partial(_round, cells, kind, regularization or 0.01, sparseness or 0.6)
-        loss: Callable[[Array, Array], float] = (
-            cells.divergence if kind == "kl" else cells.squared_error
-        )
+        loss = cells.divergence if kind == "kl" else cells.squared_error
         size = cells.values.sum() if kind == "kl" else cells.squares
         (left, right), convergence = alternated(
             (left, right), improve, lambda x, y: loss(x, y) / size, tol, max_iterations
@@ -90,21 +88,23 @@ def nmf(
             clusters=main_topics(cells, left * weights),
             details={"kind": kind},
             convergence=convergence,
+            fold="nnls",
         )
 
 
 def _round(
     cells: Cells, kind: str, regularization: float, sparseness: float, left: Array, right: Array
 ) -> Pair:
+    imagined = caution(cells, left, right)
     if kind == "gd-cls":
         right = right / np.linalg.norm(right, axis=0)
         left = ridge_step(cells, right, regularization)
-        return left, frobenius_step(cells.transposed, right, left)
+        return left, frobenius_step(cells.transposed, right, left, imagined)
     step = divergence_step if kind == "kl" else frobenius_step
-    left = step(cells, left, right)
+    left = step(cells, left, right, imagined)
     if kind == "hoyer":
         return left, sparse_step(cells.transposed, right, left, sparseness)
-    return left, step(cells.transposed, right, left)
+    return left, step(cells.transposed, right, left, imagined)
 
 
 def _unit_columns(factor: Array) -> Pair:

@@ -14,6 +14,7 @@ FLOOR = 1e-16
 """A product never lifts an entry from 0, so steps keep entries, and divisors, above this."""
 
 _REPEATS = 4
+_CAUTION = 2.0
 _HALVINGS = 20
 _BLOCK_CELLS = 1 << 16
 _ROWS_AT_ONCE = 256
@@ -80,17 +81,37 @@ class Cells:
         return float(at_stored.sum() + (x * self.totals(y)).sum())
 
 
-def frobenius_step(cells: Cells, x: Array, y: Array) -> Array:
+def caution(cells: Cells, x: Array, y: Array) -> float:
+    """How many imagined cells pull each row of a factor towards the average row.
+
+    Without them, a row with few observed cells fits their noise and predicts wildly. They go with
+    the share of the variance that is unexplained, so an exact fit is left alone.
+    """
+    if not cells.missing:
+        return 0.0
+    observed = cells.stored.data
+    error = np.mean((observed - cells.modelled(x, y)) ** 2)
+    return _CAUTION * float(error / max(observed.var(), error, FLOOR))
+
+
+def frobenius_step(cells: Cells, x: Array, y: Array, imagined: float = 0) -> Array:
     """Lee and Seung's X * A Y / X Y' Y. It is repeated where A Y is the dear part."""
     wanted = cells.values @ y
-    for _ in range(1 if cells.missing else _REPEATS):
-        x = np.maximum(x * wanted / (cells.echo(x, y) + FLOOR**2), FLOOR)
+    if cells.missing:
+        pull = imagined * y.shape[1] * np.mean(y * y, axis=0)
+        gains = (wanted + pull * x.mean(axis=0)) / (cells.echo(x, y) + pull * x + FLOOR**2)
+        return np.maximum(x * gains, FLOOR)
+    gram = y.T @ y
+    for _ in range(_REPEATS):
+        x = np.maximum(x * wanted / (x @ gram + FLOOR**2), FLOOR)
     return x
 
 
-def divergence_step(cells: Cells, x: Array, y: Array) -> Array:
+def divergence_step(cells: Cells, x: Array, y: Array, imagined: float = 0) -> Array:
     """Lee and Seung's X * (A / X Y') Y / 1 Y."""
-    return np.maximum(x * (cells.ratios(x, y) @ y) / (cells.totals(y) + FLOOR**2), FLOOR)
+    pull = imagined * y.mean(axis=0)
+    credited = x * (cells.ratios(x, y) @ y) + pull * x.mean(axis=0)
+    return np.maximum(credited / (cells.totals(y) + pull + FLOOR**2), FLOOR)
 
 
 def ridge_step(cells: Cells, y: Array, regularization: float) -> Array:

@@ -32,9 +32,10 @@ def random_projection(data: Data, *, rank: Rank = 100, seed: Seed = 0) -> Factor
         axes, triangle = np.linalg.qr(random.standard_normal((width, rank)))
         axes *= np.sign(triangle.diagonal())
         stretch = np.sqrt(width / rank)  # k of m orthonormal axes hold k / m of a squared length
-        coordinates = data.operator() @ axes * stretch
+        fold = axes * stretch
+        coordinates = data.operator() @ fold
         details = {"distortion": _distortion(data, coordinates, random)}
-        return factors(data, coordinates, np.ones(rank), axes / stretch, details=details)
+        return factors(data, coordinates, np.ones(rank), axes / stretch, details=details, fold=fold)
 
 
 def _distortion(data: Data, coordinates: Array, random: np.random.Generator) -> float:

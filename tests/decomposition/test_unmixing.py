@@ -13,6 +13,7 @@ from threadpoolctl import threadpool_limits
 
 import netcd
 from netcd.decomposition import ica, lda, nmf, random_projection
+from netcd.decomposition.models import apply
 from netcd.decomposition.non_negative_steps import with_sparseness
 from netcd.errors import UndefinedError, UsageError
 
@@ -161,6 +162,7 @@ def test_lda_recovers_planted_topics_and_agrees_with_scikit_learn(table, parts):
     theirs = LatentDirichletAllocation(4, max_iter=40, random_state=0).fit(counts)
     assert likeness(loadings(result), theirs.components_.T) > 0.9999
     assert likeness(result.coordinates, theirs.transform(counts)) > 0.9999
+    assert np.exp(result.details["log_perplexity"]) == pytest.approx(theirs.bound_, rel=1e-3)
 
 
 def test_ica_unmixes_planted_sources_in_order_of_kurtosis(table):
@@ -240,3 +242,28 @@ def test_more_parts_than_the_data_has_leave_no_nan(table, cells, kind):
         assert np.isfinite(result.values).all()
         assert np.isfinite(loadings(result)).all()
         assert result.details["relative_error"] < 0.95
+
+
+@pytest.mark.parametrize("method", [nmf, lda, ica, random_projection])
+def test_a_model_places_its_own_nodes_again(table, parts, method):
+    cells = 100 * parts[0] @ parts[1].T
+    result = method(table(cells), rank=4)
+    again = apply(table(cells[:9]), model=result).coordinates
+    assert again == pytest.approx(result.coordinates[:9], abs=1e-3 * result.coordinates.max())
+
+
+@pytest.mark.parametrize("kind", ["frobenius", "kl"])
+def test_a_few_noisy_ratings_lead_to_no_wild_predictions(file, kind):
+    random = np.random.default_rng(0)
+    full = np.outer(random.uniform(1, 2, 60), random.uniform(1, 2, 80))
+    seen = (
+        (random.random(full.shape) < 0.1)
+        | np.eye(60, 80, dtype=bool)
+        | np.eye(60, 80, 20, dtype=bool)
+    )
+    stars = full * random.uniform(0.7, 1.3, full.shape)
+    lines = [f"u{i:02},f{j:02},{stars[i, j]}" for i, j in np.argwhere(seen)]
+    edges = file("\n".join(["source,target,stars", *lines]))
+    network = netcd.read(edges=[f"User-RATED->Film={edges}"], weight="stars")
+    result = nmf(network, rank=3, rows="User", absent="missing", kind=kind)
+    assert np.sqrt(np.mean((result.denoised().to_numpy() - full)[~seen] ** 2)) < full.std()
