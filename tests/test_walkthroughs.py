@@ -12,7 +12,7 @@ import sys
 import click
 import pytest
 
-PAGES = ["campaign.md", "recommending.md"]
+PAGES = ["campaign.md", "decompositions.md", "recommending.md"]
 
 
 def steps(page):

@@ -98,7 +98,7 @@ class _FactorsDisplay(Display):
             if values["show"] == "components":
                 _print_components(summary["components"][: output.top])
             else:
-                frame = result.to_frame()
+                frame = _without_idle_columns(result.to_frame())
                 output.show(_narrowed(frame) if isinstance(result, Embedding) else frame, summary)
 
         return show
@@ -135,13 +135,21 @@ def _note(factors: Factors) -> None:
     log.info("Rank %d%s. Weights: %s", factors.values.shape[1], about, ", ".join(weights))
 
 
+def _without_idle_columns(frame: pl.DataFrame) -> pl.DataFrame:
+    """The rows of a two-mode network are of one label, which may be the one without names."""
+    idle = ["label"] if "label" in frame and frame["label"].n_unique() == 1 else []
+    idle += ["name"] if "name" in frame and frame["name"].is_null().all() else []
+    return frame.drop(idle)
+
+
 def _narrowed(frame: pl.DataFrame) -> pl.DataFrame:
     """As many coordinates as the terminal has room for, beside the nodes' keys and names."""
     texts, axes = frame.select(pl.col(pl.String)), frame.select(pl.col(pl.Float64)).columns
     taken = sum(max(map(len, [text.name, *text.head(100).drop_nulls()])) + 3 for text in texts)
     hidden = axes[max(1, (get_terminal_size().columns - taken) // _NUMBER_WIDTH) :]
     if hidden:
-        log.info("%d more coordinates: use -o FILE or a pipe.", len(hidden))
+        shown = len(axes) - len(hidden)
+        log.info("These are %d of %d coordinates: use -o FILE or a pipe.", shown, len(axes))
     return frame.drop(hidden)
 
 
