@@ -15,6 +15,9 @@ from netcd.memory import require_room
 from netcd.network import Array
 from netcd.results import Convergence
 
+_RIDGE = 1e-12
+"""Keeps a step solvable when there are more components than the data has."""
+
 
 class Model(NamedTuple):
     factors: list[Array]
@@ -110,7 +113,7 @@ def _least_squares_sweep(tensor: SparseTensor, factors: list[Array]) -> tuple[Ar
     for mode, (j, k) in enumerate(OTHERS):
         gram = (factors[j].T @ factors[j]) * (factors[k].T @ factors[k])
         product = tensor.matched_product(mode, factors)
-        solved = product @ np.linalg.pinv(gram, rtol=1e-12, hermitian=True)
+        solved = product @ np.linalg.inv(gram + _RIDGE * gram.max() * np.eye(len(gram)))
         weights = np.sqrt(np.einsum("ir,ir->r", solved, solved))
         factors[mode] = solved / np.where(weights, weights, 1)
     # What least squares leaves is at right angles to the model, so the fit is <data, model>.

@@ -42,11 +42,16 @@ def cells_of(network: Network, window: str | None = None) -> Cells:
         raise InputError(f"No edge has a value for {column!r}.")
     if missing:
         log.warning("%s edges have no %r, and are left out.", f"{missing:,}", column)
-    cells = _merged(network, edges.drop_nulls(_SLICE))
+    edges = edges.drop_nulls(_SLICE)
+    values = edges[_SLICE].unique().sort()
+    cells = _merged(network, edges.with_columns(_positions(edges[_SLICE], values)))
     if cells.is_empty():
         raise UndefinedError("All weights are zero, so the tensor is empty.", "Leave out --weight.")
     modes = cells.select(SOURCE, TARGET, _SLICE)
     sources, targets, slices = (mode.unique().sort() for mode in modes)
+    places = [
+        _positions(*pair).to_numpy() for pair in zip(modes, (sources, targets, slices), strict=True)
+    ]
     if len(slices) == 1:
         log.info(
             "Every edge has the same %s, so the tensor is a matrix. "
@@ -54,12 +59,19 @@ def cells_of(network: Network, window: str | None = None) -> Cells:
             third.name,
         )
     return Cells(
-        [(mode.rank("dense") - 1).to_numpy() for mode in modes],
+        places,
         cells[_VALUE].to_numpy(),
         sources.to_numpy(),
         targets.to_numpy(),
-        slices.cast(pl.String).str.replace(r"(:\d\d)\.000000$", "$1").alias(third.name),
+        values.gather(slices)
+        .cast(pl.String)
+        .str.replace(r"(:\d\d)\.000000$", "$1")
+        .alias(third.name),
     )
+
+
+def _positions(column: pl.Series, members: pl.Series) -> pl.Series:
+    return column.replace_strict(members, pl.int_range(len(members), dtype=pl.UInt32, eager=True))
 
 
 def _third_mode(network: Network, window: str | None) -> pl.Series:
@@ -102,7 +114,8 @@ def _merged(network: Network, edges: pl.DataFrame) -> pl.DataFrame:
         )
     # Ordered by value too, so that sums round alike under any order of rows.
     edges = edges.sort(SOURCE, TARGET, _SLICE, _VALUE)
-    first = edges.select(pl.struct(SOURCE, TARGET, _SLICE).is_first_distinct()).to_series()
+    cell = pl.col(SOURCE, TARGET, _SLICE)
+    first = edges.select(pl.any_horizontal(cell.ne_missing(cell.shift()))).to_series()
     combine = {"sum": np.add, "count": np.add, "min": np.minimum}.get(network.parallel, np.maximum)
     values = combine.reduceat(edges[_VALUE].to_numpy(), np.flatnonzero(first))
     if (repeats := edges.height - len(values)) and not network.weighted:

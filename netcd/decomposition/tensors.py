@@ -43,6 +43,7 @@ _NEGLIGIBLE = 1e-9
 @contextmanager
 def _on_one_blas_thread() -> Iterator[None]:
     """BLAS's rounding changes with its number of threads."""
+    import scipy.linalg  # noqa: F401  (the kernels' BLAS must be loaded before it can be limited)
     from threadpoolctl import threadpool_limits
 
     with threadpool_limits(1):

@@ -4,11 +4,14 @@ The entries come grouped by the remaining mode: those of slice i lie from `indpt
 `indptr[i + 1]`, at places (j, k) in the other two. Both kernels add to rows `start:stop` of `out`.
 """
 
+import numpy as np
 from numba import njit
 
 from netcd.kernels.job import Array
 
 Slices = tuple[Array, Array, Array, Array]
+
+_BLOCK = 64
 
 
 @njit(cache=True, nogil=True)
@@ -26,10 +29,19 @@ def matched_columns(slices: Slices, b: Array, c: Array, out: Array, start: int, 
 def all_columns(slices: Slices, b: Array, c: Array, out: Array, start: int, stop: int) -> None:
     """out[i, q, r] += x[i, j, k] b[j, q] c[k, r]: the unfolding times the Kronecker product."""
     indptr, js, ks, values = slices
+    # Rows are fetched a block at a time, so that the waits for memory overlap.
+    left, right = np.empty((_BLOCK, b.shape[1])), np.empty((_BLOCK, c.shape[1]))
+    block = np.empty(out.shape[1:])
     for i in range(start, stop):
-        for entry in range(indptr[i], indptr[i + 1]):
-            j, k = js[entry], ks[entry]
-            for q in range(b.shape[1]):
-                scaled = values[entry] * b[j, q]
+        for first in range(indptr[i], indptr[i + 1], _BLOCK):
+            count = min(_BLOCK, indptr[i + 1] - first)
+            for n in range(count):
+                j, k, value = js[first + n], ks[first + n], values[first + n]
+                for q in range(b.shape[1]):
+                    left[n, q] = value * b[j, q]
                 for r in range(c.shape[1]):
-                    out[i, q, r] += scaled * c[k, r]
+                    right[n, r] = c[k, r]
+            np.dot(left[:count].T, right[:count], block)
+            for q in range(b.shape[1]):
+                for r in range(c.shape[1]):
+                    out[i, q, r] += block[q, r]

@@ -1,8 +1,11 @@
 import logging
 import tracemalloc
+from dataclasses import replace
+from datetime import time
 from itertools import pairwise
 
 import numpy as np
+import polars as pl
 import pytest
 
 import netcd
@@ -205,7 +208,7 @@ def test_a_slice_is_the_adjacency_matrix_of_its_edges(file, directed, options):
     ],
 )
 def test_times_fall_into_windows(file, times, window, starts):
-    path = file("\n".join(["source,target,at", *(f"a,b,{time}" for time in times)]))
+    path = file("\n".join(["source,target,at", *(f"a,b,{at}" for at in times)]))
     assert cells_of(netcd.read(path, time="at"), window).slices.to_list() == starts
 
 
@@ -284,3 +287,19 @@ def test_two_sides_make_a_rectangle_whichever_way_their_edges_are_stored(db):
     db.query("CREATE (:A {id: '1'})-[:X]->(b:B {id: '2'})-[:Y]->(:A {id: '3'})", write=True)
     network = db.project(keys="id", directed=False)
     assert cells(network) == {("A:1", "B:2", "X"): 1, ("A:3", "B:2", "Y"): 1}
+
+
+@pytest.mark.parametrize(
+    ("values", "slices"),
+    [
+        ([True, False], ["false", "true"]),
+        ([10, 9], ["9", "10"]),
+        ([0.5, None], ["0.5"]),
+        ([["y", "x"], []], ["x", "y"]),
+        ([time(9, 30), time(8)], ["08:00:00", "09:30:00"]),
+    ],
+)
+def test_a_property_of_any_kind_gives_slices_in_its_own_order(file, values, slices):
+    network = netcd.read(file("source,target,k\na,b,1\nb,c,2"), edge_attributes="k")
+    network = replace(network, edges=network.edges.with_columns(pl.Series("k", values)))
+    assert cells_of(network).slices.to_list() == slices
