@@ -22,8 +22,8 @@ from netcd.decomposition.singular import truncated
 from netcd.tables import KEY
 
 RANK = 50
-ACCURACY = 1e-6
-"""The greatest relative error of any singular value."""
+ACCURACY, ROUGH = 1e-12, 1e-6
+"""The greatest relative error of any singular value: netcd's own, and one for an aside."""
 MOST_GROWTH = 15
 
 
@@ -48,25 +48,28 @@ def compare(name: str, full: bool) -> Row:
     matrix = attribute_matrix(network, ["features"]).values
     exact = fitted(matrix, algorithm="arpack")
 
-    def accurate(values: np.ndarray) -> bool:
-        return np.abs(values / exact - 1).max() <= ACCURACY
+    def accurate(values: np.ndarray, accuracy: float = ACCURACY) -> bool:
+        return np.abs(values / exact - 1).max() <= accuracy
 
-    def cheapest(calls: list[Callable[[], np.ndarray]]) -> Time:
+    def cheapest(calls: list[Callable[[], np.ndarray]], accuracy: float = ACCURACY) -> Time:
         for call in calls:
             seconds, values = timed(call, patience=1)
-            if accurate(values):
+            if accurate(values, accuracy):
                 return Time(seconds)
         return Time(seconds, STOPPED)
 
     seconds, (_, values, _) = timed(lambda: truncated(data, RANK))
     assert accurate(values)
     whole = timed(lambda: netcd.decomposition.svd(network, attributes="features", rank=RANK))[0]
-    arpack = [partial(fitted, matrix, algorithm="arpack", tol=tol) for tol in (1e-2, 1e-3, 0)]
-    randomized = [partial(fitted, matrix, n_iter=rounds) for rounds in (5, 10, 20, 40)]
+    arpack = [
+        partial(fitted, matrix, algorithm="arpack", tol=tol) for tol in (0.3, 0.1, 0.03, 0.01, 0)
+    ]
+    randomized = [partial(fitted, matrix, n_iter=rounds) for rounds in (5, 20)]
     return {
         "netcd": Time(seconds),
         "scikit-learn, ARPACK": cheapest(arpack),
         "scikit-learn, randomized": cheapest(randomized),
+        "ARPACK, to 6 digits": cheapest(arpack, ROUGH),
         "netcd, from attributes": Time(whole),
     }
 
@@ -94,9 +97,8 @@ def growth() -> str:
 
 
 PEERS = ["scikit-learn, ARPACK", "scikit-learn, randomized"]
-SECTIONS = [
-    Section("svd", ["facebook-pages"], compare, PEERS, 1, 1, "s", ["netcd, from attributes"])
-]
+ASIDES = ["ARPACK, to 6 digits", "netcd, from attributes"]
+SECTIONS = [Section("svd", ["facebook-pages"], compare, PEERS, 1, 1, "s", ASIDES)]
 
 if __name__ == "__main__":
     logging.disable(logging.WARNING)

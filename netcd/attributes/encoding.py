@@ -51,9 +51,10 @@ def kind_of(nodes: pl.DataFrame, name: str) -> Kind:
 
 def is_free_text(column: pl.Series) -> bool:
     """Whether it has spaces and seldom repeats, as titles do."""
+    if column.dtype != pl.String:
+        return False
     text = column.drop_nulls()
-    varied = text.dtype == pl.String and 2 * text.n_unique() > len(text)
-    return varied and text.str.contains(r"\S\s+\S").any()
+    return 2 * text.n_unique() > len(text) and text.str.contains(r"\S\s+\S").any()
 
 
 class Encoder:

@@ -1,5 +1,6 @@
 """A fitted decomposition, which places nodes that it has not seen."""
 
+import logging
 from dataclasses import replace
 from os import PathLike
 from typing import Annotated
@@ -8,18 +9,24 @@ import numpy as np
 
 from netcd.attributes.options import Imputation
 from netcd.decomposition.assembling import factors
+from netcd.decomposition.data import Data
 from netcd.decomposition.folding import folded
 from netcd.decomposition.model_files import Model, read_model, write_model
 from netcd.decomposition.singular import one_blas_thread
 from netcd.decomposition.sources import Attributes
 from netcd.errors import UsageError
 from netcd.method import method
-from netcd.network import Network
+from netcd.network import Array, Network
 from netcd.parameters import Help
 from netcd.results import Factors
 
+log = logging.getLogger(__name__)
+
+_CHECKED_ROWS = 200
+_NOTICEABLE = 0.02
+
 Fitted = Annotated[
-    str | PathLike[str] | Factors, Help("A file that --save-model wrote.", metavar="FILE")
+    str | PathLike[str] | Factors | None, Help("A file that --save-model wrote.", metavar="FILE")
 ]
 Impute = Annotated[
     Imputation | None,
@@ -35,13 +42,15 @@ def save_model(result: Factors, path: str | PathLike[str]) -> None:
 
 
 @method(weights="signed")
-def apply(network: Network, *, model: Fitted, impute: Impute = None) -> Factors:
+def apply(network: Network, *, model: Fitted = None, impute: Impute = None) -> Factors:
     """Place nodes among the components of a saved model.
 
     They are encoded, filled in and scaled as the model's own nodes were. Categories, words and
     neighbours that it has not seen are left out. From the database, bring its attributes with
     --attributes.
     """
+    if model is None:
+        raise UsageError("apply needs a model.", "Add --model FILE, which --save-model wrote.")
     fitted = _model_of(model) if isinstance(model, Factors) else read_model(model)
     recipe, weights, right = fitted.recipe, fitted.weights, fitted.right
     if impute and not isinstance(recipe.source, Attributes):
@@ -65,4 +74,20 @@ def _model_of(result: Factors) -> Model:
         )
     [columns] = result.loadings.values()
     name = result.details.get("model", name)
-    return Model(name, data.recipe, result.weights, columns.values, result.fold)
+    model = Model(name, data.recipe, result.weights, columns.values, result.fold)
+    _compare_placings(model, data, result.coordinates)
+    return model
+
+
+def _compare_placings(model: Model, data: Data, coordinates: Array) -> None:
+    """A method may place new rows by a simpler rule than the one that fitted its own."""
+    some = slice(None, None, max(1, data.shape[0] // _CHECKED_ROWS))
+    sample = replace(data, values=data.values[some], rows=data.rows[some])
+    gap = np.linalg.norm(folded(sample, model.weights, model.right, model.fold) - coordinates[some])
+    if (share := gap / (np.linalg.norm(coordinates[some]) or 1)) > _NOTICEABLE:
+        log.warning(
+            "The model places the nodes of %s about %.0f%% away from their fitted coordinates. "
+            "To compare new nodes with them, apply it to both.",
+            model.method,
+            100 * share,
+        )

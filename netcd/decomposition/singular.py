@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from netcd.decomposition.data import Data
+from netcd.decomposition.lanczos import leading_vectors
 from netcd.executor import spans
 from netcd.matrices.eigenpairs import _Search, _with_fixed_signs
 from netcd.memory import require_room
@@ -18,7 +19,10 @@ if TYPE_CHECKING:
 _NARROW = 60
 _CELLS_AT_ONCE = 1 << 22
 _TOLERANCE, _MOST_RESTARTS = 1e-9, 1000
+_QUICK_TOLERANCE = 1e-7
+"""Of the residuals. The error of the values is about its square."""
 _LIFT = 1e-5
+_WELL_CONDITIONED = 1e-4
 _NEGLIGIBLE = 1e-12
 
 
@@ -74,8 +78,12 @@ def _of_tall(operator: "LinearOperator", rank: int) -> tuple[Array, Array, Array
         basis = np.linalg.eigh(_gram(operator))[1][:, -rank:]
     else:
         basis = np.eye(width)
-    # A'A squares the condition, so the values come from A itself, within the space that it gave.
-    left, values, turn = np.linalg.svd(operator @ basis, full_matrices=False)
+    images = operator @ basis
+    squares, turn = np.linalg.eigh(images.T @ images)
+    if squares[0] > _WELL_CONDITIONED * squares[-1]:
+        values, turn = np.sqrt(squares[::-1][:rank]), turn[:, ::-1][:, :rank]
+        return images @ (turn / values), values, basis @ turn
+    left, values, turn = np.linalg.svd(images, full_matrices=False)  # squares lose small values
     return left[:, :rank], values[:rank], basis @ turn[:rank].T
 
 
@@ -87,18 +95,20 @@ def _gram(operator: "LinearOperator") -> Array:
 
 def _by_lanczos(operator: "LinearOperator", rank: int) -> Array:
     """The leading eigenvectors of A'A, with every copy of a repeated value."""
-    forward, backward, width = operator.matvec, operator.rmatvec, operator.shape[1]
+    transpose, width = operator.H, operator.shape[1]
     probe, size = np.random.default_rng(0).standard_normal(width), 0.0
     for _ in range(3):
-        probe = backward(forward(probe / np.linalg.norm(probe)))
+        probe = transpose @ (operator @ (probe / np.linalg.norm(probe)))
         if not (size := np.abs(probe).max()):
             return np.eye(width, rank)
         probe = probe / size
     size *= np.linalg.norm(probe)
 
-    def product(vector: Array) -> Array:
+    def product(vectors: Array) -> Array:
         """Lifted, since the tolerance is relative and data of low rank has eigenvalues of 0."""
-        image: Array = backward(forward(vector)) / size + _LIFT * vector
+        image: Array = transpose @ (operator @ vectors) / size + _LIFT * vectors
         return image
 
+    if (found := leading_vectors(product, width, rank, _QUICK_TOLERANCE)) is not None:
+        return found
     return _Search(product, width, _MOST_RESTARTS).leading(rank, _TOLERANCE)

@@ -4,6 +4,7 @@ import numpy as np
 import polars as pl
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
+from scipy.optimize import nnls
 from scipy.sparse import block_diag, csr_array, issparse, random_array
 from scipy.sparse.linalg import aslinearoperator
 from scipy.stats import zscore
@@ -77,14 +78,16 @@ def test_the_command_gives_the_entropy_of_the_whole_spectrum(cli, file):
     "matrix",
     [
         sparse_cells(),
-        sparse_cells().T,
+        sparse_cells(400, 300).T,
         block_diag([sparse_cells(20, 12)] * 12).toarray(),
+        block_diag([sparse_cells(300, 200)] * 3).toarray(),
+        block_diag([sparse_cells(150, 100)] * 6).toarray(),
         np.eye(200),
         np.outer(np.arange(100), np.arange(120)),
         np.zeros((80, 90)),
         sparse_cells() * 1e-30,
     ],
-    ids=["tall", "wide", "repeated", "identity", "rank one", "zero", "tiny"],
+    ids=["tall", "wide", "repeated", "thrice", "six times", "identity", "rank one", "zero", "tiny"],
 )
 def test_truncation_agrees_with_lapack_on_any_number_of_threads(matrix):
     operator, expected = aslinearoperator(csr_array(matrix * 1.0)), np.linalg.svd(matrix)[1][:15]
@@ -212,14 +215,13 @@ def test_new_nodes_may_lack_attributes_and_bring_unseen_categories(nodes, caplog
         apply(nodes(age=["old"], town=["Rome"]), model=result)
 
 
-def test_a_rule_can_place_new_nodes_in_non_negative_parts(nodes, tmp_path):
-    from scipy.optimize import nnls
-
+def test_a_rule_can_place_new_nodes_in_non_negative_parts(nodes, tmp_path, caplog):
     network = nodes(v=REFERENCE.tolist())
     result = svd(network, rank=3)
     save_model(replace(result, fold="nnls"), tmp_path / "model")
     expected = [nnls(result.loadings["attributes"].values, row)[0] for row in REFERENCE]
     assert_allclose(apply(network, model=tmp_path / "model").coordinates, expected, atol=1e-10)
+    assert "away from their fitted coordinates" in caplog.text
     with pytest.raises(UsageError, match="svd cannot place new nodes"):
         save_model(replace(result, fold=None), tmp_path / "other")
 
