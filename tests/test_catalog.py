@@ -3,6 +3,7 @@
 import inspect
 import random
 from dataclasses import replace
+from functools import partial
 
 import polars as pl
 import pytest
@@ -28,7 +29,12 @@ NETWORKS = {
     "looped": ([*RING, "a,a,1"], {"directed": False}),
     "two sides": (["a,x,1", "b,x,2", "b,y,1", "c,y,3"], {"directed": False, "weight": "w"}),
 }
+ARGUMENTS = {
+    "decomposition.feature-ranking": {"classes": "size"},
+    "decomposition.split-v": {"classes": "size"},
+}
 REFUSED = {
+    "decomposition.apply": NETWORKS.keys(),
     "matrices.biadjacency": NETWORKS.keys() - {"two sides"},
     "matrices.commute-time": {"disconnected"},
 }
@@ -45,14 +51,15 @@ def read(file, rows, options):
 @pytest.mark.parametrize("name", METHODS)
 def test_a_method_answers_alike_under_any_row_order_and_thread_count(name, kind, file):
     rows, options = NETWORKS[kind]
+    method = partial(METHODS[name], **ARGUMENTS.get(name, {}))
     try:
         with netcd.running(threads=1):
-            result = METHODS[name](read(file, rows, options))
+            result = method(read(file, rows, options))
     except netcd.NetcdError as error:
         assert kind in {"one node", *REFUSED.get(name, ())}, error  # noqa: PT017
         return
     with netcd.running(threads=3):
-        again = METHODS[name](read(file, random.Random(1).sample(rows, len(rows)), options))
+        again = method(read(file, random.Random(1).sample(rows, len(rows)), options))
     frame = result.to_frame()
     assert frame.equals(again.to_frame())
     assert all(c.is_finite().all() and not c.has_nulls() for c in frame if c.dtype == pl.Float64)

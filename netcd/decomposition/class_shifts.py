@@ -21,7 +21,7 @@ _NEGLIGIBLE = 1e-9
 
 
 @by_class
-def split_v(rows: Classified, *, rank: Dimensions = 3) -> Table:
+def split_v(known: Classified, *, rank: Dimensions = 3) -> Table:
     """Rank attributes by how far they move between the decompositions of two classes.
 
     Each class's SVD places the attributes at V S, over the root of its size. One placing is
@@ -29,18 +29,18 @@ def split_v(rows: Classified, *, rank: Dimensions = 3) -> Table:
     what an attribute goes with, even at the same mean. Of more than two classes, each is set
     against the rest, and `class` is the one in which the attribute moves most.
     """
-    count = len(rows.names) if len(rows.names) > 2 else 1
+    count = len(known.names) if len(known.names) > 2 else 1
     movements = []
     with one_blas_thread(), tracking("Decomposing classes", count) as advance:
         for code in range(count):
-            inside = rows.codes == code
-            movements.append(_movements(*(_places(rows.data, s, rank) for s in (inside, ~inside))))
+            inside = known.codes == code
+            movements.append(_movements(*(_places(known.data, s, rank) for s in (inside, ~inside))))
             advance(1)
     moved = rounded(np.array(movements))
     frame = pl.DataFrame({"attribute": np.arange(moved.shape[1]), "movement": moved.max(axis=0)})
     if count > 1:
-        frame = frame.with_columns(rows.names.gather(moved.argmax(axis=0)).alias("class"))
-    return rows.table(frame.sort("movement", descending=True, maintain_order=True))
+        frame = frame.with_columns(known.names.gather(moved.argmax(axis=0)).alias("class"))
+    return known.table(frame.sort("movement", descending=True, maintain_order=True))
 
 
 def _places(data: Data, chosen: Array, rank: int) -> Array:

@@ -23,16 +23,16 @@ _NEGLIGIBLE = 1e-12
 
 
 @by_class
-def feature_ranking(rows: Classified, *, bins: Bins = 10) -> Table:
+def feature_ranking(known: Classified, *, bins: Bins = 10) -> Table:
     """Rank attributes by what they tell of a class, taking the best for each class in turn.
 
     So no class is left out, however far down the list is cut. `information` is the mutual
     information, in nats, with being in that `class` or not, and `overall` that with all classes.
     Zero is a value of its own; more than `bins` others are cut into groups of equal size.
     """
-    counts, owners = _contingency(rows, bins)
-    sizes, width = np.bincount(rows.codes), rows.data.shape[1]
-    levels, n = counts.sum(axis=1), len(rows.codes)
+    counts, owners = _contingency(known, bins)
+    sizes, width = np.bincount(known.codes), known.data.shape[1]
+    levels, n = counts.sum(axis=1), len(known.codes)
 
     def summed(terms: Array) -> Array:
         sums = np.bincount(owners, terms, width)
@@ -47,11 +47,11 @@ def feature_ranking(rows: Classified, *, bins: Bins = 10) -> Table:
     classes, attributes = _in_turn(information)
     frame = {
         "attribute": attributes,
-        "class": rows.names.gather(classes),
+        "class": known.names.gather(classes),
         "information": information[classes, attributes],
         "overall": summed(overall)[attributes],
     }
-    return rows.table(pl.DataFrame(frame))
+    return known.table(pl.DataFrame(frame))
 
 
 def _terms(joint: Array, levels: Array, size: int, n: int) -> Array:
@@ -61,21 +61,21 @@ def _terms(joint: Array, levels: Array, size: int, n: int) -> Array:
     return np.asarray(rel_entr(joint / n, levels / n * (size / n)))
 
 
-def _contingency(rows: Classified, bins: int) -> tuple[Array, Array]:
+def _contingency(known: Classified, bins: int) -> tuple[Array, Array]:
     """A count for each level of each attribute and each class, and each level's attribute."""
-    cells = csc_array(rows.data.values, copy=True)
+    cells = csc_array(known.data.values, copy=True)
     cells.eliminate_zeros()
-    width, classes = cells.shape[1], len(rows.names)
+    width, classes = cells.shape[1], len(known.names)
     columns = np.repeat(np.arange(width), np.diff(cells.indptr))
     order = np.lexsort((cells.data, columns))
     starts = _level_starts(cells.data[order], columns, cells.indptr, bins)
     count = int(starts.sum())
     require_room("The counts", (count + width) * classes, 40, "Lower --bins.")
 
-    codes = rows.codes[cells.indices[order]]
+    codes = known.codes[cells.indices[order]]
     stored = np.bincount((np.cumsum(starts) - 1) * classes + codes, minlength=count * classes)
     filled = np.bincount(columns * classes + codes, minlength=width * classes)
-    zeros = np.bincount(rows.codes) - filled.reshape(width, classes)
+    zeros = np.bincount(known.codes) - filled.reshape(width, classes)
     return np.vstack([zeros, stored.reshape(count, classes)]), np.r_[:width, columns[starts]]
 
 
