@@ -47,6 +47,7 @@ if TYPE_CHECKING:
     from netcd.results import (
         EdgeScores,
         Embedding,
+        Factors,
         Links,
         Matrix,
         NodeScores,
@@ -64,6 +65,7 @@ __all__ = [
     "Database",
     "EdgeScores",
     "Embedding",
+    "Factors",
     "Links",
     "Matrix",
     "NetcdError",
@@ -116,6 +118,7 @@ _HOMES = {
     "results": [
         "EdgeScores",
         "Embedding",
+        "Factors",
         "Links",
         "Matrix",
         "NodeScores",
