@@ -1,3 +1,7 @@
 """Search and summarise the text on nodes."""
 
-__all__: list[str] = []
+from netcd.text.discovery import discover
+from netcd.text.searching import search
+from netcd.text.summaries import summarize
+
+__all__ = ["discover", "search", "summarize"]

@@ -1,0 +1,53 @@
+import pytest
+
+from netcd.errors import InputError, UsageError
+from netcd.text import discover
+
+
+@pytest.fixture
+def planted(texts, about):
+    """Texts on `anchor` touch on tides or moss, which have texts of their own. Others are apart."""
+    near = [f"anchor {about(topic, 4)}" for topic in ("tide", "moss") for _ in range(8)]
+    kinds = [topic for topic in ("tide", "moss", "iron", "wool", "clay") for _ in range(15)]
+    return texts(*near, *(about(kind, 4) for kind in kinds), kind=["anchor"] * 16 + kinds)
+
+
+def test_the_topics_next_to_the_known_one_are_found_and_no_others(planted):
+    result = discover(planted, known="Anchor", text="body")
+    kinds = dict(zip(planted.ids, planted.nodes["kind"], strict=True))
+    found = []
+    for _, cluster in result.to_frame().group_by("cluster"):
+        terms = cluster["terms"][0]
+        (topic,) = {term[:4] for term in terms} | {kinds[node] for node in cluster["node"]}
+        assert len(set(terms)) == 3
+        assert cluster["rank"].to_list() == [1, 2, 3, 4, 5]
+        assert cluster["score"].round(8).is_sorted(descending=True)
+        found.append(topic)
+    assert sorted(found) == ["moss", "tide"]
+    assert {term[:4] for term in result.summary["closure"]} == {"moss", "tide"}
+
+
+def test_no_node_holds_a_known_term_or_is_listed_twice(planted):
+    frame = discover(
+        planted, known=["anchor", "tide0"], text="body", k=4, per_cluster=99
+    ).to_frame()
+    bodies = dict(zip(planted.ids, planted.nodes["body"], strict=True))
+    assert 2 <= frame["cluster"].n_unique() <= 4
+    assert frame["node"].is_unique().all()
+    for node, terms in frame.select("node", "terms").rows():
+        assert {"anchor", "tide0"}.isdisjoint([*bodies[node].split(), *terms])
+        assert set(terms) & set(bodies[node].split())
+
+
+def test_a_dead_end_gives_no_rows_and_says_so(texts, caplog):
+    frame = discover(texts("anchor chain", "moss"), known="anchor", text="body").to_frame()
+    assert frame.is_empty()
+    assert frame.columns == ["cluster", "terms", "node", "rank", "score"]
+    assert "Nothing leads from these terms" in caplog.text
+
+
+def test_it_needs_a_term_that_some_node_holds(planted):
+    with pytest.raises(UsageError, match="--known"):
+        discover(planted, known=[], text="body")
+    with pytest.raises(InputError, match="Did you mean 'anchor'"):
+        discover(planted, known="ankhor", text="body")
