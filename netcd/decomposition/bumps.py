@@ -1,0 +1,102 @@
+"""Kolda and O'Leary's semidiscrete decomposition of a matrix that is known by its products.
+
+A ~ sum of d x y', with entries of x and y in {-1, 0, 1}. Each term, a bump, is taken from the
+residual R by choosing in turn the best x for y and the best y for x. R is never formed.
+"""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from netcd.decomposition.singular import one_blas_thread
+from netcd.executor import tracking
+from netcd.memory import require_room
+from netcd.network import Array
+
+_LEAST_PROGRESS = 0.01
+"""A bump is finished when a round improves it by less than this share, as in the paper."""
+ROUNDING = 1e-13
+"""The share of the matrix's square below which a bump would fit only rounding errors."""
+
+
+class Products(NamedTuple):
+    rows: int
+    times: Callable[[Array], Array]
+    transpose_times: Callable[[Array], Array]
+    column_squares: Array
+
+
+class Bumps(NamedTuple):
+    """X and Y have a column for each bump."""
+
+    x: Array
+    heights: Array
+    y: Array
+
+    @property
+    def bumpiness(self) -> Array:
+        return np.einsum("ik,k->i", np.abs(self.x), self.heights)
+
+    def paths(self, depth: int) -> list[str]:
+        """Each row's way down the ternary tree, such as P0N for +1, 0, -1.
+
+        A spreadsheet would take the signs themselves for a formula.
+        """
+        letters = np.array(["N", "0", "P"])[self.x[:, :depth].astype(int) + 1]
+        return ["".join(row) for row in letters.tolist()]
+
+
+def best_signs(values: Array) -> tuple[Array, float]:
+    """The ternary x that maximises (x' values)^2 / x'x, and that maximum.
+
+    It holds the signs of the J largest values, so only J is to be chosen.
+    """
+    sizes = np.abs(values)
+    falling = np.sort(sizes)[::-1]
+    gains = falling.cumsum() ** 2 / np.arange(1.0, len(values) + 1)
+    last = gains.argmax()
+    return np.sign(values) * (sizes >= falling[last]), float(gains[last])
+
+
+def find_bumps(matrix: Products, rank: int) -> Bumps:
+    """`rank` bumps, or fewer if they are exact, by falling height times number of columns."""
+    squares = matrix.column_squares.copy()
+    require_room(f"Rank {rank}", rank * (matrix.rows + len(squares)), 40, "Lower --rank.")
+    floor = ROUNDING * squares.sum()
+    xs, heights, ys = np.zeros((rank, matrix.rows)), np.zeros(rank), np.zeros((rank, len(squares)))
+    found = 0
+    with one_blas_thread(), tracking("Finding bumps", rank) as advance:
+        while found < rank and squares.max() > floor:
+            x, y, along = _next_bump(matrix, xs[:found], heights[:found], ys[:found], squares)
+            height = along @ y / ((x @ x) * (y @ y))
+            squares -= height * y * (2 * along - height * y * (x @ x))
+            xs[found], heights[found], ys[found] = x, height, y
+            found += 1
+            advance(1)
+    return _in_order(xs[:found], heights[:found], ys[:found])
+
+
+def _next_bump(
+    matrix: Products, xs: Array, heights: Array, ys: Array, squares: Array
+) -> tuple[Array, Array, Array]:
+    """x, y and R'x, starting from the longest column of R."""
+    y = np.zeros(len(squares))
+    y[squares.argmax()] = 1
+    before = 0.0
+    while True:
+        x, _ = best_signs(matrix.times(y) - (heights * (ys @ y)) @ xs)
+        along = matrix.transpose_times(x) - (heights * (xs @ x)) @ ys
+        previous = y
+        y, gain = best_signs(along)
+        gain /= x @ x
+        if gain <= before * (1 + _LEAST_PROGRESS) or np.array_equal(y, previous):
+            return x, y, along
+        before = gain
+
+
+def _in_order(xs: Array, heights: Array, ys: Array) -> Bumps:
+    """Sort the bumps, and give each the sign that makes its first column positive."""
+    order = np.argsort(-heights * np.count_nonzero(ys, axis=1), kind="stable")
+    signs = ys[order, (ys != 0).argmax(axis=1)[order]]
+    return Bumps(xs[order].T * signs + 0.0, heights[order], ys[order].T * signs + 0.0)

@@ -1,0 +1,47 @@
+"""Principal direction divisive partitioning."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from netcd.decomposition.data import Data
+from netcd.decomposition.declaring import Rank, decomposes
+from netcd.decomposition.row_trees import Leaf, grown, leaf_factors
+from netcd.decomposition.singular import truncated
+from netcd.network import Array
+from netcd.results import Factors
+
+_ROUNDING = 1e-12
+"""Rows that lie on the cut go left, whichever way they were rounded."""
+
+
+@decomposes(centred=True)
+def pddp(data: Data, *, rank: Rank = 10) -> Factors:
+    """Split the nodes into `rank` clusters, each time across the direction of most variance.
+
+    The cluster with the most scatter is cut at its mean. A cluster's label is its path in the
+    binary tree, such as LRR, and its component is how its mean differs from that of all nodes.
+
+    Boley, Principal direction divisive partitioning (1998).
+    """
+
+    def part(members: Array) -> Data:
+        return replace(data, values=data.values[members], rows=data.rows[members])
+
+    def leaf(path: str, members: Array) -> Leaf:
+        own = part(members)
+        mean = own.operator().rmatvec(np.ones(len(members))) / len(members)
+        scatter = np.square(own.centred().row_norms()).sum()
+        varied = (own.values.max(axis=0) != own.values.min(axis=0)).sum()
+        return Leaf(path, members, mean, scatter if varied else 0)
+
+    def split(whole: Leaf) -> list[Leaf]:
+        along = truncated(part(whole.members).centred(), 1)[0][:, 0]
+        right = along > _ROUNDING
+        return [
+            leaf(whole.path + "L", whole.members[~right]),
+            leaf(whole.path + "R", whole.members[right]),
+        ]
+
+    leaves = grown(leaf("", np.arange(data.shape[0])), split, lambda some: len(some) >= rank)
+    return leaf_factors(data, leaves, rank)
