@@ -7,7 +7,7 @@ from scipy.sparse import csr_array
 
 from netcd.decomposition.data import Data
 from netcd.decomposition.declaring import Rank, decomposes
-from netcd.decomposition.row_trees import Leaf, grown, leaf_factors
+from netcd.decomposition.row_trees import Leaf, grown, leaf_factors, require_leaf_room
 from netcd.network import Array
 from netcd.results import Factors
 
@@ -17,12 +17,14 @@ def binary(data: Data, *, rank: Rank = 10) -> Factors:
     """Find `rank` patterns in yes-or-no data, and give each node one of them or none.
 
     Rows are split into those that hold a pattern and those that do not, and each side again,
-    always where the Hamming distance to the data falls most. Any value but zero is a yes.
-    A cluster's label is its path in the binary tree, such as NNY.
+    always where the Hamming distance to the data falls most. Then each node moves to the nearest
+    pattern. Any value but zero is a yes. A cluster's label is its path in the binary tree, such
+    as NNY.
 
     Koyuturk and Grama, PROXIMUS (2003).
     """
     data.require_non_negative("The binary decomposition")
+    require_leaf_room(data, rank)
     cells = csr_array(data.values > 0, dtype=np.float64)
     halves: dict[str, Array] = {}
 
@@ -44,7 +46,27 @@ def binary(data: Data, *, rank: Rank = 10) -> Factors:
         return sum(bool(one.pattern.any()) for one in leaves) >= rank
 
     leaves = grown(leaf("", np.arange(data.shape[0])), split, enough)
-    return leaf_factors(replace(data, values=cells, shift=None), leaves, rank)
+    return leaf_factors(replace(data, values=cells, shift=None), _settled(cells, leaves), rank)
+
+
+def _settled(cells: csr_array, leaves: list[Leaf]) -> list[Leaf]:
+    """Move rows to nearer patterns, and patterns to their rows' majority, until neither moves.
+
+    An early split has to place rows whose own pattern has not been found yet.
+    """
+    rows = np.arange(cells.shape[0])
+    homes, patterns = np.empty_like(rows), np.array([leaf.pattern for leaf in leaves])
+    for k, leaf in enumerate(leaves):
+        homes[leaf.members] = k
+    while True:
+        nearness = 2 * (cells @ patterns.T) - patterns.sum(axis=1)
+        moving = nearness.max(axis=1) > nearness[rows, homes]
+        if not moving.any():
+            break
+        homes[moving] = nearness[moving].argmax(axis=1)
+        members = csr_array((np.ones(len(rows)), (homes, rows)), shape=(len(leaves), len(rows)))
+        patterns = _majority((members @ cells).toarray(), members.sum(axis=1)[:, None])
+    return [Leaf(leaves[k].path, rows[homes == k], patterns[k], 0) for k in np.unique(homes)]
 
 
 def _holders(cells: csr_array, counts: Array) -> tuple[Array, float]:
@@ -68,7 +90,7 @@ def _holders(cells: csr_array, counts: Array) -> tuple[Array, float]:
         holds ^= moving
 
 
-def _majority(counts: Array, size: int) -> Array:
+def _majority(counts: Array, size: Array | int) -> Array:
     return (2 * counts > size).astype(np.float64)
 
 

@@ -4,9 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
+from netcd.attributes.scaling import extremes
 from netcd.decomposition.data import Data
 from netcd.decomposition.declaring import Rank, decomposes
-from netcd.decomposition.row_trees import Leaf, grown, leaf_factors
+from netcd.decomposition.row_trees import Leaf, grown, leaf_factors, require_leaf_room
 from netcd.decomposition.singular import truncated
 from netcd.network import Array
 from netcd.results import Factors
@@ -24,6 +25,7 @@ def pddp(data: Data, *, rank: Rank = 10) -> Factors:
 
     Boley, Principal direction divisive partitioning (1998).
     """
+    require_leaf_room(data, rank)
 
     def part(members: Array) -> Data:
         return replace(data, values=data.values[members], rows=data.rows[members])
@@ -32,12 +34,14 @@ def pddp(data: Data, *, rank: Rank = 10) -> Factors:
         own = part(members)
         mean = own.operator().rmatvec(np.ones(len(members))) / len(members)
         scatter = np.square(own.centred().row_norms()).sum()
-        varied = (own.values.max(axis=0) != own.values.min(axis=0)).sum()
+        varied = np.not_equal(*extremes(own.values)).any()
         return Leaf(path, members, mean, scatter if varied else 0)
 
     def split(whole: Leaf) -> list[Leaf]:
         along = truncated(part(whole.members).centred(), 1)[0][:, 0]
         right = along > _ROUNDING
+        if right.all() or not right.any():  # the rows differ only in their last digit
+            return [whole._replace(promise=0)]
         return [
             leaf(whole.path + "L", whole.members[~right]),
             leaf(whole.path + "R", whole.members[right]),

@@ -22,6 +22,10 @@ class Leaf(NamedTuple):
     """The leaf with the most is split next, and one with none is final."""
 
 
+def require_leaf_room(data: Data, rank: int) -> None:
+    require_room(f"Rank {rank}", min(rank, data.shape[0]) * sum(data.shape), 40, "Lower --rank.")
+
+
 def grown(
     root: Leaf, split: Callable[[Leaf], list[Leaf]], enough: Callable[[list[Leaf]], bool]
 ) -> list[Leaf]:
@@ -38,7 +42,6 @@ def grown(
 
 def leaf_factors(data: Data, leaves: list[Leaf], rank: int) -> Factors:
     """The `rank` leaves that hold most of the data are components, of which a row has 1 or 0."""
-    require_room(f"Rank {rank}", min(rank, len(leaves)) * sum(data.shape), 40, "Lower --rank.")
     paths = np.empty(data.shape[0], object)
     for leaf in leaves:
         paths[leaf.members] = leaf.path or "root"

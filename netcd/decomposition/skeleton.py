@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from netcd.centrality.options import Seed
 from netcd.decomposition.assembling import factors
 from netcd.decomposition.data import Data
 from netcd.decomposition.declaring import Rank, decomposes
-from netcd.decomposition.iterating import Seed
 from netcd.decomposition.singular import one_blas_thread, truncated
 from netcd.network import Array
 from netcd.results import Factors
@@ -49,6 +49,8 @@ def _chosen(vectors: Array, random: np.random.Generator) -> Array:
 
     rank = vectors.shape[1]
     leverage = np.square(vectors).sum(axis=1)
+    if not leverage.any():  # data of zeros, which any row rebuilds
+        return np.arange(rank)
     chances = _OVERSAMPLING * np.log(rank + 1) * leverage
     draws = random.random(len(vectors))
     while True:

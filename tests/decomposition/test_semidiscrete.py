@@ -139,6 +139,16 @@ def test_binary_recovers_planted_patterns_under_noise(table, common):
     np.testing.assert_allclose(result.residuals.values**2, flips.sum(axis=1))
 
 
+def test_binary_gives_rows_their_nearest_pattern_and_patterns_their_rows_majority(linked):
+    network, matrix = linked
+    result, cells = binary(network, rank=7), matrix > 0
+    patterns, chosen = right_of(result).T, result.coordinates
+    assert np.isin(chosen.sum(axis=1), (0, 1)).all()
+    distances = (cells[:, None] != patterns).sum(axis=2)
+    assert ((cells != chosen @ patterns).sum(axis=1) <= distances.min(axis=1)).all()
+    np.testing.assert_array_equal(patterns, [cells[rows].mean(0) > 0.5 for rows in chosen.T > 0])
+
+
 def test_binary_takes_any_count_for_a_yes_and_refuses_negative_values(table):
     result = binary(table([(3, 2, 0), (1, 9, 0), (0, 0, 0)]))
     assert result.clusters.to_dict() == {"n000": "Y", "n001": "Y", "n002": "N"}
@@ -165,6 +175,13 @@ def test_pddp_cuts_the_most_scattered_cluster_across_its_first_direction(linked)
 def test_pddp_labels_are_paths_and_equal_rows_stay_together(table):
     result = pddp(table([[0.1], [0.1], [0.1], [1], [20], [23]]), rank=6)
     assert result.labels.to_list() == ["LL", "LL", "LL", "LR", "RL", "RR"]
+
+
+def test_pddp_leaves_no_cluster_empty_when_rows_differ_in_their_last_digit(table):
+    matrix = [[0.1]] * 3 + [[np.nextafter(0.1, 1)]] * 2 + [[-0.1]] * 5
+    result = pddp(table(matrix), rank=9)
+    assert sum(result.summary["cluster_sizes"].values()) == 10
+    np.testing.assert_allclose(result.coordinates @ right_of(result).T, matrix)
 
 
 def test_cur_rebuilds_low_rank_data_from_the_columns_and_rows_that_it_names(table):
