@@ -71,12 +71,13 @@ def join_signatures(
     network = inspect.Parameter(
         "network", inspect.Parameter.POSITIONAL_OR_KEYWORD, annotation=Network
     )
-    parameters = [p for owner in shared for p in inspect.signature(owner).parameters.values()]
-    parameters += list(inspect.signature(own).parameters.values())[1:]
+    parameters: list[inspect.Parameter] = []
     hints: dict[str, Any] = {"network": Network, "return": returns}
     for owner in (*shared, own):
+        taken = list(inspect.signature(owner).parameters.values())[owner is own :]
         found = get_type_hints(owner, include_extras=True)
-        hints |= {p.name: found[p.name] for p in parameters if p.name in found}
+        parameters += taken
+        hints |= {p.name: found[p.name] for p in taken if p.name in found}
     wrapper.__annotations__ = hints
     signature = inspect.Signature([network, *parameters], return_annotation=returns)
     vars(wrapper)["__signature__"] = signature
