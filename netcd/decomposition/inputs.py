@@ -17,6 +17,7 @@ from netcd.decomposition.sources import Attributes, MatrixKind, Ties, encoded
 from netcd.errors import InputError, UndefinedError, UsageError
 from netcd.network import Network
 from netcd.parameters import Help
+from netcd.tables import LABEL
 
 log = logging.getLogger(__name__)
 
@@ -31,7 +32,7 @@ class Input:
         MatrixKind | None,
         Help(
             "Decompose this kind of `netcd matrix`, such as laplacian or walk. Without it and "
-            "without attributes, adjacency.",
+            "without attributes, adjacency, or of a two-mode network biadjacency.",
             metavar="KIND",
         ),
     ] = None
@@ -100,9 +101,24 @@ class Input:
                 "The network has no edges to decompose.",
                 "Choose node properties with --attributes.",
             )
-        kind = self.matrix or ("biadjacency" if self.rows else "adjacency")
-        ties = Ties(kind, self.rows, self.absent == "missing")
+        rows = self.rows if self.rows or self.matrix else _first_side(network)
+        kind = self.matrix or ("biadjacency" if rows else "adjacency")
+        ties = Ties(kind, rows, self.absent == "missing")
         return ties.data(network), ties
+
+
+def _first_side(network: Network) -> str | None:
+    """Of a two-mode network, whose square matrix would give every component twice."""
+    if len(network.labels) != 2:
+        return None
+    labels = network.nodes[LABEL]
+    starts = labels.gather(network.sources)
+    if (starts == labels.gather(network.targets)).any():
+        return None
+    first: str = starts.mode().sort()[0]
+    [other] = set(network.labels) - {first}
+    log.info("The rows are the %s nodes. For the other side, add --rows %s.", first, other)
+    return first
 
 
 def _require_usable(data: Data) -> None:

@@ -30,6 +30,8 @@ def chosen_rank(data: Data, rule: RankRule) -> int:
         by_values = {"likelihood": _likeliest, "knee": _knee, "entropy": _effective}
         rank = by_values[rule](values / values[0])
     log.info("The %s rule chose rank %d, from %d singular values.", rule, rank, len(values))
+    if rank == 1 < np.count_nonzero(values) and rule in ("likelihood", "entropy"):
+        log.info("One component dwarfs the rest. For more, try --rank-rule knee or residual.")
     return rank
 
 

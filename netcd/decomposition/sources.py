@@ -78,7 +78,8 @@ class Attributes:
     def data(self, network: Network) -> Data:
         known = properties_of(network.nodes)
         if absent := [name for name in self.kinds if name not in known]:
-            what = f"The nodes lack {len(absent):,} of the model's {len(self.kinds):,} attributes"
+            share = "all" if len(absent) == len(self.kinds) else f"{len(absent):,}"
+            what = f"The nodes lack {share} of the model's {len(self.kinds):,} attributes"
             if len(absent) == len(self.kinds) or self.impute is None:
                 raise InputError(
                     f"{what}, such as {absent[0]!r}.",
@@ -151,8 +152,8 @@ def aligned(data: Data, columns: pl.Series) -> Data:
     known = places[entries.col] >= 0
     if len(unseen := np.unique(entries.col[~known])):
         log.warning(
-            "Left out what the model has not seen: %s columns, such as %r.",
-            f"{len(unseen):,}",
+            "Left out what the model has not seen: %s, such as %r.",
+            "1 column" if len(unseen) == 1 else f"{len(unseen):,} columns",
             data.columns[int(unseen[0])],
         )
     cells = entries.data[known], (entries.row[known], places[entries.col[known]])

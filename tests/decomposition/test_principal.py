@@ -136,6 +136,14 @@ def test_any_network_matrix_can_be_decomposed(file, kind):
     assert_allclose(product(svd(network, matrix=kind)), expected, atol=1e-12)
 
 
+def test_a_two_mode_network_gives_its_rectangle_unless_a_matrix_is_named(ratings):
+    network = ratings(REFERENCE, REFERENCE > 0)
+    result = svd(network, rank=2)
+    assert result.coordinates.shape == (11, 2)
+    assert_allclose(result.weights, [41.50, 13.22], atol=0.005)
+    assert_allclose(svd(network, matrix="adjacency", rank=2).weights, [41.50] * 2, atol=0.005)
+
+
 def test_missing_cells_of_a_low_rank_matrix_are_recovered(ratings, tmp_path):
     random = np.random.default_rng(0)
     cells = random.integers(-2, 3, (80, 2)) @ random.integers(-2, 3, (2, 60))
