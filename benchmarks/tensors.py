@@ -1,8 +1,8 @@
 """CP of CollegeMsg beside TensorLy, and how time and memory grow with the non-zeros.
 
 TensorLy needs the tensor dense. It is given that tensor and netcd's starting factors outside its
-time, and stops at netcd's fit, or after `PATIENCE` seconds unless `--full` is given. netcd's time
-includes making both.
+time, and stops at netcd's fit, or after `PATIENCE` times netcd's time unless `--full` is given.
+netcd's time includes making both.
 """
 
 import tracemalloc
@@ -25,7 +25,7 @@ from netcd.decomposition.tensor_modes import cells_of
 from netcd.muting import muted
 from netcd.tables import KEY, LABEL, SOURCE, TARGET, TYPE
 
-PATIENCE = 20
+PATIENCE = 30
 STEPS = 20
 
 
@@ -46,7 +46,8 @@ def college_messages(case: str, full: bool) -> Row:
 
     def far_enough(_: Any, error: float) -> bool:
         fits.append(1 - error**2)
-        return bool(fits[-1] >= wanted or (not full and perf_counter() - started > PATIENCE))
+        overdue = perf_counter() - started > PATIENCE * seconds
+        return bool(fits[-1] >= wanted or (overdue and not full))
 
     started = perf_counter()
     parafac(dense, rank, init=start, n_iter_max=1000, tol=1e-12, callback=far_enough)
