@@ -14,7 +14,7 @@ from scipy.sparse import csr_array
 from netcd.errors import InputError, UsageError
 from netcd.network import Array, Network
 from netcd.text.passages import nodes_to_read, passages, report_wordless
-from netcd.text.words import ignored_terms, terms_in
+from netcd.text.words import ignored_terms, is_number, terms_in
 
 log = logging.getLogger(__name__)
 
@@ -75,8 +75,8 @@ class Corpus:
 
     @cached_property
     def topical(self) -> Array:
-        """A mask of the terms that are not numbers. A shared year makes no shared subject."""
-        return np.array([not term.isdigit() for term in self.terms])
+        """A mask of the terms that are not numbers."""
+        return np.array([not is_number(term) for term in self.terms])
 
     def columns_of(self, query: str, flag: str) -> Array:
         """A query's distinct terms, as far as some node holds them. There is at least one."""

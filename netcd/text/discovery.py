@@ -18,10 +18,10 @@ from netcd.memory import require_room
 from netcd.method import method
 from netcd.network import Array, Network
 from netcd.parameters import Help
-from netcd.results import Table
 from netcd.selection.pool import in_order
 from netcd.text.corpus import Corpus
 from netcd.text.options import Among, EdgeText, StopWords, Text
+from netcd.text.topics import Topics
 
 log = logging.getLogger(__name__)
 
@@ -52,14 +52,14 @@ def discover(
     stop_words: StopWords = ("english",),
     among: Among = (),
     seed: Seed = 0,
-) -> Table:
+) -> Topics:
     """Find topics that are related to terms you know, on nodes that hold none of those terms.
 
     The nodes that match the known terms give a closure: the terms that are over-represented on
     them. Each pair of a known and a closure term is a query. The hits are clustered by the walk
     Laplacian of their shared terms, and each cluster is named by three over-represented terms.
     A last query for each name gives its nodes, of which none holds a known term. The score is the
-    cosine to the name, times the share of its terms that the node holds.
+    cosine to the name, times the share of its terms that the node holds. A write stores the name.
 
     Skillicorn and Vats, Novel information discovery for intelligence and counterterrorism (2007).
     """
@@ -79,13 +79,13 @@ def discover(
         if len(name := _over_represented(corpus, hits[members], telling)[:_NAME_TERMS]):
             names.append(name)
 
-    frame = _listed(network, corpus, names, novel, per_cluster)
+    frame = _listed(corpus, names, novel, per_cluster)
     if len(closure):
         log.info("The closure: %s.", ", ".join(corpus.terms[closure]))
     if frame.is_empty():
         log.warning("Nothing leads from these terms to other nodes. Try more --known or --text.")
     details = {"closure": corpus.terms[closure].tolist(), "clusters": frame["cluster"].n_unique()}
-    return Table(network, frame, details=corpus.details | details)
+    return Topics(network, frame, details=corpus.details | details)
 
 
 def _telling(corpus: Corpus, novel: Array) -> Array:
@@ -131,9 +131,7 @@ def _clusters(vectors: csr_array, k: int | None, seed: int) -> list[Array]:
     return sorted(clusters, key=lambda rows: (-len(rows), rows[0]))
 
 
-def _listed(
-    network: Network, corpus: Corpus, names: list[Array], novel: Array, most: int
-) -> pl.DataFrame:
+def _listed(corpus: Corpus, names: list[Array], novel: Array, most: int) -> pl.DataFrame:
     """Each novel node goes to the name that it matches best. A name that gets none is dropped."""
     highest, owner = np.zeros(len(novel)), np.full(len(novel), -1)
     for number, name in enumerate(names):
@@ -145,7 +143,5 @@ def _listed(
         for cluster, number in enumerate(np.unique(owner[owner >= 0]))
         for rank, row in enumerate(in_order(highest, owner == number)[:most], start=1)
     ]
-    schema = {"cluster": int, "terms": list[str], "node": int, "rank": int, "score": float}
-    frame = pl.DataFrame(rows, schema, orient="row")
-    names_shown = [] if network.names is None else [network.names.alias("name")]
-    return frame.with_columns(c.gather(frame["node"]) for c in [network.ids, *names_shown])
+    schema = {"cluster": int, "terms": list[str], "position": int, "rank": int, "score": float}
+    return pl.DataFrame(rows, schema, orient="row")

@@ -25,6 +25,7 @@ log = logging.getLogger(__name__)
 
 _NOISE = 1e-6
 _LEAST_LATENT_COSINE = 0.3
+_LEAST_KEPT = 0.05
 
 Query = Annotated[str, Help("The words to look for.", metavar="WORDS")]
 Most = Annotated[int, Help("The most nodes to return.", at_least=1)]
@@ -91,11 +92,19 @@ def _latent(corpus: Corpus, asked: Array, rank: int) -> tuple[Array, Array]:
     """The nodes' directions among the first right singular vectors, and cosines to the query's."""
     topical = csr_array(corpus.vectors * corpus.topical)
     basis = truncated_svd(topical, rank, symmetric=False).right
-    query = _directions(products(basis[asked].T, corpus.weights_of(asked))[None])[0]
+    projected = products(basis[asked].T, corpus.weights_of(asked))
+    query = _directions(projected[None])[0]
     if not query.any():
         raise UndefinedError(
             f"The terms of the query lie outside the first {rank:,} dimensions.",
             "Raise --rank, or leave it out.",
+        )
+    if (kept := (projected**2).sum()) < _LEAST_KEPT:
+        log.warning(
+            "The first %s dimensions keep only %.2g%% of the query, so matches may be unrelated. "
+            "Raise --rank, or leave it out.",
+            f"{rank:,}",
+            100 * kept,
         )
     units = _directions(corpus.vectors @ basis)
     return units, products(units, query)

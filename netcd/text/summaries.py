@@ -24,7 +24,7 @@ from netcd.text.corpus import weighted
 from netcd.text.options import Among, EdgeText, StopWords, Text
 from netcd.text.passages import nodes_to_read, passages, report_wordless
 from netcd.text.variety import narrowed, varied
-from netcd.text.words import ignored_terms, sentences_in, terms_in
+from netcd.text.words import ignored_terms, is_number, sentences_in, terms_in
 
 log = logging.getLogger(__name__)
 
@@ -98,7 +98,7 @@ def _sentences(
     rows = rows.with_columns(split).explode("text").drop_nulls()
     documents = terms_in(rows["text"], ignored_terms(stop_words))
     bags = pl.Series("wording", [" ".join(sorted(terms)) for terms in documents], pl.String)
-    documents = [[term for term in terms if not term.isdigit()] for terms in documents]
+    documents = [[term for term in terms if not is_number(term)] for terms in documents]
     worded = pl.Series(map(bool, documents), dtype=pl.Boolean)
     return rows.with_columns(bags.rank("dense")).filter(worded), [*filter(None, documents)]
 

@@ -29,8 +29,10 @@ _IS_UNSPACED = re.compile(f"[{_UNSPACED}]")
 _FIRST_HAN = "\u3400"
 
 _MEANINGFUL = """amount back bill bottom call cry describe detail empty fill find fire found front
-full interest mill move name part serious show side sincere system thick thin top"""
+full interest mill move name serious show side sincere system thick thin top"""
 """On scikit-learn's English list, yet people search for them."""
+
+_SEQUELS = frozenset(["ii", "iii", "iv", "vi", "vii", "viii", "ix"])
 
 _BREAK = re.compile(
     r"""[.!?…؟।]["'\u201d\u2019)]{0,2}\s+(?=["'\u201c\u2018¿¡]?([^\W\d_]))"""
@@ -61,6 +63,11 @@ def _cut(words: list[str]) -> Iterator[str]:
         else:
             yield from map("".join, pairwise(word))
             yield from (character for character in word if character >= _FIRST_HAN)
+
+
+def is_number(term: str) -> bool:
+    """A shared year, or the numeral of a sequel, makes no shared subject."""
+    return term.isdigit() or term in _SEQUELS
 
 
 def ignored_terms(stop_words: Sequence[str]) -> frozenset[str]:

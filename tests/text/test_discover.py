@@ -40,10 +40,29 @@ def test_no_node_holds_a_known_term_or_is_listed_twice(planted):
 
 
 def test_a_dead_end_gives_no_rows_and_says_so(texts, caplog):
-    frame = discover(texts("anchor chain", "moss"), known="anchor", text="body").to_frame()
+    result = discover(texts("anchor chain", "moss"), known="anchor", text="body")
+    frame = result.to_frame()
+    assert result.properties("topic")[0].to_list() == [None, None]
     assert frame.is_empty()
     assert frame.columns == ["cluster", "terms", "node", "rank", "score"]
     assert "Nothing leads from these terms" in caplog.text
+
+
+def test_years_and_sequel_numerals_lead_nowhere(texts):
+    network = texts(*["anchor II 1990 tide"] * 2, "tide", "moss II 1990", "iron", "wool", "clay")
+    assert discover(network, known="anchor", text="body").summary["closure"] == ["tide"]
+
+
+def test_a_write_stores_the_name_of_the_topic_and_clears_the_last(db, cli, fixtures):
+    assert cli("import", "--nodes", str(fixtures / "notes" / "notes.csv")).code == 0
+    stored = "MATCH (n) WHERE n.topic IS NOT NULL RETURN n.title AS title, n.topic AS topic"
+    asked = ["text", "discover", "--known", "sourdough", "--text", "body", "--write", "topic"]
+    assert len(cli(*asked).rows) == len(db.query(stored)) > 2
+    assert cli(*asked, "--per-cluster", "1").code == 0
+    assert {row["title"]: row["topic"] for row in db.query(stored)} == {
+        "Sauerkraut": "bacteria ferment lactic",
+        "Pizza": "bake dough oven",
+    }
 
 
 def test_it_needs_a_term_that_some_node_holds(planted):

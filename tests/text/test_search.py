@@ -47,6 +47,14 @@ def test_a_query_that_the_latent_dimensions_miss_is_refused(texts):
         search(texts(*["tide"] * 3, *["moss"] * 2, "iron"), query="iron", rank=2, **PLAIN)
 
 
+def test_a_query_that_the_latent_dimensions_barely_keep_is_warned_of(texts, caplog):
+    network = texts(*["tide"] * 20, *["moss"] * 20, "tide iron")
+    search(network, query="tide", rank=2, **PLAIN)
+    assert "keep only" not in caplog.text
+    search(network, query="iron", rank=2, **PLAIN)
+    assert "The first 2 dimensions keep only" in caplog.text
+
+
 def test_the_score_mixes_shares_of_similarity_and_of_centrality(notes):
     found = search(notes, query=QUERY, **PLAIN | {"relevance_weight": 0.4})
     cosines = cosine_similarity(*oracle(notes))[found.positions, 0]
