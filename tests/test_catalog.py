@@ -29,10 +29,17 @@ NETWORKS = {
     "looped": ([*RING, "a,a,1"], {"directed": False}),
     "two sides": (["a,x,1", "b,x,2", "b,y,1", "c,y,3"], {"directed": False, "weight": "w"}),
 }
+NOTES = {"a": "salt dough", "b": "dough oven", "d": "Salt brine. Sour jar.", "e": "brine jar"}
+
+# One line for each method, in alphabetical order: what it cannot run without.
 ARGUMENTS = {
     "decomposition.feature-ranking": {"classes": "size"},
     "decomposition.split-v": {"classes": "size"},
+    "text.discover": {"text": "note", "known": "salt"},
+    "text.search": {"text": "note", "query": "salt dough"},
+    "text.summarize": {"text": "note"},
 }
+# The networks on which a method is undefined. Any method may refuse "one node".
 REFUSED = {
     "decomposition.apply": NETWORKS.keys(),
     "matrices.biadjacency": NETWORKS.keys() - {"two sides"},
@@ -41,17 +48,25 @@ REFUSED = {
 
 
 def read(file, rows, options):
+    """Nodes have a number, `size`, and a text, `note`, which comes only if the options ask."""
     edges = file("\n".join(["source,target,w", *rows]))
     keys = dict.fromkeys(["a", *(key for row in rows for key in row.split(",")[:2])])
-    nodes = file("\n".join(["id,size", *(f"{key},{ord(key) % 4}" for key in keys)]), "nodes.csv")
-    return netcd.read(edges, nodes=nodes, attributes="size", **options)
+    lines = [f"{key},{ord(key) % 4},{NOTES.get(key, 'moss')}" for key in keys]
+    nodes = file("\n".join(["id,size,note", *lines]), "nodes.csv")
+    return netcd.read(edges, nodes=nodes, **{"attributes": "size"} | options)
+
+
+def ready(name):
+    return partial(METHODS[name], **ARGUMENTS.get(name, {}))
 
 
 @pytest.mark.parametrize("kind", NETWORKS)
 @pytest.mark.parametrize("name", METHODS)
 def test_a_method_answers_alike_under_any_row_order_and_thread_count(name, kind, file):
     rows, options = NETWORKS[kind]
-    method = partial(METHODS[name], **ARGUMENTS.get(name, {}))
+    method = ready(name)
+    if "text" in method.keywords:
+        options = options | {"attributes": ["size", "note"]}
     try:
         with netcd.running(threads=1):
             result = method(read(file, rows, options))
@@ -61,6 +76,8 @@ def test_a_method_answers_alike_under_any_row_order_and_thread_count(name, kind,
     with netcd.running(threads=3):
         again = method(read(file, random.Random(1).sample(rows, len(rows)), options))
     frame = result.to_frame()
+    if name.startswith("text.") and rows:
+        assert frame.height
     assert frame.equals(again.to_frame())
     assert all(c.is_finite().all() and not c.has_nulls() for c in frame if c.dtype == pl.Float64)
     assert result.run.method == name.replace("-", "_")
@@ -72,9 +89,9 @@ def test_a_method_answers_alike_under_any_row_order_and_thread_count(name, kind,
 def test_a_method_refuses_what_is_empty_or_no_network(name, file):
     network = read(file, [], {})
     with pytest.raises(InputError, match="no nodes"):
-        METHODS[name](replace(network, nodes=network.nodes.clear()))
+        ready(name)(replace(network, nodes=network.nodes.clear()))
     with pytest.raises(UsageError, match="takes a Network"):
-        METHODS[name]("edges.csv")
+        ready(name)("edges.csv")
 
 
 @pytest.mark.parametrize("name", METHODS)
