@@ -31,6 +31,9 @@ class Help:
     """The command line's spelling, where it is not the name with dashes: `--label`, `--a/--b`."""
 
 
+Seed = Annotated[int, Help("The same seed gives the same result.", at_least=0)]
+
+
 _BOUNDS = {
     "at_least": operator.ge,
     "at_most": operator.le,

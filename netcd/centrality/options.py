@@ -3,6 +3,7 @@
 from typing import Annotated, Literal
 
 from netcd.parameters import Help
+from netcd.parameters import Seed as Seed
 
 Direction = Annotated[
     Literal["in", "out", "both"],
@@ -16,6 +17,5 @@ Convention = Annotated[
     Literal["default", "networkx", "igraph", "gds", "textbook"],
     Help("Give the numbers of another tool: its scale and, unless you set one, its direction."),
 ]
-Seed = Annotated[int, Help("The same seed gives the same result.", at_least=0)]
 Tolerance = Annotated[float, Help("Stop when the residual falls below this.", above=0)]
 MaxIterations = Annotated[int, Help("Give up, with a warning, after this many steps.", at_least=1)]

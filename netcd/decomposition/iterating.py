@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from netcd.parameters import Help
+from netcd.parameters import Seed as Seed
 
-Seed = Annotated[int, Help("The same seed gives the same result.", at_least=0)]
 Tolerance = Annotated[float, Help("Stop when a step changes less than this share.", above=0)]
 MaxIterations = Annotated[int, Help("Give up, with a warning, after this many steps.", at_least=1)]

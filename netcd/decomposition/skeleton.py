@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from netcd.centrality.options import Seed
 from netcd.decomposition.assembling import factors
 from netcd.decomposition.data import Data
 from netcd.decomposition.declaring import Rank, decomposes
 from netcd.decomposition.singular import one_blas_thread, truncated
 from netcd.network import Array
+from netcd.parameters import Seed
 from netcd.results import Factors
 
 _OVERSAMPLING = 4

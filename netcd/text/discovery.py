@@ -8,7 +8,6 @@ import numpy as np
 import polars as pl
 from scipy.sparse import csr_array
 
-from netcd.centrality.options import Seed
 from netcd.communities.spectra import normalized
 from netcd.errors import UsageError
 from netcd.matrices.eigenpairs import eigenpairs
@@ -17,7 +16,7 @@ from netcd.matrices.kmeans import kmeans, on_sphere
 from netcd.memory import require_room
 from netcd.method import method
 from netcd.network import Array, Network
-from netcd.parameters import Help
+from netcd.parameters import Help, Seed
 from netcd.selection.pool import in_order
 from netcd.text.corpus import Corpus
 from netcd.text.options import Among, EdgeText, StopWords, Text
