@@ -102,5 +102,4 @@ SECTIONS = [Section("svd", ["facebook-pages"], compare, PEERS, 1, 1, "s", ASIDES
 
 if __name__ == "__main__":
     logging.disable(logging.WARNING)
-    report.main("decomposition", SECTIONS, ["scipy", "scikit-learn"])
-    print("", growth(), sep="\n")
+    report.main("decomposition", SECTIONS, ["scipy", "scikit-learn"], growth)

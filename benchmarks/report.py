@@ -112,8 +112,14 @@ def _keep(results: Results) -> Results:
     return kept
 
 
-def main(benchmark: str, sections: Sequence[Section], packages: Sequence[str]) -> None:
-    names = [section.name for section in sections]
+def main(
+    benchmark: str,
+    sections: Sequence[Section],
+    packages: Sequence[str],
+    growth: Callable[[], str] | None = None,
+) -> None:
+    """`growth` makes a table of time against size, for the markers `BENCHMARK-growth`."""
+    names = [section.name for section in sections] + (["growth"] if growth else [])
     parser = argparse.ArgumentParser(description=f"Check and time {benchmark} beside its peers.")
     parser.add_argument("sections", nargs="*", help=f"of {', '.join(names)}; by default all")
     parser.add_argument("--only", nargs="+", metavar="ROW", help="such as pubmed")
@@ -140,4 +146,9 @@ def main(benchmark: str, sections: Sequence[Section], packages: Sequence[str]) -
         print(f"{section.name}, {case}: checked and timed in {perf_counter() - started:.0f} s")
         if arguments.write:  # after every row, so that an interrupted run loses nothing
             write(blocks(benchmark, sections, _keep(results)))
-    print("", *blocks(benchmark, sections, results).values(), sep="\n\n")
+    if results:
+        print("", *blocks(benchmark, sections, results).values(), sep="\n\n")
+    if growth and "growth" in (arguments.sections or names) and not arguments.only:
+        print("", grown := growth(), sep="\n")
+        if arguments.write:
+            write({f"{benchmark}-growth": grown})

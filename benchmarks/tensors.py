@@ -89,5 +89,4 @@ CASES = ["CollegeMsg, rank 5", "CollegeMsg, rank 10"]
 SECTIONS = [Section("cp", CASES, college_messages, ["TensorLy"], 10, 10)]
 
 if __name__ == "__main__":
-    main("tensors", SECTIONS, ["tensorly"])
-    print("", growth(), sep="\n")
+    main("tensors", SECTIONS, ["tensorly"], growth)
