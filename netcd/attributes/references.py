@@ -24,8 +24,8 @@ Methods = Mapping[str, Callable[[Network], NodeResult]]
 class Refers(Help):
     """The `Help` of a parameter that takes references. Commands bring the properties it names."""
 
-    to_methods: bool = True
-    """If not, a plain name is a property's."""
+    to_methods: bool | Callable[[str], bool] = True
+    """If not, a plain name is a property's. A function decides that for each name."""
 
 
 def properties_named(owner: Callable[..., Any], arguments: Mapping[str, Any]) -> list[str]:
@@ -64,10 +64,13 @@ def resolver(
     return lambda: _columns(network, method(network))
 
 
-def _property_in(reference: Reference, to_methods: bool) -> str | None:
-    if isinstance(reference, str) and (reference.startswith(PROPERTY) or not to_methods):
-        return reference.removeprefix(PROPERTY)
-    return None
+def _property_in(reference: Reference, to_methods: bool | Callable[[str], bool]) -> str | None:
+    if not isinstance(reference, str):
+        return None
+    is_method = to_methods(reference) if callable(to_methods) else to_methods
+    if is_method and not reference.startswith(PROPERTY):
+        return None
+    return reference.removeprefix(PROPERTY)
 
 
 def _property(network: Network, name: str) -> pl.Series:

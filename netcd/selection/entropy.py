@@ -6,6 +6,7 @@ import numpy as np
 
 from netcd.attributes.options import Impute, Patterns, Scale
 from netcd.centrality.relevance import relevance_of
+from netcd.embeddings.vectors import Embedded, dense_row, squared_lengths, unit_rows
 from netcd.memory import require_room
 from netcd.method import method
 from netcd.network import Network
@@ -13,7 +14,7 @@ from netcd.parameters import Help
 from netcd.results import Selection
 from netcd.selection.options import Among, Count, Exclude, Include, Relevance
 from netcd.selection.pool import Pool, best
-from netcd.selection.vectors import Embedded, dense_row, squared_lengths, unit_rows, vectors_of
+from netcd.selection.vectors import vectors_of
 
 Diversity = Annotated[
     float, Help("From 0, for relevance alone, to 1, for volume alone.", at_least=0, at_most=1)

@@ -8,6 +8,7 @@ import numpy as np
 from netcd.attributes.options import Impute, Patterns, Scale
 from netcd.attributes.scaling import Values
 from netcd.centrality.relevance import relevance_of
+from netcd.embeddings.vectors import Embedded, dense_row, unit_rows
 from netcd.executor import tracking
 from netcd.method import method
 from netcd.network import Array, Network
@@ -16,7 +17,7 @@ from netcd.results import Selection
 from netcd.selection.flow import influenced_by, influences, pattern
 from netcd.selection.options import Among, Count, Exclude, Flow, Include, Relevance
 from netcd.selection.pool import Pool, best
-from netcd.selection.vectors import Embedded, dense_row, unit_rows, vectors_of
+from netcd.selection.vectors import vectors_of
 
 Diversity = Annotated[
     float, Help("From 0, for relevance alone, to 1, for difference alone.", at_least=0, at_most=1)

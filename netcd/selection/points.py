@@ -6,9 +6,9 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from netcd.attributes.scaling import Values
+from netcd.embeddings.vectors import squared_lengths
 from netcd.executor import spans
 from netcd.network import Array
-from netcd.selection.vectors import squared_lengths
 
 _CELLS = 2**18
 _NOISE = 1e-13

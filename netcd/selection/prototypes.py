@@ -8,6 +8,7 @@ import numpy as np
 from netcd.attributes.options import Impute, Patterns, Scale
 from netcd.centrality.relevance import relevance_of
 from netcd.communities.grouping import Groups, groups_of, numbered
+from netcd.embeddings.vectors import Embedded
 from netcd.executor import tracking
 from netcd.method import method
 from netcd.network import Array, Network
@@ -16,7 +17,7 @@ from netcd.results import Selection
 from netcd.selection.options import Among, Exclude, Include, Relevance
 from netcd.selection.points import Points
 from netcd.selection.pool import Pool, best
-from netcd.selection.vectors import Embedded, vectors_of
+from netcd.selection.vectors import vectors_of
 
 log = logging.getLogger(__name__)
 

@@ -4,9 +4,9 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from netcd.attributes.scaling import Values
+from netcd.embeddings.vectors import dense_row
 from netcd.network import Array
 from netcd.selection.pool import best, in_order
-from netcd.selection.vectors import dense_row
 
 
 def varied(units: Values, worth: Array, k: int, diversity: float) -> Array:

@@ -1,0 +1,208 @@
+"""A vector for each node: from an embedding, from attributes, or else from the network itself."""
+
+import logging
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from importlib import import_module
+from typing import Annotated
+
+import numpy as np
+import polars as pl
+from scipy.sparse import csr_array, eye_array
+
+from netcd.attributes import attribute_matrix
+from netcd.attributes.encoding import Encoder, kind_of
+from netcd.attributes.features import chosen_properties
+from netcd.attributes.options import Imputation, Preparation
+from netcd.attributes.references import PROPERTY, Refers
+from netcd.attributes.scaling import Values, prepared
+from netcd.errors import InputError, UndefinedError, UsageError
+from netcd.network import Array, Network
+from netcd.parameters import declared
+from netcd.results import Embedding
+from netcd.tables import KEY, LABEL
+
+log = logging.getLogger(__name__)
+
+_DIMENSIONS = 32
+_STEPS = 4
+_NOT_EMBEDDINGS = ("evaluate", "neighbors")
+
+
+def embedding_methods() -> dict[str, Callable[..., Embedding]]:
+    """The methods that give an `Embedding`, by the names that the command line uses."""
+    family = import_module("netcd.embeddings")  # late: some of its methods import this module
+    names = (name for name in family.__all__ if name not in _NOT_EMBEDDINGS)
+    return {name.replace("_", "-"): getattr(family, name) for name in names}
+
+
+def is_method(embedding: object) -> bool:
+    return isinstance(embedding, str) and embedding.replace("_", "-") in embedding_methods()
+
+
+Embedded = Annotated[
+    str | Embedding | None,
+    Refers(
+        "Instead of --attributes: an embedding method, or the node property that holds a vector "
+        "(property:NAME, if a method has its name).",
+        metavar="NAME",
+        to_methods=is_method,
+    ),
+]
+
+
+@dataclass(frozen=True)
+class Vectors:
+    """A row of `values` for each node. Where the mask `known` is off, the row is zeros."""
+
+    network: Network
+    values: Values
+    known: Array
+
+    @property
+    def absence(self) -> str:
+        """A sentence on the nodes that have no vector, or nothing."""
+        if self.known.all():
+            return ""
+        return (
+            f"The embedding has no vector for {(~self.known).sum():,} of {len(self.known):,} "
+            f"nodes, such as {self.network.ids[int(self.known.argmin())]}."
+        )
+
+    def present(self) -> tuple[Array, Values]:
+        """The nodes that have a vector, and their rows."""
+        nodes = np.flatnonzero(self.known)
+        return nodes, self.values if self.known.all() else self.values[nodes]
+
+
+def node_vectors(
+    network: Network,
+    attributes: Sequence[str] = (),
+    embedding: str | Embedding | None = None,
+    scale: Sequence[Preparation] = (),
+    impute: Imputation | None = None,
+    *,
+    smooth: bool = False,
+) -> Vectors:
+    """The vectors that these arguments stand for. Only an `embedding` may leave nodes without one.
+
+    A method runs with its defaults, and is handed the attributes if it takes any.
+
+    Given nothing, a node's vector marks itself and its neighbours, and has length 1. Most such
+    vectors are equally far apart. Where distances must tell more, `smooth` takes a sketch of where
+    a short random walk from the node ends.
+    """
+    if isinstance(embedding, str) and is_method(embedding):
+        embedding = computed(network, embedding, attributes, scale, impute)
+        if embedding.run and "attributes" in embedding.run.parameters:
+            attributes, scale, impute = (), (), None
+    if embedding is not None and attributes:
+        raise UsageError("--embedding and --attributes both give the vectors.", "Leave one out.")
+    everyone = np.ones(network.node_count, bool)
+    if isinstance(embedding, str):
+        vectors = _stored(network, embedding.removeprefix(PROPERTY), scale, impute)
+    elif embedding is not None:
+        vectors = _partial(network, _aligned(network, embedding), scale, impute)
+    elif attributes or network.projection.attributes or scale or impute:
+        values = attribute_matrix(network, attributes, scale=scale, impute=impute).values
+        vectors = Vectors(network, values, everyone)
+    else:
+        ties = (network.undirected.merged != 0) + eye_array(network.node_count, dtype=bool)
+        ties = csr_array(ties, dtype=np.float64)
+        return Vectors(network, unit_rows(_walk_ends(ties) if smooth else ties), everyone)
+    if max(vectors.values.max(), -vectors.values.min()) > 1e150:
+        raise UndefinedError("The vectors are too large to square.", "Add --scale log.")
+    return vectors
+
+
+def computed(
+    network: Network,
+    name: str,
+    attributes: Sequence[str] = (),
+    scale: Sequence[Preparation] = (),
+    impute: Imputation | None = None,
+) -> Embedding:
+    """Run the embedding method of this name."""
+    method = embedding_methods()[name.replace("_", "-")]
+    parameters = declared(method)
+    for parameter in parameters.values():
+        if parameter.required:
+            raise UsageError(
+                f"{name} needs its {parameter.name}, so its name alone does not make an embedding.",
+                f"Store one with `netcd embeddings {name} --write NAME`, and give that property.",
+            )
+    level = logging.WARNING if name in network.nodes.columns else logging.INFO
+    log.log(level, "Computing %s. A stored vector is written %s%s.", name, PROPERTY, name)
+    given = {"attributes": attributes, "scale": scale, "impute": impute}
+    return method(network, **{k: v for k, v in given.items() if v and k in parameters})
+
+
+def unit_rows(values: Values) -> Values:
+    """Rows of length 1. Those of zeros stay."""
+    lengths = np.sqrt(squared_lengths(values))
+    scaled = values * (1 / np.where(lengths > 0, lengths, 1))[:, None]
+    return scaled if isinstance(scaled, np.ndarray) else csr_array(scaled)
+
+
+def squared_lengths(values: Values) -> Array:
+    return (values * values).sum(axis=1)
+
+
+def dense_row(values: Values, node: int) -> Array:
+    return values[node] if isinstance(values, np.ndarray) else values[[node]].toarray()[0]
+
+
+def _stored(
+    network: Network, name: str, scale: Sequence[Preparation], impute: Imputation | None
+) -> Vectors:
+    names = chosen_properties(network, [name])
+    if len(names) > 1 or kind_of(network.nodes, names[0]) != "vector":
+        values = attribute_matrix(network, [name], scale=scale, impute=impute).values
+        return Vectors(network, values, np.ones(network.node_count, bool))
+    (block,) = Encoder(network, "zero").encode({names[0]: "vector"})
+    assert isinstance(block.values, np.ndarray) and block.gaps is not None
+    block.values[block.gaps] = np.nan
+    return _partial(network, block.values, scale, impute)
+
+
+def _partial(
+    network: Network, values: Array, scale: Sequence[Preparation], impute: Imputation | None
+) -> Vectors:
+    """From rows, which it overwrites, in which what is not finite is missing."""
+    gaps = ~np.isfinite(values)
+    known = ~gaps.any(axis=1)
+    if not known.any():
+        raise InputError("The embedding has no vector for any node.", "Embed this network.")
+    if impute:
+        middle = np.median if impute == "median" else np.mean
+        values = np.where(gaps, 0 if impute == "zero" else middle(values[known], axis=0), values)
+        known = np.ones_like(known)
+    values[~known] = 0
+    features = pl.Series([f"x{number + 1}" for number in range(values.shape[1])])
+    for step in scale:
+        rows = prepared(values[known], features, step, centre=True)
+        values[known] = rows if isinstance(rows, np.ndarray) else rows.toarray()
+    return Vectors(network, values, known)
+
+
+def _walk_ends(ties: csr_array) -> Array:
+    """A random projection of the rows of P⁴, for the walk P that may also stay where it is."""
+    sketch = np.random.default_rng(0).standard_normal((ties.shape[0], _DIMENSIONS))
+    walk = csr_array(ties / ties.sum(axis=1)[:, None])
+    for _ in range(_STEPS):
+        sketch = walk @ sketch
+    return sketch
+
+
+def _aligned(network: Network, embedding: Embedding) -> Array:
+    """An embedding of another network counts for the nodes that the two share."""
+    if not isinstance(embedding, Embedding):
+        raise UsageError(
+            f"A {type(embedding).__name__} is no embedding.",
+            "Give an Embedding, or the name of a method or of a property.",
+        )
+    ours, theirs = (nodes.select(LABEL, KEY) for nodes in (network.nodes, embedding.network.nodes))
+    rows = ours.join(theirs.with_row_index("row"), [LABEL, KEY], "left", maintain_order="left")
+    values = embedding.values[rows["row"].fill_null(0).to_numpy()].astype(np.float64, copy=False)
+    values[rows["row"].is_null().to_numpy()] = np.nan
+    return values
