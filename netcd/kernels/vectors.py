@@ -19,20 +19,23 @@ LANES = 32
 """Floats in a vector: one for each bit of a uint32 mask."""
 WORDS = 8
 """64-bit words in a vector of bits: one cache line."""
+SINGLES = 16
+"""32-bit floats in a vector: one cache line too."""
 _LINE = 64
 
 
 def zero_rows(count: int, width: int, dtype: DTypeLike) -> NDArray[Any]:
-    """Zeros for `count` vectors of 8-byte lanes, aligned so that none straddles a cache line."""
-    spare = np.zeros(count * width + _LINE // 8, dtype)
-    start = -spare.ctypes.data % _LINE // 8
+    """Zeros for `count` vectors, aligned so that none straddles a cache line."""
+    size = np.dtype(dtype).itemsize
+    spare = np.zeros(count * width + _LINE // size, dtype)
+    start = -spare.ctypes.data % _LINE // size
     return spare[start : start + count * width].reshape(count, width)
 
 
 class Vector(types.Type):  # type: ignore[misc]
     def __init__(self, dtype: Any) -> None:
         self.dtype = dtype
-        self.count = LANES if dtype == types.float64 else WORDS
+        self.count = {types.float64: LANES, types.float32: SINGLES}.get(dtype, WORDS)
         super().__init__(f"Vector({dtype} x {self.count})")
 
 
@@ -84,6 +87,21 @@ def store(typing: Any, rows: Any, row: Any, vector: Any) -> Any:
 
 
 @intrinsic
+def prefetch(typing: Any, rows: Any, row: Any) -> Any:
+    """Start to bring `rows[row]` into the cache, to be written."""
+
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        pointer = _row_pointer(context, builder, signature, arguments)
+        # The three flags say: for writing, into the nearest cache, as data.
+        given = [builder.bitcast(pointer, cgutils.voidptr_t), *map(cgutils.int32_t, (1, 3, 1))]
+        shape = ir.FunctionType(ir.VoidType(), [value.type for value in given])
+        call = cgutils.get_or_insert_function(builder.module, shape, "llvm.prefetch.p0")
+        builder.call(call, given)
+
+    return types.void(rows, row), build
+
+
+@intrinsic
 def spread(typing: Any, number: Any) -> Any:
     """The number in every lane."""
 
@@ -127,7 +145,7 @@ def total(typing: Any, vector: Any) -> Any:
     """The sum of the lanes."""
 
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        add = builder.fadd if vector.dtype == types.float64 else builder.add
+        add = builder.fadd if vector.dtype in types.real_domain else builder.add
         return _fold(builder, arguments[0], add)
 
     return vector.dtype(vector), build
@@ -191,7 +209,7 @@ def _define(operation: Callable[..., Any], on_floats: str | None, on_words: str 
         (left, right), (vector, given) = arguments, signature.args
         if given != vector:
             right = _spread(context, builder, right, given, vector)
-        instruction = on_floats if vector.dtype == types.float64 else on_words
+        instruction = on_floats if vector.dtype in types.real_domain else on_words
         return getattr(builder, str(instruction))(left, right)
 
 
