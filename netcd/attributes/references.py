@@ -28,6 +28,10 @@ class Refers(Help):
     """If not, a plain name is a property's. A function decides that for each name."""
 
 
+class OnEdges(Help):
+    """The `Help` of a parameter that takes several edge properties. Commands bring them."""
+
+
 def properties_named(owner: Callable[..., Any], arguments: Mapping[str, Any]) -> list[str]:
     """The node properties that a call with these arguments needs."""
     names = []
@@ -39,6 +43,11 @@ def properties_named(owner: Callable[..., Any], arguments: Mapping[str, Any]) ->
         elif isinstance(parameter.help, NodeSet):
             names += properties_tested(value)
     return [name for name in names if name]
+
+
+def edge_properties_named(owner: Callable[..., Any], arguments: Mapping[str, Any]) -> list[str]:
+    naming = [name for name in arguments if isinstance(declared(owner)[name].help, OnEdges)]
+    return [entry.removeprefix(PROPERTY) for name in naming for entry in arguments[name]]
 
 
 def resolver(

@@ -9,7 +9,7 @@ import click
 import numpy as np
 
 from netcd import catalog, matrices
-from netcd.attributes.references import properties_named
+from netcd.attributes.references import edge_properties_named, properties_named
 from netcd.centrality.scoring import MAIN, score
 from netcd.cli.affinity import affinity_options, rewiring
 from netcd.cli.options import Command, batch_size_option, flag, given, options_of
@@ -222,7 +222,10 @@ def _run(method: catalog.Method, shape: type, values: dict[str, Any], display: D
             raise UsageError(f"--{option.replace('_', '-')} applies to a write.", "Add --write.")
 
     needed = properties_named(method, arguments)
-    source = Source(values | {"attributes": (*values["attributes"], *needed)})
+    on_edges = (*values["edge_attributes"], *edge_properties_named(method, arguments))
+    source = Source(
+        values | {"attributes": (*values["attributes"], *needed), "edge_attributes": on_edges}
+    )
     with running(threads=values["threads"]):
         network = source.network()
         if needed:  # brought for an argument, they are not among the features that were asked for

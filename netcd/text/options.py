@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Annotated
 
 from netcd.attributes.node_sets import NodeSet
-from netcd.attributes.references import Refers
+from netcd.attributes.references import OnEdges, Refers
 from netcd.parameters import Help
 
 Text = Annotated[
@@ -17,7 +17,7 @@ Text = Annotated[
 ]
 EdgeText = Annotated[
     Sequence[str],
-    Help("An edge property whose text counts for both ends, such as a tag.", metavar="PROPERTY"),
+    OnEdges("An edge property whose text counts for both ends, such as a tag.", metavar="PROPERTY"),
 ]
 StopWords = Annotated[
     Sequence[str],

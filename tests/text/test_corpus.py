@@ -123,7 +123,7 @@ def test_lists_and_edge_text_come_from_the_database_and_ranks_go_back(db, cli, f
     assert cli("import", "--edges", f"User-TAGGED->Film={tags}").code == 0
     asked = ["text", "search", "--query", "war", "--text", "kinds", "--among", "Film"]
     assert [row["node"] for row in cli(*asked).rows] == ["Film:1"]
-    rows = cli(*asked, "--edge-text", "tag", "--edge-attributes", "tag", "--write", "hit").rows
+    rows = cli(*asked, "--edge-text", "tag", "--write", "hit").rows
     stored = db.query("MATCH (f:Film) WHERE f.hit IS NOT NULL RETURN f.id AS id ORDER BY f.hit")
     assert [f"Film:{row['id']}" for row in stored] == [row["node"] for row in rows]
     assert {row["id"] for row in stored} == {"1", "2"}
