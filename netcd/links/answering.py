@@ -11,9 +11,9 @@ from netcd.attributes.node_sets import nodes_among
 from netcd.errors import InputError
 from netcd.links.asked_pairs import asked_pairs
 from netcd.links.eligibility import default_sources, eligible
-from netcd.links.ordering import NO_PAIRS, Pairs, first_mentions, in_order, joined, taken
 from netcd.links.request import Request
 from netcd.links.scorer import Eligible, Scorer
+from netcd.matrices.ordering import NO_PAIRS, Pairs, first_mentions, in_order, joined, taken
 from netcd.network import Array, Network
 from netcd.results import Links
 

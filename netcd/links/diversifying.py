@@ -12,8 +12,8 @@ from netcd import catalog
 from netcd.communities.grouping import groups_of, numbered
 from netcd.errors import UsageError
 from netcd.executor import Advance, running, tracking
-from netcd.links.ordering import Pairs, places, taken
 from netcd.links.scorer import Eligible, Scorer
+from netcd.matrices.ordering import Pairs, places, taken
 from netcd.muting import muted
 from netcd.network import Array, Network
 from netcd.parameters import declared

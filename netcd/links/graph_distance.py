@@ -4,11 +4,11 @@ import numpy as np
 
 from netcd.centrality.triangular import arcs_of
 from netcd.executor import map_chunks, spans
-from netcd.links.ordering import in_order, joined
 from netcd.links.predictor import predictor
 from netcd.links.scorer import Eligible, Pairs, Scorer
 from netcd.links.sides import as_walked
 from netcd.matrices.implicit import rounded
+from netcd.matrices.ordering import in_order, joined
 from netcd.network import Array, Network
 
 _SOURCES_AT_ONCE = 512

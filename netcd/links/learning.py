@@ -15,12 +15,12 @@ from netcd.executor import map_chunks, running, spans
 from netcd.links.blend import Blend
 from netcd.links.neighbors import resource_allocation
 from netcd.links.non_edges import non_edges
-from netcd.links.ordering import first_mentions, in_order, joined, places, taken
 from netcd.links.pair_features import Content, PairFeatures
 from netcd.links.predictor import predictor
 from netcd.links.preferential_attachment import preferential_attachment
 from netcd.links.scorer import Eligible, Pairs, Scorer
 from netcd.links.splitting import Predicted, Split, Splitter
+from netcd.matrices.ordering import first_mentions, in_order, joined, places, taken
 from netcd.network import Array, Network
 
 _HIDDEN_SHARE = 0.1

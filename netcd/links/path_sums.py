@@ -7,9 +7,9 @@ from scipy.sparse import csr_array
 
 from netcd.executor import map_chunks, spans
 from netcd.links.explaining import paths_between
-from netcd.links.ordering import NO_PAIRS
 from netcd.links.scorer import Eligible, Pairs, Scorer
 from netcd.links.steps import packed, unsigned
+from netcd.matrices.ordering import NO_PAIRS
 from netcd.network import Array, Network
 
 if TYPE_CHECKING:

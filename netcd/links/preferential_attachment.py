@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from netcd.links.ordering import NO_PAIRS, in_order, places, taken
 from netcd.links.predictor import predictor
 from netcd.links.scorer import Eligible, Pairs, Scorer
+from netcd.matrices.ordering import NO_PAIRS, in_order, places, taken
 from netcd.network import Array, Network
 
 

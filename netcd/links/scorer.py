@@ -7,7 +7,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from netcd.executor import map_chunks, spans
-from netcd.links.ordering import Pairs, best_in_rows, joined
+from netcd.matrices.ordering import Pairs, best_in_rows, joined
 from netcd.network import Array
 
 __all__ = ["Eligible", "Pairs", "Scorer"]

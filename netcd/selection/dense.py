@@ -7,6 +7,7 @@ import numpy as np
 
 from netcd.attributes.options import Impute, Patterns, Scale
 from netcd.centrality.relevance import relevance_of
+from netcd.embeddings.points import Points
 from netcd.embeddings.vectors import Embedded
 from netcd.method import method
 from netcd.network import Array, Network
@@ -14,7 +15,6 @@ from netcd.parameters import Help
 from netcd.results import Selection
 from netcd.results.ranking import levels
 from netcd.selection.options import Among, Count, Exclude, Include, Relevance
-from netcd.selection.points import Points
 from netcd.selection.pool import Pool, best
 from netcd.selection.vectors import vectors_of
 

@@ -8,6 +8,7 @@ import numpy as np
 from netcd.attributes.options import Impute, Patterns, Scale
 from netcd.centrality.relevance import relevance_of
 from netcd.communities.grouping import Groups, groups_of, numbered
+from netcd.embeddings.points import Points
 from netcd.embeddings.vectors import Embedded
 from netcd.executor import tracking
 from netcd.method import method
@@ -15,7 +16,6 @@ from netcd.network import Array, Network
 from netcd.parameters import Help
 from netcd.results import Selection
 from netcd.selection.options import Among, Exclude, Include, Relevance
-from netcd.selection.points import Points
 from netcd.selection.pool import Pool, best
 from netcd.selection.vectors import vectors_of
 
