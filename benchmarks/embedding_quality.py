@@ -1,0 +1,101 @@
+"""How well each embedding, at its defaults, tells the classes of BlogCatalog and Cora.
+
+python benchmarks/embedding_quality.py [blogcatalog] [cora] [--only netmf prone] [--repeats 10]
+"""
+
+import argparse
+from dataclasses import replace
+from time import perf_counter
+
+import polars as pl
+from harness import data_file, table
+
+import netcd
+from netcd import embeddings
+from netcd.muting import muted
+from netcd.tables import KEY
+
+SHARES = (0.1, 0.5, 0.9)
+WORDS = {"attributes": "w*"}
+
+OF_TIES = {
+    "centrality": (embeddings.centrality, {}),
+    "random-projection": (embeddings.random_projection, {}),
+    "pca": (embeddings.pca, {}),
+    "spectral": (embeddings.spectral, {}),
+    "commute-time": (embeddings.commute_time, {}),
+    "prone": (embeddings.prone, {}),
+    "netmf": (embeddings.netmf, {}),
+    "deepwalk": (embeddings.deepwalk, {}),
+}
+OF_WORDS = {
+    "words-alone": (embeddings.pca, WORDS | {"smoothing": 0}),
+    "words-smoothed": (embeddings.pca, WORDS),
+    "tadw": (embeddings.tadw, WORDS),
+}
+TARGETS = {
+    "blogcatalog": {"deepwalk": 40.5, "netmf": 41.5},
+    "cora": {"tadw": 80, "words-smoothed": 85},
+}
+"""Micro-F1 with half of the nodes labelled."""
+
+
+def blogcatalog() -> netcd.Network:
+    network = netcd.read(data_file("blogcatalog/edges.csv.gz"), directed=False)
+    members = pl.read_csv(data_file("blogcatalog/labels.csv"), infer_schema=False)
+    groups = members.group_by(pl.col("node").alias(KEY)).agg(pl.col("group").alias("class"))
+    nodes = network.nodes.join(groups, on=KEY, how="left", maintain_order="left")
+    return replace(network, nodes=nodes)
+
+
+def cora() -> netcd.Network:
+    papers = {"nodes": data_file("cora/cora.content.gz"), "node_columns": "id,w*,class"}
+    network = netcd.read(data_file("cora/cora.cites"), directed=False, attributes="*", **papers)
+    # The words stay on the nodes, for the methods that ask for them.
+    return replace(network, projection=replace(network.projection, attributes=()))
+
+
+CASES = {
+    "blogcatalog": (blogcatalog, "logistic", OF_TIES),
+    "cora": (cora, "svm", OF_TIES | OF_WORDS),
+}
+"""The network, the classifier of the paper that is compared with, and the embeddings."""
+
+
+def measure(case: str, only: list[str] | None, repeats: int) -> list[list[str | float]]:
+    load, classifier, methods = CASES[case]
+    network, rows = load(), []
+    protocol = {"classes": "class", "labelled": SHARES, "repeats": repeats}
+    for name, (method, options) in methods.items():
+        if only and name not in only:
+            continue
+        started = perf_counter()
+        vectors = method(network, **options)
+        seconds = perf_counter() - started
+        report = embeddings.evaluate(
+            network, embeddings=[vectors], classifier=classifier, **protocol
+        )
+        figures = [100 * share for share in next(iter(report.details["micro_f1"].values()))]
+        target = TARGETS[case].get(name)
+        verdict = f"{target}: {'met' if figures[1] >= target else '**missed**'}" if target else ""
+        rows.append([name, *figures, verdict, seconds])
+    return rows
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("cases", nargs="*", help=f"of {', '.join(CASES)}; by default both")
+    parser.add_argument("--only", nargs="+", choices=list(OF_TIES | OF_WORDS), metavar="METHOD")
+    parser.add_argument("--repeats", type=int, default=10, help="how many splits to average")
+    arguments = parser.parse_args()
+    if unknown := set(arguments.cases) - set(CASES):
+        parser.error(f"there is no network {min(unknown)}; choose from {', '.join(CASES)}")
+    for case in arguments.cases or CASES:
+        with muted():
+            rows = measure(case, arguments.only, arguments.repeats)
+        header = [f"{case}, Micro-F1", *(f"{share:.0%}" for share in SHARES), "target", "seconds"]
+        print(table(header, rows), end="\n\n")
+
+
+if __name__ == "__main__":
+    main()
