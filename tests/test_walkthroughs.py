@@ -12,7 +12,7 @@ import sys
 import click
 import pytest
 
-PAGES = ["campaign.md", "decompositions.md", "recommending.md"]
+PAGES = ["campaign.md", "decompositions.md", "evaluating-links.md", "recommending.md", "text.md"]
 
 
 def steps(page):
