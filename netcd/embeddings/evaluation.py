@@ -1,7 +1,6 @@
 """How well vectors tell the classes of nodes, by the protocol of the papers on embeddings."""
 
 import logging
-import warnings
 from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Annotated, Any, Literal
@@ -10,6 +9,7 @@ import numpy as np
 import polars as pl
 
 from netcd.attributes.classes import Memberships, concealing, known_values
+from netcd.attributes.fitting import MOST_ITERATIONS, Cost, fitting, narrow_indices
 from netcd.attributes.references import Refers
 from netcd.attributes.scaling import Values
 from netcd.centrality.options import Seed
@@ -25,8 +25,8 @@ log = logging.getLogger(__name__)
 
 BASELINE = "most-frequent"
 
+_SHARES = (0.1, 0.5, 0.9)
 _MEASURES = ("micro_f1", "macro_f1")
-_MOST_ITERATIONS = 1000
 
 Classes = Annotated[
     str,
@@ -52,7 +52,6 @@ Labelled = Annotated[
 ]
 Repeats = Annotated[int, Help("How many random splits to average.", at_least=1)]
 Classifier = Annotated[Literal["logistic", "svm"], Help("The linear model for each class.")]
-Cost = Annotated[float, Help("The model's C: the larger, the less it is regularised.", above=0)]
 
 
 @method(weights="signed")
@@ -61,7 +60,7 @@ def evaluate(
     *,
     classes: Classes,
     embeddings: Embeddings = (),
-    labelled: Labelled = (0.1, 0.5, 0.9),
+    labelled: Labelled = _SHARES,
     repeats: Repeats = 10,
     classifier: Classifier = "logistic",
     cost: Cost = 1.0,
@@ -83,12 +82,12 @@ def evaluate(
         log.info("%s nodes have no class, and are left out.", f"{len(held) - len(nodes):,}")
     random = np.random.default_rng(seed)
     orders = [random.permutation(nodes) for _ in range(repeats)]
-    shares = sorted(set(labelled or (0.1, 0.5, 0.9)))
+    shares = sorted(set(labelled or _SHARES))
 
     rows = []
     model = partial(_margins, classifier, cost)
     for name, values in _contestants(concealing(network, [column.name]), embeddings):
-        with tracking(f"Evaluating {name}", len(shares) * repeats) as advance:
+        with fitting(), tracking(f"Evaluating {name}", len(shares) * repeats) as advance:
             for share in shares:
                 figures = []
                 for order in orders:
@@ -137,30 +136,18 @@ def _contestants(
 
 def _margins(classifier: str, cost: float, seen: Values, held: Array, unseen: Values) -> Array:
     """For each unseen node and class, how far the node lies on that class's side."""
-    from sklearn.exceptions import ConvergenceWarning
     from sklearn.linear_model import LogisticRegression
     from sklearn.svm import LinearSVC
-    from threadpoolctl import threadpool_limits
 
     def margin(members: Array) -> Array:
         if members.all() or not members.any():
             return np.full(unseen.shape[0], np.inf if members[0] else -np.inf)
         # The dual solver draws from one generator that all threads share.
         kind = partial(LinearSVC, dual=False) if classifier == "svm" else LogisticRegression
-        fitted = kind(C=cost, max_iter=_MOST_ITERATIONS).fit(narrow_indices(seen), members)
+        fitted = kind(C=cost, max_iter=MOST_ITERATIONS).fit(narrow_indices(seen), members)
         return np.asarray(fitted.decision_function(unseen))
 
-    with threadpool_limits(1), warnings.catch_warnings():
-        warnings.simplefilter("ignore", ConvergenceWarning)
-        return np.column_stack(list(map_chunks(margin, [(members,) for members in held.T])))
-
-
-def narrow_indices(values: Values) -> Values:
-    """scikit-learn's SVMs and trees refuse sparse matrices whose indices have 64 bits."""
-    if isinstance(values, np.ndarray):
-        return values
-    indices, pointers = values.indices.astype(np.int32), values.indptr.astype(np.int32)
-    return type(values)((values.data, indices, pointers), shape=values.shape)
+    return np.column_stack(list(map_chunks(margin, [(members,) for members in held.T])))
 
 
 def _f1(held: Array, scores: Array) -> tuple[float, float]:

@@ -7,6 +7,7 @@ from netcd.results.links import Links
 from netcd.results.matrix import Matrix
 from netcd.results.memberships import SoftPartition
 from netcd.results.nodes import Embedding, NodeResult, NodeScores, Partition, Scores
+from netcd.results.predictions import Predictions
 from netcd.results.profile import Profile
 from netcd.results.selection import Selection
 from netcd.results.table import Table
@@ -21,6 +22,7 @@ __all__ = [
     "NodeResult",
     "NodeScores",
     "Partition",
+    "Predictions",
     "Profile",
     "Result",
     "Run",

@@ -1,0 +1,35 @@
+"""The method for those who name none."""
+
+import logging
+from typing import Any
+
+from netcd.classify.inputs import Inputs
+from netcd.classify.learning import modelled
+from netcd.classify.models import linear_model
+from netcd.classify.propagation import propagated
+from netcd.classify.target import target_of
+from netcd.classify.trial import Question
+from netcd.method import join_signatures, method
+from netcd.network import Network
+from netcd.parameters import share_out
+from netcd.results import Predictions
+
+log = logging.getLogger(__name__)
+
+
+def auto(network: Network, **options: Any) -> Predictions:
+    """Use logistic or linear where there are features to learn from, and otherwise propagation.
+
+    This is what `netcd classify` runs when no method is named.
+    """
+    question, inputs = share_out(options, Question, Inputs)
+    target = target_of(network, question.predict, question.task)
+    if (features := inputs.features(network, target.column)) is None:
+        log.info("Using propagation, since there is no --attributes, --score or --embedding.")
+        return propagated(network, question, target)
+    log.info("Using %s regression.", "linear" if target.classes is None else "logistic")
+    return modelled(network, question, target, features, linear_model)
+
+
+join_signatures(auto, lambda network: None, Question, Inputs, returns=Predictions)
+auto = method(weights="signed")(auto)

@@ -1,0 +1,105 @@
+"""From a function that builds a scikit-learn model to a method that predicts with it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial, wraps
+from typing import Any
+
+import numpy as np
+
+from netcd.attributes.scaling import Values, extremes
+from netcd.classify.inputs import Features, Inputs
+from netcd.classify.target import Target, Task, target_of
+from netcd.classify.trial import Learner, Question, tried
+from netcd.errors import UsageError
+from netcd.memory import require_room
+from netcd.method import join_signatures, method
+from netcd.network import Array, Network
+from netcd.parameters import declared, share_out
+from netcd.results import Predictions
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """What a model is about to be fitted to."""
+
+    rows: Values
+    numbers: bool
+    seed: int
+
+
+Build = Callable[[Lesson], Any]
+
+
+def model(
+    *, only: Task | None = None, by_margin: bool = False
+) -> Callable[[Callable[..., Any]], Callable[..., Predictions]]:
+    """Declare a method by a function from a `Lesson`, and its own options, to a model.
+
+    `only` is the one task that it can do. `by_margin` says that it gives no probabilities.
+    """
+
+    def declare(build: Callable[..., Any]) -> Callable[..., Predictions]:
+        @wraps(build)
+        def run(network: Network, **options: Any) -> Predictions:
+            own = {name: options.pop(name) for name in declared(build)}
+            question, inputs = share_out(options, Question, Inputs)
+            target = target_of(network, question.predict, question.task, only)
+            if (features := inputs.features(network, target.column)) is None:
+                raise UsageError(
+                    "There is nothing to learn from.",
+                    "Add --attributes, --score or --embedding, or use the method propagation.",
+                )
+            return modelled(network, question, target, features, partial(build, **own), by_margin)
+
+        join_signatures(run, build, Question, Inputs, returns=Predictions)
+        return method(weights="signed")(run)
+
+    return declare
+
+
+def modelled(
+    network: Network,
+    question: Question,
+    target: Target,
+    features: Features,
+    build: Build,
+    by_margin: bool = False,
+) -> Predictions:
+    def guess(seen: Array, asked: Array) -> tuple[Array, Array]:
+        from threadpoolctl import threadpool_limits
+
+        rows, queries = features.split(seen, asked)
+        values, numbers = target.values[seen], target.classes is None
+        if np.ptp(values) == 0 or np.array_equal(*extremes(rows)):  # some models would fail
+            usual = target.usual(seen)
+            share = 0 if by_margin else np.mean(values == usual)
+            return np.full(len(asked), usual), np.full(len(asked), share)
+        with threadpool_limits(1, "openmp"):  # each thread has its own limit
+            fitted = build(Lesson(rows, numbers, question.seed % 2**32)).fit(rows, values)
+            if numbers:
+                return fitted.predict(queries), np.zeros(len(asked))
+            return (_by_margin if by_margin else _by_probability)(fitted, queries)
+
+    reason = "lack a score or a vector. To use them, add --impute."
+    return tried(network, question, target, Learner(guess, features.complete, reason, by_margin))
+
+
+def dense(rows: Values) -> Array:
+    if isinstance(rows, np.ndarray):
+        return rows
+    require_room("The features", np.prod(rows.shape), 48, "Use `netcd classify logistic`.")
+    return rows.toarray()
+
+
+def _by_probability(fitted: Any, queries: Values) -> tuple[Array, Array]:
+    chances = fitted.predict_proba(queries)
+    return fitted.classes_[chances.argmax(axis=1)], chances.max(axis=1)
+
+
+def _by_margin(fitted: Any, queries: Values) -> tuple[Array, Array]:
+    margins = fitted.decision_function(queries)
+    if margins.ndim == 1:
+        margins = np.column_stack([-margins, margins])
+    second, best = np.sort(margins, axis=1)[:, -2:].T
+    return fitted.classes_[margins.argmax(axis=1)], best - second

@@ -1,0 +1,35 @@
+"""`netcd classify`, which runs `auto` when no method is named."""
+
+from collections.abc import Mapping
+from fnmatch import fnmatchcase
+from typing import Any
+
+import click
+
+from netcd.attributes.references import PROPERTY
+from netcd.cli.methods import Display, Family, Show
+from netcd.errors import UsageError
+
+
+def command(name: str) -> click.Command:
+    return _Classify(name, _Honest())
+
+
+class _Classify(Family):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        if args and args[0].startswith("-") and args[0] not in ctx.help_option_names:
+            args = ["auto", *args]
+        return super().parse_args(ctx, args)
+
+
+class _Honest(Display):
+    def chosen(self, values: Mapping[str, Any]) -> Show:
+        """An affinity graph is built before the method can hide the answer from it."""
+        answer = values["predict"].removeprefix(PROPERTY)
+        patterns = values["attributes"] if values["affinity"] else ()
+        if any(fnmatchcase(answer.casefold(), pattern.casefold()) for pattern in patterns):
+            raise UsageError(
+                f"The affinity graph would be built from {answer!r}, which is to be predicted.",
+                "Choose --attributes that leave it out.",
+            )
+        return super().chosen(values)

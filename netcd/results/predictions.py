@@ -1,0 +1,54 @@
+"""Guesses at a property, for the nodes that lack it."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import polars as pl
+
+from netcd.errors import ConflictError
+from netcd.results.base import best_first
+from netcd.results.nodes import NodeResult
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Predictions(NodeResult):
+    """Columns aligned to the nodes. A write stores NAME and, for classes, NAME_confidence."""
+
+    known: pl.Series
+    """The property that was learned, under its own name, with null where it is missing."""
+    predicted: pl.Series
+    """Null where the value is known, or where nothing could be said."""
+    confidence: pl.Series | None
+    """From 0 to 1. Numbers have none."""
+    held_out: pl.Series
+    """For a node with a known value: what was predicted while that value was hidden."""
+
+    def to_dict(self) -> dict[str, Any]:
+        """The predictions by node."""
+        pairs = zip(self.network.ids, self.predicted, strict=True)
+        return {node: value for node, value in pairs if value is not None}
+
+    def to_frame(self) -> pl.DataFrame:
+        """The nodes that lack the property, with the surest or the largest prediction first."""
+        columns = self._columns(["prediction", "confidence"])
+        frame = self._beside_nodes(*columns).filter(self.known.is_null())
+        return best_first(frame, columns[-1].name)
+
+    def properties(self, name: str) -> list[pl.Series]:
+        return self._columns(prediction_names(self.known.name, name))
+
+    def _columns(self, names: list[str]) -> list[pl.Series]:
+        named = zip([self.predicted, self.confidence], names, strict=True)
+        return [column.alias(name) for column, name in named if column is not None]
+
+
+def prediction_names(learned: str, name: str | None = None) -> list[str]:
+    """The properties that hold predictions of the property `learned`, and their confidence."""
+    usual = f"{learned}_predicted"
+    names = [usual if name is None else name, f"{name or usual}_confidence"]
+    if learned in names:
+        raise ConflictError(
+            f"{learned!r} holds the known values, which predictions never replace.",
+            f"Write under another name, such as {usual}.",
+        )
+    return names
