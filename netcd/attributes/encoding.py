@@ -131,7 +131,9 @@ class Encoder:
         """A column for each distinct item, holding the sum of its amounts, or else 1."""
         distinct = items.unique().sort()
         entries = np.ones(len(rows)) if amounts is None else amounts
-        places = (rows, items.rank("dense").to_numpy() - 1)
+        # A look-up, since ranking the items would sort them all.
+        columns = items.replace_strict(distinct, pl.int_range(len(distinct), eager=True))
+        places = (rows, columns.cast(pl.UInt32).to_numpy())
         values = csr_array((entries, places), shape=(len(self._ids), len(distinct)))
         if amounts is None:
             values.data[:] = 1

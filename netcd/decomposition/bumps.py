@@ -43,8 +43,10 @@ class Bumps(NamedTuple):
 
         A spreadsheet would take the signs themselves for a formula.
         """
-        letters = np.array(["N", "0", "P"])[self.x[:, :depth].astype(int) + 1]
-        return ["".join(row) for row in letters.tolist()]
+        paths = np.full(len(self.x), "")
+        for signs in self.x.T[:depth]:
+            paths = np.char.add(paths, np.array(["N", "0", "P"])[signs.astype(int) + 1])
+        return list(paths.tolist())
 
 
 def best_signs(values: Array) -> tuple[Array, float]:
