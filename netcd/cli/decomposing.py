@@ -12,6 +12,7 @@ import click
 import polars as pl
 
 from netcd import catalog
+from netcd.cli.embedding import narrowed
 from netcd.cli.methods import UNNAMED, Display, Family, Show, method_command, writes
 from netcd.cli.output import SUFFIXES, Output, check_path, output_options
 from netcd.cli.terminal import printable
@@ -30,7 +31,6 @@ _FILES = {
     "--save-model": ((), "the fitted model, for netcd decomposition apply"),
 }
 _NOTED_WEIGHTS = 6
-_NUMBER_WIDTH = 12
 
 
 def command(name: str) -> click.Command:
@@ -78,6 +78,8 @@ class _FactorsDisplay(Display):
                 "Components are no values of nodes, and cannot be written.",
                 "Save them with -o or --loadings, or write another --show.",
             )
+        if part != "coordinates" and values["vector_index"]:
+            raise UsageError(f"--vector-index is for coordinates, not for --show {part}.")
         paths = _checked_paths(values)
 
         def pick(result: Result) -> Result:
@@ -99,7 +101,7 @@ class _FactorsDisplay(Display):
                 _print_components(summary["components"][: output.top])
             else:
                 frame = _without_idle_columns(result.to_frame())
-                output.show(_narrowed(frame) if isinstance(result, Embedding) else frame, summary)
+                output.show(narrowed(frame) if isinstance(result, Embedding) else frame, summary)
 
         return show
 
@@ -140,17 +142,6 @@ def _without_idle_columns(frame: pl.DataFrame) -> pl.DataFrame:
     idle = ["label"] if "label" in frame and frame["label"].n_unique() == 1 else []
     idle += ["name"] if "name" in frame and frame["name"].is_null().all() else []
     return frame.drop(idle)
-
-
-def _narrowed(frame: pl.DataFrame) -> pl.DataFrame:
-    """As many coordinates as the terminal has room for, beside the nodes' keys and names."""
-    texts, axes = frame.select(pl.col(pl.String)), frame.select(pl.col(pl.Float64)).columns
-    taken = sum(max(map(len, [text.name, *text.head(100).drop_nulls()])) + 3 for text in texts)
-    hidden = axes[max(1, (get_terminal_size().columns - taken) // _NUMBER_WIDTH) :]
-    if hidden:
-        shown = len(axes) - len(hidden)
-        log.info("These are %d of %d coordinates: use -o FILE or a pipe.", shown, len(axes))
-    return frame.drop(hidden)
 
 
 def _print_components(components: list[dict[str, Any]]) -> None:

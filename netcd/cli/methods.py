@@ -21,7 +21,7 @@ from netcd.muting import muted
 from netcd.network import Network
 from netcd.parameters import declared
 from netcd.projection import Projection
-from netcd.results import EdgeScores, Links, NodeResult, Result, Scores, SoftPartition
+from netcd.results import EdgeScores, Embedding, Links, NodeResult, Result, Scores, SoftPartition
 from netcd.results.nodes import measure_names
 from netcd.results.ranking import Rankable, Unit, suffix
 
@@ -146,6 +146,16 @@ def _write_options(method: catalog.Method, shape: type) -> list[click.Parameter]
         ]
     else:
         return []
+    if issubclass(shape, Embedding):
+        where.append(
+            click.Option(
+                ["--vector-index"],
+                type=click.Choice(["cosine", "euclidean"]),
+                is_flag=False,
+                flag_value="cosine",
+                help="Index the stored vectors in Neo4j (cosine if nothing is named).",
+            )
+        )
     return [
         *where,
         flag("--force", "Overwrite a property that netcd did not write."),
@@ -170,6 +180,14 @@ def _unit(values: Mapping[str, Any]) -> Unit:
     return _UNITS.get(values.get("places", ""), "score")
 
 
+def _dimensions(method: catalog.Method, arguments: Mapping[str, Any]) -> int | None:
+    """The length of the vectors that a call will give, if its arguments tell."""
+    parameters = declared(method)
+    names = (name for name in ("dimensions", "rank") if name in parameters)
+    lengths = (arguments.get(name, parameters[name].default) for name in names)
+    return next((length for length in lengths if isinstance(length, int)), None)
+
+
 class _Write:
     """A write that the options ask for."""
 
@@ -184,6 +202,12 @@ class _Write:
         self._name = values.get("prefix", None if values["write"] == UNNAMED else values["write"])
         self._names = _names(method, shape, self._name, _unit(values), arguments)
         self._how = {option: values[option] for option in _HOW_TO_WRITE}
+        self._index = values.get("vector_index")
+        if self._index:
+            from netcd.store.vector_indexes import require_indexable
+
+            self._dimensions = _dimensions(method, arguments)
+            require_indexable(self._index, self._dimensions)
         if shape is EdgeScores:
             from netcd.store.edge_scores import require_stored_edges
 
@@ -201,10 +225,15 @@ class _Write:
         else:
             on_edges = self._shape is EdgeScores
             database.check_write(network, self._names, force=self._how["force"], on_edges=on_edges)
+        if self._index:
+            database.check_index(network, self._names[0], self._index, self._dimensions)
 
     def apply(self, source: Source, result: Result) -> tuple[Result, dict[str, Any]]:
         """The result as it is stored, and its summary with a report of the write."""
-        report = dict(vars(source.database.write(result, self._name, **self._how)))
+        written = source.database.write(result, self._name, vector_index=self._index, **self._how)
+        report = dict(vars(written))
+        if indexes := report.pop("indexes"):
+            report["indexes"] = [vars(index) | {"change": change} for change, index in indexes]
         result = report.pop("partition") or result
         return result, result.summary | {"write": report}
 
@@ -217,7 +246,7 @@ def _run(method: catalog.Method, shape: type, values: dict[str, Any], display: D
     show, pick, rewire = display.chosen(values), display.picking(values), rewiring(values)
     arguments = {k: declared(method)[k].checked(v) for k, v in given(method, values).items()}
     write = _Write(method, shape, values, arguments) if writes(values) else None
-    for option in [*_HOW_TO_WRITE, "prefix"]:
+    for option in [*_HOW_TO_WRITE, "prefix", "vector_index"]:
         if not write and values.get(option):
             raise UsageError(f"--{option.replace('_', '-')} applies to a write.", "Add --write.")
 

@@ -22,7 +22,7 @@ from netcd.exporting.spreadsheet import guarded
 log = logging.getLogger(__name__)
 
 _TERMINAL_ROWS = 20
-_TERMINAL_COLUMNS = 12
+TERMINAL_COLUMNS = 12
 SUFFIXES = (".csv", ".tsv", ".json", ".parquet")
 
 
@@ -123,7 +123,7 @@ def print_table(frame: pl.DataFrame, limit: int, decimals: int | None = None) ->
     from rich.table import Table
     from rich.text import Text
 
-    names = frame.columns[:_TERMINAL_COLUMNS]
+    names = frame.columns[:TERMINAL_COLUMNS]
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     for name in names:
         numeric = frame[name].dtype.is_numeric()
@@ -151,8 +151,8 @@ def _cells(column: pl.Series, decimals: int | None) -> list[str]:
 
 def _cell(value: Any) -> str:
     if isinstance(value, list):
-        more = [f"... {len(value):,} in all"] if len(value) > _TERMINAL_COLUMNS else []
-        return ", ".join([*map(_cell, value[:_TERMINAL_COLUMNS]), *more])
+        more = [f"... {len(value):,} in all"] if len(value) > TERMINAL_COLUMNS else []
+        return ", ".join([*map(_cell, value[:TERMINAL_COLUMNS]), *more])
     if isinstance(value, datetime):
         return value.isoformat(" ", "seconds")
     return "" if value is None else f"{value:.6g}" if isinstance(value, float) else str(value)

@@ -14,7 +14,7 @@ from netcd.formats import Reading, read_tables
 from netcd.network import Network
 from netcd.parameters import share_out
 from netcd.projection import Projection
-from netcd.results import EdgeScores, Links, NodeResult, NodeScores, Result, Scores
+from netcd.results import EdgeScores, Embedding, Links, NodeResult, NodeScores, Result, Scores
 from netcd.results.ranking import Rankable, suffix
 from netcd.store import cypher, settings
 from netcd.store.connection import Connection, Transaction
@@ -28,6 +28,7 @@ from netcd.store.rows import Rows
 from netcd.store.runs import History, writing
 from netcd.store.schema import Schema
 from netcd.store.values import plain
+from netcd.store.vector_indexes import IndexPlan, Similarity
 from netcd.store.writing import PropertyWrite, Written
 from netcd.tables import Tables
 
@@ -143,6 +144,7 @@ class Database:
         force: bool = False,
         dry_run: bool = False,
         batch_size: int | None = None,
+        vector_index: Similarity | bool | None = None,
     ) -> Written:
         """Store a result, in place of what netcd wrote under that name within the same labels.
 
@@ -150,12 +152,16 @@ class Database:
         otherwise on nodes. For `Scores` it is a prefix, and for `Links` the relationship type.
         `force` overwrites a property that netcd did not write.
         The write is one transaction if it fits one, unless `batch_size` sets the rows in each.
+        `vector_index`, "cosine" or "euclidean", indexes an `Embedding` for each of its labels.
         """
         _check_batch_size(batch_size)
+        similarity: Similarity | None = "cosine" if vector_index is True else vector_index or None
+        if similarity and not isinstance(result, Embedding):
+            raise UsageError(f"A {type(result).__name__} holds no vectors to index.")
         name = _default_name(result) if name is None else name
         with nullcontext() if dry_run else writing(self._connection) as writer:
             self._check_pin(result.network)
-            plan = self._plan_write(result, name, force)
+            plan = self._plan_write(result, name, force, similarity)
             report = plan.apply(writer, batch_size) if writer else plan.preview()
         log.log(logging.WARNING if report.vanished else logging.INFO, "%s", report)
         return report
@@ -170,6 +176,12 @@ class Database:
             return
         placeholder = NodeScores(network, np.zeros(network.node_count))
         self._plan_write(Scores(network, dict.fromkeys(names, placeholder)), "", force)
+
+    def check_index(
+        self, network: Network, name: str, similarity: Similarity, dimensions: int | None = None
+    ) -> None:
+        """Raise now what indexing vectors under this name would raise after the work."""
+        IndexPlan(Schema(self._connection), [name], network.labels, (), dimensions, similarity)
 
     def query(
         self, text: str, parameters: Mapping[str, Any] | None = None, *, write: bool = False
@@ -206,14 +218,15 @@ class Database:
         return Rows(columns, map(vars, records))
 
     def _plan_write(
-        self, result: Result, name: str, force: bool
+        self, result: Result, name: str, force: bool, similarity: Similarity | None = None
     ) -> PropertyWrite | EdgeWrite | LinkWrite:
         if isinstance(result, EdgeScores):
             return EdgeWrite(Schema(self._connection), result, name, force=force)
         if isinstance(result, Links):
             return LinkWrite(Schema(self._connection), result, name)
         if isinstance(result, NodeResult):
-            return PropertyWrite(Schema(self._connection), result, name, force=force)
+            schema = Schema(self._connection)
+            return PropertyWrite(schema, result, name, force=force, vector_index=similarity)
         raise UsageError(f"A {type(result).__name__} cannot be written to the database.")
 
     def _check_pin(self, network: Network) -> None:

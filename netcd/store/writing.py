@@ -11,18 +11,20 @@ import polars as pl
 from netcd.assembly.naming import require_known
 from netcd.errors import ConflictError, UsageError
 from netcd.network import Network
-from netcd.results import NodeResult, Partition, Result
+from netcd.results import Embedding, NodeResult, Partition, Result
 from netcd.store import cypher
 from netcd.store.batches import Job, send
 from netcd.store.nodes import ID, KeySpace, identified
 from netcd.store.renumbering import continued
 from netcd.store.runs import MARK, Writer
 from netcd.store.schema import Schema
+from netcd.store.vector_indexes import IndexPlan, Similarity, VectorIndex
 from netcd.tables import KEY, LABEL
 
 log = logging.getLogger(__name__)
 
 _NUMBER = ":number"
+_DONE = {"create": "created", "keep": "kept", "drop": "dropped"}
 
 
 @dataclass(frozen=True)
@@ -41,6 +43,8 @@ class Written:
     """The id of the run record; None in a dry run."""
     partition: Partition | None = field(default=None, repr=False, compare=False)
     """If a partition was written: its communities under the numbers that are stored."""
+    indexes: tuple[tuple[str, VectorIndex], ...] = ()
+    """The vector indexes on the property, each with "create", "keep" or "drop"."""
 
     def __str__(self) -> str:
         wrote, cleared = ("Wrote", "cleared") if self.run else ("Would write", "would clear")
@@ -51,6 +55,8 @@ class Written:
             parts.append(f"for {self.vanished:,} the {gone} is not in the database any more")
         if self.cleared:
             parts.append(f"{cleared} the earlier result from {self.cleared:,}")
+        for change, index in self.indexes:
+            parts.append(f"{_DONE[change] if self.run else f'would {change}'} {index}")
         return "; ".join(parts) + "."
 
 
@@ -83,7 +89,15 @@ def record_fields(result: Result) -> dict[str, Any]:
 class PropertyWrite:
     """Works out, without changing anything, which nodes get a value and which lose one."""
 
-    def __init__(self, schema: Schema, result: NodeResult, name: str, *, force: bool) -> None:
+    def __init__(
+        self,
+        schema: Schema,
+        result: NodeResult,
+        name: str,
+        *,
+        force: bool,
+        vector_index: Similarity | None = None,
+    ) -> None:
         self._schema, self._result = schema, result
         values = result.properties(name)
         self.names = [column.name for column in values]
@@ -112,6 +126,17 @@ class PropertyWrite:
         ]
         valued = pl.concat(job.rows[ID] for job in self._sets)
 
+        self._indexes = IndexPlan(
+            schema,
+            self.names,
+            [label for label, part in found.items() if part[":valued"].any()],
+            scope_of(result.network),
+            result.values.shape[1] if isinstance(result, Embedding) else None,
+            vector_index,
+        )
+        if vector_index == "cosine" and isinstance(result, Embedding):
+            _note_zero_vectors(result)
+
         self._spared: dict[str, list[int]] = {}
         self._clears: list[Job] = []
         for property_name in self.names:
@@ -129,9 +154,12 @@ class PropertyWrite:
         fields["details"]["spared"] = self._spared
         if isinstance(self._result, Partition):
             fields["details"]["partition"] = True
+        if self._indexes.owned:
+            fields["details"]["indexes"] = self._indexes.owned
         record = writer.begin(
             self._schema.history, kind="properties", types=[], properties=self.names, **fields
         )
+        self._indexes.drop_outdated()
         counts = send(
             writer,
             record,
@@ -141,6 +169,7 @@ class PropertyWrite:
             atomic=True,
             batch_size=batch_size,
         )
+        self._indexes.complete()
         report = self._report(counts[: len(self._sets)], record.id)
         writer.finish(record, written=report.written, cleared=report.cleared)
         return report
@@ -150,7 +179,8 @@ class PropertyWrite:
         written = sum(counts)
         vanished = self._expected - written
         partition = self._result if isinstance(self._result, Partition) else None
-        return Written(tuple(self.names), written, vanished, cleared, "nodes", run, partition)
+        names, indexes = tuple(self.names), self._indexes.changes
+        return Written(names, written, vanished, cleared, "nodes", run, partition, indexes)
 
     def _left_over(self) -> list[tuple[str, str]]:
         """By label, what was stored beside a partition that this write replaces: memberships."""
@@ -260,6 +290,11 @@ class PropertyWrite:
         if stale.height:
             removal = f"n.{cypher.quote(name)} = null"
             self._clears.append(self._space(label).set_job(stale, removal))
+
+
+def _note_zero_vectors(embedding: Embedding) -> None:
+    if zeros := int((~embedding.values.any(axis=1)).sum()):
+        log.warning("%s vectors are all zeros, which a cosine index leaves out.", f"{zeros:,}")
 
 
 def _among(ids: pl.Series, others: Sequence[int] | pl.Series) -> pl.Series:

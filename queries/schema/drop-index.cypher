@@ -1,0 +1,2 @@
+// Drop an index that netcd created.
+DROP INDEX @name IF EXISTS
