@@ -64,7 +64,11 @@ class Space:
         """The `count` nearest of each row, or all the others if there are fewer."""
         count = min(count, len(self.members) - 1)
         require_room("The affinity graph", count * len(self.members), 100, "Lower --neighbors.")
-        return self._search(self.members, self._first_of_equals(count + 1), count, 0)
+        return self.nearest_among(self.members, self.members, count)
+
+    def nearest_among(self, queries: Array, pool: Array, count: int) -> Pairs:
+        """The `count` nearest in `pool` for each of `queries`. Both are members, in order."""
+        return self._search(queries, self._first_of_equals(pool, count + 1), count, 0)
 
     def within(self, radius: float) -> Pairs:
         sample = self.members[:: max(1, len(self.members) // _SAMPLE)]
@@ -73,23 +77,23 @@ class Space:
         require_room("The affinity graph", mean * len(self.members), 100, hint)
         return self._search(self.members, self.members, None, radius)
 
-    def _first_of_equals(self, most: int) -> Array:
+    def _first_of_equals(self, pool: Array, most: int) -> Array:
         """Later copies of a point lose every tie, and would make the search quadratic."""
         points = self._points
         if isinstance(points, np.ndarray):
-            contents = (points[row].tobytes() for row in self.members)
+            contents = (points[row].tobytes() for row in pool)
         else:
-            rows = (slice(*points.indptr[row : row + 2]) for row in self.members)
+            rows = (slice(*points.indptr[row : row + 2]) for row in pool)
             contents = (points.indices[row].tobytes() + points.data[row].tobytes() for row in rows)
         seen: dict[bytes, int] = {}
-        kept = np.zeros(len(self.members), bool)
+        kept = np.zeros(len(pool), bool)
         for position, content in enumerate(contents):
             seen[content] = copies = seen.get(content, 0) + 1
             kept[position] = copies <= most
-        return self.members[kept]
+        return pool[kept]
 
     def _search(self, queries: Array, pool: Array, count: int | None, radius: float) -> Pairs:
-        if len(pool) < 2 or count == 0:
+        if not len(pool) or not len(queries) or count == 0:
             return Pairs(np.empty(0, int), np.empty(0, int), np.empty(0))
         low = self._points.shape[1] <= _TREE_DIMENSIONS
         index = _Tree(self._points[pool]) if low else _Scan(self._points[pool])
@@ -103,7 +107,7 @@ class Space:
             asked, found = (
                 index.within(points, reach)
                 if count is None
-                else index.nearest(points, count + 1, slack)
+                else index.nearest(points, min(count + 1, len(pool)), slack)
             )
             pairs = self._measured(rows[asked], pool[found])
             if count is None:

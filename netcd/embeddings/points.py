@@ -12,6 +12,8 @@ from netcd.network import Array
 
 _CELLS = 2**18
 _NOISE = 1e-13
+_CANDIDATES = 128
+_ROUNDS = 30
 
 
 class Points:
@@ -44,3 +46,36 @@ class Points:
         mean = self._values[members].sum(axis=0) / len(members)
         terms = self._squares[nodes] + mean @ mean
         return terms - 2 * (self._values[nodes] @ mean), float(terms.max())
+
+    def medoids(
+        self, start: Array, worth: Array, free: Array, fixed: int = 0, groups: Array | None = None
+    ) -> tuple[Array, Array]:
+        """Move nodes to the middle of those nearest to them. Gives them, and each node's nearest.
+
+        The first `fixed` stay, and the others go only to `free` nodes. A distance counts times its
+        node's `worth`. `groups` stands in for the nearest in the first round.
+        """
+        chosen, nearest = start.copy(), self._nearest(start) if groups is None else groups
+        for _ in range(_ROUNDS):
+            for place in range(fixed, len(chosen)):
+                members = np.flatnonzero(nearest == place)
+                chosen[place] = self._middle(worth, members, free, chosen[place])
+            before, nearest = nearest, self._nearest(chosen)
+            if (nearest == before).all():
+                break
+        return chosen, nearest
+
+    def _nearest(self, chosen: Array) -> Array:
+        nearest = np.concatenate([squares.argmin(axis=1) for _, squares in self.squares(chosen)])
+        nearest[chosen] = np.arange(len(chosen))
+        return nearest
+
+    def _middle(self, worth: Array, members: Array, free: Array, current: int) -> int:
+        """The eligible member with the least sum of distances, of the 128 nearest to the mean."""
+        candidates = members[free[members]]
+        closest = np.argsort(self.from_mean(members, candidates)[0], kind="stable")[:_CANDIDATES]
+        candidates = np.r_[current, np.sort(candidates[closest])]
+        costs = np.zeros(len(candidates))
+        for place, squares in self.squares(candidates, members):
+            costs += worth[members[place]] @ np.sqrt(squares)
+        return int(candidates[(costs <= costs.min() * (1 + 1e-12)).argmax()])

@@ -2,9 +2,9 @@
 
 import logging
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib import import_module
-from typing import Annotated
+from typing import Annotated, Any
 
 import numpy as np
 import polars as pl
@@ -60,14 +60,26 @@ class Vectors:
     known: Array
 
     @property
+    def absent(self) -> int:
+        return int((~self.known).sum())
+
+    @property
     def absence(self) -> str:
         """A sentence on the nodes that have no vector, or nothing."""
         if self.known.all():
             return ""
         return (
-            f"The embedding has no vector for {(~self.known).sum():,} of {len(self.known):,} "
+            f"There is no vector for {self.absent:,} of {len(self.known):,} "
             f"nodes, such as {self.network.ids[int(self.known.argmin())]}."
         )
+
+    def report(self, consequence: str) -> None:
+        if self.absent:
+            log.warning("%s %s", self.absence, consequence)
+
+    def with_directions(self) -> "Vectors":
+        """For the cosine, under which a vector of zeros is as good as none."""
+        return replace(self, known=self.known & (squared_lengths(self.values) > 0))
 
     def present(self) -> tuple[Array, Values]:
         """The nodes that have a vector, and their rows."""
@@ -121,19 +133,20 @@ def computed(
     attributes: Sequence[str] = (),
     scale: Sequence[Preparation] = (),
     impute: Imputation | None = None,
+    **options: Any,
 ) -> Embedding:
-    """Run the embedding method of this name."""
+    """Run the embedding method of this name, with those of the arguments that it takes."""
     method = embedding_methods()[name.replace("_", "-")]
     parameters = declared(method)
     for parameter in parameters.values():
-        if parameter.required:
+        if parameter.required and parameter.name not in options:
             raise UsageError(
                 f"{name} needs its {parameter.name}, so its name alone does not make an embedding.",
                 f"Store one with `netcd embeddings {name} --write NAME`, and give that property.",
             )
     level = logging.WARNING if name in network.nodes.columns else logging.INFO
     log.log(level, "Computing %s. A stored vector is written %s%s.", name, PROPERTY, name)
-    given = {"attributes": attributes, "scale": scale, "impute": impute}
+    given = {"attributes": attributes, "scale": scale, "impute": impute, **options}
     return method(network, **{k: v for k, v in given.items() if v and k in parameters})
 
 
@@ -160,7 +173,7 @@ def _stored(
         values = attribute_matrix(network, [name], scale=scale, impute=impute).values
         return Vectors(network, values, np.ones(network.node_count, bool))
     (block,) = Encoder(network, "zero").encode({names[0]: "vector"})
-    assert isinstance(block.values, np.ndarray) and block.gaps is not None
+    assert isinstance(block.values, np.ndarray)
     block.values[block.gaps] = np.nan
     return _partial(network, block.values, scale, impute)
 

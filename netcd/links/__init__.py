@@ -1,6 +1,7 @@
 """Suggest the edges that a network lacks."""
 
 from netcd.links.commuting import commute_cosine, commute_time
+from netcd.links.embedded import embedding
 from netcd.links.evaluation import evaluate
 from netcd.links.graph_distance import graph_distance
 from netcd.links.katz import katz
@@ -16,6 +17,7 @@ __all__ = [
     "common_neighbors",
     "commute_cosine",
     "commute_time",
+    "embedding",
     "evaluate",
     "graph_distance",
     "jaccard",

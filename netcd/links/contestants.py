@@ -8,11 +8,13 @@ from typing import Any
 import numpy as np
 
 from netcd import links
+from netcd.embeddings.vectors import embedding_methods, is_method
 from netcd.errors import UsageError, suggest
 from netcd.links.scorer import Scorer
 from netcd.links.splitting import Splitter
 from netcd.network import Array, Network
 from netcd.parameters import Parameter, declared
+from netcd.results import Embedding
 
 Fit = Callable[[Network], Scorer]
 
@@ -43,6 +45,8 @@ def contestants(texts: Sequence[str], splitter: Splitter, seed: int) -> dict[str
         for name in links.__all__
         if (scorer := getattr(getattr(links, name), "scorer", None))
     }
+    embeddings = {name: made for name, made in embedding_methods().items() if name not in known}
+    known |= embeddings
     texts = [str(text).strip() for text in texts]
     names = {text: text.partition(":")[0].strip().lower().replace("_", "-") for text in texts}
     fits: dict[str, Fit] = {}
@@ -55,9 +59,27 @@ def contestants(texts: Sequence[str], splitter: Splitter, seed: int) -> dict[str
         shared = {"seed": seed, "predict": splitter.predict}
         options = {key: value for key, value in shared.items() if key in parameters}
         options |= _options(name, text.partition(":")[2], parameters)
+        if name == "embedding":
+            _require_a_method(options.get("embedding", parameters["embedding"].default))
+        for needed in (key for key, p in parameters.items() if p.required and key not in options):
+            raise UsageError(f"{name} needs its {needed}.", f"Write {name}:{needed}=VALUE.")
         alone = ":" not in text or list(names.values()).count(name) == 1
-        fits[name if alone else text] = partial(known[name], **options)
+        fit = partial(known[name], **options)
+        fits[name if alone else text] = partial(_by_vectors, fit) if name in embeddings else fit
     return fits | {POPULARITY: partial(Popularity, splitter)}
+
+
+def _by_vectors(embed: Callable[[Network], Embedding], network: Network) -> Scorer:
+    return links.embedding.scorer(network, embedding=embed(network))
+
+
+def _require_a_method(embedding: str) -> None:
+    if not is_method(embedding):
+        raise UsageError(
+            f"{embedding!r} is no embedding method, and stored vectors cannot be evaluated: made "
+            "from all the edges, they would give the hidden ones away.",
+            f"{suggest(embedding, embedding_methods())} A method is fitted anew for each split.",
+        )
 
 
 def _options(name: str, text: str, parameters: Mapping[str, Parameter]) -> dict[str, Any]:

@@ -10,6 +10,7 @@ import polars as pl
 
 from netcd import catalog
 from netcd.communities.grouping import groups_of, numbered
+from netcd.embeddings.vectors import node_vectors
 from netcd.errors import UsageError
 from netcd.executor import Advance, running, tracking
 from netcd.links.scorer import Eligible, Scorer
@@ -18,7 +19,6 @@ from netcd.muting import muted
 from netcd.network import Array, Network
 from netcd.parameters import declared
 from netcd.results import Embedding, Selection
-from netcd.selection.vectors import vectors_of
 from netcd.tables import DEFAULT_TYPE, KEY, LABEL, SOURCE, TARGET, TYPE
 
 _LONGER = 5
@@ -37,10 +37,12 @@ class Diversifier:
         if "groups" in takes:
             self._groups = numbered(groups_of(network, takes["groups"].default))
         if "embedding" in takes and network.projection.attributes:
-            self._vectors = vectors_of(network)
+            self._vectors = node_vectors(network).values
 
     def best(self, scorer: Scorer, sources: Array, k: int, eligible: Eligible) -> Pairs:
         """As `Scorer.best`, in the order of choice."""
+        if self._vectors is None and "embedding" in declared(self._method):
+            self._vectors = scorer.vectors
         pairs = scorer.best(sources, min(_LONGER * k, self._network.node_count), eligible)
         rows = np.fromiter(self._chosen_rows(pairs, k), np.int64)
         return taken(pairs, rows)

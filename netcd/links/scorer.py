@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
+from netcd.attributes.scaling import Values
 from netcd.executor import map_chunks, spans
 from netcd.matrices.ordering import Pairs, best_in_rows, joined
 from netcd.network import Array
@@ -46,6 +47,8 @@ class Scorer(ABC):
     """The score of a pair that nothing speaks for. Such a pair is never suggested."""
     scores_ties: bool = False
     """Whether the ties of a metapath are the very pairs to score, and so are not left out."""
+    vectors: Values | None = None
+    """The nodes' vectors, if scores rest on some. They also tell a list's nodes apart."""
 
     @abstractmethod
     def rows(self, sources: Array) -> Array:

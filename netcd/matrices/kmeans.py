@@ -3,11 +3,13 @@
 import warnings
 
 import numpy as np
+from scipy.sparse import csr_array
 
+from netcd.attributes.scaling import Values
 from netcd.network import Array
 
 
-def kmeans(points: Array, k: int, *, seed: int = 0, restarts: int = 10) -> Array:
+def kmeans(points: Values, k: int, *, seed: int = 0, restarts: int = 10) -> Array:
     """Each row's group, from the tightest of several runs.
 
     There are fewer than `k` groups only where there are fewer distinct rows.
@@ -16,8 +18,11 @@ def kmeans(points: Array, k: int, *, seed: int = 0, restarts: int = 10) -> Array
     from sklearn.exceptions import ConvergenceWarning
     from threadpoolctl import threadpool_limits
 
+    if not isinstance(points, np.ndarray):  # scikit-learn takes only short indices
+        places = points.indices.astype(np.int32), points.indptr.astype(np.int32)
+        points = csr_array((points.data, *places), points.shape)
     random = np.random.RandomState(np.random.MT19937(seed))  # takes seeds of any size
-    model = KMeans(min(k, len(points)), n_init=restarts, random_state=random)
+    model = KMeans(min(k, points.shape[0]), n_init=restarts, random_state=random)
     with threadpool_limits(1), warnings.catch_warnings():  # threads add up centres in any order
         warnings.simplefilter("ignore", ConvergenceWarning)
         return model.fit_predict(points).astype(np.int64)

@@ -25,8 +25,6 @@ Variant = Annotated[
 
 _NEIGHBORS = 10
 _SAMPLE = 1024
-_CANDIDATES = 128
-_ROUNDS = 30
 
 
 @method(weights="signed")
@@ -57,13 +55,16 @@ def dense(
     After Rodriguez and Laio, Clustering by fast search and find of density peaks (2014).
     """
     worth = relevance_of(network, relevance)
-    pool = Pool.of(network, k, among, include, exclude)
-    points = Points(vectors_of(network, attributes, embedding, scale, impute, smooth=True))
-    heights = _densities(points, network.node_count) * np.sqrt(worth / worth.max())
+    vectors = vectors_of(network, attributes, embedding, scale, impute, include, smooth=True)
+    pool = Pool.of(network, k, among, include, exclude, vectors.known)
+    nodes, values = vectors.present()
+    pool = Pool(pool.k, nodes.searchsorted(pool.forced), pool.free[nodes])
+    points, worth = Points(values), worth[nodes] if worth[nodes].any() else np.ones(len(nodes))
+    heights = _densities(points, len(nodes)) * np.sqrt(worth / worth.max())
     chosen, scores = _peaks(points, heights, pool)
     if variant == "medoids":
         chosen, scores = _medoids(points, worth / worth.sum(), pool, chosen)
-    return Selection(network, chosen, scores)
+    return Selection(network, nodes[chosen], scores)
 
 
 def _densities(points: Points, n: int) -> Array:
@@ -93,32 +94,8 @@ def _peaks(points: Points, heights: Array, pool: Pool) -> tuple[Array, Array]:
 
 
 def _medoids(points: Points, worth: Array, pool: Pool, chosen: Array) -> tuple[Array, Array]:
-    fixed, nearest = len(pool.forced), _nearest(points, chosen)
-    for _ in range(_ROUNDS):
-        before = chosen.copy()
-        for place in range(fixed, pool.k):
-            members = np.flatnonzero(nearest == place)
-            chosen[place] = _middle(points, worth, members, pool.free, chosen[place])
-        if (chosen == before).all():
-            break
-        nearest = _nearest(points, chosen)
+    fixed = len(pool.forced)
+    chosen, nearest = points.medoids(chosen, worth, pool.free, fixed)
     shares = np.bincount(nearest, worth)
     order = np.r_[:fixed, fixed + np.lexsort((chosen[fixed:], -levels(shares[fixed:])))]
     return chosen[order], shares[order]
-
-
-def _nearest(points: Points, chosen: Array) -> Array:
-    nearest = np.concatenate([squares.argmin(axis=1) for _, squares in points.squares(chosen)])
-    nearest[chosen] = np.arange(len(chosen))
-    return nearest
-
-
-def _middle(points: Points, worth: Array, members: Array, free: Array, current: int) -> int:
-    """The eligible member with the least sum of distances, of the 128 nearest to the mean."""
-    candidates = members[free[members]]
-    closest = np.argsort(points.from_mean(members, candidates)[0], kind="stable")[:_CANDIDATES]
-    candidates = np.r_[current, np.sort(candidates[closest])]
-    costs = np.zeros(len(candidates))
-    for place, squares in points.squares(candidates, members):
-        costs += worth[members[place]] @ np.sqrt(squares)
-    return int(candidates[best(-costs, np.ones(len(costs), bool))])

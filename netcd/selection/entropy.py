@@ -48,9 +48,10 @@ def entropy(
     Chen, Zhang and Zhou, Fast greedy MAP inference for determinantal point process (2018).
     """
     worth = relevance_of(network, relevance)
-    pool = Pool.of(network, k, among, include, exclude)
+    given = vectors_of(network, attributes, embedding, scale, impute, include)
+    pool = Pool.of(network, k, among, include, exclude, given.known)
     nodes = np.r_[pool.forced, np.flatnonzero(pool.free)]
-    vectors = unit_rows(vectors_of(network, attributes, embedding, scale, impute))[nodes]
+    vectors = unit_rows(given.values)[nodes]
     worth = (1 - diversity) * worth[nodes] / (worth[nodes].max() or 1)
     require_room("The Cholesky factor", pool.k * len(nodes), 8, "Lower --k, or use --among.")
 

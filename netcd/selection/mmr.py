@@ -53,11 +53,12 @@ def mmr(
     Carbonell and Goldstein, The use of MMR, diversity-based reranking for reordering documents and
     producing summaries (1998).
     """
-    pool = Pool.of(network, k, among, include, exclude)
     if attributes or embedding is not None or scale or impute:
-        similarity = _cosine(vectors_of(network, attributes, embedding, scale, impute))
+        vectors = vectors_of(network, attributes, embedding, scale, impute, include)
+        similarity, able = _cosine(vectors.values), vectors.known
     else:
-        similarity = _overlap(network, flow)
+        similarity, able = _overlap(network, flow), None
+    pool = Pool.of(network, k, among, include, exclude, able)
     worth = relevance_of(network, relevance)
     worth = (1 - diversity) * worth / (np.r_[worth[pool.forced], worth[pool.free]].max() or 1)
 

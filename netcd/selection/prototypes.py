@@ -58,10 +58,12 @@ def prototypes(
     grouped = group >= 0
     if not grouped.all():
         log.warning("%s nodes are in no group: they are passed over.", f"{(~grouped).sum():,}")
+    vectors = vectors_of(network, attributes, embedding, scale, impute, include, smooth=True)
+    group, grouped = np.where(vectors.known, group, -1), grouped & vectors.known
     # With no limit, only the forced nodes are asked for, so that a short list is no shortfall.
     pool = Pool.of(network, k or len(network.find(include)) or 1, among, include, exclude, grouped)
     most = k or network.node_count
-    points = Points(vectors_of(network, attributes, embedding, scale, impute, smooth=True))
+    points = Points(vectors.values)
 
     free, chosen, scores = pool.free.copy(), pool.forced.tolist(), [0] * len(pool.forced)
     judge = _Judge(points, group)

@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 
 from netcd.attributes.options import Imputation, Preparation
-from netcd.attributes.scaling import Values
-from netcd.embeddings.vectors import node_vectors
+from netcd.embeddings.vectors import Vectors, node_vectors
 from netcd.errors import InputError
 from netcd.network import Network
 from netcd.results import Embedding
@@ -16,11 +15,18 @@ def vectors_of(
     embedding: str | Embedding | None = None,
     scale: Sequence[Preparation] = (),
     impute: Imputation | None = None,
+    include: Sequence[str] = (),
     *,
     smooth: bool = False,
-) -> Values:
-    """As `node_vectors`, where every node must have one."""
+) -> Vectors:
+    """As `node_vectors`, where the nodes that `include` names must have one."""
+    forced = network.find(include).tolist() if include else []
     vectors = node_vectors(network, attributes, embedding, scale, impute, smooth=smooth)
-    if vectors.absence:
-        raise InputError(vectors.absence, "Fill them in with --impute, or select fewer nodes.")
-    return vectors.values
+    for node in forced:
+        if not vectors.known[node]:
+            raise InputError(
+                f"--include names {network.ids[node]!r}, which has no vector.",
+                "Give it one with --impute, or leave it out.",
+            )
+    vectors.report("They are passed over.")
+    return vectors
