@@ -13,7 +13,7 @@ from netcd.embeddings.components import report_fewer, require_ties, without_dire
 from netcd.embeddings.lone_nodes import embedded, lone_nodes
 from netcd.embeddings.options import Dimensions
 from netcd.embeddings.proximity import with_loops
-from netcd.errors import UndefinedError, UsageError
+from netcd.errors import InputError, UndefinedError, UsageError
 from netcd.memory import require_room
 from netcd.method import method
 from netcd.network import Array, Network
@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from scipy.sparse.linalg import LinearOperator
 
 _ATTRIBUTE_SMOOTHING = 2
+_ROUNDING, _LARGEST = 1e-12, 1e100
 _FEWER = "Lower --dimensions."
 
 Smoothing = Annotated[
@@ -66,15 +67,16 @@ def pca(
     require_room("The embedding", sum(rows.shape) * min(dimensions, *rows.shape), 80, _FEWER)
     present = (~lone)[:, None].astype(np.float64)
     with one_blas_thread():
-        mean = aslinearoperator((rows.T @ present).T / present.sum())
-        left, sizes, _ = truncated(rows - aslinearoperator(present) @ mean, dimensions)
-    if not sizes.any():
+        mean = (rows.T @ present).T / present.sum()
+        centred = rows - aslinearoperator(present) @ aslinearoperator(mean)
+        left, sizes, _ = truncated(centred, dimensions)
+    kept = sizes > _ROUNDING * np.abs(mean).max() * np.sqrt(len(lone))
+    if not kept.any():
         raise UndefinedError(
             "Every node has the same row, so there are no principal components.",
             "Lower --smoothing, or choose other --attributes.",
         )
-    report_fewer(np.count_nonzero(sizes), dimensions)
-    kept = sizes > 0
+    report_fewer(int(kept.sum()), dimensions)
     return embedded(network, (left * sizes)[:, kept], lone, singular_values=sizes[kept].tolist())
 
 
@@ -126,6 +128,10 @@ def _rows(
         ties = network.transpose if direction == "in" else network.adjacency
         if direction == "both" and network.directed:
             ties = hstack([ties, network.transpose], format="csr")
+        if np.abs(ties.data).max() > _LARGEST:
+            raise InputError(
+                f"There are weights beyond {_LARGEST:g}.", "Give them in larger units."
+            )
         lone = lone_nodes(network)
         if not smoothing:
             lone |= np.diff(ties.indptr) == 0

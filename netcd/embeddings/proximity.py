@@ -1,5 +1,6 @@
 """Embeddings that factor a matrix of how near the nodes are to one another."""
 
+import logging
 from typing import Annotated
 
 import numpy as np
@@ -20,7 +21,10 @@ from netcd.network import Array, Network
 from netcd.parameters import Help, Seed
 from netcd.results import Embedding
 
+log = logging.getLogger(__name__)
+
 MOST_NODES = 20_000
+_CHANCE = 1e-5
 _ROWS_AT_ONCE = 512
 _EIGEN_TOLERANCE = 1e-5
 _SPARE_AXES, _POWER_STEPS = 32, 4
@@ -75,6 +79,11 @@ def netmf(
             np.maximum(np.log(rows) - float(np.log(negative)), 0, out=logs[start:stop])
 
         list(map_chunks(fill, spans(len(logs), _ROWS_AT_ONCE)))
+        if len(logs) == largest and logs.max() < _CHANCE:
+            log.warning(
+                "No two nodes meet more often than by chance, so netmf cannot tell them apart. "
+                "Lower --negative or --window."
+            )
         return _factor(logs, dimensions, seed)
 
     normalized = csr_array(matrices.normalized_adjacency(ties).values)

@@ -65,4 +65,4 @@ def tadw(
         halves = left[:, kept] * roots, text @ (right[:, kept] * roots)
     values = np.hstack([unit_rows(half) for half in halves])[:, :dimensions]
     report_fewer(values.shape[1], dimensions)
-    return embedded(network, values, ~values.any(axis=1))
+    return embedded(network, values, np.count_nonzero(values, axis=1) == 0)

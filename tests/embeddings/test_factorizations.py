@@ -93,6 +93,23 @@ def test_netmf_names_the_method_that_scales():
         embeddings.netmf(netcd.from_networkx(nx.path_graph(20_001)))
 
 
+def test_netmf_says_when_walks_tell_nothing(caplog):
+    embeddings.netmf(netcd.from_networkx(nx.star_graph(9)))
+    assert "Lower --negative" in caplog.text
+
+
+def test_pca_takes_no_rounding_error_for_a_component():
+    ring = nx.cycle_graph(100)
+    nx.set_node_attributes(ring, 0.1, "size")
+    with pytest.raises(UndefinedError, match="same row"):
+        embeddings.pca(netcd.from_networkx(ring), attributes="size")
+
+
+def test_pca_refuses_weights_whose_squares_overflow():
+    with pytest.raises(InputError, match="larger units"):
+        embeddings.pca(club_with(1e200))
+
+
 def test_prone_filters_the_factors_of_the_edges(club):
     ties, identity = club.adjacency.toarray(), np.eye(34)
     noise = walk_of(ties).sum(axis=0) ** 0.75
