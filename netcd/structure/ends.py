@@ -16,8 +16,8 @@ from netcd.structure.modes import Candidate
 
 End = Literal["low", "high"]
 
-_MIXTURES = 12
-_FILTER_DEGREE = 16
+_MIXTURES = 24
+_FILTER_DEGREES = (6, 24)
 _LEAST_RATIO = 3
 _LEAST_SIZE = 3
 _ROUNDING = 1e-12
@@ -28,42 +28,59 @@ def at_end(
 ) -> Iterator[Candidate]:
     """Candidates in N, best first, from the `tried` sets that a walk is slowest to leave.
 
-    `room` is, for each node, the most nodes that a set with it may have. A set's score is the
-    second distance from the end over the first, among the eigenvalues of its rows and columns:
-    how much sooner a walk mixes in it than leaves it. At the low end that is times its density.
+    `room` is, for each node, the most nodes that a set with it may have.
     """
     sign = 1 if end == "low" else -1
-    order, starts, sizes = _nested_sets(_unlikeness(ties, sign, seed), room)
-    ordered = ties[order][:, order]
-    staying = _staying(ordered, np.sqrt(degrees[order]), starts, sizes, sign)
-    scored = []
-    for index in np.argsort(-staying, kind="stable")[:tried]:
-        span = slice(starts[index], starts[index] + sizes[index])
-        block = ordered[span, span].toarray()
-        values = np.linalg.eigvalsh(block)
-        # A two-sided set has an eigenvalue at each end, and belongs to the high one.
-        two_sided = 1 + values[0] <= 2 * (1 - values[-1]) + _ROUNDING
-        first, second = np.sort(1 - sign * values)[:2]
-        ratio = second / max(first, _ROUNDING)
-        if two_sided == (end == "high") and ratio >= _LEAST_RATIO:
-            density = 1 if two_sided else np.mean(block[np.triu_indices_from(block, 1)] > 0)
-            scored.append((float(f"{ratio * density:.9g}"), order[span]))
-    for score, members in sorted(scored, key=lambda pair: (-pair[0], pair[1].min())):
-        guess = np.linalg.eigh(sign * ties[members][:, members].toarray())[1][:, -1]
-        yield Candidate(members, score, members, guess)
+    scored: dict[bytes, tuple[float, Array]] = {}
+    for mixtures in _filtered_noise(ties, sign, seed):
+        order, starts, sizes = _nested_sets(_unlikeness(ties, mixtures, sign), room)
+        ordered = ties[order][:, order]
+        staying = _staying(ordered, np.sqrt(degrees[order]), starts, sizes, sign)
+        for index in np.argsort(-staying, kind="stable")[:tried]:
+            span = slice(starts[index], starts[index] + sizes[index])
+            members = np.sort(order[span])
+            if (key := members.tobytes()) not in scored:
+                scored[key] = _score(ordered[span, span].toarray(), sign), members
+    for score, members in sorted(scored.values(), key=lambda pair: (-pair[0], pair[1][0])):
+        if score:
+            guess = np.linalg.eigh(sign * ties[members][:, members].toarray())[1][:, -1]
+            yield Candidate(members, score, members, guess)
 
 
-def _unlikeness(ties: csr_array, sign: int, seed: int) -> csr_array:
-    """For each tie, how far from parallel its ends are in ((I + sign N) / 2)^degree times noise."""
+def _score(block: Array, sign: int) -> float:
+    """The block's second eigenvalue over its first, as distances from the end, or else 0.
+
+    At the low end that is how much sooner a walk mixes in the set than leaves it, and it is
+    multiplied by the density. A two-sided set has an eigenvalue at each end, and counts as high.
+    """
+    values = np.linalg.eigvalsh(block)
+    two_sided = 1 + values[0] <= 2 * (1 - values[-1]) + _ROUNDING
+    first, second = np.sort(1 - sign * values)[:2]
+    ratio = second / max(first, _ROUNDING)
+    if two_sided != (sign < 0) or ratio < _LEAST_RATIO:
+        return 0
+    size = len(block)
+    density = (np.count_nonzero(block) - np.count_nonzero(block.diagonal())) / (size * size - size)
+    return float(f"{ratio if two_sided else ratio * density:.9g}")
+
+
+def _filtered_noise(ties: csr_array, sign: int, seed: int) -> Iterator[Array]:
+    """((I + sign N) / 2)^degree times noise, for each degree: a low one parts close neighbours."""
     step = csr_array((eye_array(ties.shape[0]) + sign * ties) / 2)
     mixtures = np.random.default_rng(seed).standard_normal((ties.shape[0], _MIXTURES))
-    for _ in range(_FILTER_DEGREE):
+    for degree in range(1, max(_FILTER_DEGREES) + 1):
         mixtures = step @ mixtures
-    mixtures /= np.maximum(np.linalg.norm(mixtures, axis=1, keepdims=True), 1e-300)
+        if degree in _FILTER_DEGREES:
+            yield mixtures
+
+
+def _unlikeness(ties: csr_array, mixtures: Array, sign: int) -> csr_array:
+    """For each tie, how far from parallel the rows of its ends are."""
+    directions = mixtures / np.maximum(np.linalg.norm(mixtures, axis=1, keepdims=True), 1e-300)
     rows, columns = triu(ties, 1).coords
     apart = np.full(len(rows), 1e-300)  # a stored 0 would be no tie
-    for mixture in np.ascontiguousarray(mixtures.T):
-        apart += (mixture[rows] - sign * mixture[columns]) ** 2
+    for direction in np.ascontiguousarray(directions.T):
+        apart += (direction[rows] - sign * direction[columns]) ** 2
     return csr_array((apart, (rows, columns)), shape=ties.shape)
 
 
