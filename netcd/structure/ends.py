@@ -19,6 +19,7 @@ End = Literal["low", "high"]
 _MIXTURES = 24
 _FILTER_DEGREES = (6, 24)
 _LEAST_RATIO = 3
+_LEAST_SCORE = 2
 _LEAST_SIZE = 3
 _ROUNDING = 1e-12
 
@@ -42,7 +43,7 @@ def at_end(
             if (key := members.tobytes()) not in scored:
                 scored[key] = _score(ordered[span, span].toarray(), sign), members
     for score, members in sorted(scored.values(), key=lambda pair: (-pair[0], pair[1][0])):
-        if score:
+        if score >= _LEAST_SCORE:
             guess = np.linalg.eigh(sign * ties[members][:, members].toarray())[1][:, -1]
             yield Candidate(members, score, members, guess)
 

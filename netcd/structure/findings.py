@@ -16,7 +16,7 @@ class Structures(NodeResult):
     positions: tuple[Array, ...]
     """Where each one's nodes are in `network.nodes`."""
     figures: pl.DataFrame
-    """A row about each."""
+    """A row about each, with the `residual` of its eigenvector too."""
 
     @property
     def nodes(self) -> list[list[str]]:
@@ -33,7 +33,7 @@ class Structures(NodeResult):
         if names is not None:
             lists.append(self._listed(names.fill_null(ids)).alias("names"))
         ranks = pl.Series("rank", np.arange(1, len(self.positions) + 1))
-        return pl.DataFrame([ranks, *self.figures, *lists])
+        return pl.DataFrame([ranks, *self.figures.drop("residual"), *lists])
 
     def properties(self, name: str) -> list[pl.Series]:
         ranks = np.zeros(self.network.node_count, np.int64)

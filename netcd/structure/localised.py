@@ -23,7 +23,7 @@ from netcd.structure.shapes import shape_of
 log = logging.getLogger(__name__)
 
 Region = Literal["low", "high", "middle", "detached"]
-Regions = Annotated[Sequence[Region], Help("Look only here. Repeatable.", flag="--region")]
+Regions = Annotated[Sequence[Region], Help("Look only here.", flag="--region")]
 PerRegion = Annotated[int, Help("The most structures to report from a region.", at_least=1)]
 MaxSize = Annotated[
     int, Help("The most nodes in a structure, except among twins.", at_least=3, at_most=500)
@@ -31,6 +31,8 @@ MaxSize = Annotated[
 Seed = Annotated[int, Help("Fixes the noise that is filtered.", at_least=0)]
 
 _LEAST_LOCALISATION = 0.25
+_CLEAR_SCORE = 10
+"""Sets that are alike share their eigenvectors, so one that scores this needs no localisation."""
 _SETS_SCORED = 150
 _VECTORS_COMPUTED = 5
 """Both for each structure asked for."""
@@ -100,7 +102,8 @@ def _confirmed(
     free = (candidate for candidate in candidates if not taken[candidate.members].any())
     for candidate in islice(free, _VECTORS_COMPUTED * max(count, 10)):
         mode = mode_of(ties, candidate)
-        if mode.localisation >= _LEAST_LOCALISATION:
+        clear = candidate.kind is None and candidate.score >= _CLEAR_SCORE
+        if clear or mode.localisation >= _LEAST_LOCALISATION:
             taken[candidate.members] = True
             yield candidate, mode
             if not (count := count - 1):

@@ -50,6 +50,8 @@ def _mode_within(ties: csr_array, patch: Array, guess: Array, members: Array) ->
     # The basis of a repeated eigenvalue is arbitrary, but the guess's projection on it is not.
     spaces = np.cumsum(np.diff(values, prepend=values[0]) > _ROUNDING)
     parts = guess @ vectors / np.linalg.norm(guess)
+    if len(patch) > len(members):  # a component's own eigenvalue of 0 says nothing of a part
+        parts[values > 1 - _ROUNDING] = 0
     chosen = spaces == np.bincount(spaces, parts**2).round(9).argmax()
     vector = vectors[:, chosen] @ parts[chosen] / np.linalg.norm(parts[chosen])
     value, error = values[chosen].mean(), vector @ rows

@@ -43,6 +43,7 @@ def rows_of(graph, **options):
 
 def test_each_planted_structure_is_found_and_named_and_nothing_else():
     graph, expected = planted()
+    graph = nx.relabel_nodes(graph, str)
     graph.add_node("lone")
     result = unusual(netcd.from_networkx(graph))
     rows = result.to_frame().to_dicts()
@@ -112,6 +113,14 @@ def test_a_clique_hung_on_a_real_network_by_two_edges_is_among_the_first(coautho
 )
 def test_a_network_that_is_alike_everywhere_has_nothing_unusual(graph):
     assert rows_of(nx.convert_node_labels_to_integers(graph), max_size=10) == []
+
+
+def test_cliques_that_share_their_eigenvectors_are_each_reported():
+    rows = rows_of(nx.ring_of_cliques(9, 7), regions="low")
+    assert [(row["kind"], row["size"], row["outer_edges"]) for row in rows] == [
+        ("clique", 7, 2)
+    ] * 9
+    assert all(row["eigenvalue"] > 0 and row["localisation"] < 0.25 for row in rows)
 
 
 def test_twins_of_any_number_are_one_structure():
