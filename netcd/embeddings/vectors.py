@@ -104,12 +104,15 @@ def node_vectors(
     vectors are equally far apart. Where distances must tell more, `smooth` takes a sketch of where
     a short random walk from the node ends.
     """
-    if isinstance(embedding, str) and is_method(embedding):
-        embedding = computed(network, embedding, attributes, scale, impute)
-        if embedding.run and "attributes" in embedding.run.parameters:
-            attributes, scale, impute = (), (), None
-    if embedding is not None and attributes:
+    name = embedding.replace("_", "-") if isinstance(embedding, str) else ""
+    method = embedding_methods().get(name)
+    if method and "attributes" in declared(method):
+        embedding = computed(network, name, attributes=attributes, scale=scale, impute=impute)
+        scale, impute = (), None
+    elif embedding is not None and attributes:
         raise UsageError("--embedding and --attributes both give the vectors.", "Leave one out.")
+    elif method:
+        embedding = computed(network, name)
     everyone = np.ones(network.node_count, bool)
     if isinstance(embedding, str):
         vectors = _stored(network, embedding.removeprefix(PROPERTY), scale, impute)
@@ -127,27 +130,19 @@ def node_vectors(
     return vectors
 
 
-def computed(
-    network: Network,
-    name: str,
-    attributes: Sequence[str] = (),
-    scale: Sequence[Preparation] = (),
-    impute: Imputation | None = None,
-    **options: Any,
-) -> Embedding:
-    """Run the embedding method of this name, with those of the arguments that it takes."""
+def computed(network: Network, name: str, **options: Any) -> Embedding:
+    """Run the embedding method of this name, with those of the options that it takes."""
     method = embedding_methods()[name.replace("_", "-")]
     parameters = declared(method)
     for parameter in parameters.values():
-        if parameter.required and parameter.name not in options:
+        if parameter.required:
             raise UsageError(
                 f"{name} needs its {parameter.name}, so its name alone does not make an embedding.",
                 f"Store one with `netcd embeddings {name} --write NAME`, and give that property.",
             )
     level = logging.WARNING if name in network.nodes.columns else logging.INFO
-    log.log(level, "Computing %s. A stored vector is written %s%s.", name, PROPERTY, name)
-    given = {"attributes": attributes, "scale": scale, "impute": impute, **options}
-    return method(network, **{k: v for k, v in given.items() if v and k in parameters})
+    log.log(level, "Computing %s afresh, rather than reading %s%s.", name, PROPERTY, name)
+    return method(network, **{k: v for k, v in options.items() if v and k in parameters})
 
 
 def unit_rows(values: Values) -> Values:
@@ -183,7 +178,7 @@ def _partial(
 ) -> Vectors:
     """From rows, which it overwrites, in which what is not finite is missing."""
     gaps = ~np.isfinite(values)
-    known = ~gaps.any(axis=1)
+    known = np.asarray(~gaps.any(axis=1))
     if not known.any():
         raise InputError("The embedding has no vector for any node.", "Embed this network.")
     if impute:

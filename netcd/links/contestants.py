@@ -60,7 +60,7 @@ def contestants(texts: Sequence[str], splitter: Splitter, seed: int) -> dict[str
         options = {key: value for key, value in shared.items() if key in parameters}
         options |= _options(name, text.partition(":")[2], parameters)
         if name == "embedding":
-            _require_a_method(options.get("embedding", parameters["embedding"].default))
+            _require_a_method(str(options.get("embedding", parameters["embedding"].default)))
         for needed in (key for key, p in parameters.items() if p.required and key not in options):
             raise UsageError(f"{name} needs its {needed}.", f"Write {name}:{needed}=VALUE.")
         alone = ":" not in text or list(names.values()).count(name) == 1

@@ -8,10 +8,10 @@ from typing import Any, cast, get_type_hints
 import numpy as np
 import polars as pl
 
-from netcd import catalog
+from netcd import selection
 from netcd.communities.grouping import groups_of, numbered
 from netcd.embeddings.vectors import node_vectors
-from netcd.errors import UsageError
+from netcd.errors import UsageError, suggest
 from netcd.executor import Advance, running, tracking
 from netcd.links.scorer import Eligible, Scorer
 from netcd.matrices.ordering import Pairs, places, taken
@@ -29,7 +29,10 @@ class Diversifier:
     """The method sees a list's nodes and their edges. Groups and vectors are found once for all."""
 
     def __init__(self, network: Network, name: str) -> None:
-        self._network, self._method = network, catalog.find("selection", name)
+        known = {word.replace("_", "-"): getattr(selection, word) for word in selection.__all__}
+        if (spelled := name.replace("_", "-")) not in known:
+            raise UsageError(f"There is no selection method {name!r}.", suggest(name, known))
+        self._network, self._method = network, known[spelled]
         if get_type_hints(self._method)["return"] is not Selection:
             raise UsageError(f"The method {name!r} chooses no nodes.", "Try --diversify mmr.")
         takes = declared(self._method)
@@ -81,8 +84,8 @@ class Diversifier:
             rows = self._vectors[members]
             dense = rows if isinstance(rows, np.ndarray) else rows.toarray()
             options["embedding"] = Embedding(part, dense)
-        selection = cast(Selection, self._method(part, k=min(k, len(listed)), **options))
-        return list(selection.positions.tolist())
+        chosen = cast(Selection, self._method(part, k=min(k, len(listed)), **options))
+        return list(chosen.positions.tolist())
 
     def _surroundings(self, listed: Array) -> tuple[Array, pl.DataFrame]:
         """The listed nodes, then their neighbours, and the listed nodes' edges by those places."""

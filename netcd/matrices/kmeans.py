@@ -3,8 +3,8 @@
 import warnings
 
 import numpy as np
-from scipy.sparse import csr_array
 
+from netcd.attributes.fitting import narrow_indices
 from netcd.attributes.scaling import Values
 from netcd.network import Array
 
@@ -18,14 +18,11 @@ def kmeans(points: Values, k: int, *, seed: int = 0, restarts: int = 10) -> Arra
     from sklearn.exceptions import ConvergenceWarning
     from threadpoolctl import threadpool_limits
 
-    if not isinstance(points, np.ndarray):  # scikit-learn takes only short indices
-        places = points.indices.astype(np.int32), points.indptr.astype(np.int32)
-        points = csr_array((points.data, *places), points.shape)
     random = np.random.RandomState(np.random.MT19937(seed))  # takes seeds of any size
     model = KMeans(min(k, points.shape[0]), n_init=restarts, random_state=random)
     with threadpool_limits(1), warnings.catch_warnings():  # threads add up centres in any order
         warnings.simplefilter("ignore", ConvergenceWarning)
-        return model.fit_predict(points).astype(np.int64)
+        return model.fit_predict(narrow_indices(points)).astype(np.int64)
 
 
 def on_sphere(points: Array) -> Array:

@@ -125,7 +125,7 @@ class IndexPlan:
                 self._connection.run(cypher.statement("schema/await-index"), name=index.name)
 
     def _borrow(self, index: VectorIndex, dimensions: int | None, asked: str | None) -> None:
-        """Neo4j allows one vector index on a property, so someone else's serves or is in the way."""
+        """Neo4j allows one vector index on a property, so another's serves or is in the way."""
         if not asked:
             return
         fits = not dimensions or index.dimensions in (None, dimensions)

@@ -112,9 +112,16 @@ def test_forced_nodes_come_first_and_the_rest_are_eligible(select, options):
     assert set(nodes[2:]) <= set(among) - {"0", "32"}
 
 
-def test_an_embedding_is_matched_by_key_and_must_cover_the_network():
-    larger, embedding = placed([(1, 0), (1, 0), (1, 0), (0, 1)])
+def test_an_embedding_is_matched_by_key():
+    _, embedding = placed([(1, 0), (1, 0), (1, 0), (0, 1)])
     smaller = netcd.from_networkx(nx.empty_graph(["0001", "0002", "0003"]))
     assert entropy(smaller, k=2, embedding=embedding).nodes == ["0001", "0003"]
-    with pytest.raises(InputError, match="no vector for 1 of 4 nodes, such as 0000"):
-        entropy(larger, embedding=Embedding(smaller, np.eye(3)))
+
+
+@pytest.mark.parametrize("select", [dense, entropy, netcd.selection.mmr, prototypes])
+def test_a_node_without_a_vector_is_passed_over(select, caplog):
+    network, embedding = placed([(np.nan, np.nan), (1, 0), (2, 1), (0, 1)])
+    assert sorted(select(network, k=4, embedding=embedding).nodes) == ["0001", "0002", "0003"]
+    assert "no vector for 1 of 4 nodes, such as 0000" in caplog.text
+    with pytest.raises(InputError, match="'0000', which has no vector"):
+        select(network, embedding=embedding, include="0000")

@@ -58,7 +58,8 @@ def test_an_index_is_created_once_and_follows_its_property(db, papers):
     assert list(db.query(SHOWN)) == before
     assert_found_alike(db, second, "cosine")
 
-    assert changes(db.write(longer := vectors(papers, 8), "v")) == ["drop", "create"]
+    longer = vectors(papers, 8)
+    assert changes(db.write(longer, "v")) == ["drop", "create"]
     assert_found_alike(db, longer, "cosine")
     db.write(longer, "v", vector_index="euclidean")
     assert_found_alike(db, longer, "euclidean")
@@ -74,7 +75,7 @@ def test_an_index_of_someone_else_is_used_or_refused_and_never_changed(db, paper
     db.query(THEIRS.format(name="netcd_Paper_w", property="other"), write=True)
     db.query("CALL db.awaitIndexes()")
     before = list(db.query(SHOWN))
-    with pytest.raises(ConflictError, match="theirs .* did not create"):
+    with pytest.raises(ConflictError, match=r"theirs .* did not create"):
         db.write(vectors(papers, 4), "v", vector_index="cosine")
     assert not db.query("MATCH (p:Paper) WHERE 'v' IN keys(p) RETURN p")
     db.write(fitting := vectors(papers, 3), "v", vector_index="cosine")
