@@ -23,6 +23,7 @@ from netcd.parameters import declared
 from netcd.projection import Projection
 from netcd.results import EdgeScores, Embedding, Links, NodeResult, Result, Scores, SoftPartition
 from netcd.results.nodes import measure_names
+from netcd.results.predictions import Predictions, prediction_names
 from netcd.results.ranking import Rankable, Unit, suffix
 
 Show = Callable[[Result, Mapping[str, Any]], None]
@@ -136,6 +137,7 @@ def _write_options(method: catalog.Method, shape: type) -> list[click.Parameter]
             EdgeScores: "this property of the relationships",
             Scores: " and ".join(_names(method, shape, "NAME", "score", {})),
             SoftPartition: " and ".join(_names(method, SoftPartition, "NAME", "score", {})),
+            Predictions: " and ".join(prediction_names("PROPERTY", "NAME")),
         }.get(shape, "this property")
         default = " and ".join(_names(method, shape, None, "score", {}))
         text = f"Store the result as {stored_as} ({default} if no name is given)."
@@ -171,6 +173,10 @@ def _names(
     if shape is Scores:
         own = MAIN if method is score else catalog.MEASURES[method.__name__]
         return measure_names(name or "", arguments.get("measures", own), unit)
+    if shape is Predictions:
+        return prediction_names(
+            arguments.get("predict", "PROPERTY").removeprefix("property:"), name
+        )
     if name is None:
         name = method.__name__.upper() if shape is Links else method.__name__ + suffix(unit)
     return [name, f"{name}_memberships"] if shape is SoftPartition else [name]

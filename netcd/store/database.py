@@ -15,6 +15,7 @@ from netcd.network import Network
 from netcd.parameters import share_out
 from netcd.projection import Projection
 from netcd.results import EdgeScores, Embedding, Links, NodeResult, NodeScores, Result, Scores
+from netcd.results.predictions import Predictions, prediction_names
 from netcd.results.ranking import Rankable, suffix
 from netcd.store import cypher, settings
 from netcd.store.connection import Connection, Transaction
@@ -254,6 +255,8 @@ class Database:
 def _default_name(result: Result) -> str:
     if isinstance(result, Scores):
         return ""
+    if isinstance(result, Predictions):
+        return prediction_names(result.known.name)[0]
     if result.run is None:
         raise UsageError("This result needs a name to be written under.")
     name = result.run.method.partition(".")[2]

@@ -11,7 +11,7 @@ import polars as pl
 from netcd.assembly.naming import require_known
 from netcd.errors import ConflictError, UsageError
 from netcd.network import Network
-from netcd.results import Embedding, NodeResult, Partition, Result
+from netcd.results import Embedding, NodeResult, Partition, Predictions, Result
 from netcd.store import cypher
 from netcd.store.batches import Job, send
 from netcd.store.nodes import ID, KeySpace, identified
@@ -154,6 +154,8 @@ class PropertyWrite:
         fields["details"]["spared"] = self._spared
         if isinstance(self._result, Partition):
             fields["details"]["partition"] = True
+        if isinstance(self._result, Predictions):
+            fields["details"]["predictions"] = True
         if self._indexes.owned:
             fields["details"]["indexes"] = self._indexes.owned
         record = writer.begin(
@@ -183,13 +185,13 @@ class PropertyWrite:
         return Written(names, written, vanished, cleared, "nodes", run, partition, indexes)
 
     def _left_over(self) -> list[tuple[str, str]]:
-        """By label, what was stored beside a partition that this write replaces: memberships."""
+        """By label, the memberships or confidences stored beside what this write replaces."""
         history, found = self._schema.history, []
         for label, name in product(scope_of(self._result.network), self.names):
             for run in reversed(history.records):
                 if name not in run.properties_on(label):
                     continue
-                if run.details.get("partition") and run.properties[0] == name:
+                if run.details.keys() & {"partition", "predictions"} and run.properties[0] == name:
                     beside = (other for other in run.properties if other not in self.names)
                     found += [(label, p) for p in beside if history.source_of(label, p) is run]
                 if run.status == "finished":  # and so it cleared what earlier runs had left
