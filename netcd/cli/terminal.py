@@ -31,11 +31,12 @@ class _Notes(logging.Handler):
 @contextmanager
 def reporting() -> Iterator[None]:
     """Show what the library logs and, on a terminal, how far its work has come."""
-    logging.getLogger("neo4j").setLevel(logging.CRITICAL)  # its errors reach us as exceptions
-    logger, handler = logging.getLogger("netcd"), _Notes()
+    driver, logger, handler = logging.getLogger("neo4j"), logging.getLogger("netcd"), _Notes()
     with ExitStack() as stack:
+        stack.callback(driver.setLevel, driver.level)
         stack.callback(logger.setLevel, logger.level)
         stack.callback(logger.removeHandler, handler)
+        driver.setLevel(logging.CRITICAL)  # its errors reach us as exceptions
         logger.setLevel(logging.INFO)
         logger.addHandler(handler)
         if sys.stderr.isatty():
