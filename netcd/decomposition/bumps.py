@@ -101,4 +101,8 @@ def _in_order(xs: Array, heights: Array, ys: Array) -> Bumps:
     """Sort the bumps, and give each the sign that makes its first column positive."""
     order = np.argsort(-heights * np.count_nonzero(ys, axis=1), kind="stable")
     signs = ys[order, (ys != 0).argmax(axis=1)[order]]
-    return Bumps(xs[order].T * signs + 0.0, heights[order], ys[order].T * signs + 0.0)
+    x, y = xs[order].T, ys[order].T
+    for factor in (x, y):  # in place, since X can be large
+        factor *= signs
+        factor += 0.0  # no negative zeros
+    return Bumps(x, heights[order], y)
