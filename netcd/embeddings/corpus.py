@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Corpus:
-    """`laps` walks of up to `length` nodes from each of the `starts`, rows of `layers`."""
+    """`laps` walks of `length` places from each of the `starts`, rows of `layers`."""
 
     layers: "Layers"
     starts: Array
@@ -36,7 +36,7 @@ class Corpus:
     def walks(
         self, spans: Sequence[tuple[int, int]], description: str | None = None
     ) -> Iterator[Array]:
-        """For each span of numbers, those walks as rows, with -1 after a dead end.
+        """For each span of numbers, those walks as rows, with -1 where one begins again.
 
         This work only reads its arguments and returns arrays, so any process could do it.
         """

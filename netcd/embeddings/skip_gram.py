@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import islice, pairwise
+from math import ceil
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -14,7 +15,7 @@ from netcd.memory import require_room
 from netcd.network import Array
 
 if TYPE_CHECKING:
-    from netcd.kernels.skip_gram import Noise
+    from netcd.kernels.skip_gram import Model, Noise
 
 _MOST_BLOCKS = 8
 _NODES_A_BLOCK = 512
@@ -23,7 +24,14 @@ _PARTS = 8
 _EXAMPLES_A_PART = 2**20
 _LEAST_ROUNDS = 16
 _COUNTED_LAPS = 2
-_POWER = 0.75
+_NOISE_POWER = 0.75
+_HEAVIEST_DRAW = 5
+"""One drawn negative counts for up to this many. Heavier ones make training unsteady."""
+_FASTEST_PACE = 3.0
+_DECAY = 0.01
+_FIRST_LENGTH = 0.3
+_BURST = 100.0
+"""No sound entry comes near this: a product of 8 already stands for certainty."""
 
 
 @dataclass(frozen=True)
@@ -34,34 +42,32 @@ class SkipGram:
     rate: float
 
     def fit(self, corpus: Corpus, kinds: Array | None = None) -> tuple[Array, Array]:
-        """Each node's vector, and whether a walk met it.
+        """Each node's vector plus its vector as a context, and whether a walk met it.
 
         With `kinds`, a number for each node, a context's negatives are of its own kind.
         """
         from netcd.kernels.skip_gram import deal, descend
-        from netcd.kernels.vectors import SINGLES, zero_rows
 
-        n, lines = corpus.node_count, -(-self.dimensions // SINGLES)
-        a_walk = corpus.length * (min(2 * self.window, corpus.length - 1) + self.negatives)
-        require_room("The vectors", n * lines * SINGLES, 24, "Lower --dimensions.")
+        n, draws = corpus.node_count, ceil(self.negatives / _HEAVIEST_DRAW)
+        require_room("The vectors", n * self.dimensions, 32, "Lower --dimensions.")
+        a_walk = corpus.length * min(2 * self.window, corpus.length - 1) * (1 + draws)
         size = max(1, min(_EXAMPLES_A_PART // a_walk, len(corpus) // (_PARTS * _LEAST_ROUNDS)))
         parts = spans(len(corpus), size)
-
         random = np.random.default_rng([corpus.seed, 1])
-        tables = [zero_rows(n * lines, SINGLES, np.float32) for _ in range(2)]
-        vectors = tables[0].reshape(n, -1)[:, : self.dimensions]
-        vectors[:] = (random.random(vectors.shape, np.float32) - 0.5) / self.dimensions
 
-        frequencies = np.full(n, 1e-9)  # so that no kind is without mass
+        visits = np.zeros(n)
         counted = len(corpus.starts) * min(corpus.laps, _COUNTED_LAPS)
         for walks in corpus.walks(spans(counted, size)):
-            np.add.at(frequencies, walks[walks >= 0], 1.0)
-        noise = noise_tables(frequencies**_POWER, np.zeros(n, int) if kinds is None else kinds)
+            np.add.at(visits, walks[walks >= 0], 1.0)
+        # The floor leaves no kind without mass.
+        masses = np.maximum(visits**_NOISE_POWER, 1e-9)
+        noise = noise_tables(masses, np.zeros(n, int) if kinds is None else kinds)
+        model = self._untrained(visits, draws, random)
         count = min(max(n // _NODES_A_BLOCK, 1), _MOST_BLOCKS)
         blocks = np.empty(n, np.uint8)
-        blocks[np.argsort(frequencies, kind="stable")] = np.arange(n) % count
+        blocks[np.argsort(visits, kind="stable")] = np.arange(n) % count
 
-        examples = np.empty((_PARTS, size * a_walk, 3), np.int32)
+        examples = np.empty((_PARTS, size * a_walk, 2), np.int32)
         ends = np.empty((_PARTS, count**2 + 1), np.int64)
         visited = np.zeros(n + 1, bool)  # the last is for the -1 after a dead end
         stream = corpus.walks(parts, "Learning from walks")
@@ -71,15 +77,32 @@ class SkipGram:
                 visited[walks] = True
             seeds = random.integers(2**63, size=_PARTS).tolist()
             chunks = list(zip(seeds, batch, examples, ends, strict=False))
-            _in_place(deal, chunks, noise, blocks, count, self.window, self.negatives)
+            _in_place(deal, chunks, noise, blocks, count, self.window, draws)
             for turn, shift in enumerate(random.permutation(count).tolist()):
                 rate = self.rate * (1 - (done + len(batch) * turn / count) / len(parts))
                 cells = [(block * count + (block + shift) % count,) for block in range(count)]
-                _in_place(descend, cells, *tables, lines, examples, ends[: len(batch)], rate)
+                _in_place(descend, cells, model, examples, ends[: len(batch)], rate)
             done += len(batch)
-        if not np.isfinite(vectors).all():
+
+        if not all((abs(table) < _BURST).all() for table in (model.vectors, model.contexts)):
             raise UndefinedError("The vectors grew without bound.", "Lower --learning-rate.")
-        return vectors.astype(np.float64), visited[:n]
+        values = (model.vectors + model.contexts).reshape(n, -1)[:, : self.dimensions]
+        return values.astype(np.float64), visited[:n]
+
+    def _untrained(self, visits: Array, draws: int, random: np.random.Generator) -> "Model":
+        from netcd.kernels.skip_gram import Model
+        from netcd.kernels.vectors import SINGLES, zero_rows
+
+        n, lines = len(visits), ceil(self.dimensions / SINGLES)
+        vectors, contexts = (zero_rows(n * lines, SINGLES, np.float32) for _ in range(2))
+        first = vectors.reshape(n, -1)[:, : self.dimensions]
+        first[:] = random.standard_normal(first.shape, np.float32)
+        first *= _FIRST_LENGTH / self.dimensions**0.5
+        # Steps fall with the root of a node's visits, as AdaGrad would come to make them: hubs
+        # stay steady, and rare nodes learn from the little that they see.
+        usual = visits.sum() / max(np.count_nonzero(visits), 1)
+        paces = np.minimum(np.sqrt(usual / np.maximum(visits, 1)), _FASTEST_PACE)
+        return Model(vectors, contexts, paces.astype(np.float32), self.negatives, draws, _DECAY)
 
 
 def noise_tables(masses: Array, kinds: Array) -> "Noise":

@@ -58,7 +58,7 @@ def deepwalk(
     length: Length = 80,
     window: Window = 10,
     negatives: Negatives = 5,
-    learning_rate: LearningRate = 0.025,
+    learning_rate: LearningRate = 0.05,
     seed: Seed = 0,
 ) -> Embedding:
     """Give like vectors to nodes that random walks visit together.
@@ -85,7 +85,7 @@ def node2vec(
     length: Length = 80,
     window: Window = 10,
     negatives: Negatives = 5,
-    learning_rate: LearningRate = 0.025,
+    learning_rate: LearningRate = 0.05,
     seed: Seed = 0,
 ) -> Embedding:
     """Like deepwalk, with walks that can lean towards staying near or heading outwards.
@@ -112,7 +112,7 @@ def metapath2vec(
     length: Length = 80,
     window: Window = 7,
     negatives: Negatives = 5,
-    learning_rate: LearningRate = 0.025,
+    learning_rate: LearningRate = 0.05,
     seed: Seed = 0,
 ) -> Embedding:
     """Like deepwalk, with walks that keep to a scheme of labels, so that all share one space.

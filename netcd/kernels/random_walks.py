@@ -18,7 +18,7 @@ from netcd.kernels.job import Array
 from netcd.kernels.splitmix import STEP, mixed, uniform
 
 END = -1
-"""What fills a walk after a dead end."""
+"""Marks a dead end. The walk then begins again, so that short walks do not mean little training."""
 
 
 class Layers(NamedTuple):
@@ -126,18 +126,21 @@ def walk(
     walks = np.empty((stop - first, length), np.int32)
     for i in range(stop - first):
         state = mixed(uint64(seed) + uint64(first + i) * STEP)
-        layer, node = divmod(starts[(first + i) % len(starts)], n)
-        before = (0, 0)
-        walks[i, 0] = node
-        for step in range(1, length):
-            here = (indptr[layer * n + node], indptr[layer * n + node + 1])
-            if here[0] == here[1]:
-                walks[i, step:] = END
-                break
+        start = starts[(first + i) % len(starts)]
+        layer, node, previous, before = 0, int64(END), int64(END), (0, 0)
+        for step in range(length):
             state += STEP
-            if step == 1 or p == q == 1:
-                node = _drawn(layers, here[0], here[1], uniform(state))
+            if node == END:
+                layer, node = divmod(start, n)
+                previous = END
             else:
-                node = _biased(layers, here, before, walks[i, step - 2], p, q, mixed(state))
-            walks[i, step], before, layer = node, here, layers.following[layer]
+                here = (indptr[layer * n + node], indptr[layer * n + node + 1])
+                if here[0] == here[1]:
+                    onward = int64(END)
+                elif previous == END or p == q == 1:
+                    onward = _drawn(layers, here[0], here[1], uniform(state))
+                else:
+                    onward = _biased(layers, here, before, previous, p, q, mixed(state))
+                layer, node, previous, before = layers.following[layer], onward, node, here
+            walks[i, step] = node
     return walks

@@ -4,8 +4,9 @@ Nodes are dealt into blocks. An example, a node with one of its contexts or with
 in the cell of their two blocks. Cells in different rows and columns touch different vectors, so
 they can be trained at once with the result of training them in turn (Gemulla et al., 2011).
 
-A negative's term in the loss does not depend on the context. So a node with m contexts draws k
-negatives and counts each m times, which has the expected gradient of k for every context.
+With k negatives, the loss of a node u and a context v is
+-log s(u.v - log k) - k E log s(log k - u.w) + decay (|u|^2 + |v|^2) / 2, for the sigmoid s and a
+random node w. Without the log k, the vectors would spend their first steps on learning it.
 """
 
 from typing import Any, NamedTuple
@@ -15,12 +16,25 @@ from numba import float32, int64, njit, uint64
 
 from netcd.kernels.inlining import inner
 from netcd.kernels.job import Array
-from netcd.kernels.splitmix import STEP, mixed, uniform
+from netcd.kernels.splitmix import STEP, uniform
 from netcd.kernels.vectors import load, prefetch, store, total
 
 _REACH, _STEPS = 8, 64
 _SIGMOID = (1 / (1 + np.exp(-np.linspace(-_REACH, _REACH, 2 * _REACH * _STEPS + 1)))).astype("f4")
+_ONE = np.float32(1)
 _AHEAD = 4
+
+
+class Model(NamedTuple):
+    vectors: Array
+    """From `zero_rows`. Each node has the same number of consecutive rows."""
+    contexts: Array
+    paces: Array
+    """For each node, a factor on the size of its steps."""
+    negatives: int
+    draws: int
+    """How many negatives are drawn for a context. Together they count as `negatives`."""
+    decay: float
 
 
 class Noise(NamedTuple):
@@ -53,10 +67,11 @@ def level(chances: Array, nodes: Array) -> None:
 
 @inner
 def _negative(noise: Noise, context: int, state: Any) -> Any:
-    kind = noise.kinds[context]
-    place = uniform(state) * (noise.bounds[kind + 1] - noise.bounds[kind])
-    slot = noise.bounds[kind] + int64(place)
-    return noise.nodes[slot, int64(place - int64(place) >= noise.chances[slot])]
+    kind = uint64(noise.kinds[uint64(context)])
+    first = noise.bounds[kind]
+    place = uniform(state) * (noise.bounds[kind + uint64(1)] - first)
+    slot = uint64(first + int64(place))
+    return noise.nodes[slot, uint64(place - int64(place) >= noise.chances[slot])]
 
 
 @njit(cache=True, nogil=True)
@@ -65,7 +80,7 @@ def deal(
     blocks: Array,
     block_count: int,
     window: int,
-    negatives: int,
+    draws: int,
     seed: int,
     walks: Array,
     examples: Array,
@@ -73,71 +88,74 @@ def deal(
 ) -> None:
     """Write the examples of some walks, cell by cell: cell c is `examples[ends[c]:ends[c + 1]]`.
 
-    An example is a node, another node, and how often that counts as a negative: 0 for a context.
+    Each context v of a node u gives the example (u, v), and `draws` negatives w give (u, ~w).
     """
     ends[:] = 0
     # The same examples are drawn twice: to count those of each cell, and then to place them.
     for placing in range(2):
         state = uint64(seed)
         for walk in walks:
-            length = len(walk)
-            while walk[length - 1] < 0:
-                length -= 1
-            for i in range(length if length > 1 else 0):
-                node = walk[i]
-                cells = ends[blocks[node] * block_count + 1 :]
+            first = stop = 0
+            for i, node in enumerate(walk):
+                if node < 0:
+                    continue
+                if i >= stop:  # no window reaches across a dead end
+                    first = stop = i
+                    while stop < len(walk) and walk[stop] >= 0:
+                        stop += 1
+                row = uint64(blocks[node] * block_count + 1)
                 state += STEP
                 reach = 1 + int64(uniform(state) * window)
-                low = max(i - reach, 0)
-                contexts = min(i + reach, length - 1) - low
-                for k in range(contexts + negatives):
-                    j, times = low + k, 0
-                    if k >= contexts:
-                        state += STEP
-                        j, times = low + int64(uniform(state) * contexts), contexts
-                    other = walk[uint64(j + (j >= i))]
-                    if times:
-                        other = _negative(noise, other, mixed(state))
-                    block = blocks[uint64(other)]
-                    at = uint64(cells[block])
-                    cells[block] += 1
-                    if placing:
-                        examples[at, 0], examples[at, 1], examples[at, 2] = node, other, times
+                for j in range(max(i - reach, first), min(i + reach, stop - 1)):
+                    context = walk[uint64(j + (j >= i))]
+                    other = marked = context
+                    for draw in range(draws + 1):
+                        if draw:
+                            state += STEP
+                            other = _negative(noise, context, state)
+                            marked = ~other
+                        cell = row + blocks[uint64(other)]
+                        at = uint64(ends[cell])
+                        ends[cell] += 1
+                        if placing:
+                            examples[at, 0], examples[at, 1] = node, marked
         if not placing:
             so_far = 0
-            for cell in range(1, len(ends)):
-                ends[cell], so_far = so_far, so_far + ends[cell]
+            for place in range(1, len(ends)):
+                ends[place], so_far = so_far, so_far + ends[place]
+
+
+@inner
+def _nodes(examples: Array, at: int) -> Any:
+    return uint64(examples[at, 0]), uint64(max(examples[at, 1], ~examples[at, 1]))
 
 
 @njit(cache=True, nogil=True, _nrt=False)
-def descend(
-    vectors: Array,
-    contexts: Array,
-    lines: int,
-    examples: Array,
-    ends: Array,
-    rate: float,
-    cell: int,
-) -> None:
-    """Take a gradient step for each example of one cell, in every `examples[i]` from `deal`.
-
-    A node's vector is `lines` consecutive rows of an array from `zero_rows`.
-    """
+def descend(model: Model, examples: Array, ends: Array, rate: float, cell: int) -> None:
+    """Take a gradient step for each example of one cell, in every `examples[i]` from `deal`."""
+    vectors, contexts, paces, negatives, draws, decay = model
+    lines = len(vectors) // len(paces)
+    middle = float32((_REACH - np.log(negatives)) * _STEPS + 0.5)
+    push, shrink = float32(rate * negatives / draws), float32(rate * decay)
     for part in range(len(ends)):
         own = examples[part, ends[part, cell] : ends[part, cell + 1]]
         for at in range(len(own)):
-            u, v, times = own[at, 0] * lines, own[at, 1] * lines, own[at, 2]
-            soon = min(at + _AHEAD, len(own) - 1)
-            next_u, next_v = own[soon, 0] * lines, own[soon, 1] * lines
+            node, other = _nodes(own, at)
+            u, v = int64(node) * lines, int64(other) * lines
             products = load(vectors, u) * load(contexts, v)
             for line in range(1, lines):
                 products = products + load(vectors, u + line) * load(contexts, v + line)
-            place = int64(total(products) * float32(_STEPS) + float32(_REACH * _STEPS + 0.5))
+            place = int64(total(products) * float32(_STEPS) + middle)
             chance = _SIGMOID[uint64(min(max(place, 0), len(_SIGMOID) - 1))]
-            step = float32(rate) * (float32(times == 0) - chance * float32(max(times, 1)))
+            met = own[at, 1] >= 0
+            step = float32(rate) * (_ONE - chance) if met else -push * chance
+            loss = shrink * float32(met)
+            u_step, u_kept = step * paces[node], _ONE - loss * paces[node]
+            v_step, v_kept = step * paces[other], _ONE - loss * paces[other]
+            next_node, next_other = _nodes(own, min(at + _AHEAD, len(own) - 1))
             for line in range(lines):
-                prefetch(vectors, next_u + line)
-                prefetch(contexts, next_v + line)
+                prefetch(vectors, int64(next_node) * lines + line)
+                prefetch(contexts, int64(next_other) * lines + line)
                 vector, context = load(vectors, u + line), load(contexts, v + line)
-                store(vectors, u + line, vector + context * step)
-                store(contexts, v + line, context + vector * step)
+                store(vectors, u + line, vector * u_kept + context * u_step)
+                store(contexts, v + line, context * v_kept + vector * v_step)
