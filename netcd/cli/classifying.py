@@ -12,7 +12,9 @@ from netcd.errors import UsageError
 
 
 def command(name: str) -> click.Command:
-    return _Classify(name, _Honest())
+    family = _Classify(name, _Honest())
+    family.help = f"{family.help}\n  netcd classify --label Paper --predict subject --write"
+    return family
 
 
 class _Classify(Family):

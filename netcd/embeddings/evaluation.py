@@ -121,7 +121,8 @@ def _contestants(
             "Add --embedding with a method or a property, as in --embedding deepwalk.",
         )
     names = [BASELINE]
-    for embedding in embeddings or [None]:
+    chosen: Sequence[str | Embedding | None] = embeddings or [None]
+    for embedding in chosen:
         vectors = node_vectors(network, embedding=embedding)
         if vectors.absence:
             log.warning("%s They count as zeros.", vectors.absence)
