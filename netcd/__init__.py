@@ -17,12 +17,15 @@ __version__ = "0.1.0"
 if TYPE_CHECKING:
     from netcd import (
         centrality,
+        classify,
         communities,
         decomposition,
+        embeddings,
         interop,
         links,
         matrices,
         selection,
+        structure,
         text,
     )
     from netcd.centrality.scoring import score
@@ -80,9 +83,11 @@ __all__ = [
     "SoftPartition",
     "Table",
     "centrality",
+    "classify",
     "communities",
     "connect",
     "decomposition",
+    "embeddings",
     "export",
     "from_frames",
     "from_igraph",
@@ -97,6 +102,7 @@ __all__ = [
     "save_matrix",
     "score",
     "selection",
+    "structure",
     "text",
     "to_frames",
     "to_igraph",
