@@ -7,7 +7,7 @@ demo: .venv/.runtime
 	$(BIN)/netcd demo
 
 test: .venv/.dev
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadgroup
 
 lint: .venv/.dev
 	$(BIN)/ruff check .
@@ -16,7 +16,8 @@ lint: .venv/.dev
 	$(BIN)/lint-imports
 
 benchmarks: .venv/.benchmarks
-	for script in centrality communities clustering selection spread links prediction transfer reading; do $(BIN)/python benchmarks/$$script.py || exit; done
+	for script in centrality communities clustering selection spread links prediction decomposition \
+	    tensors semidiscrete walks embedding_quality transfer reading; do $(BIN)/python benchmarks/$$script.py || exit; done
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit("netcd needs Python 3.11 or later: try make PYTHON=python3.12" if sys.version_info < (3, 11) else 0)'

@@ -21,11 +21,23 @@ def _kernel_cache():
 
 
 os.environ.setdefault("NUMBA_CACHE_DIR", str(_kernel_cache()))
+# In a run of minutes, Java's optimising compiler and spinning BLAS threads cost more than they save.
+os.environ.setdefault("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1")
+os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
+os.environ.setdefault("OMP_WAIT_POLICY", "passive")
 for _name in [name for name in os.environ if name.startswith("NEO4J_")]:
     del os.environ[_name]  # tests empty their database, so they never use one of yours
 
 settings.register_profile("seeded", derandomize=True, max_examples=40, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """One worker runs the database tests, so one server warms up. Other files stay together."""
+    for item in items:
+        group = "neo4j" if "server" in item.fixturenames else item.nodeid.partition("::")[0]
+        item.add_marker(pytest.mark.xdist_group(group))
 
 
 @pytest.fixture(scope="session")
