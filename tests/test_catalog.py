@@ -33,8 +33,15 @@ NOTES = {"a": "salt dough", "b": "dough oven", "d": "Salt brine. Sour jar.", "e"
 
 # One line for each method, in alphabetical order: what it cannot run without.
 ARGUMENTS = {
+    **{
+        f"classify.{name}": {"predict": "size", "scores": "degree"}
+        for name in catalog.methods("classify")
+    },
+    "classify.forest": {"predict": "size", "scores": "degree", "trees": 3},
+    "classify.propagation": {"predict": "size"},
     "decomposition.feature-ranking": {"classes": "size"},
     "decomposition.split-v": {"classes": "size"},
+    "embeddings.evaluate": {"classes": "size", "embeddings": "random-projection", "repeats": 1},
     "text.discover": {"text": "note", "known": "salt"},
     "text.search": {"text": "note", "query": "salt dough"},
     "text.summarize": {"text": "note"},
