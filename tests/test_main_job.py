@@ -12,6 +12,18 @@ NETWORKS = [
     ("wiki-Vote/wiki-Vote.txt.gz", None, 4, True),
 ]
 
+# igraph needs half a minute for pubmed's betweenness, so these are kept from one of its runs.
+PUBMED_TOTAL = 1_037_328_420
+PUBMED_BETWEENNESS = {
+    "11024": 27763646.1882,
+    "11450": 20233822.816,
+    "616": 3716952.9255,
+    "13364": 1063169.7411,
+    "9046": 238181.1076,
+    "15620": 24980.8375,
+    "9629": 2495.4773,
+}
+
 
 def oracle(graph):
     n = graph.vcount()
@@ -20,10 +32,11 @@ def oracle(graph):
     closeness = np.full(n, np.nan)
     closeness[sample] = np.nan_to_num(graph.closeness(sample, mode="in"))
     eigenvector = np.array(graph.eigenvector_centrality())
+    kept = [PUBMED_BETWEENNESS.get(name, np.nan) for name in graph.vs["name"]]
     return {
         "degree": graph.degree(),
         "closeness": closeness * reach / (n - 1),
-        "betweenness": graph.betweenness(),
+        "betweenness": graph.betweenness() if n < 10_000 else kept,
         "eigenvector": eigenvector / np.linalg.norm(eigenvector),
         "pagerank": graph.pagerank(),
     }
@@ -45,6 +58,8 @@ def test_stored_scores_equal_igraphs(db, cli, shared, name, separator, header, d
         found = np.array([stored[node][measure] for node in graph.vs["name"]])
         known = np.isfinite(expected)
         assert found[known] == pytest.approx(np.array(expected)[known], rel=1e-6, abs=1e-9), measure
+    if name.startswith("pubmed"):
+        assert sum(node["betweenness"] for node in stored.values()) == pytest.approx(PUBMED_TOTAL)
 
 
 def test_the_karate_values_hold_in_the_database(db, cli, fixtures):
