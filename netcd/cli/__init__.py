@@ -33,10 +33,14 @@ _COMMANDS = {
         "text": ("methods", "Search and summarise the text on nodes."),
         "profile": ("profiling", "Describe a network's size, degrees, distances and clustering."),
     },
+    "Put it together": {
+        "study": ("studying", "Run a whole analysis from one file."),
+        "report": ("reporting", "Describe a network on one offline page."),
+    },
     "See what is stored": {
         "schema": ("stored", "List labels, types, counts and what netcd wrote."),
         "query": ("stored", "Run Cypher."),
-        "runs": ("stored", "List imports and writes."),
+        "runs": ("stored", "List, explain or undo imports and writes."),
         "db": ("db", "Start, stop or inspect the local Neo4j."),
     },
 }

@@ -1,0 +1,1 @@
+"""One TOML file runs a whole analysis."""
