@@ -37,9 +37,20 @@ class Job:
     """Whether a row that matches nothing is an error."""
 
 
+class _Column(list[Any]):
+    """The driver spells out each parameter for its log, even if that is off.
+
+    For floats, that takes twenty times as long as packing them.
+    """
+
+    def __repr__(self) -> str:
+        return f"[{len(self):,} values]"
+
+
 def columns(rows: pl.DataFrame) -> dict[str, list[Any]]:
     """The user's columns as the parameters `c0`, `c1` ..."""
-    return {f"c{number}": rows[name].to_list() for number, name in enumerate(properties_of(rows))}
+    names = enumerate(properties_of(rows))
+    return {f"c{number}": _Column(rows[name].to_list()) for number, name in names}
 
 
 def progress_of(writer: Writer, record: Record, stage: str) -> int:
