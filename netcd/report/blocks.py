@@ -1,0 +1,94 @@
+"""What a section of the page is made of. Text is plain: the page escapes it, except in a `Chart`."""
+
+import html
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import polars as pl
+
+PALETTE = (
+    "#2f6db5",
+    "#e8862a",
+    "#2f9e77",
+    "#c9455b",
+    "#8566c2",
+    "#35b0cc",
+    "#b59a1c",
+    "#d978b5",
+    "#8a5a3c",
+    "#7fae3b",
+)
+"""For series and groups, in this order. A chart that names no colours takes these."""
+INK = "#1c2530"
+MUTED = "#a9b2bd"
+"""For baselines, and for the groups that the palette has no colour left for."""
+SEQUENTIAL = ((0, "#f1f5fa"), (1, "#1d4f8c"))
+DIVERGING = ((0, "#b5384d"), (0.5, "#f7f7f7"), (1, "#1d4f8c"))
+
+_CONTROLS = re.compile(r"[\x00-\x1f\x7f]")
+
+
+@dataclass(frozen=True)
+class Chart:
+    """A Plotly figure. The page supplies its font, colours, margins and width.
+
+    `spec` is `{"data": [...], "layout": {...}}`, of plain values and NumPy arrays. NaN is a gap,
+    and floats keep six digits. Users' text enters through `safe`. WebGL traces and maps are out:
+    they need what the page's security policy forbids.
+    """
+
+    title: str
+    reading: str
+    """One plain sentence on how to read it."""
+    spec: Mapping[str, Any]
+    wide: bool = False
+    """Takes a whole row, where other charts share one in pairs."""
+
+
+@dataclass(frozen=True)
+class Table:
+    """Sortable by any column. The page shows the first rows and columns, and says how many."""
+
+    title: str
+    reading: str
+    frame: pl.DataFrame
+
+
+@dataclass(frozen=True)
+class Figures:
+    """Key figures, by their captions. The page formats numbers, and leaves out None."""
+
+    values: Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class Note:
+    """Something that the reader should know, such as what was sampled or left out."""
+
+    text: str
+
+
+Block = Chart | Table | Figures | Note
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    lead: str
+    blocks: Sequence[Block]
+    record: Mapping[str, str] = field(default_factory=dict)
+    """How the result was made."""
+
+
+def safe(text: object, most: int = 80) -> str:
+    """Users' text, cut to `most` characters, as a Plotly label or hover shows it to the letter.
+
+    Plotly follows some HTML tags, fills `%{...}` and hands `$...$` to MathJax. It decodes entities
+    only after all that. An axis of such labels needs `"type": "category"`, or "1" is a number.
+    """
+    plain = _CONTROLS.sub(" ", str(text))
+    if len(plain) > most:
+        plain = plain[: most - 1] + "…"
+    return html.escape(plain, quote=False).replace("%{", "&#37;{").replace("$", "&#36;")
