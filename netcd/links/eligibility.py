@@ -41,7 +41,7 @@ def default_sources(network: Network, candidates: Sequence[str] = ()) -> Array:
     able = joins[:, wanted].any(axis=1)
     if not network.directed and not (two_mode and able.any()):
         able |= joins[wanted].any(axis=0)
-    marked: Array = (able if able.any() else wanted)[kind]
+    marked: Array = np.asarray(able if able.any() else wanted)[kind]
     return marked
 
 

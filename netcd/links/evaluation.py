@@ -129,7 +129,7 @@ def evaluate(
         for part in zip(*outcomes, strict=True)
     )
     frame = pl.DataFrame({"method": list(fits)} | dict(_columns(figures)))
-    counts = np.mean(sizes, axis=0).round().astype(int).tolist()
+    counts = np.array(sizes).mean(axis=0).round().astype(int).tolist()
     details = {name: dict(frame.select("method", name).iter_rows()) for name in MEASURES} | {
         "split": "time" if latest else "random",
         "repeats": len(sizes),
