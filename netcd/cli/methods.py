@@ -108,7 +108,7 @@ def method_command(words: str, method: catalog.Method, display: Display) -> clic
     words += "".join(f" --{p.name.replace('_', '-')} {p.help.metavar or 'N'}" for p in required)
     by_attributes = "attributes" in declared(method)
     words += " --attributes 'x*'" if by_attributes else ""
-    file = "--nodes people.csv" if by_attributes else "--file edges.csv --undirected"
+    file = "--file edges.csv " + ("--nodes people.csv" if by_attributes else "--undirected")
     return Command(
         method.__name__.replace("_", "-"),
         callback,

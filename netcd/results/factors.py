@@ -126,12 +126,8 @@ class Factors(Embedding):
             summary["outliers"] = dict(zip(names, self.fit.misfits(top), strict=True))
         return summary
 
-    def to_dict(self) -> dict[str, Any]:
-        """The vector of each node that has one."""
-        return {node: row for node, row in super().to_dict().items() if not np.isnan(row).any()}
-
     def to_frame(self) -> pl.DataFrame:
-        return super().to_frame()[self._rows]
+        return self._all_nodes()[self._rows]
 
     @property
     def components(self) -> Table:

@@ -3,6 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
+from itertools import compress
 from typing import Any, Self
 
 import numpy as np
@@ -72,16 +73,25 @@ class Partition(_NodeValues):
 
 
 class Embedding(_NodeValues):
-    """A vector for each node: the rows of `values`."""
+    """A vector for each node: the rows of `values`. A node without one has NaN there."""
+
+    def to_dict(self) -> dict[str, Any]:
+        """The vectors by node, for the nodes that have one."""
+        return dict(compress(super().to_dict().items(), self._defined()))
 
     def to_frame(self) -> pl.DataFrame:
+        return self._all_nodes().filter(self._defined())
+
+    def _all_nodes(self) -> pl.DataFrame:
         axes = enumerate(self.values.T, start=1)
         return self._beside_nodes(*(finite(f"x{number}", axis) for number, axis in axes))
 
+    def _defined(self) -> pl.Series:
+        return pl.Series(np.atleast_1d(np.isfinite(self.values).all(axis=1)))
+
     def properties(self, name: str) -> list[pl.Series]:
         vectors = pl.Series(name, self.values.astype(np.float64)).arr.to_list()
-        defined = pl.Series(np.atleast_1d(np.isfinite(self.values).all(axis=1)))
-        return [pl.select(pl.when(defined).then(vectors)).to_series()]
+        return [pl.select(pl.when(self._defined()).then(vectors)).to_series()]
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -58,7 +58,7 @@ def test_a_directed_row_holds_the_ties_out_and_in(file):
     ties = network.adjacency.toarray()
     assert pdist(embeddings.pca(network).values) == pytest.approx(pdist(np.hstack([ties, ties.T])))
     outward = embeddings.pca(network, direction="out")
-    assert np.isnan(outward.to_dict()["c"]).all()
+    assert "c" not in outward.to_dict()
     kept = [0, 1, 3, 4]
     assert_alike(outward.values[kept, :1], PCA(1).fit_transform(ties[kept]))
 
