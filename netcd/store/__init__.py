@@ -3,6 +3,7 @@
 from netcd.store.database import Database, connect
 from netcd.store.importing import Imported
 from netcd.store.rows import Rows
+from netcd.store.runs import Record
 from netcd.store.writing import Written
 
-__all__ = ["Database", "Imported", "Rows", "Written", "connect"]
+__all__ = ["Database", "Imported", "Record", "Rows", "Written", "connect"]

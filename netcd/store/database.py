@@ -1,8 +1,9 @@
 """`Database`: import, project, write and query."""
 
 import logging
-from collections.abc import Mapping, Sequence
-from contextlib import ExitStack, nullcontext, suppress
+import threading
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from os import PathLike
 from typing import Any, Self
 
@@ -26,7 +27,7 @@ from netcd.store.library import named_query
 from netcd.store.links import LinkWrite
 from netcd.store.query_extraction import QueryExtraction
 from netcd.store.rows import Rows
-from netcd.store.runs import History, writing
+from netcd.store.runs import History, Record, Writer, writing
 from netcd.store.schema import Schema
 from netcd.store.values import plain
 from netcd.store.vector_indexes import IndexPlan, Similarity
@@ -59,6 +60,7 @@ class Database:
         self._connection = connection
         self._pin: Transaction | None = None
         self._held = ExitStack()
+        self._writers: dict[int, Writer] = {}
 
     def __enter__(self) -> Self:
         return self
@@ -69,6 +71,19 @@ class Database:
     def close(self) -> None:
         self._release_pin()
         self._connection.close()
+
+    @contextmanager
+    def exclusive(self) -> Iterator[None]:
+        """Keep every other netcd, and every other thread, from writing until the block ends.
+
+        It is no transaction: each import and write inside takes effect at once, and stays.
+
+        >>> with db.exclusive():
+        ...     db.write(ranks)
+        ...     db.write(groups)
+        """
+        with self._writing():
+            yield
 
     def import_file(
         self,
@@ -112,7 +127,7 @@ class Database:
             raise UsageError("--replace and --append exclude each other.")
         _check_batch_size(batch_size)
         mode: Mode = "replace" if replace else "append" if append else "new"
-        with nullcontext() if dry_run else writing(self._connection) as writer:
+        with nullcontext() if dry_run else self._writing() as writer:
             plan = Import(Schema(self._connection), tables, mode, force=force)
             report = plan.apply(writer, tables.name, batch_size) if writer else plan.preview()
         log.info("%s", report)
@@ -160,7 +175,7 @@ class Database:
         if similarity and not isinstance(result, Embedding):
             raise UsageError(f"A {type(result).__name__} holds no vectors to index.")
         name = _default_name(result) if name is None else name
-        with nullcontext() if dry_run else writing(self._connection) as writer:
+        with nullcontext() if dry_run else self._writing() as writer:
             self._check_pin(result.network)
             plan = self._plan_write(result, name, force, similarity)
             report = plan.apply(writer, batch_size) if writer else plan.preview()
@@ -217,6 +232,29 @@ class Database:
         columns = ["id", "kind", "what", "status", "started", "labels", "types", "properties"]
         records = reversed(History(self._connection).records)
         return Rows(columns, map(vars, records))
+
+    def record(self, which: int | str, *, labels: Collection[str] = ()) -> Record | None:
+        """The record of a run by id, or of the latest under a property, type or imported file.
+
+        With `labels`, a name counts only within one of them. The record's `nodes` and `edges` are
+        the size of the network that the result was made on.
+        """
+        return History(self._connection).find(which, labels)
+
+    @contextmanager
+    def _writing(self) -> Iterator[Writer]:
+        """The lock that this thread holds already, or else a new one."""
+        thread = threading.get_ident()
+        if held := self._writers.get(thread):
+            with self._connection.translating():
+                held.check_lock()
+                yield held
+            return
+        with writing(self._connection) as self._writers[thread]:
+            try:
+                yield self._writers[thread]
+            finally:
+                del self._writers[thread]
 
     def _plan_write(
         self, result: Result, name: str, force: bool, similarity: Similarity | None = None

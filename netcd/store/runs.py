@@ -1,7 +1,7 @@
 """Run records: what each import and write stored, and so what netcd may replace."""
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
@@ -51,6 +51,25 @@ class Record:
     def to_stored(self) -> dict[str, Any]:
         return vars(self) | {"format": FORMAT, "details": json.dumps(self.details, default=str)}
 
+    @property
+    def names(self) -> list[str]:
+        """What the run stored its result as: properties, or relationship types."""
+        return self.types if self.kind in ("import", "links") else self.properties
+
+    @property
+    def nodes(self) -> int:
+        """The nodes of the network that the result was made on, or of the imported files."""
+        return self._size["nodes"]
+
+    @property
+    def edges(self) -> int:
+        """Its edges, before parallel ones are merged."""
+        return self._size["edges"]
+
+    @property
+    def _size(self) -> dict[str, int]:
+        return self.details.get("network") or self.details["summary"]
+
     def properties_on(self, label: str) -> Sequence[str]:
         """The node properties that this run stored under a label."""
         if self.kind == "import":
@@ -64,6 +83,19 @@ class History:
     def __init__(self, connection: Connection) -> None:
         rows = connection.run(cypher.statement("runs/all"))
         self.records = [Record.from_stored(row["run"]) for row in rows]
+
+    def find(self, which: int | str, labels: Collection[str] = ()) -> Record | None:
+        """The run of an id, or the latest that stands under a name, within one of `labels`."""
+        if not isinstance(which, str):
+            return next((r for r in self.records if r.id == which), None)
+        named = (
+            r
+            for r in reversed(self.records)
+            if r.status != "replaced"
+            and (which in r.names or (r.kind == "import" and which == r.what))
+            and (not labels or not set(labels).isdisjoint(r.labels))
+        )
+        return next(named, None)
 
     def source_of(self, label: str, name: str) -> Record | None:
         """The run that last stored a node property."""
