@@ -89,6 +89,8 @@ def db(server, monkeypatch):
         for row in database.query("SHOW CONSTRAINTS YIELD name, labelsOrTypes"):
             if row["labelsOrTypes"] != ["_NetcdLock"]:
                 database.query(f"DROP CONSTRAINT {quote(row['name'])}", write=True)
+        for row in database.query("SHOW VECTOR INDEXES YIELD name"):
+            database.query(f"DROP INDEX {quote(row['name'])}", write=True)
         yield database
 
 
