@@ -87,7 +87,7 @@ def race(p: float, q: float, name: str, full: bool) -> Row:
     ours, embedding = timed(lambda: netcd.embeddings.node2vec(as_built(network), **settings))
     theirs, peers = by_peer(network, **settings)
     our_f1, their_f1 = micro_f1(embedding, network), micro_f1(peers, network)
-    print(f"Micro-F1 on {name}: netcd {our_f1:.1%}, {PEER} {their_f1:.1%}")
+    print(f"Micro-F1: netcd {our_f1:.1%} in {ours:.1f} s, {PEER} {their_f1:.1%} in {theirs:.1f} s")
     if our_f1 < max(their_f1 - NOISE, LEAST_F1.get(name, 0) if full else 0):
         raise SystemExit("netcd's vectors are not good enough for its time to count.")
     return {"netcd": Time(ours), PEER: Time(theirs)}

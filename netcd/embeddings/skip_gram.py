@@ -42,7 +42,7 @@ class SkipGram:
     rate: float
 
     def fit(self, corpus: Corpus, kinds: Array | None = None) -> tuple[Array, Array]:
-        """Each node's vector plus its vector as a context, and whether a walk met it.
+        """The mean of each node's vectors as a centre and as a context, and whether it was met.
 
         With `kinds`, a number for each node, a context's negatives are of its own kind.
         """
@@ -86,7 +86,7 @@ class SkipGram:
 
         if not all((abs(table) < _BURST).all() for table in (model.vectors, model.contexts)):
             raise UndefinedError("The vectors grew without bound.", "Lower --learning-rate.")
-        values = (model.vectors + model.contexts).reshape(n, -1)[:, : self.dimensions]
+        values = (model.vectors + model.contexts).reshape(n, -1)[:, : self.dimensions] / 2
         return values.astype(np.float64), visited[:n]
 
     def _untrained(self, visits: Array, draws: int, random: np.random.Generator) -> "Model":

@@ -66,8 +66,6 @@ def deepwalk(
     Each step follows an edge with a chance in proportion to its weight. Skip-gram then fits
     vectors that tell the nodes within --window steps of each other from random ones. Perozzi,
     Al-Rfou and Skiena, DeepWalk (2014), with negative sampling for their hierarchical softmax.
-
-    Example: netcd embeddings deepwalk --label Paper --undirected -o papers.parquet
     """
     model = SkipGram(dimensions, window, negatives, learning_rate)
     values, _ = model.fit(_from_every_node(network, walks, length, seed))
@@ -93,8 +91,6 @@ def node2vec(
     After a step from t, an edge's weight is divided by p if it leads back to t, kept if it leads
     to a node that t has an edge to, and divided by q otherwise. With p = q = 1 this is deepwalk.
     Grover and Leskovec, node2vec (2016).
-
-    Example: netcd embeddings node2vec --label Person --p 0.25 --q 4 --write vector
     """
     model = SkipGram(dimensions, window, negatives, learning_rate)
     values, _ = model.fit(replace(_from_every_node(network, walks, length, seed), p=p, q=q))
@@ -120,8 +116,6 @@ def metapath2vec(
     Walks start from the nodes of the scheme's first label and repeat the scheme. One that ends at
     another label is walked there and back. Nodes that no walk visits get no vector. Dong, Chawla
     and Swami, metapath2vec (2017).
-
-    Example: netcd embeddings metapath2vec --scheme Author-Paper-Venue -o vectors.parquet
     """
     walked = network.base or network
     walked.require_no_negative_weights("metapath2vec")
@@ -137,16 +131,18 @@ def metapath2vec(
 
     values, visited = SkipGram(dimensions, window, negatives, learning_rate).fit(corpus, kinds)
 
+    lone = lone_nodes(walked)
     if network.base:  # a metapath's network has only the nodes at its ends
         places = walked.nodes.select(LABEL, KEY).with_row_index()
         ends = places.join(network.nodes, [LABEL, KEY], "semi", maintain_order="left")["index"]
-        values, visited = values[ends], visited[ends]
-    missed = ~visited | lone_nodes(network) if network.base is None else ~visited
+        values, visited, lone = values[ends], visited[ends], lone[ends]
+    missed = ~visited | lone
+    values[missed] = np.nan
     unvisited = dict(sorted(network.nodes[LABEL].filter(missed).value_counts().iter_rows()))
     if unvisited:
         counts = ", ".join(f"{count:,} {label}" for label, count in unvisited.items())
-        log.warning("No walk visited these nodes: %s. Widen --scheme, or raise --walks.", counts)
-    return embedded(network, values, missed, scheme=list(map(str, steps)), unvisited=unvisited)
+        log.warning("No walk visited %s nodes, so they get no vector. See --scheme.", counts)
+    return embedded(network, values, lone, scheme=list(map(str, steps)), unvisited=unvisited)
 
 
 def _from_every_node(network: Network, laps: int, length: int, seed: int) -> Corpus:

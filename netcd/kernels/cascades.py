@@ -12,9 +12,10 @@ import numpy as np
 from numba import int64, njit, uint64
 from numpy.typing import NDArray
 
+from netcd.kernels.splitmix import STEP, mixed, uniform
+
 Array = NDArray[Any]
 
-_STEP = np.uint64(0x9E3779B97F4A7C15)
 _JUMP_BELOW = 0.2
 """A jump takes a logarithm, which pays only where it passes several arcs."""
 
@@ -25,19 +26,6 @@ class Arcs(NamedTuple):
     chances: Array
     ceilings: Array
     """For each row, its greatest chance."""
-
-
-@njit(cache=True, nogil=True)
-def _mixed(state: Any) -> Any:
-    state = (state ^ (state >> uint64(30))) * uint64(0xBF58476D1CE4E5B9)
-    state = (state ^ (state >> uint64(27))) * uint64(0x94D049BB133111EB)
-    return state ^ (state >> uint64(31))
-
-
-@njit(cache=True, nogil=True)
-def _uniform(state: Any) -> Any:
-    """In [0, 1)."""
-    return int64(_mixed(state) >> uint64(11)) * 2.0**-53
 
 
 @njit(cache=True, nogil=True, _nrt=False)
@@ -54,18 +42,18 @@ def _flood(arcs: Arcs, luck: Any, seen: Array, queue: Array, tail: int, start: i
         arc, end, ceiling = int64(indptr[v]), int64(indptr[v + 1]), ceilings[v]
         if ceiling == 0:
             continue
-        state = _mixed(luck + uint64(v) * _STEP)
+        state = mixed(luck + uint64(v) * STEP)
         jumps = ceiling < _JUMP_BELOW
         scale, decay = (ceiling, np.log1p(-ceiling)) if jumps else (1.0, 0.0)
         while arc < end:
             if jumps:
-                state += _STEP
-                passed = np.log(1 - _uniform(state)) / decay
+                state += STEP
+                passed = np.log(1 - uniform(state)) / decay
                 if passed >= end - arc:
                     break
                 arc += int64(passed)
-            state += _STEP
-            if _uniform(state) * scale < chances[uint64(arc)]:
+            state += STEP
+            if uniform(state) * scale < chances[uint64(arc)]:
                 u = indices[uint64(arc)]
                 if not seen[u]:
                     seen[u], queue[tail] = True, u
@@ -85,8 +73,8 @@ def reverse_sets(
     for trial in range(start, stop):
         if used + n > len(members):
             members = np.concatenate((members, members))
-        luck = _mixed(stream + uint64(trial) * _STEP)
-        drawn = _uniform(luck - _STEP) * cumulative[-1]
+        luck = mixed(stream + uint64(trial) * STEP)
+        drawn = uniform(luck - STEP) * cumulative[-1]
         root, last = int64(0), n - 1
         while root < last:
             middle = (root + last) >> 1
@@ -106,7 +94,7 @@ def cascades(
     seen, queue = np.zeros(len(values), np.bool_), np.empty(len(values), np.uint32)
     totals, gains = np.zeros(stop - start), np.zeros(len(seeds))
     for trial in range(start, stop):
-        luck, used = _mixed(stream + uint64(trial) * _STEP), int64(0)
+        luck, used = mixed(stream + uint64(trial) * STEP), int64(0)
         for place in range(len(seeds)):
             tail, gain = _flood(arcs, luck, seen, queue, used, seeds[place]), 0.0
             for i in range(used, tail):

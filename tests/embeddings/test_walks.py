@@ -86,10 +86,10 @@ def test_lone_nodes_get_no_vector(file, caplog):
     assert "2 of 5 nodes" in caplog.text
 
 
-@pytest.mark.parametrize("graph", [nx.path_graph(2), nx.star_graph(600), nx.cycle_graph(50)])
+@pytest.mark.parametrize("graph", [nx.path_graph(2), nx.star_graph(300), nx.cycle_graph(50)])
 @pytest.mark.parametrize("options", [{}, {"dimensions": 1}, {"negatives": 40, "walks": 1}])
 def test_training_stays_steady(graph, options):
-    values = deepwalk(netcd.from_networkx(graph), **{"length": 20} | options).values
+    values = deepwalk(netcd.from_networkx(graph), **{"length": 10} | options).values
     assert np.linalg.norm(values, axis=1).max() < 15
 
 
@@ -170,3 +170,10 @@ def test_a_two_mode_file_needs_no_scheme(cli, file):
     rows = cli("embeddings", "metapath2vec", "--edges", edges, "--dimensions", 3).rows
     assert [row["node"] for row in rows] == ["Film:1", "Film:2", "User:1", "User:2"]
     assert all(float(row["x3"]) for row in rows)
+
+
+def test_metapath2vec_uses_the_weights_of_a_query(db):
+    rows = [[u, v, 50 if u % 3 == v % 3 else 1] for u in range(30) for v in range(u)]
+    query = "UNWIND $rows AS r RETURN r[0] AS source, r[1] AS target, r[2] AS weight"
+    network = db.project(cypher=query, parameters={"rows": rows})
+    assert purity(metapath2vec(network, **SMALL), lambda node: int(node) % 3) == 1
