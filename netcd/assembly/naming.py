@@ -46,8 +46,10 @@ def edge_patterns(projection: Projection) -> list[str]:
 
 def labels_on(nodes: pl.DataFrame) -> set[str]:
     """Every label that some node has, as its key space or as a further one."""
-    more = nodes[MORE_LABELS].explode().drop_nulls().unique() if MORE_LABELS in nodes else []
-    return {*nodes[LABEL].unique(), *more}
+    labels = set(nodes[LABEL].unique())
+    if MORE_LABELS in nodes:
+        labels.update(nodes[MORE_LABELS].explode().drop_nulls().unique())
+    return labels
 
 
 def has_label(nodes: pl.DataFrame, label: str) -> pl.Series:

@@ -97,7 +97,7 @@ def _microseconds(times: pl.Series) -> pl.Series:
         return times.dt.epoch("us")
     unit = _unit(times)
     if unit == "years":
-        return pl.select(pl.date(times.cast(pl.Int32), 1, 1)).to_series().dt.epoch("us")
+        return pl.select(pl.date(pl.lit(times).cast(pl.Int32), 1, 1)).to_series().dt.epoch("us")
     if unit == "days":
         return _days(times).dt.epoch("us")
     return (times.cast(pl.Float64) * (1e3 if unit == "milliseconds" else 1e6)).round()

@@ -142,8 +142,8 @@ def _sparse(grid: Grid, key: str, reading: Reading) -> pl.DataFrame:
     feature, value = others
     (numbers,) = properties(grid, [key, feature], reading)
     if len(numbers) and not (numbers.dtype.is_numeric() and not numbers.has_nulls()):
-        row = first(grid.cells[value].cast(pl.Float64, strict=False).fill_nan(None).is_null()) or 0
-        raise InputError(f"{grid.place(row, value)}: {grid.cells[row, value]!r} is not a number.")
+        bad = first(grid.cells[value].cast(pl.Float64, strict=False).fill_nan(None).is_null()) or 0
+        raise InputError(f"{grid.place(bad, value)}: {grid.cells[bad, value]!r} is not a number.")
     name = property_name(feature) if grid.named else file_stem(grid.file)
     amounts = f"{name}_values"
     rows = pl.DataFrame({KEY: grid.cells[key], name: grid.cells[feature], amounts: numbers})
