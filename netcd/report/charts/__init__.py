@@ -1,0 +1,61 @@
+"""The figures that are particular to a result."""
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from netcd.muting import muted
+from netcd.report.blocks import Block
+from netcd.report.charts import (
+    agreement,
+    components,
+    coverage,
+    distributions,
+    findings,
+    maps,
+    quality,
+)
+from netcd.results import (
+    Embedding,
+    Factors,
+    Partition,
+    Predictions,
+    Profile,
+    Result,
+    Scores,
+    Selection,
+)
+from netcd.results.factors import Clusters
+from netcd.structure.findings import Structures
+
+Drawer = Callable[[Any], Iterator[Block]]
+
+_BY_METHOD: dict[str, Drawer] = {
+    "centrality.compare": agreement.of_measures,
+    "communities.compare": agreement.of_groupings,
+    "decomposition.feature_ranking": findings.of_feature_ranking,
+    "decomposition.split_v": findings.of_split_v,
+    "embeddings.evaluate": quality.of_embeddings,
+    "links.evaluate": quality.of_link_predictors,
+    "selection.compare": coverage.of_comparison,
+    "text.search": findings.of_search,
+}
+_BY_SHAPE: dict[type, Drawer] = {
+    Clusters: distributions.of_clusters,
+    Embedding: maps.of_embedding,
+    Factors: components.of_factors,
+    Partition: distributions.of_partition,
+    Predictions: quality.of_predictions,
+    Profile: distributions.of_profile,
+    Scores: agreement.of_scores,
+    Selection: coverage.of_selection,
+    Structures: findings.of_structures,
+}
+
+
+def blocks_of(result: Result) -> list[Block]:
+    """The charts of a result, with notes on what they leave out. Many results have none."""
+    drawers = [_BY_METHOD.get(result.run.method) if result.run else None]
+    drawers += map(_BY_SHAPE.get, type(result).__mro__)
+    drawer = next(filter(None, drawers), None)
+    with muted():  # baselines and axes take methods that the user did not ask for
+        return list(drawer(result)) if drawer else []

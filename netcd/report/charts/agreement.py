@@ -1,0 +1,57 @@
+"""How far measures, or groupings, agree two by two."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import polars as pl
+
+from netcd.centrality.compare import compare
+from netcd.report.blocks import DIVERGING, SEQUENTIAL, Block, Chart
+from netcd.report.charts import specs
+from netcd.report.charts.specs import Spec
+from netcd.results import NodeScores, Scores, Table
+
+
+def of_scores(result: Scores) -> Iterator[Block]:
+    network = result.network
+    if len(result.measures) < 2 or network.node_count < 2:
+        return
+    sign = -1 if result.unit == "rank" else 1  # the best has the lowest rank
+    scores = {name: NodeScores(network, sign * s.values) for name, s in result.measures.items()}
+    yield from of_measures(compare(network, measures=[Scores(network, scores)]))
+
+
+def of_measures(result: Table) -> Iterator[Block]:
+    if result.frame.is_empty():
+        return
+    assert result.run
+    k = min(result.run.parameters["k"], result.network.node_count)
+    yield Chart(
+        "Agreement on the order of all nodes",
+        "Each cell is the rank correlation (Spearman) of two measures: 1 for the same order, "
+        "0 for unrelated orders and -1 for opposite ones.",
+        _pairs(result.frame, "spearman", "Measure", signed=True),
+    )
+    spec = _pairs(result.frame, "overlap", "Measure")
+    spec["data"][0]["texttemplate"] = "%{z:.0%}"
+    reading = f"Each cell is the share of one measure's best {k:,} that the other names too."
+    yield Chart(f"Agreement on the best {k:,}", reading, spec)
+
+
+def of_groupings(result: Table) -> Iterator[Block]:
+    if result.frame.height > 1:
+        yield Chart(
+            "Agreement of the groupings",
+            "Each cell is the adjusted Rand index of two groupings: 1 for the same groups, and 0 "
+            "for no more agreement than chance gives.",
+            _pairs(result.frame, "ari", "Grouping", signed=True),
+        )
+
+
+def _pairs(frame: pl.DataFrame, figure: str, title: str, *, signed: bool = False) -> Spec:
+    names = list(dict.fromkeys([*frame["first"], *frame["second"]]))
+    first, second = (list(map(names.index, frame[side])) for side in ("first", "second"))
+    cells = np.eye(len(names))
+    cells[first, second] = cells[second, first] = frame[figure].to_numpy()
+    scale = {"colorscale": DIVERGING if signed else SEQUENTIAL, "zmin": -int(signed), "zmax": 1}
+    return specs.grid(cells, names, names, (title, title), **scale)

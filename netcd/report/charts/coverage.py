@@ -1,0 +1,83 @@
+"""How much of the network a list of nodes reaches, beside plain top-k."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+
+import numpy as np
+import polars as pl
+
+from netcd.errors import NetcdError
+from netcd.network import Array
+from netcd.report.blocks import MUTED, PALETTE, Block, Chart
+from netcd.report.charts import specs
+from netcd.results import Result, Selection, Table
+from netcd.selection.judging import coverage_curve
+from netcd.selection.top import top
+
+_BASELINES = {"top degree": "degree", "top pagerank": "pagerank"}
+_MOST_HOPS = 8
+_WAYS = {"with": " along the edges", "against": " against the edges", "both": " either way"}
+
+
+def of_selection(result: Selection) -> Iterator[Block]:
+    if not (k := len(result.positions)):
+        return
+    asked = result.run.parameters if result.run else {}
+    limits = {name: asked[name] for name in ("among", "include", "exclude") if name in asked}
+    name = result.run.method.partition(".")[2].replace("_", "-") if result.run else "selection"
+    lists = {name: result.positions}
+    for baseline, measure in _BASELINES.items():
+        with suppress(NetcdError):  # as PageRank is undefined for negative weights
+            lists[baseline] = top(result.network, k=k, relevance=measure, **limits).positions
+    for hops in (1, min(max(asked.get("within", 2), 2), _MOST_HOPS)):
+        yield _curves(result, lists, hops)
+
+
+def of_comparison(result: Table) -> Iterator[Block]:
+    ids, chosen = result.network.ids, result.details["chosen"]
+    everyone = pl.int_range(len(ids), eager=True)
+    lists = {
+        name: pl.Series(nodes).replace_strict(ids, everyone).to_numpy()
+        for name, nodes in chosen.items()
+    }
+    for hops in (1, 2):
+        yield _curves(result, lists, hops)
+    yield _spread(result.frame)
+
+
+def _curves(result: Result, lists: Mapping[str, Array], hops: int) -> Chart:
+    network = result.network
+    flow = (result.run and result.run.parameters.get("flow")) or "with"
+    looks = {name: specs.baseline_stroke(number) for number, name in enumerate(_BASELINES)}
+    methods = [name for name in lists if name not in looks]
+    looks = {name: specs.stroke(number) for number, name in enumerate(methods)} | looks
+    traces = []
+    for name in filter(lists.__contains__, looks):
+        shares = coverage_curve(network, lists[name], hops, flow)
+        traces.append(specs.line(name, np.arange(1, len(shares) + 1), shares, looks[name]))
+    reach = specs.counted(hops, "hop")
+    x = specs.count_axis("Nodes chosen (k)", max(map(len, lists.values())))
+    return Chart(
+        f"Coverage within {reach}",
+        f"The higher a line, the more of the network lies within {reach}"
+        f"{_WAYS[flow] * network.directed} of its first k nodes; the grey and black lines simply "
+        "take the highest scores.",
+        specs.figure(traces, x, specs.share_axis("Share of nodes covered"), showlegend=True),
+    )
+
+
+def _spread(frame: pl.DataFrame) -> Chart:
+    frame = frame.sort("spread", descending=True, maintain_order=True)
+    error = {
+        "array": specs.numbers(frame["spread_high"] - frame["spread"]),
+        "arrayminus": specs.numbers(frame["spread"] - frame["spread_low"]),
+        "thickness": 1,
+    }
+    names = frame["method"].to_list()
+    colours = [MUTED if name in _BASELINES else PALETTE[0] for name in names]
+    return Chart(
+        "Spread of a cascade",
+        "Each bar is the mean number of nodes that a simulated cascade reaches from a method's "
+        "choice, with its 95% interval.",
+        specs.ranking(names, frame["spread"], ("Nodes reached", "Method"), colours, error_x=error),
+    )

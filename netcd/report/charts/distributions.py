@@ -1,0 +1,125 @@
+"""How degrees, distances and the sizes of groups are spread."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from netcd.network import Array
+from netcd.report.blocks import MUTED, PALETTE, Block, Chart, safe
+from netcd.report.charts import specs
+from netcd.report.charts.specs import Spec
+from netcd.results import Partition, Profile
+from netcd.results.factors import Clusters
+
+_MOST_BARS = 30
+_AT_LEAST = "Nodes with at least this degree"
+_HOVER = "%{y:,.0f} with degree %{x:,d} or more"
+
+
+def of_profile(result: Profile) -> Iterator[Block]:
+    if result.degrees["degree"].max():
+        yield _degrees(result.degrees, result.details)
+    if (paths := result.details.get("path_lengths")) and paths["hops"]:
+        yield _distances(np.array(paths["hops"]), np.array(paths["pairs"]))
+    if result.group_degrees is not None and result.group_degrees["degree"].max():
+        yield _group_degrees(result.group_degrees)
+
+
+def of_partition(result: Partition) -> Iterator[Block]:
+    noun = "component" if result.run and result.run.method.endswith(".components") else "community"
+    yield _sizes(pl.Series(result.values), noun)
+
+
+def of_clusters(result: Clusters) -> Iterator[Block]:
+    if result.labels.count():
+        yield _sizes(result.labels, "cluster")
+
+
+def by_size(groups: pl.Series) -> pl.DataFrame:
+    """Each `group` and its `count`, the largest first."""
+    counts = groups.alias("group").drop_nulls().value_counts()
+    return counts.sort("count", "group", descending=[True, False])
+
+
+def _at_least(degrees: pl.DataFrame) -> tuple[Array, Array]:
+    """Summed from the top, since the counts themselves are mere noise in the tail."""
+    tied = degrees.filter(pl.col("degree") > 0)
+    kept = specs.thinned(tied.height, log=True)
+    return tied["degree"].to_numpy()[kept], tied["nodes"].cum_sum(reverse=True).to_numpy()[kept]
+
+
+def _degree_figure(traces: list[Spec]) -> Spec:
+    x, y = (max(max(trace[side]) for trace in traces) for side in "xy")
+    return specs.figure(traces, specs.log_axis("Degree", x), specs.log_axis(_AT_LEAST, y))
+
+
+def _degrees(degrees: pl.DataFrame, figures: Mapping[str, Any]) -> Chart:
+    from scipy.special import zeta
+
+    x, y = _at_least(degrees)
+    dots = {"mode": "markers", "marker": {"size": 6, "color": PALETTE[0]}}
+    traces = [specs.line("Observed", x, y, {}, hovertemplate=_HOVER, **dots)]
+    reading = "Each point counts the nodes with at least that many ties"
+    if exponent := figures.get("power_law_exponent"):
+        least = figures["power_law_xmin"]
+        tail = np.unique(np.geomspace(least, x[-1], 40).round().astype(int))
+        fitted = figures["power_law_tail"] * zeta(exponent, tail) / zeta(exponent, least)
+        name = f"Power law, exponent {exponent:.2f}"
+        look = specs.stroke(1)
+        traces.append(specs.line(name, tail, fitted, look, mode="lines", hovertemplate=_HOVER))
+        reading += f"; from degree {least:,} on, points near the line fit a power law"
+    else:
+        reading += "; no power law could be fitted"
+    if lone := int(degrees.filter(degree=0)["nodes"].sum()):
+        reading += f" (not shown: {specs.counted(lone, 'node')} without ties)"
+    spec = _degree_figure(traces)
+    # A fit that expects far less than one node would squeeze the points into a corner.
+    spec["layout"]["yaxis"]["range"] = specs.numbers(np.log10([y[-1] / 1.6, y[0] * 1.6]))
+    return Chart("Degree distribution", reading + ".", spec)
+
+
+def _group_degrees(degrees: pl.DataFrame) -> Chart:
+    tied = degrees.filter(pl.col("degree") > 0)
+    groups = tied["group"].unique(maintain_order=True)
+    traces = [
+        specs.line(group, *_at_least(tied.filter(group=group)), specs.stroke(number))
+        for number, group in enumerate(groups.head(len(PALETTE)))
+    ]
+    which = "group" if len(traces) == len(groups) else f"of the {len(traces)} largest groups"
+    spec = _degree_figure(traces)
+    spec["layout"]["showlegend"] = True
+    return Chart(
+        "Degrees within groups",
+        f"Each {which} has a line, which reaches further right the more ties its hubs have in it.",
+        spec,
+    )
+
+
+def _distances(hops: Array, pairs: Array) -> Chart:
+    shares = pairs / pairs.sum()
+    few = len(hops) <= specs.MOST_POINTS
+    trace = specs.bars(hops, shares) if few else specs.line("Pairs", hops, shares, specs.stroke(0))
+    x, y = specs.count_axis("Hops", hops[-1]), specs.share_axis("Share of joined pairs")
+    return Chart(
+        "Distances",
+        "Of the pairs of nodes that a path joins, this share lies so many hops apart.",
+        specs.figure([trace], x, y),
+    )
+
+
+def _sizes(groups: pl.Series, noun: str) -> Chart:
+    sizes = by_size(groups)
+    shown, rest = sizes.head(_MOST_BARS), sizes.slice(_MOST_BARS)
+    colours = [*PALETTE, *[MUTED] * _MOST_BARS][: shown.height]
+    hover = [f"{noun.capitalize()} {safe(group)}" for group in shown["group"]]
+    trace = specs.bars(range(shown.height), shown["count"], colours, hovertext=hover)
+    trace["hovertemplate"] = "%{hovertext}: %{y:,d}<extra></extra>"
+    reading = f"Each bar counts the nodes of one {noun}, the largest first"
+    if rest.height:
+        nodes = specs.counted(int(rest["count"].sum()), "node")
+        reading += f" (not shown: {rest.height:,} more, with {nodes})"
+    x = specs.named_axis(noun.capitalize(), shown["group"].to_list())
+    y = specs.count_axis("Nodes", shown["count"][0])
+    return Chart(f"{noun.capitalize()} sizes", reading + ".", specs.figure([trace], x, y))

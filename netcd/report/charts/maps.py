@@ -1,0 +1,167 @@
+"""Nodes as points on two axes."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+
+import numpy as np
+import polars as pl
+
+from netcd.communities.modular import leiden
+from netcd.decomposition.singular import one_blas_thread, truncated
+from netcd.errors import NetcdError
+from netcd.network import Array, Network
+from netcd.report.blocks import INK, MUTED, PALETTE, Block, Chart, Note, safe
+from netcd.report.charts import specs
+from netcd.report.charts.distributions import by_size
+from netcd.report.charts.specs import Spec
+from netcd.results import Embedding
+from netcd.tables import LABEL
+
+MOST_DOTS = 3000
+
+_OUTERMOST = 200
+_FITTED_ROWS = 20_000
+_NAMED = 10
+_NAME_ROOM = (0.16, 0.07)
+"""The shares of the width and the height that a written name takes."""
+
+
+def of_embedding(result: Embedding) -> Iterator[Block]:
+    nodes = np.flatnonzero(np.isfinite(result.values).all(axis=1))
+    if not (len(nodes) and result.values.shape[1]):
+        yield Note("No node has a vector, so there is no map.")
+        return
+    points, shares = _main_axes(result.values, nodes)
+    titles = [f"Main axis {k} ({share:.0%} of the variance)" for k, share in enumerate(shares, 1)]
+    reading = "Nodes with similar vectors lie close together"
+    if lacking := result.network.node_count - len(nodes):
+        reading += f", and {specs.counted(lacking, 'node')} without a vector cannot be shown"
+    groups = usual_groups(result.network, nodes)
+    yield chart("Map of the vectors", reading, result.network, nodes, points, titles, groups)
+
+
+def chart(
+    title: str,
+    reading: str,
+    network: Network,
+    nodes: Array,
+    points: Array,
+    axes: Sequence[str],
+    groups: pl.Series | None,
+) -> Chart:
+    """`points` and `groups` have a row for each of `nodes`. The groups' name heads the legend."""
+    kept = sample(points)
+    x, y = specs.axis(axes[0]), specs.axis(axes[-1])
+    if points.shape[1] == 1:
+        places = np.argsort(-points[:, 0], kind="stable").argsort() + 1
+        points = np.column_stack([places, points])
+        x = specs.count_axis("Nodes, from the highest value down", len(nodes))
+    names, shown = np.array(specs.node_names(network, nodes[kept]), object), points[kept]
+    traces = [
+        dots(name, shown[members], names[members].tolist(), len(kept), colour)
+        for name, colour, members in _series(groups, kept)
+    ]
+    heading = "" if groups is None else groups.name
+    legend = {"title": {"text": heading}, "itemsizing": "constant"}
+    layout = {"legend": legend, "showlegend": groups is not None, "hovermode": "closest"}
+    spec = specs.figure(traces, x, y, height=540, annotations=_written(shown, names), **layout)
+    return Chart(title, f"{reading}{sampling(len(kept), len(nodes))}.", spec, wide=True)
+
+
+def usual_groups(network: Network, nodes: Array) -> pl.Series | None:
+    """What colours nodes that have no class of their own: labels, or else communities."""
+    if (labels := network.nodes[LABEL].gather(nodes)).n_unique() > 1:
+        return labels.cast(pl.String).alias("Label")
+    if network.edge_count and len(network.labels) == 1:
+        with suppress(NetcdError):  # negative weights have no communities
+            return pl.Series("Leiden community", leiden(network).values[nodes])
+    return None
+
+
+def sample(points: Array) -> Array:
+    """Which points to draw: the outermost, which a reader looks for, and others at random."""
+    if len(points) <= MOST_DOTS:
+        return np.arange(len(points))
+    order = _outermost_first(points)
+    rest = np.sort(order[_OUTERMOST:])
+    drawn = np.random.default_rng(0).choice(rest, MOST_DOTS - _OUTERMOST, replace=False)
+    return np.sort(np.r_[order[:_OUTERMOST], drawn])
+
+
+def sampling(shown: int, total: int) -> str:
+    some = f" (a sample of {shown:,} of {total:,} nodes, with the {_OUTERMOST} outermost)"
+    return some * (shown < total)
+
+
+def dots(
+    name: object, points: Array, names: Sequence[str], crowd: int, colour: str = PALETTE[0]
+) -> Spec:
+    """`crowd` counts the dots of the whole chart."""
+    size, opacity = (10, 0.85) if crowd <= 200 else (7, 0.75) if crowd <= 1000 else (5, 0.7)
+    return {
+        "type": "scatter",
+        "mode": "markers",
+        "name": safe(name, 30),
+        "x": specs.numbers(points[:, 0]),
+        "y": specs.numbers(points[:, 1]),
+        "hovertext": list(map(safe, names)),
+        "hovertemplate": "%{hovertext}<br>%{x:.3~g}, %{y:.3~g}",
+        "marker": {"size": size, "opacity": opacity, "color": colour},
+    }
+
+
+def _main_axes(values: Array, nodes: Array) -> tuple[Array, Array]:
+    """The nodes on two principal components, and each one's share of the variance."""
+    from scipy.sparse.linalg import aslinearoperator
+
+    fitted = values[nodes[:: -(-len(nodes) // _FITTED_ROWS)]].astype(np.float64)
+    centre = fitted.mean(axis=0)
+    fitted -= centre
+    _, sizes, axes = truncated(aslinearoperator(fitted), 2)
+    with one_blas_thread():
+        blocks = np.array_split(nodes, -(-len(nodes) // _FITTED_ROWS))
+        points = np.vstack([(values[block] - centre) @ axes for block in blocks])
+    return points, sizes**2 / (np.square(fitted).sum() or 1)
+
+
+def _series(groups: pl.Series | None, kept: Array) -> Iterator[tuple[object, str, Array]]:
+    """The name, colour and mask of each. The groups without a colour go first, so underneath."""
+    if groups is None:
+        yield "Nodes", PALETTE[0], np.ones(len(kept), bool)
+        return
+    largest = by_size(groups)["group"].head(len(PALETTE))
+    masks = [groups.gather(kept).eq_missing(group).to_numpy() for group in largest]
+    others = ~np.any([np.zeros(len(kept), bool), *masks], axis=0)
+    series = [("Other", MUTED, others), *zip(largest, PALETTE, masks, strict=False)]
+    yield from (entry for entry in series if entry[2].any())
+
+
+def _outermost_first(points: Array) -> Array:
+    """By distance from the middle as drawn, where each axis is stretched to the frame."""
+    offsets = (points - np.median(points, axis=0)) / _extent(points)
+    return np.argsort(-np.square(offsets).sum(axis=1), kind="stable")
+
+
+def _extent(points: Array) -> Array:
+    extent = np.ptp(points, axis=0)
+    return np.where(extent, extent, 1)
+
+
+def _written(points: Array, names: Array) -> list[Spec]:
+    """The names of a few outlying nodes, each clear of the others and turned inwards."""
+    framed = (points - points.min(axis=0)) / _extent(points)
+    named: list[int] = []
+    for node in _outermost_first(points)[:_OUTERMOST].tolist():
+        if len(named) < _NAMED and (abs(framed[named] - framed[node]) > _NAME_ROOM).any(1).all():
+            named.append(node)
+    return [
+        dict(zip("xy", specs.numbers(points[node]), strict=True))
+        | {
+            "text": safe(names[node], 28),
+            "showarrow": False,
+            "xanchor": ("left", "center", "right")[np.digitize(framed[node, 0], (0.1, 0.9))],
+            "yshift": 12,
+            "font": {"size": 11, "color": INK},
+        }
+        for node in named
+    ]

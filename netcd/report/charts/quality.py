@@ -1,0 +1,143 @@
+"""How well predictions meet what was hidden from them, beside a baseline."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from netcd.embeddings.evaluation import BASELINE
+from netcd.links.evaluation import Evaluation
+from netcd.report.blocks import MUTED, PALETTE, SEQUENTIAL, Block, Chart, safe
+from netcd.report.charts import maps, specs
+from netcd.report.charts.distributions import by_size
+from netcd.report.charts.specs import Spec
+from netcd.results import Predictions, Table
+
+_MOST_CLASSES = 12
+
+
+def of_link_predictors(result: Evaluation) -> Iterator[Block]:
+    yield Chart(
+        "ROC curves",
+        "The nearer a curve comes to the top left corner, the better its method tells hidden "
+        "edges from pairs that have none.",
+        _curves(result.roc, "Non-edges accepted", "Hidden edges found", chance=(0, 1)),
+    )
+    yield Chart(
+        "Precision and recall",
+        "The longer a curve stays high, the more hidden edges its method finds before it makes "
+        "mistakes, were edges and non-edges equally many.",
+        _curves(result.precision_recall, "Recall", "Precision", chance=(0.5, 0.5)),
+    )
+
+
+def of_embeddings(result: Table) -> Iterator[Block]:
+    parts = result.frame.partition_by("embedding")
+    shares = specs.numbers(result.details["labelled"])
+    for measure, title, meaning in (
+        ("micro_f1", "Micro-F1", "counting every node alike"),
+        ("macro_f1", "Macro-F1", "counting every class alike"),
+    ):
+        traces = []
+        for number, part in enumerate(parts):
+            name = part["embedding"][0]
+            look = specs.baseline_stroke() if name == BASELINE else specs.stroke(number)
+            traces.append(specs.line(name, part["labelled"], part[measure], look))
+            if (spread := part.get_column(f"{measure}_sd", default=None)) is not None:
+                traces[-1]["error_y"] = {"array": specs.numbers(spread), "thickness": 1}
+        whiskers = "; whiskers are one standard deviation" * ("error_y" in traces[0])
+        x = specs.share_axis("Share of nodes labelled", tickvals=shares)
+        yield Chart(
+            f"{title} against the labelled share",
+            f"The higher a line, the better its vectors tell the classes, {meaning}{whiskers}.",
+            specs.figure(traces, x, specs.share_axis(title)),
+        )
+
+
+def of_predictions(result: Predictions) -> Iterator[Block]:
+    if "baseline" not in result.details:
+        return
+    if "accuracy" in result.details:
+        measures = {"accuracy": "Accuracy", "macro_f1": "Macro-F1"}
+        y = specs.share_axis("On held-out nodes", range=[0, 1.08])
+        yield Chart(
+            "Quality beside the baseline",
+            "The model is useful as far as its bars rise above those of always guessing the most "
+            "frequent class.",
+            _beside_baseline(result.details, measures, "Most frequent class", y, ".1%"),
+        )
+        chart = _confusion
+    else:
+        measures = {"rmse": "Root mean square", "mae": "Mean absolute"}
+        y = specs.axis("Error on held-out nodes")
+        yield Chart(
+            "Error beside the baseline",
+            "The model is useful as far as its bars stay below those of always guessing the mean.",
+            _beside_baseline(result.details, measures, "The mean", y, ".3~g"),
+        )
+        chart = _guesses
+    if result.held_out.count():
+        yield chart(result)
+
+
+def _curves(frame: pl.DataFrame, x: str, y: str, chance: tuple[float, float]) -> Spec:
+    traces = [
+        specs.line(part["method"][0], *part.drop("method"), specs.stroke(number))
+        for number, part in enumerate(frame.partition_by("method"))
+    ]
+    traces.append(specs.line("chance", (0, 1), chance, specs.baseline_stroke(), mode="lines"))
+    axes = specs.share_axis(x, range=[-0.01, 1.01]), specs.share_axis(y, range=[0, 1.02])
+    return specs.figure(traces, *axes)
+
+
+def _beside_baseline(
+    figures: Mapping[str, Any], measures: Mapping[str, str], baseline: str, y: Spec, form: str
+) -> Spec:
+    labels = {"texttemplate": f"%{{y:{form}}}", "textposition": "outside", "cliponaxis": False}
+    sides = ("Model", figures, PALETTE[0]), (baseline, figures["baseline"], MUTED)
+    traces = [
+        specs.bars(range(len(measures)), [side[m] for m in measures], colour, name=name, **labels)
+        for name, side, colour in sides
+    ]
+    return specs.figure(traces, specs.named_axis("Measure", [*measures.values()]), y)
+
+
+def _confusion(result: Predictions) -> Chart:
+    judged = pl.DataFrame({"known": result.known, "guess": result.held_out}).drop_nulls()
+    judged = judged.cast({"guess": judged["known"].dtype})
+    sizes = by_size(judged["known"])
+    classes, totals = sizes.head(_MOST_CLASSES)
+    places = pl.all().replace_strict(classes, range(len(classes)), default=None)
+    counts = np.zeros((len(classes), len(classes)))
+    np.add.at(counts, tuple(side.to_numpy() for side in judged.select(places).drop_nulls()), 1)
+    names = classes.to_list()
+    look = {"colorscale": SEQUENTIAL, "zmin": 0, "zmax": 1, "texttemplate": "%{z:.0%}"}
+    shares = counts / totals.to_numpy()[:, None]
+    some = f" (the {len(names)} largest of {sizes.height:,})" * (sizes.height > len(names))
+    return Chart(
+        "What each class was taken for",
+        f"Each row shares out the held-out nodes of one class{some} by their prediction, so the "
+        "diagonal is what was right.",
+        specs.grid(shares, names, names, ("Predicted class", "Known class"), **look),
+    )
+
+
+def _guesses(result: Predictions) -> Chart:
+    both = np.column_stack([side.cast(pl.Float64) for side in (result.known, result.held_out)])
+    nodes = np.flatnonzero(np.isfinite(both).all(axis=1))
+    shown = nodes[maps.sample(both[nodes])]
+    ends = both[nodes].min(), both[nodes].max()
+    traces = [
+        maps.dots(
+            "Held-out nodes", both[shown], specs.node_names(result.network, shown), len(shown)
+        ),
+        specs.line("Exactly right", ends, ends, specs.baseline_stroke(), mode="lines"),
+    ]
+    name = safe(result.known.name, 40)
+    return Chart(
+        "Predicted against known values",
+        "The nearer a node lies to the line, the better its value was predicted while hidden"
+        f"{maps.sampling(len(shown), len(nodes))}.",
+        specs.figure(traces, specs.axis(f"Known {name}"), specs.axis(f"Predicted {name}")),
+    )

@@ -1,0 +1,154 @@
+"""The parts that Plotly specs are made of: plain values, of a bounded number."""
+
+import math
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from netcd.network import Array, Network
+from netcd.report.blocks import INK, MUTED, PALETTE, safe
+
+Spec = dict[str, Any]
+
+MOST_POINTS = 300
+"""Of one line."""
+
+_DASHES = ("solid", "dashdot", "longdash")
+_MARKED_UP_TO = 25
+_ROW_HEIGHT = 22
+_LABEL_LENGTH = 36
+
+
+def numbers(values: ArrayLike) -> list[float | None]:
+    """To six digits, with None for what is not finite. Integers stay exact."""
+    array = np.asarray(values)
+    if array.dtype.kind in "iu":
+        return list(array.tolist())
+    return [float(f"{x:.6g}") if math.isfinite(x) else None for x in array.astype(float).tolist()]
+
+
+def thinned(length: int, *, log: bool = False) -> Array:
+    """Which points of a line to draw: evenly spread, with both ends."""
+    if length <= MOST_POINTS:
+        return np.arange(length)
+    places = (np.geomspace if log else np.linspace)(1, length, MOST_POINTS)
+    return np.unique(places.round().astype(int)) - 1
+
+
+def node_names(network: Network, nodes: Array) -> list[str]:
+    """Display names, or else ids. They are not yet safe."""
+    ids = network.ids.gather(nodes)
+    return (ids if network.names is None else network.names.gather(nodes).fill_null(ids)).to_list()
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def axis(title: str, **options: Any) -> Spec:
+    return {"title": {"text": title}, "automargin": True, **options}
+
+
+def share_axis(title: str, **options: Any) -> Spec:
+    return axis(title, tickformat="~%", hoverformat=".1%", rangemode="tozero", **options)
+
+
+def count_axis(title: str, most: float, **options: Any) -> Spec:
+    """Has no tick between whole numbers."""
+    return axis(title, tickformat=",d", **({"dtick": 1} if most <= 10 else {}), **options)
+
+
+def log_axis(title: str, most: float) -> Spec:
+    """For counts. Plotly's own ticks would call 20 and 200 alike "2"."""
+    steps = (1, 2, 5) if most < 2000 else (1,)
+    ticks = [step * 10**power for power in range(len(str(int(most))) + 1) for step in steps]
+    return axis(title, type="log", tickvals=ticks, tickformat=",d")
+
+
+def named_axis(title: str, names: Sequence[object], **options: Any) -> Spec:
+    """Names at 0, 1, 2 ... As categories, two that are cut to the same text would merge."""
+    labels = [safe(name, _LABEL_LENGTH) for name in names]
+    ticks = {"tickvals": list(range(len(names))), "ticktext": labels}
+    return axis(title, **ticks, showgrid=False, zeroline=False, **options)
+
+
+def figure(traces: Iterable[Spec], x: Spec, y: Spec, **layout: Any) -> Spec:
+    return {"data": list(traces), "layout": {"xaxis": x, "yaxis": y, **layout}}
+
+
+def height_of(rows: int) -> int:
+    return max(300, 130 + _ROW_HEIGHT * rows)
+
+
+def stroke(number: int) -> Spec:
+    """The look of a series' line. Once the colours run out, they return with dashes."""
+    turn, colour = divmod(number, len(PALETTE))
+    return {"color": PALETTE[colour], "dash": _DASHES[turn % len(_DASHES)], "width": 2}
+
+
+def baseline_stroke(number: int = 0) -> Spec:
+    return {"color": (MUTED, INK)[number], "dash": ("dash", "dot")[number], "width": 2}
+
+
+def line(name: object, x: ArrayLike, y: ArrayLike, look: Spec, **options: Any) -> Spec:
+    xs, ys = np.asarray(x), np.asarray(y)
+    kept = thinned(len(xs))
+    return {
+        "type": "scatter",
+        "mode": "lines+markers" if len(kept) <= _MARKED_UP_TO else "lines",
+        "name": safe(name, _LABEL_LENGTH),
+        "x": numbers(xs[kept]),
+        "y": numbers(ys[kept]),
+        "line": look,
+        "marker": {"size": 5},
+        "hoverlabel": {"namelength": -1},
+        **options,
+    }
+
+
+def bars(x: ArrayLike, y: ArrayLike, colour: str | list[str] = PALETTE[0], **options: Any) -> Spec:
+    trace = {"type": "bar", "x": numbers(x), "y": numbers(y), "marker": {"color": colour}}
+    return trace | {"hovertemplate": "%{x}: %{y}<extra></extra>"} | options
+
+
+def ranking(
+    names: Sequence[object],
+    values: ArrayLike,
+    titles: tuple[str, str],
+    colour: str | list[str] = PALETTE[0],
+    **options: Any,
+) -> Spec:
+    """A bar across for each name, the first on top. `titles` are those of values and names."""
+    hover = {
+        "hovertext": list(map(safe, names)),
+        "hovertemplate": "%{hovertext}: %{x}<extra></extra>",
+    }
+    trace = bars(values, range(len(names)), colour, orientation="h", **hover, **options)
+    rows = named_axis(titles[1], names, autorange="reversed")
+    return figure([trace], axis(titles[0]), rows, height=height_of(len(names)), showlegend=False)
+
+
+def grid(
+    cells: Array,
+    rows: Sequence[object],
+    columns: Sequence[object],
+    titles: tuple[str, str],
+    **options: Any,
+) -> Spec:
+    """A heat map with its values written in. `titles` are those of the columns and the rows."""
+    trace = {
+        "type": "heatmap",
+        "z": list(map(numbers, cells)),
+        "hovertext": [[f"{safe(row)} · {safe(column)}" for column in columns] for row in rows],
+        "hovertemplate": "%{hovertext}: %{z}<extra></extra>",
+        "texttemplate": "%{z:.2f}",
+        "textfont": {"size": 12},
+        "hoverongaps": False,
+        "showscale": False,
+        "xgap": 2,
+        "ygap": 2,
+    }
+    x, y = named_axis(titles[0], columns), named_axis(titles[1], rows, autorange="reversed")
+    return figure([trace | options], x, y, height=max(340, height_of(len(rows))))
