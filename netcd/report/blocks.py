@@ -1,4 +1,4 @@
-"""What a section of the page is made of. Text is plain: the page escapes it, except in a `Chart`."""
+"""What a section of the page is made of. The page escapes all text but that in a chart's spec."""
 
 import html
 import re
@@ -54,6 +54,8 @@ class Table:
     title: str
     reading: str
     frame: pl.DataFrame
+    total: int | None = None
+    """How many rows there are in all, if the frame is cut already."""
 
 
 @dataclass(frozen=True)
@@ -80,6 +82,14 @@ class Section:
     blocks: Sequence[Block]
     record: Mapping[str, str] = field(default_factory=dict)
     """How the result was made."""
+
+
+@dataclass(frozen=True)
+class Chapter:
+    """One network, and what was found on it."""
+
+    title: str
+    sections: Sequence[Section]
 
 
 def safe(text: object, most: int = 80) -> str:

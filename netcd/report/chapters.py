@@ -1,0 +1,85 @@
+"""A chapter for each network: its profile, its drawing, and then each of its results."""
+
+from collections.abc import Mapping
+
+from netcd.errors import UsageError
+from netcd.muting import muted
+from netcd.network import Network
+from netcd.profiling import profile
+from netcd.report.blocks import Block, Chapter, Figures, Note, Section, Table
+from netcd.report.sections import heading_of, record_of, section_of
+from netcd.results import Profile, Result
+
+_EXACT_WORK = 5e9
+"""Nodes times edges, up to which a search from every node takes a second or two."""
+
+_FIGURES = {
+    "nodes": "Nodes",
+    "distinct_edges": "Edges",
+    "mean_degree": "Mean degree",
+    "max_degree": "Highest degree",
+    "density": "Density",
+    "components": "Components",
+    "largest_component": "In the largest",
+    "mean_clustering": "Mean clustering",
+    "mean_path_length": "Mean path length",
+    "diameter": "Diameter",
+    "assortativity": "Assortativity",
+    "reciprocity": "Reciprocity",
+    "max_core": "Deepest core",
+}
+
+
+def chapters_of(results: Result | Mapping[str, Result]) -> list[Chapter]:
+    if isinstance(results, Result):
+        results = {heading_of(results): results}
+    if not isinstance(results, Mapping) or not all(isinstance(r, Result) for r in results.values()):
+        raise UsageError("A report takes a result, or a mapping from headings to results.")
+    by_network: dict[str, dict[str, Result]] = {}
+    for heading, result in results.items():
+        by_network.setdefault(result.network.fingerprint, {})[heading] = result
+    return [_chapter(number, own) for number, own in enumerate(by_network.values(), start=1)]
+
+
+def searchable(network: Network) -> bool:
+    """Whether a report can wait for the shortest paths from every node."""
+    return network.node_count * network.merged.nnz <= _EXACT_WORK
+
+
+def _chapter(number: int, results: Mapping[str, Result]) -> Chapter:
+    network = next(iter(results.values())).network
+    profiles = {key: result for key, result in results.items() if isinstance(result, Profile)}
+    others = [section_of(key, result) for key, result in results.items() if key not in profiles]
+    if not network.node_count:
+        opening = [Section("Profile", "", [Note("This network has no nodes.")])]
+    else:
+        if not profiles:
+            with muted():
+                profiles = {"Profile": profile(network, distances=searchable(network))}
+        opening = [_profile(key, result) for key, result in profiles.items()]
+    return Chapter(_title(number, network), [*opening, *others])
+
+
+def _title(number: int, network: Network) -> str:
+    projection = network.projection
+    about = projection.metapath or ", ".join(projection.labels or projection.types)
+    return f"Network {number}: {about}" if about else f"Network {number}"
+
+
+def _profile(heading: str, result: Profile) -> Section:
+    from netcd.report.charts import blocks_of
+
+    network, summary = result.network, result.summary
+    blocks: list[Block] = [Figures({text: summary.get(key) for key, text in _FIGURES.items()})]
+    if "joined_pairs" not in summary:
+        blocks.append(Note("Path lengths were left out to save time. netcd profile finds them."))
+    blocks += blocks_of(result)
+    if result.group_degrees is not None:
+        reading = "Each group is measured as the network of its own nodes, the largest first."
+        shown = [name for name in ("group", *_FIGURES) if name in result.frame.columns]
+        blocks.append(Table("Groups", reading, result.frame.select(shown)))
+    lead = "A directed" if network.directed else "An undirected"
+    lead += f", {'weighted' if network.weighted else 'unweighted'} network"
+    if len(network.labels) > 1:
+        lead += f" of {', '.join(network.labels[:-1])} and {network.labels[-1]} nodes"
+    return Section(heading, f"{lead}.", blocks, record_of(result.run))

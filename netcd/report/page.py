@@ -1,0 +1,118 @@
+"""The page: one file that holds its styles, its scripts and its data, and may fetch nothing."""
+
+import base64
+import hashlib
+import json
+import logging
+import math
+import os
+from collections.abc import Mapping, Sequence
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from netcd import __version__
+from netcd.errors import UsageError
+from netcd.exporting.files import replacing
+from netcd.report import cells
+from netcd.report.blocks import INK, PALETTE, Chapter, Chart, Figures, Note, Table
+from netcd.results import Result
+
+log = logging.getLogger(__name__)
+
+_SUFFIXES = (".html", ".htm")
+_KINDS = {Chart: "chart", Table: "table", Figures: "figures", Note: "note"}
+
+
+def check_report_path(path: str | os.PathLike[str]) -> Path:
+    """Refuse, before any work is done, a file that a report could not be saved as."""
+    file = Path(path).expanduser()
+    if file.suffix.lower() not in _SUFFIXES:
+        raise UsageError(f"A report is a web page, not {file.name!r}.", "End its name in .html.")
+    if not file.parent.is_dir():
+        raise UsageError(f"There is no folder {file.parent} for the report.")
+    if file.is_dir():
+        raise UsageError(f"{file} is a folder.", "Name a file for the report.")
+    if not os.access(file.resolve().parent, os.W_OK):
+        raise UsageError(f"Cannot write the report in {file.parent}.", "Choose another folder.")
+    return file
+
+
+def save_report(
+    path: str | os.PathLike[str],
+    results: Result | Mapping[str, Result],
+    *,
+    title: str | None = None,
+    notes: Sequence[str] = (),
+) -> Path:
+    """Save a result, or several under their headings, as one page that works offline.
+
+    Each network among the results gets its profile and a drawing. `notes` stand below the title.
+
+    >>> netcd.save_report("papers.html", {"Influence": rank, "Fields": groups}, title="Papers")
+    """
+    from netcd.report.chapters import chapters_of
+
+    file = check_report_path(path)
+    text = render(chapters_of(results), title or "Network report", notes)
+    with replacing([file]) as (draft,):
+        draft.write_bytes(text.encode(errors="replace"))
+    log.info("Saved the report to %s.", file)
+    return file
+
+
+def render(chapters: Sequence[Chapter], title: str, notes: Sequence[str] = ()) -> str:
+    from jinja2 import Environment, PackageLoader, StrictUndefined
+
+    environment = Environment(
+        loader=PackageLoader(__package__, "assets"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters |= {
+        "kind": lambda block: _KINDS[type(block)],
+        "figure": cells.figure,
+        "grid": cells.grid,
+        "spec": _spec,
+    }
+    sources = (files("plotly") / "package_data/plotly.min.js", files(__package__) / "assets/page.js")
+    scripts = [source.read_text(encoding="utf-8") for source in sources]
+    return environment.get_template("page.html").render(
+        title=title,
+        notes=notes,
+        chapters=chapters,
+        scripts=scripts,
+        policy=_policy(scripts),
+        theme={"palette": PALETTE, "ink": INK},
+        version=__version__,
+    )
+
+
+def _policy(scripts: Sequence[str]) -> str:
+    """Only these scripts run, and nothing is fetched. Plotly styles inline and paints to blobs."""
+    digests = (base64.b64encode(hashlib.sha256(script.encode()).digest()) for script in scripts)
+    allowed = " ".join(f"'sha256-{digest.decode()}'" for digest in digests)
+    return (
+        f"default-src 'none'; script-src {allowed}; style-src 'unsafe-inline'; "
+        "img-src data: blob:; base-uri 'none'; form-action 'none'"
+    )
+
+
+def _spec(chart: Chart) -> str:
+    """JSON without a "<", so that no text in it can end the element that holds it."""
+    text = json.dumps(_plain(chart.spec), ensure_ascii=False, separators=(",", ":"), default=str)
+    return text.replace("<", "\\u003c")
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, np.ndarray | np.generic):
+        value = value.tolist()
+    if isinstance(value, float):
+        return float(f"{value:.6g}") if math.isfinite(value) else None
+    if isinstance(value, Mapping):
+        return {key: _plain(item) for key, item in value.items()}
+    return list(map(_plain, value)) if isinstance(value, list | tuple) else value
