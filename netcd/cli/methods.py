@@ -12,7 +12,7 @@ from netcd import catalog, matrices
 from netcd.attributes.references import edge_properties_named, properties_named
 from netcd.centrality.scoring import MAIN, score
 from netcd.cli.affinity import affinity_options, rewiring
-from netcd.cli.options import Command, batch_size_option, flag, given, options_of
+from netcd.cli.options import Command, batch_size_option, flag, given, options_of, threads_option
 from netcd.cli.output import Output, output_options
 from netcd.cli.source import Source, network_sections
 from netcd.errors import UsageError
@@ -21,7 +21,17 @@ from netcd.muting import muted
 from netcd.network import Network
 from netcd.parameters import declared
 from netcd.projection import Projection
-from netcd.results import EdgeScores, Embedding, Links, NodeResult, Result, Scores, SoftPartition
+from netcd.report import check_report_path, save_report
+from netcd.results import (
+    EdgeScores,
+    Embedding,
+    Factors,
+    Links,
+    NodeResult,
+    Result,
+    Scores,
+    SoftPartition,
+)
 from netcd.results.nodes import measure_names
 from netcd.results.predictions import Predictions, prediction_names
 from netcd.results.ranking import Rankable, Unit, suffix
@@ -94,15 +104,11 @@ def method_command(words: str, method: catalog.Method, display: Display) -> clic
 
     sections = {
         "Method": options_of(method),
-        "Output": [*display.options(), *_unit_options(shape)],
+        "Output": [*display.options(), *_unit_options(shape), _report_option()],
         "Writing back": _write_options(method, shape),
         **network_sections(),
         "Affinity graph": [] if method is matrices.affinity else affinity_options(declared(method)),
-        "Running": [
-            click.Option(
-                ["--threads"], type=int, metavar="N", help="By default, one for each core."
-            )
-        ],
+        "Running": [threads_option()],
     }
     required = [p for p in declared(method).values() if p.required]
     words += "".join(f" --{p.name.replace('_', '-')} {p.help.metavar or 'N'}" for p in required)
@@ -117,6 +123,11 @@ def method_command(words: str, method: catalog.Method, display: Display) -> clic
         f"netcd {words} --label Paper{' --write' if sections['Writing back'] else ''}",
         f"netcd {words} {file} {display.example}",
     )
+
+
+def _report_option() -> click.Option:
+    text = "Also save a page with the result, a profile of the network and a drawing."
+    return click.Option(["--report"], metavar="FILE.html", help=text)
 
 
 def _unit_options(shape: type) -> list[click.Parameter]:
@@ -255,6 +266,7 @@ def _run(method: catalog.Method, shape: type, values: dict[str, Any], display: D
     for option in [*_HOW_TO_WRITE, "prefix", "vector_index"]:
         if not write and values.get(option):
             raise UsageError(f"--{option.replace('_', '-')} applies to a write.", "Add --write.")
+    report = None if values["report"] is None else check_report_path(values["report"])
 
     needed = properties_named(method, arguments)
     on_edges = (*values["edge_attributes"], *edge_properties_named(method, arguments))
@@ -268,8 +280,9 @@ def _run(method: catalog.Method, shape: type, values: dict[str, Any], display: D
             network = replace(network, projection=asked)
         if write:
             write.check(source, network)
-        result = pick(method(rewire(network), **arguments))
-    if write:
-        show(*write.apply(source, result))
-    else:
-        show(result, result.summary)
+        whole = method(rewire(network), **arguments)
+        result = pick(whole)
+        result, summary = write.apply(source, result) if write else (result, result.summary)
+        show(result, summary)
+        if report:  # of a decomposition it shows every part, whichever one was picked
+            save_report(report, whole if isinstance(whole, Factors) else result, title=source.title)

@@ -65,6 +65,10 @@ def batch_size_option() -> click.Option:
     )
 
 
+def threads_option() -> click.Option:
+    return click.Option(["--threads"], type=int, metavar="N", help="By default, one for each core.")
+
+
 def parameter_values(texts: Iterable[str]) -> dict[str, Any]:
     """The values of `--param NAME=VALUE`: JSON, or else text."""
     values = {}

@@ -7,6 +7,7 @@ from netcd.muting import muted
 from netcd.network import Network
 from netcd.profiling import profile
 from netcd.report.blocks import Block, Chapter, Figures, Note, Section, Table
+from netcd.report.drawing import drawing_of
 from netcd.report.sections import heading_of, record_of, section_of
 from netcd.results import Profile, Result
 
@@ -57,6 +58,7 @@ def _chapter(number: int, results: Mapping[str, Result]) -> Chapter:
             with muted():
                 profiles = {"Profile": profile(network, distances=searchable(network))}
         opening = [_profile(key, result) for key, result in profiles.items()]
+        opening.append(drawing_of(network, results))
     return Chapter(_title(number, network), [*opening, *others])
 
 

@@ -79,7 +79,10 @@ def render(chapters: Sequence[Chapter], title: str, notes: Sequence[str] = ()) -
         "grid": cells.grid,
         "spec": _spec,
     }
-    sources = (files("plotly") / "package_data/plotly.min.js", files(__package__) / "assets/page.js")
+    sources = (
+        files("plotly") / "package_data/plotly.min.js",
+        files(__package__) / "assets/page.js",
+    )
     scripts = [source.read_text(encoding="utf-8") for source in sources]
     return environment.get_template("page.html").render(
         title=title,

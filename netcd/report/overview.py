@@ -1,0 +1,68 @@
+"""A first look at a network: the analyses that suit its size, for a report with no study."""
+
+import logging
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from netcd import centrality, communities, links, selection
+from netcd.centrality.scoring import score
+from netcd.errors import InputError, UndefinedError
+from netcd.muting import muted
+from netcd.network import Network
+from netcd.profiling import profile
+from netcd.report.chapters import searchable
+from netcd.results import Result, Scores
+
+log = logging.getLogger(__name__)
+
+SAMPLES = 256
+CHOSEN = 10
+MOST_FOR_REPEATS = 100_000
+MOST_FOR_LINKS = 2_000_000
+"""Both in edges."""
+
+
+@dataclass
+class Overview:
+    results: dict[str, Result] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+
+    def add(self, heading: str, analysis: Callable[[], Result]) -> Result | None:
+        """An analysis that has no answer on this network becomes a note."""
+        log.info("%s ...", heading)
+        try:
+            with muted():
+                self.results[heading] = analysis()
+        except (InputError, UndefinedError) as error:
+            self.skip(heading, error.message)
+        return self.results.get(heading)
+
+    def skip(self, heading: str, reason: str) -> None:
+        self.notes.append(f"“{heading}” is left out. {reason}")
+        log.warning("Skipped: %s", reason)
+
+
+def overview(network: Network, *, seed: int = 0) -> Overview:
+    """The profile, centralities and their agreement, communities, a selection and a link trial."""
+    exact, edges = searchable(network), network.summary["distinct_edges"]
+    found = Overview({"Profile": profile(network, distances=exact)})
+
+    samples = None if exact else SAMPLES
+    scores = found.add("Centralities", lambda: score(network, samples=samples, seed=seed))
+    if isinstance(scores, Scores):
+        found.add("How the measures agree", lambda: centrality.compare(network, measures=[scores]))
+
+    groups = found.add("Communities", lambda: communities.leiden(network, seed=seed))
+    if groups:
+        found.add("Community by community", lambda: communities.describe(network, groups=groups))
+
+    k = min(CHOSEN, network.node_count)
+    found.add("A diverse selection", lambda: selection.coverage(network, k=k))
+
+    if edges > MOST_FOR_LINKS:
+        reason = f"The network has over {MOST_FOR_LINKS:,} edges: run netcd links evaluate."
+        found.skip("Link prediction", reason)
+    else:
+        repeats = 1 if edges > MOST_FOR_REPEATS else None
+        found.add("Link prediction", lambda: links.evaluate(network, repeats=repeats, seed=seed))
+    return found
