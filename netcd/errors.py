@@ -24,6 +24,10 @@ class InputError(NetcdError):
     """A file or a selection cannot be read as a network."""
 
 
+class EmptyError(InputError):
+    """A file or a selection holds nothing."""
+
+
 class UndefinedError(NetcdError):
     """A method has no meaningful answer on this network."""
 

@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from netcd.assembly.naming import property_named
-from netcd.errors import InputError
+from netcd.errors import EmptyError, InputError
 from netcd.network import Network, Origin
 from netcd.projection import Projection
 from netcd.tables import (
@@ -42,7 +42,7 @@ def assemble(
     projection, only direction, weights and excluded types are applied.
     """
     if nodes.is_empty():
-        raise InputError("The selection holds no nodes.", "Check --label and --type.")
+        raise EmptyError("The selection holds no nodes.", "Check --label and --type.")
     nodes, edges = _sort_nodes(nodes, edges)
     if NAME in nodes.columns and nodes[NAME].null_count() == nodes.height:
         nodes = nodes.drop(NAME)

@@ -10,7 +10,7 @@ from scipy.sparse import csr_array
 from netcd.assembly import times
 from netcd.assembly.conditions import concerned, edges_meeting, nodes_meeting
 from netcd.assembly.naming import property_named
-from netcd.errors import InputError, UsageError
+from netcd.errors import EmptyError, UsageError
 from netcd.network import Array, Network
 from netcd.tables import SOURCE, TARGET, TYPE, properties_of
 
@@ -36,7 +36,7 @@ def filter_by_properties(network: Network) -> Network:
     if projection.where_node:
         met = nodes_meeting(network.nodes, projection.where_node)
         if not met.any():
-            raise InputError(
+            raise EmptyError(
                 f"No node meets the condition {' and '.join(projection.where_node)!r}.",
                 "Check --where-node. Text is compared letter for letter.",
             )

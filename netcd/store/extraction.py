@@ -8,7 +8,7 @@ import polars as pl
 from netcd.assembly import NO_EDGES, conditions, naming
 from netcd.assembly.metapath_syntax import Step, labels_along, parse_metapath
 from netcd.columns import stack
-from netcd.errors import InputError, UsageError
+from netcd.errors import EmptyError, UsageError
 from netcd.executor import Advance, spans, tracking
 from netcd.network import Array, Origin
 from netcd.projection import Projection
@@ -33,7 +33,7 @@ class Extraction:
         self.schema = schema
         self.projection = projection
         if not schema.labels and not schema.count_nodes("") > len(schema.history.records):
-            raise InputError(
+            raise EmptyError(
                 "The database holds no nodes.",
                 "Load some with `netcd import FILE`, or read a file directly with --file.",
             )

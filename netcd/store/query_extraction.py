@@ -6,7 +6,7 @@ from collections import Counter
 import polars as pl
 
 from netcd.assembly import naming
-from netcd.errors import InputError, UsageError
+from netcd.errors import EmptyError, InputError, UsageError
 from netcd.executor import tracking
 from netcd.network import Origin
 from netcd.projection import Projection
@@ -120,7 +120,7 @@ class QueryExtraction(Extraction):
             if hidden.isdisjoint(labels)
         ]
         if not label_sets:
-            raise InputError("The query returns no nodes.", "Try it with `netcd query`.")
+            raise EmptyError("The query returns no nodes.", "Try it with `netcd query`.")
         others = sum(count for labels, count in label_sets if labels.isdisjoint(self._stated))
         if self._stated and others:
             raise InputError(

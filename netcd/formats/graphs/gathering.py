@@ -7,7 +7,7 @@ from typing import Any
 import polars as pl
 
 from netcd.columns import column
-from netcd.errors import InputError
+from netcd.errors import EmptyError, InputError
 from netcd.formats.reading import Reading
 from netcd.tables import (
     DEFAULT_LABEL,
@@ -49,7 +49,7 @@ def gather(file: str, nodes: Rows, edges: Rows, reading: Reading) -> Tables:
         file, edges, {SOURCE: pl.String, TARGET: pl.String, TYPE: pl.String, DIRECTED: pl.Boolean}
     )
     if node_rows.is_empty() and edge_rows.is_empty():
-        raise InputError(f"{file} holds no nodes.")
+        raise EmptyError(f"{file} holds no nodes.")
     more = node_rows.get_column(MORE_LABELS, default=pl.Series()).cast(pl.List(pl.String))
     if reading.label not in more.explode().unique().to_list():
         node_rows = _renamed_if_alone(node_rows, LABEL, reading.label)

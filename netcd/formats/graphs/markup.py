@@ -13,7 +13,7 @@ from xml.parsers import expat
 import polars as pl
 
 from netcd.columns import column
-from netcd.errors import InputError
+from netcd.errors import EmptyError, InputError
 from netcd.formats import cells, convention
 from netcd.formats.graphs.gathering import DEEPEST, names_in, property_names
 from netcd.formats.source import Source
@@ -69,7 +69,7 @@ class Document:
 
         parser, text = self._parser, self._text.lstrip()
         if not text:
-            raise InputError(f"{self.name} is empty.")
+            raise EmptyError(f"{self.name} is empty.")
         parser.buffer_text = parser.specified_attributes = True
         parser.StartElementHandler, parser.EndElementHandler = self._start, end
         parser.CharacterDataHandler = lambda piece: self._open[-1].pieces.append(piece)

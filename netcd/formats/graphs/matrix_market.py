@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from netcd.errors import InputError
+from netcd.errors import EmptyError, InputError
 from netcd.formats.graphs.gathering import REF, gather
 from netcd.formats.graphs.lines import Lines
 from netcd.formats.reading import Reading
@@ -34,7 +34,7 @@ def read(source: Source, reading: Reading) -> Tables:
     """A square matrix has one mode, unless the user gives rows and columns different labels."""
     lines = Lines.of(source, reading)
     if not len(lines):
-        raise InputError(f"{source.name} is empty.")
+        raise EmptyError(f"{source.name} is empty.")
     content = lines.without_comments()
     header = _header(lines[:1], content[:1])
     body = content[1:] if header.sparse else content[1:].words()[0]

@@ -10,7 +10,7 @@ import numpy as np
 import polars as pl
 
 from netcd.columns import column
-from netcd.errors import InputError
+from netcd.errors import EmptyError, InputError
 from netcd.formats import convention
 from netcd.formats.graphs.gathering import DEEPEST, REF, names_in, property_names
 from netcd.formats.reading import Reading
@@ -57,7 +57,7 @@ def read(source: Source, reading: Reading) -> Tables:
 def _parsed(source: Source, encoding: str | None) -> Any:
     text, _ = source.decoded(encoding)
     if not text.strip():
-        raise InputError(f"{source.name} is empty.")
+        raise EmptyError(f"{source.name} is empty.")
     bare = np.frombuffer(re.sub(r'(?s)"(?:[^"\\]++|\\.)*+"?', "", text).encode(), np.uint8)
     brackets = bare[np.isin(bare, list(b"[]{}"))]
     if np.where(np.isin(brackets, list(b"[{")), 1, -1).cumsum().max(initial=0) > DEEPEST:

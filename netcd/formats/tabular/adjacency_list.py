@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import polars as pl
 
-from netcd.errors import InputError
+from netcd.errors import EmptyError, InputError
 from netcd.formats.reading import Reading
 from netcd.formats.source import Source
 from netcd.formats.tabular import delimited
@@ -39,7 +39,7 @@ def _tables(
     file: str, unit: str, cells: pl.Series, lines: pl.Series, reading: Reading
 ) -> tuple[EdgeTable, list[NodeTable]]:
     if cells.is_empty():
-        raise InputError(f"{file} holds no rows.")
+        raise EmptyError(f"{file} holds no rows.")
     header = _is_header(cells[0].to_list()) if reading.header is None else reading.header
     cells, lines = cells[int(header) :], lines[int(header) :]
     keys = cells.list.first().alias(KEY)

@@ -7,7 +7,7 @@ from collections import Counter
 
 import polars as pl
 
-from netcd.errors import InputError
+from netcd.errors import EmptyError, InputError
 from netcd.formats.reading import SEPARATOR_NAMES, Reading
 from netcd.formats.source import Source
 from netcd.formats.tabular.grid import MOST_COLUMNS, Grid, check_width, composed, first, ragged
@@ -31,7 +31,7 @@ def read_grid(source: Source, reading: Reading, *, one_column: bool) -> Grid:
     start = skipped + len(comments) + 1
     comments = [line for line in comments if line.strip()]
     if not text.strip():
-        raise InputError(f"{source.name} holds no rows.")
+        raise EmptyError(f"{source.name} holds no rows.")
     stated = [found[1] for line in comments if (found := re.fullmatch(r'"?sep=(.)"?', line))]
     separator = reading.separator or (stated[0] if stated else None)
     separator = separator or _separator(text, one_column, source.suffix)
@@ -46,7 +46,7 @@ def read_grid(source: Source, reading: Reading, *, one_column: bool) -> Grid:
         source.name, text, separator, start
     )
     if cells.is_empty():
-        raise InputError(f"{source.name} holds no rows.")
+        raise EmptyError(f"{source.name} holds no rows.")
     name = {mark: name for name, mark in SEPARATOR_NAMES.items()}.get(separator, repr(separator))
     kind = {" ": "whitespace list", "\t": "TSV"}.get(separator, "CSV")
     if any(re.match(r"# (Nodes: \d|(Und|D)irected graph)", line) for line in comments):

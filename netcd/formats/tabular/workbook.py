@@ -10,7 +10,7 @@ from typing import Any
 
 import polars as pl
 
-from netcd.errors import InputError, suggest
+from netcd.errors import EmptyError, InputError, suggest
 from netcd.formats.reading import Reading
 from netcd.formats.source import DAMAGE, Source, check_size
 from netcd.formats.tabular.grid import Grid, as_rounded, composed
@@ -48,7 +48,7 @@ def read_sheets(source: Source, reading: Reading) -> Sheets:
             f"Cannot read {source.name} as a workbook: {error}.", "Save it again as xlsx or CSV."
         ) from None
     if not sheets:
-        raise InputError(f"{source.name} holds no rows in {_listed(names)}.")
+        raise EmptyError(f"{source.name} holds no rows in {_listed(names)}.")
     return sheets
 
 
