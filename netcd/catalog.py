@@ -1,10 +1,15 @@
 """From a method's name to the method. A family's `__all__` is its catalogue."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from importlib import import_module
+from typing import Any
 
 from netcd.errors import UsageError, suggest
-from netcd.results import Result
+from netcd.parameters import declared
+from netcd.results import Links, Result, Scores, SoftPartition
+from netcd.results.nodes import measure_names
+from netcd.results.predictions import prediction_names
+from netcd.results.ranking import Unit, suffix
 
 Method = Callable[..., Result]
 
@@ -41,3 +46,31 @@ def find(family: str, name: str) -> Method:
     if (spelled := name.replace("_", "-")) not in known:
         raise UsageError(f"There is no {FAMILIES[family]} method {name!r}.", suggest(name, known))
     return known[spelled]
+
+
+def measures(method: Method) -> tuple[str, ...]:
+    """What a method that gives `Scores` names them, unless told which to compute."""
+    return MEASURES.get(method.__name__) or declared(method)["measures"].default
+
+
+def stored_names(
+    method: Method, shape: type, name: str | None, unit: Unit, arguments: Mapping[str, Any]
+) -> list[str]:
+    """What a write under this name, or under none, will store."""
+    if shape is Scores:
+        return measure_names(name or "", arguments.get("measures", measures(method)), unit)
+    if shape is Predictions:
+        return prediction_names(
+            arguments.get("predict", "PROPERTY").removeprefix("property:"), name
+        )
+    if name is None:
+        name = method.__name__.upper() if shape is Links else method.__name__ + suffix(unit)
+    return [name, f"{name}_memberships"] if shape is SoftPartition else [name]
+
+
+def dimensions(method: Method, arguments: Mapping[str, Any]) -> int | None:
+    """The length of the vectors that a call will give, if its arguments tell."""
+    parameters = declared(method)
+    names = (name for name in ("dimensions", "rank") if name in parameters)
+    lengths = (arguments.get(name, parameters[name].default) for name in names)
+    return next((length for length in lengths if isinstance(length, int)), None)

@@ -1,12 +1,11 @@
 """Rows on stdout or in a file: a table on a terminal, CSV in a pipe, JSON on request."""
 
-import json
 import logging
 import math
 import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from datetime import date, datetime, time
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
@@ -15,15 +14,15 @@ import polars as pl
 
 from netcd.cli.options import flag
 from netcd.cli.terminal import printable
-from netcd.errors import UsageError, suggest
-from netcd.exporting.files import replacing
-from netcd.exporting.spreadsheet import guarded
+from netcd.exporting.rows import SUFFIXES as SUFFIXES
+from netcd.exporting.rows import check_path as check_path
+from netcd.exporting.rows import flat, save_rows
+from netcd.exporting.rows import to_json as to_json
 
 log = logging.getLogger(__name__)
 
 _TERMINAL_ROWS = 20
 TERMINAL_COLUMNS = 12
-SUFFIXES = (".csv", ".tsv", ".json", ".parquet")
 
 
 def output_options() -> list[click.Parameter]:
@@ -41,16 +40,6 @@ def output_options() -> list[click.Parameter]:
         ),
         flag("--json", "Print one JSON object with run, summary and rows.", to="as_json"),
     ]
-
-
-def check_path(path: Path, option: str, suffixes: Sequence[str] = SUFFIXES) -> None:
-    """Refuse a file that could not be saved. With no `suffixes`, any name will do."""
-    if suffixes and path.suffix.lower() not in suffixes:
-        raise UsageError(
-            f"Cannot tell a format from the name {path.name!r}.", suggest(path.suffix, suffixes)
-        )
-    if not path.parent.is_dir():
-        raise UsageError(f"There is no folder {path.parent}.", f"Check {option}.")
 
 
 @dataclass(frozen=True)
@@ -85,16 +74,7 @@ class Output:
             return to_json({"run": run, "summary": summary, "rows": listed})
 
         if self.path:
-            suffix = self.path.suffix.lower()
-            with replacing([self.path]) as (draft,):
-                if suffix == ".json":
-                    draft.write_text(document() + "\n", encoding="utf-8")
-                elif suffix == ".parquet":
-                    shown.write_parquet(draft)
-                else:
-                    separator = "\t" if suffix == ".tsv" else ","
-                    guarded(_flat(shown)).write_csv(draft, separator=separator)
-            log.info("Saved %s rows to %s.", f"{shown.height:,}", self.path)
+            save_rows(shown, self.path, document)
         if self.as_json:
             click.echo(document().encode())
         elif self.path or not frame.width:
@@ -102,19 +82,7 @@ class Output:
         elif sys.stdout.isatty():
             print_table(frame, _TERMINAL_ROWS if self.top is None else self.top, decimals)
         else:
-            click.echo(_flat(shown).write_csv().encode(), nl=False)
-
-
-def to_json(value: Any) -> str:
-    def encode(item: Any) -> Any:
-        if isinstance(item, date | time):
-            return item.isoformat()
-        return item.tolist() if hasattr(item, "tolist") else str(item)
-
-    text = json.dumps(value, ensure_ascii=False, default=encode)
-    if "NaN" not in text and "Infinity" not in text:
-        return text
-    return json.dumps(json.loads(text, parse_constant=lambda _: None), ensure_ascii=False)
+            click.echo(flat(shown).write_csv().encode(), nl=False)
 
 
 def print_table(frame: pl.DataFrame, limit: int, decimals: int | None = None) -> None:
@@ -156,14 +124,3 @@ def _cell(value: Any) -> str:
     if isinstance(value, datetime):
         return value.isoformat(" ", "seconds")
     return "" if value is None else f"{value:.6g}" if isinstance(value, float) else str(value)
-
-
-def _flat(frame: pl.DataFrame) -> pl.DataFrame:
-    """Lists as JSON text, which CSV can hold."""
-    return frame.with_columns(
-        pl.Series(
-            column.name, [v if v is None else to_json(v) for v in column.to_list()], pl.String
-        )
-        for column in frame
-        if column.dtype.is_nested()
-    )

@@ -1,0 +1,64 @@
+"""A result's rows as a file or as JSON."""
+
+import json
+import logging
+from collections.abc import Callable, Sequence
+from datetime import date, time
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from netcd.errors import UsageError, suggest
+from netcd.exporting.files import replacing
+from netcd.exporting.spreadsheet import guarded
+
+log = logging.getLogger(__name__)
+
+SUFFIXES = (".csv", ".tsv", ".json", ".parquet")
+
+
+def check_path(path: Path, option: str, suffixes: Sequence[str] = SUFFIXES) -> None:
+    """Refuse a file that could not be saved. With no `suffixes`, any name will do."""
+    if suffixes and path.suffix.lower() not in suffixes:
+        raise UsageError(
+            f"Cannot tell a format from the name {path.name!r}.", suggest(path.suffix, suffixes)
+        )
+    if not path.parent.is_dir():
+        raise UsageError(f"There is no folder {path.parent}.", f"Check {option}.")
+
+
+def save_rows(frame: pl.DataFrame, path: Path, document: Callable[[], str]) -> None:
+    """Save as the extension says. `document` gives the text of a JSON file."""
+    suffix = path.suffix.lower()
+    with replacing([path]) as (draft,):
+        if suffix == ".json":
+            draft.write_text(document() + "\n", encoding="utf-8")
+        elif suffix == ".parquet":
+            frame.write_parquet(draft)
+        else:
+            guarded(flat(frame)).write_csv(draft, separator="\t" if suffix == ".tsv" else ",")
+    log.info("Saved %s rows to %s.", f"{frame.height:,}", path)
+
+
+def to_json(value: Any) -> str:
+    def encode(item: Any) -> Any:
+        if isinstance(item, date | time):
+            return item.isoformat()
+        return item.tolist() if hasattr(item, "tolist") else str(item)
+
+    text = json.dumps(value, ensure_ascii=False, default=encode)
+    if "NaN" not in text and "Infinity" not in text:
+        return text
+    return json.dumps(json.loads(text, parse_constant=lambda _: None), ensure_ascii=False)
+
+
+def flat(frame: pl.DataFrame) -> pl.DataFrame:
+    """Lists as JSON text, which CSV can hold."""
+    return frame.with_columns(
+        pl.Series(
+            column.name, [v if v is None else to_json(v) for v in column.to_list()], pl.String
+        )
+        for column in frame
+        if column.dtype.is_nested()
+    )
