@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import polars as pl
 
+from netcd.network import Network
 from netcd.report.blocks import Table
 
 ROWS = 250
@@ -31,6 +32,12 @@ class Grid:
     rows: list[tuple[Cell, ...]]
     cut: str
     """What was left out, if anything."""
+
+
+def names_of(network: Network) -> pl.Series:
+    """Each node's display name, or else its id."""
+    names = network.names
+    return network.ids if names is None else names.cast(pl.String).fill_null(network.ids)
 
 
 def figure(value: Any) -> str:

@@ -1,7 +1,8 @@
 """What a drawing shows of each node: its community, its centrality, and whether it was chosen."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from typing import TypeVar
 
 import numpy as np
 
@@ -11,6 +12,8 @@ from netcd.muting import muted
 from netcd.network import Array, Network
 from netcd.report.sections import heading_of, settings
 from netcd.results import Links, NodeScores, Partition, Result, Scores, Selection
+
+R = TypeVar("R", bound=Result)
 
 
 @dataclass(frozen=True)
@@ -28,29 +31,29 @@ class Marks:
 
 def marks_of(network: Network, results: Mapping[str, Result]) -> Marks:
     """From the first results that fit. Where none does, from Leiden and PageRank."""
-    partition = next((item for item in results.items() if isinstance(item[1], Partition)), None)
-    selection = next((item for item in results.items() if isinstance(item[1], Selection)), None)
-    ranking = _centrality(results)
-    groups = partition[1] if partition else _computed("leiden", network)
-    scores = ranking[1] if ranking else _computed("pagerank", network)
-    assert isinstance(groups, Partition) and isinstance(scores, NodeScores)
+    partitions = [(key, found) for key, found in results.items() if isinstance(found, Partition)]
+    selections = [(key, found) for key, found in results.items() if isinstance(found, Selection)]
+    coloured_by, groups = partitions[0] if partitions else _computed(communities.leiden, network)
+    sized_by, scores = _centrality(results) or _computed(centrality.pagerank, network)
 
-    added = "{}, computed for this drawing"
-    sources = [
-        f"Communities: {partition[0] if partition else added.format('Leiden')}.",
-        f"Sizes: {ranking[0] if ranking else added.format('PageRank')}.",
-    ]
-    if any(result.network.weighted != network.weighted for result in (groups, scores)):
-        sources.append("Weights were left out, since some are not positive.")
-    chosen = np.empty(0, np.int64)
-    if selection and isinstance(selection[1], Selection):
-        chosen = np.asarray(selection[1].positions)
-        sources.append(f"Rings: {selection[0]}.")
-    record = {
-        use: f"{run.method}\n{settings(run.parameters)}"
-        for use, run in (("Communities", groups.run), ("Sizes", scores.run))
-        if run
+    uses: dict[str, tuple[str, Result]] = {
+        "Colours": (coloured_by, groups),
+        "Sizes": (sized_by, scores),
     }
+    uses |= {"Rings": selections[0]} if selections else {}
+    sources = [
+        f"{use} come from “{heading}”."
+        if heading
+        else f"{use} come from {heading_of(result)}, which was computed for this drawing"
+        f"{' without the weights' * (result.network.weighted != network.weighted)}."
+        for use, (heading, result) in uses.items()
+    ]
+    record = {
+        use: f"{result.run.method}\n{settings(result.run.parameters)}"
+        for use, (_, result) in uses.items()
+        if result.run
+    }
+    chosen = np.asarray(selections[0][1].positions if selections else [], np.int64)
     values = np.nan_to_num(scores.values.astype(np.float64), posinf=0, neginf=0)
     return Marks(groups.values, values, chosen, heading_of(scores), " ".join(sources), record)
 
@@ -60,7 +63,7 @@ def _centrality(results: Mapping[str, Result]) -> tuple[str, NodeScores] | None:
     found: list[tuple[str, NodeScores]] = []
     for heading, result in results.items():
         if isinstance(result, Scores):
-            found += [(heading_of(scores), scores) for scores in result.measures.values()]
+            found += [(heading, scores) for scores in result.measures.values()]
         elif isinstance(result, NodeScores):
             found.append((heading, result))
     methods = [s.run.method if s.run and s.unit == "score" else "" for _, s in found]
@@ -71,11 +74,12 @@ def _centrality(results: Mapping[str, Result]) -> tuple[str, NodeScores] | None:
     return None
 
 
-def _computed(name: str, network: Network) -> Result:
-    method = communities.leiden if name == "leiden" else centrality.pagerank
+def _computed(method: Callable[[Network], R], network: Network) -> tuple[str, R]:
+    """A result with no heading. Weights that the method refuses, as negative ones, are dropped."""
     with muted():
         try:
-            return method(network)
+            return "", method(network)
         except UndefinedError:
             ends, ones = (network.sources, network.targets), np.ones(network.edge_count)
-            return method(Links(network, *ends, ones, symmetric=not network.directed).to_network())
+            plain = Links(network, *ends, ones, symmetric=not network.directed).to_network()
+            return "", method(plain)

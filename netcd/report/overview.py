@@ -4,14 +4,14 @@ import logging
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from netcd import centrality, communities, links, selection
+from netcd import communities, links, selection
 from netcd.centrality.scoring import score
 from netcd.errors import InputError, UndefinedError
 from netcd.muting import muted
 from netcd.network import Network
 from netcd.profiling import profile
 from netcd.report.chapters import searchable
-from netcd.results import Result, Scores
+from netcd.results import Result
 
 log = logging.getLogger(__name__)
 
@@ -38,23 +38,22 @@ class Overview:
         return self.results.get(heading)
 
     def skip(self, heading: str, reason: str) -> None:
-        self.notes.append(f"“{heading}” is left out. {reason}")
-        log.warning("Skipped: %s", reason)
+        self.notes.append(f"{heading}: left out. {reason}")
+        log.warning("%s", self.notes[-1])
 
 
 def overview(network: Network, *, seed: int = 0) -> Overview:
-    """The profile, centralities and their agreement, communities, a selection and a link trial."""
+    """The profile, the main centralities, communities, a selection and a trial of predictors."""
     exact, edges = searchable(network), network.summary["distinct_edges"]
-    found = Overview({"Profile": profile(network, distances=exact)})
+    with muted():
+        found = Overview({"Profile": profile(network, distances=exact)})
 
     samples = None if exact else SAMPLES
-    scores = found.add("Centralities", lambda: score(network, samples=samples, seed=seed))
-    if isinstance(scores, Scores):
-        found.add("How the measures agree", lambda: centrality.compare(network, measures=[scores]))
+    found.add("Centralities", lambda: score(network, samples=samples, seed=seed))
 
     groups = found.add("Communities", lambda: communities.leiden(network, seed=seed))
-    if groups:
-        found.add("Community by community", lambda: communities.describe(network, groups=groups))
+    if groups and network.projection.attributes:
+        found.add("Traits of communities", lambda: communities.describe(network, groups=groups))
 
     k = min(CHOSEN, network.node_count)
     found.add("A diverse selection", lambda: selection.coverage(network, k=k))

@@ -5,11 +5,12 @@ from collections.abc import Iterator, Mapping
 from importlib import import_module
 from typing import Any
 
+import numpy as np
 import polars as pl
 
 from netcd.centrality.scoring import score
 from netcd.report.blocks import Block, Figures, Note, Section, Table
-from netcd.report.cells import ROWS
+from netcd.report.cells import ROWS, names_of
 from netcd.results import (
     EdgeScores,
     Embedding,
@@ -24,7 +25,7 @@ from netcd.results import (
     Selection,
 )
 
-_TABLES = {
+_BY_SHAPE = {
     Scores: ("Ranking", "A row for each node and a column for each measure, the best first."),
     NodeScores: ("Ranking", "The nodes that this measure puts first stand at the top."),
     EdgeScores: ("Ranking", "The edges that this measure puts first stand at the top."),
@@ -34,12 +35,22 @@ _TABLES = {
     Embedding: ("Coordinates", "Nodes with similar numbers lie close together."),
     Predictions: ("Predictions", "The nodes that lack the property, each with the best guess."),
     Matrix: ("Entries", "Each entry that is not zero, by row and column."),
-    Result: ("Findings", "These are the rows that the method gives."),
+    Result: ("Findings", "Each row is one finding, in the method's own order."),
 }
+_BY_METHOD = {
+    "centrality.compare": ("Pairs of measures", "The nearer to 1, the more two measures agree."),
+    "communities.compare": ("Pairs of groupings", "The nearer to 1, the more two groupings agree."),
+    "communities.describe": ("Communities", "A low conductance means that a community is apart."),
+    "embeddings.evaluate": ("Embeddings", "The higher its scores, the more an embedding tells."),
+    "links.evaluate": ("Predictors", "Higher is better, and an AUC of 0.5 is a coin's toss."),
+    "selection.compare": ("Methods", "Each row judges the nodes that one method chose."),
+}
+"""The title of a result's table, and how to read it."""
 _NAMES = {"pagerank": "PageRank", "divrank": "DivRank", "score": "Centralities"}
 _NAMED_WITH_FAMILY = ("compare", "evaluate", "describe", "auto", "apply", "top")
 _ACRONYMS = {"auc", "cp", "cur", "hits", "ica", "jss", "lda", "mmr", "nmf", "pca", "sdd", "svd"}
 _SHORT = 40
+_MEMBERS = 4
 
 
 def heading_of(result: Result) -> str:
@@ -57,7 +68,9 @@ def section_of(heading: str, result: Result) -> Section:
 
     particular = blocks_of(result)
     figures = [] if any(isinstance(b, Figures) for b in particular) else _figures(result.details)
-    blocks = [*figures, *_caveats(result), *particular, _table(result)]
+    table = _table(result)
+    body = [table, *particular] if isinstance(result, Scores) else [*particular, table]
+    blocks = [*figures, *_caveats(result), *body]
     return Section(heading, _purpose(result.run), blocks, record_of(result.run))
 
 
@@ -126,9 +139,12 @@ def _caveats(result: Result) -> Iterator[Note]:
 
 
 def _table(result: Result) -> Table:
-    title, reading = next(words for shape, words in _TABLES.items() if isinstance(result, shape))
+    words = next(words for shape, words in _BY_SHAPE.items() if isinstance(result, shape))
+    title, reading = _BY_METHOD.get(result.run.method if result.run else "", words)
     if isinstance(result, Matrix):
         return Table(title, reading, result.head(ROWS).to_frame(), result.summary["nonzeros"])
+    if isinstance(result, Partition) and result.network.node_count > ROWS:
+        return _communities(result)
     frame = result.to_frame()
     total = frame.height
     if isinstance(result, Scores) and total > ROWS:
@@ -140,9 +156,15 @@ def _table(result: Result) -> Table:
         )
         frame = frame.filter(pl.min_horizontal(places) <= each)
         reading = f"These nodes are among the best {each} by at least one measure."
-    elif isinstance(result, Partition) and total > ROWS:
-        each = max(1, ROWS // frame["community"].n_unique())
-        frame = frame.filter(pl.int_range(pl.len()).over("community") < each)
-        reading = f"A sample of up to {each} from each community, which is known by its number."
     names = [name for name in ("node", "name") if name in frame.columns]
-    return Table(title, reading, frame.select(*names, pl.exclude(names)), total)
+    return Table(title, reading, frame[[*names, *frame.drop(names).columns]], total)
+
+
+def _communities(result: Partition) -> Table:
+    network = result.network
+    ties = np.bincount(np.r_[network.sources, network.targets], minlength=network.node_count)
+    nodes = pl.DataFrame({"community": result.values, "name": names_of(network)})
+    groups = nodes[np.argsort(-ties, kind="stable")].group_by("community")
+    frame = groups.agg(nodes=pl.len(), members=pl.col("name").head(_MEMBERS))
+    reading = "Each community is named by the members that have most edges, the largest first."
+    return Table("Members", reading, frame.sort("nodes", "community", descending=[True, False]))

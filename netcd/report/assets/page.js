@@ -23,8 +23,19 @@ const template = {
 // The buttons are listed, so that none that sends data elsewhere can appear.
 const config = { displaylogo: false, modeBarButtons: [["zoom2d", "pan2d", "resetScale2d", "toImage"]] };
 
+// A drawing of a network is laid out for a width. On a phone it gets smaller dots and fewer names.
+function shrink(data, layout, share) {
+  const scale = Math.sqrt(share);
+  for (const { marker } of data) if (marker) marker.size = marker.size.map((size) => size * scale);
+  layout.annotations.splice(Math.round(layout.annotations.length * share));
+  for (const name of layout.annotations) name.yshift *= scale;
+  layout.height *= Math.sqrt(scale);
+}
+
 async function draw(plot) {
   const { data, layout = {} } = JSON.parse(plot.nextElementSibling.textContent);
+  const share = plot.clientWidth / layout.meta?.drawnFor;
+  if (share < 0.9) shrink(data, layout, share);
   const { height = 340, ...rest } = layout;
   plot.style.height = `${height}px`;
   await Plotly.newPlot(plot, data, { template, ...rest }, config);
