@@ -6,7 +6,7 @@ from typing import Any
 
 from netcd.errors import UsageError, suggest
 from netcd.parameters import declared
-from netcd.results import Links, Result, Scores, SoftPartition
+from netcd.results import Links, Predictions, Result, Scores, SoftPartition
 from netcd.results.nodes import measure_names
 from netcd.results.predictions import prediction_names
 from netcd.results.ranking import Unit, suffix
