@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from netcd.muting import muted
-from netcd.report.blocks import Block
+from netcd.report.blocks import Block, Chart
 from netcd.report.charts import (
     agreement,
     components,
@@ -58,4 +58,10 @@ def blocks_of(result: Result) -> list[Block]:
     drawers += map(_BY_SHAPE.get, type(result).__mro__)
     drawer = next(filter(None, drawers), None)
     with muted():  # baselines and axes take methods that the user did not ask for
-        return list(drawer(result)) if drawer else []
+        blocks = list(drawer(result)) if drawer else []
+    # Charts that stand side by side take the same height.
+    paired = [b.spec["layout"] for b in blocks if isinstance(b, Chart) and not b.wide]
+    tallest = max((layout["height"] for layout in paired), default=0)
+    for layout in paired:
+        layout["height"] = tallest
+    return blocks

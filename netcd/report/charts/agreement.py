@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from netcd.centrality.compare import compare
-from netcd.report.blocks import DIVERGING, SEQUENTIAL, Block, Chart
+from netcd.report.blocks import Block, Chart
 from netcd.report.charts import specs
 from netcd.report.charts.specs import Spec
 from netcd.results import NodeScores, Scores, Table
@@ -30,10 +30,9 @@ def of_measures(result: Table) -> Iterator[Block]:
         "Agreement on the order of all nodes",
         "Each cell is the rank correlation (Spearman) of two measures: 1 for the same order, "
         "0 for unrelated orders and -1 for opposite ones.",
-        _pairs(result.frame, "spearman", "Measure", signed=True),
+        _pairs(result.frame, "spearman", "Measure"),
     )
-    spec = _pairs(result.frame, "overlap", "Measure")
-    spec["data"][0]["texttemplate"] = "%{z:.0%}"
+    spec = _pairs(result.frame, "overlap", "Measure", ".0%")
     reading = f"Each cell is the share of one measure's best {k:,} that the other names too."
     yield Chart(f"Agreement on the best {k:,}", reading, spec)
 
@@ -44,14 +43,13 @@ def of_groupings(result: Table) -> Iterator[Block]:
             "Agreement of the groupings",
             "Each cell is the adjusted Rand index of two groupings: 1 for the same groups, and 0 "
             "for no more agreement than chance gives.",
-            _pairs(result.frame, "ari", "Grouping", signed=True),
+            _pairs(result.frame, "ari", "Grouping"),
         )
 
 
-def _pairs(frame: pl.DataFrame, figure: str, title: str, *, signed: bool = False) -> Spec:
+def _pairs(frame: pl.DataFrame, figure: str, title: str, form: str = ".2f") -> Spec:
     names = list(dict.fromkeys([*frame["first"], *frame["second"]]))
     first, second = (list(map(names.index, frame[side])) for side in ("first", "second"))
     cells = np.eye(len(names))
     cells[first, second] = cells[second, first] = frame[figure].to_numpy()
-    scale = {"colorscale": DIVERGING if signed else SEQUENTIAL, "zmin": -int(signed), "zmax": 1}
-    return specs.grid(cells, names, names, (title, title), **scale)
+    return specs.grid(cells, names, names, (title, title), form)

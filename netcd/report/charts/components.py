@@ -5,22 +5,25 @@ from collections.abc import Iterator
 import numpy as np
 
 from netcd.decomposition.singular import truncated
-from netcd.report.blocks import DIVERGING, Block, Chart, safe
+from netcd.network import Array
+from netcd.report.blocks import Block, Chart, safe
 from netcd.report.charts import maps, specs
 from netcd.results import Factors
 from netcd.results.factors import Mode, largest
 
 _COMPONENTS = 6
-_ENTRIES = 24
+_ENTRIES = 18
 
 
 def of_factors(result: Factors) -> Iterator[Block]:
     method = result.run.method.partition(".")[2] if result.run else ""
-    if len(result.weights) > 1 and not (result.weights == 1).all():  # some methods weigh nothing
+    if method == "sdd":
+        yield _heights(result)
+    elif len(result.weights) > 1 and not (result.weights == 1).all():  # some methods weigh nothing
         yield _scree(result)
     timed = result.run and result.run.parameters.get("window") is not None
     for name, mode in result.loadings.items():
-        if mode.values.any():
+        if mode.values[:, :_COMPONENTS].any():
             yield (_over_time if timed and mode.nodes is None else _loadings)(result, name, mode)
     yield _positions(result, method)
 
@@ -34,31 +37,57 @@ def _scree(result: Factors) -> Chart:
         trace["hovertext"] = [f"{share:.1%} of the data" for share in explained[: len(weights)]]
         trace["hovertemplate"] = "%{x}: %{y}<br>%{hovertext}<extra></extra>"
         reading += f"; together they hold {sum(explained):.0%} of the data's sum of squares"
-    if len(weights) < len(result.weights):
-        reading += f" (the first {len(weights)} of {len(result.weights):,} are shown)"
+    reading += _first(len(weights), len(result.weights))
     x = specs.count_axis("Component", len(weights))
     y = specs.axis("Singular value" if singular else "Weight")
     return Chart("Scree plot", reading + ".", specs.figure([trace], x, y))
 
 
+def _heights(result: Factors) -> Chart:
+    heights = result.weights[: specs.MOST_POINTS]
+    trace = specs.bars(np.arange(1, len(heights) + 1), heights)
+    return Chart(
+        "Heights of the bumps",
+        "Each bar is how far from zero the nodes of one bump stand on its columns"
+        f"{_first(len(heights), len(result.weights))}.",
+        specs.figure([trace], specs.count_axis("Bump", len(heights)), specs.axis("Height")),
+    )
+
+
+def _first(shown: int, total: int) -> str:
+    return f" (the first {shown} of {total:,} components)" * (shown < total)
+
+
+def _leading(values: Array) -> Array:
+    """Equally many of the largest rows of each column, as many as there is room for."""
+    leaders = [largest(column, _ENTRIES).tolist() for column in values.T]
+    choices = (
+        dict.fromkeys(row for rows in leaders for row in rows[:each])
+        for each in range(_ENTRIES, 0, -1)
+    )
+    return np.array(list(next(rows for rows in choices if len(rows) <= _ENTRIES)), int)
+
+
 def _loadings(result: Factors, name: str, mode: Mode) -> Chart:
     values = mode.values[:, :_COMPONENTS]
-    each = min(10, _ENTRIES // values.shape[1]) if len(values) > _ENTRIES else _ENTRIES
-    leaders = [largest(column, each) for column in values.T]
-    entries = np.array(list(dict.fromkeys(np.concatenate(leaders).tolist())), int)
+    entries = _leading(values)
     names = mode.names.gather(entries).to_list()
     if mode.nodes is not None:
         names = specs.node_names(result.network, mode.nodes[entries])
-    most = specs.numbers([np.abs(values).max()])[0] or 1
-    form = "%{z:.2f}" if 0.1 <= most < 100 else "%{z:.2~g}"
-    look = {"colorscale": DIVERGING, "zmin": -most, "zmax": most, "texttemplate": form}
-    numbers = range(1, values.shape[1] + 1)
-    spec = specs.grid(values[entries], names, numbers, ("Component", _heading(name)), **look)
-    reading = "The deeper a cell's blue, the more its row counts towards that component"
-    reading += ", and red counts against it" * bool((values[entries] < 0).any())
+    cells, count = values[entries], values.shape[1]
+    if count == 1:
+        spec = specs.ranking(names, cells[:, 0], ("Loading", _heading(name)))
+        reading = "The longer a bar, the more it counts towards the component"
+    else:
+        most = np.abs(cells).max()
+        form = ".2f" if 0.1 <= most < 100 else ".2~g"
+        titles = "Component", _heading(name)
+        spec = specs.grid(cells, names, range(1, count + 1), titles, form, most)
+        reading = "The deeper a cell's blue, the more its row counts towards that component"
+        reading += ", and red counts against it" * bool((cells < 0).any())
     if len(entries) < len(values):
-        reading += f" (the leading {len(entries)} of {len(values):,} rows)"
-    return Chart(f"Loadings: {name}", reading + ".", spec)
+        reading += f"; these are the leading {len(entries)} of {len(values):,}"
+    return Chart(f"Loadings: {name}", f"{reading}{_first(count, mode.values.shape[1])}.", spec)
 
 
 def _over_time(result: Factors, name: str, mode: Mode) -> Chart:
@@ -71,12 +100,13 @@ def _over_time(result: Factors, name: str, mode: Mode) -> Chart:
     windows = [safe(window) for window in mode.names.gather(kept)]
     for trace in traces:
         trace |= {"hovertext": windows, "hovertemplate": "%{hovertext}: %{y:.3f}"}
-    ticks = steps[:: -(-len(steps) // 6)]
+    ticks = steps[:: -(-len(steps) // 4)]
     x = specs.named_axis(_heading(name), mode.names.gather(ticks).to_list())
     reading = "A line is far from zero in the windows of time in which its component is active"
+    reading += _first(len(traces), mode.values.shape[1])
     if len(kept) < len(steps):
         reading += f" (a sample of {len(kept)} of {len(steps):,} windows)"
-    spec = specs.figure(traces, x | {"tickvals": ticks.tolist()}, specs.axis("Loading"))
+    spec = specs.lines(traces, x | {"tickvals": ticks.tolist()}, specs.axis("Loading"))
     return Chart("Components over time", reading + ".", spec)
 
 
@@ -88,8 +118,8 @@ def _positions(result: Factors, method: str) -> Chart:
     if method in ("sdd", "jss"):
         title, axis, classes = "SVD positions by SDD class", "SVD component", "SDD class"
         reading = (
-            "Nodes lie where the SVD puts them, coloured by their side of the first bumps (P above, "
-            "N below, 0 outside), so a patch of one colour is a group that both methods find"
+            "Nodes lie where the SVD puts them, coloured by their side of the first bumps "
+            "(P above, N below, 0 outside), so both methods agree on a patch of one colour"
         )
     if method == "sdd":  # its own coordinates take only three values
         left, sizes, _ = truncated(result.fit.data, 2)  # type: ignore[union-attr]

@@ -62,7 +62,7 @@ def _curves(result: Result, lists: Mapping[str, Array], hops: int) -> Chart:
         f"The higher a line, the more of the network lies within {reach}"
         f"{_WAYS[flow] * network.directed} of its first k nodes; the grey and black lines simply "
         "take the highest scores.",
-        specs.figure(traces, x, specs.share_axis("Share of nodes covered"), showlegend=True),
+        specs.lines(traces, x, specs.share_axis("Share of nodes covered")),
     )
 
 

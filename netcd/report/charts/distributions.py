@@ -13,7 +13,7 @@ from netcd.report.charts.specs import Spec
 from netcd.results import Partition, Profile
 from netcd.results.factors import Clusters
 
-_MOST_BARS = 30
+_MOST_BARS = 20
 _AT_LEAST = "Nodes with at least this degree"
 _HOVER = "%{y:,.0f} with degree %{x:,d} or more"
 
@@ -52,7 +52,7 @@ def _at_least(degrees: pl.DataFrame) -> tuple[Array, Array]:
 
 def _degree_figure(traces: list[Spec]) -> Spec:
     x, y = (max(max(trace[side]) for trace in traces) for side in "xy")
-    return specs.figure(traces, specs.log_axis("Degree", x), specs.log_axis(_AT_LEAST, y))
+    return specs.lines(traces, specs.log_axis("Degree", x), specs.log_axis(_AT_LEAST, y))
 
 
 def _degrees(degrees: pl.DataFrame, figures: Mapping[str, Any]) -> Chart:
@@ -88,12 +88,10 @@ def _group_degrees(degrees: pl.DataFrame) -> Chart:
         for number, group in enumerate(groups.head(len(PALETTE)))
     ]
     which = "group" if len(traces) == len(groups) else f"of the {len(traces)} largest groups"
-    spec = _degree_figure(traces)
-    spec["layout"]["showlegend"] = True
     return Chart(
         "Degrees within groups",
-        f"Each {which} has a line, which reaches further right the more ties its hubs have in it.",
-        spec,
+        f"Each {which} has a line, which reaches further right the better tied its hubs are.",
+        _degree_figure(traces),
     )
 
 
@@ -120,6 +118,6 @@ def _sizes(groups: pl.Series, noun: str) -> Chart:
     if rest.height:
         nodes = specs.counted(int(rest["count"].sum()), "node")
         reading += f" (not shown: {rest.height:,} more, with {nodes})"
-    x = specs.named_axis(noun.capitalize(), shown["group"].to_list())
+    x = specs.named_across(noun.capitalize(), shown["group"].to_list())
     y = specs.count_axis("Nodes", shown["count"][0])
     return Chart(f"{noun.capitalize()} sizes", reading + ".", specs.figure([trace], x, y))

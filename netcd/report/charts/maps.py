@@ -21,8 +21,8 @@ MOST_DOTS = 3000
 
 _OUTERMOST = 200
 _FITTED_ROWS = 20_000
-_NAMED = 10
-_NAME_ROOM = (0.16, 0.07)
+_NAMED = 8
+_NAME_ROOM = (0.18, 0.08)
 """The shares of the width and the height that a written name takes."""
 
 
@@ -72,7 +72,7 @@ def usual_groups(network: Network, nodes: Array) -> pl.Series | None:
     """What colours nodes that have no class of their own: labels, or else communities."""
     if (labels := network.nodes[LABEL].gather(nodes)).n_unique() > 1:
         return labels.cast(pl.String).alias("Label")
-    if network.edge_count and len(network.labels) == 1:
+    if network.edge_count:
         with suppress(NetcdError):  # negative weights have no communities
             return pl.Series("Leiden community", leiden(network).values[nodes])
     return None
@@ -130,6 +130,8 @@ def _series(groups: pl.Series | None, kept: Array) -> Iterator[tuple[object, str
         yield "Nodes", PALETTE[0], np.ones(len(kept), bool)
         return
     largest = by_size(groups)["group"].head(len(PALETTE))
+    if largest.dtype.is_integer():  # a component keeps the colour of its line
+        largest = largest.sort()
     masks = [groups.gather(kept).eq_missing(group).to_numpy() for group in largest]
     others = ~np.any([np.zeros(len(kept), bool), *masks], axis=0)
     series = [("Other", MUTED, others), *zip(largest, PALETTE, masks, strict=False)]
@@ -158,9 +160,13 @@ def _written(points: Array, names: Array) -> list[Spec]:
         dict(zip("xy", specs.numbers(points[node]), strict=True))
         | {
             "text": safe(names[node], 28),
-            "showarrow": False,
-            "xanchor": ("left", "center", "right")[np.digitize(framed[node, 0], (0.1, 0.9))],
-            "yshift": 12,
+            "ax": (30, 0, -30)[np.digitize(framed[node, 0], (0.1, 0.9))],
+            "ay": -20,
+            "arrowwidth": 1,
+            "arrowhead": 0,
+            "arrowcolor": MUTED,
+            "standoff": 3,
+            "bgcolor": "rgba(255,255,255,0.75)",
             "font": {"size": 11, "color": INK},
         }
         for node in named

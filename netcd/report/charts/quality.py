@@ -8,7 +8,7 @@ import polars as pl
 
 from netcd.embeddings.evaluation import BASELINE
 from netcd.links.evaluation import Evaluation
-from netcd.report.blocks import MUTED, PALETTE, SEQUENTIAL, Block, Chart, safe
+from netcd.report.blocks import MUTED, PALETTE, Block, Chart, safe
 from netcd.report.charts import maps, specs
 from netcd.report.charts.distributions import by_size
 from netcd.report.charts.specs import Spec
@@ -18,23 +18,25 @@ _MOST_CLASSES = 12
 
 
 def of_link_predictors(result: Evaluation) -> Iterator[Block]:
+    rates = "Non-edges accepted (false positives)", "Hidden edges found (true positives)"
     yield Chart(
         "ROC curves",
         "The nearer a curve comes to the top left corner, the better its method tells hidden "
         "edges from pairs that have none.",
-        _curves(result.roc, "Non-edges accepted", "Hidden edges found", chance=(0, 1)),
+        _curves(result.roc, rates, chance=(0, 1)),
     )
     yield Chart(
         "Precision and recall",
         "The longer a curve stays high, the more hidden edges its method finds before it makes "
         "mistakes, were edges and non-edges equally many.",
-        _curves(result.precision_recall, "Recall", "Precision", chance=(0.5, 0.5)),
+        _curves(result.precision_recall, ("Recall", "Precision"), chance=(0.5, 0.5)),
     )
 
 
 def of_embeddings(result: Table) -> Iterator[Block]:
     parts = result.frame.partition_by("embedding")
     shares = specs.numbers(result.details["labelled"])
+    ticks = [f"{100 * share:g}%" for share in result.details["labelled"]]
     for measure, title, meaning in (
         ("micro_f1", "Micro-F1", "counting every node alike"),
         ("macro_f1", "Macro-F1", "counting every class alike"),
@@ -47,11 +49,11 @@ def of_embeddings(result: Table) -> Iterator[Block]:
             if (spread := part.get_column(f"{measure}_sd", default=None)) is not None:
                 traces[-1]["error_y"] = {"array": specs.numbers(spread), "thickness": 1}
         whiskers = "; whiskers are one standard deviation" * ("error_y" in traces[0])
-        x = specs.share_axis("Share of nodes labelled", tickvals=shares)
+        x = specs.share_axis("Share of nodes labelled", tickvals=shares, ticktext=ticks)
         yield Chart(
             f"{title} against the labelled share",
             f"The higher a line, the better its vectors tell the classes, {meaning}{whiskers}.",
-            specs.figure(traces, x, specs.share_axis(title)),
+            specs.lines(traces, x, specs.share_axis(title)),
         )
 
 
@@ -81,14 +83,13 @@ def of_predictions(result: Predictions) -> Iterator[Block]:
         yield chart(result)
 
 
-def _curves(frame: pl.DataFrame, x: str, y: str, chance: tuple[float, float]) -> Spec:
+def _curves(frame: pl.DataFrame, titles: tuple[str, str], chance: tuple[float, float]) -> Spec:
     traces = [
         specs.line(part["method"][0], *part.drop("method"), specs.stroke(number))
         for number, part in enumerate(frame.partition_by("method"))
     ]
     traces.append(specs.line("chance", (0, 1), chance, specs.baseline_stroke(), mode="lines"))
-    axes = specs.share_axis(x, range=[-0.01, 1.01]), specs.share_axis(y, range=[0, 1.02])
-    return specs.figure(traces, *axes)
+    return specs.lines(traces, *(specs.share_axis(title, range=[0, 1.05]) for title in titles))
 
 
 def _beside_baseline(
@@ -112,14 +113,13 @@ def _confusion(result: Predictions) -> Chart:
     counts = np.zeros((len(classes), len(classes)))
     np.add.at(counts, tuple(side.to_numpy() for side in judged.select(places).drop_nulls()), 1)
     names = classes.to_list()
-    look = {"colorscale": SEQUENTIAL, "zmin": 0, "zmax": 1, "texttemplate": "%{z:.0%}"}
     shares = counts / totals.to_numpy()[:, None]
     some = f" (the {len(names)} largest of {sizes.height:,})" * (sizes.height > len(names))
     return Chart(
         "What each class was taken for",
         f"Each row shares out the held-out nodes of one class{some} by their prediction, so the "
         "diagonal is what was right.",
-        specs.grid(shares, names, names, ("Predicted class", "Known class"), **look),
+        specs.grid(shares, names, names, ("Predicted class", "Known class"), ".0%"),
     )
 
 

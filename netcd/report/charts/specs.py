@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from netcd.network import Array, Network
-from netcd.report.blocks import INK, MUTED, PALETTE, safe
+from netcd.report.blocks import DIVERGING, INK, MUTED, PALETTE, SEQUENTIAL, safe
 
 Spec = dict[str, Any]
 
@@ -17,8 +17,11 @@ MOST_POINTS = 300
 
 _DASHES = ("solid", "dashdot", "longdash")
 _MARKED_UP_TO = 25
-_ROW_HEIGHT = 22
+_HEIGHT, _ROW_HEIGHT = 340, 22
 _LABEL_LENGTH = 36
+_LETTERS_ACROSS = 60
+_TINT = 0.6
+"""How far along its colour scale a heat map goes, so that dark text is legible on every cell."""
 
 
 def numbers(values: ArrayLike) -> list[float | None]:
@@ -71,15 +74,28 @@ def named_axis(title: str, names: Sequence[object], **options: Any) -> Spec:
     """Names at 0, 1, 2 ... As categories, two that are cut to the same text would merge."""
     labels = [safe(name, _LABEL_LENGTH) for name in names]
     ticks = {"tickvals": list(range(len(names))), "ticktext": labels}
-    return axis(title, **ticks, showgrid=False, zeroline=False, **options)
+    plain = {"showgrid": False, "zeroline": False, "ticks": "", "ticklabelstandoff": 5}
+    return axis(title, **ticks, **plain, **options)
+
+
+def named_across(title: str, names: Sequence[object]) -> Spec:
+    """For an x axis. Long names slant to the left, where the margin has room for them."""
+    letters = len(names) * max(len(str(name)) for name in names)
+    slant = -40 if letters > _LETTERS_ACROSS else 0
+    return named_axis(title, names, tickangle=slant, ticklabeloverflow="allow")
 
 
 def figure(traces: Iterable[Spec], x: Spec, y: Spec, **layout: Any) -> Spec:
-    return {"data": list(traces), "layout": {"xaxis": x, "yaxis": y, **layout}}
+    return {"data": list(traces), "layout": {"xaxis": x, "yaxis": y, "height": _HEIGHT, **layout}}
 
 
-def height_of(rows: int) -> int:
-    return max(300, 130 + _ROW_HEIGHT * rows)
+def lines(traces: Sequence[Spec], x: Spec, y: Spec) -> Spec:
+    """Taller as its legend grows, which would otherwise squeeze the lines."""
+    return figure(traces, x, y, showlegend=True, height=_HEIGHT + 20 * (len(traces) // 2))
+
+
+def _height_of(rows: int) -> int:
+    return max(_HEIGHT, 130 + _ROW_HEIGHT * rows)
 
 
 def stroke(number: int) -> Spec:
@@ -127,7 +143,7 @@ def ranking(
     }
     trace = bars(values, range(len(names)), colour, orientation="h", **hover, **options)
     rows = named_axis(titles[1], names, autorange="reversed")
-    return figure([trace], axis(titles[0]), rows, height=height_of(len(names)), showlegend=False)
+    return figure([trace], axis(titles[0]), rows, height=_height_of(len(names)), showlegend=False)
 
 
 def grid(
@@ -135,20 +151,26 @@ def grid(
     rows: Sequence[object],
     columns: Sequence[object],
     titles: tuple[str, str],
-    **options: Any,
+    form: str = ".2f",
+    most: float = 1,
 ) -> Spec:
     """A heat map with its values written in. `titles` are those of the columns and the rows."""
+    signed = bool((cells < 0).any())
+    low, high = numbers(np.array([-signed, 1]) * most / _TINT)
     trace = {
         "type": "heatmap",
         "z": list(map(numbers, cells)),
+        "colorscale": list(map(list, DIVERGING if signed else SEQUENTIAL)),
+        "zmin": low,
+        "zmax": high,
         "hovertext": [[f"{safe(row)} · {safe(column)}" for column in columns] for row in rows],
         "hovertemplate": "%{hovertext}: %{z}<extra></extra>",
-        "texttemplate": "%{z:.2f}",
-        "textfont": {"size": 12},
+        "texttemplate": f"%{{z:{form}}}",
+        "textfont": {"size": 12 if len(columns) <= 8 else 9, "color": INK},
         "hoverongaps": False,
         "showscale": False,
         "xgap": 2,
         "ygap": 2,
     }
-    x, y = named_axis(titles[0], columns), named_axis(titles[1], rows, autorange="reversed")
-    return figure([trace | options], x, y, height=max(340, height_of(len(rows))))
+    x, y = named_across(titles[0], columns), named_axis(titles[1], rows, autorange="reversed")
+    return figure([trace], x, y, height=_height_of(len(rows)) + 80 * bool(x["tickangle"]))
