@@ -11,10 +11,11 @@ import polars as pl
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from netcd.columns import SHOWN_ROWS, as_html
 from netcd.errors import InputError, UndefinedError
 from netcd.lookup import positions_of
 from netcd.projection import Parallel, Projection
-from netcd.tables import KEY, LABEL, NAME, SOURCE, TARGET, properties_of
+from netcd.tables import KEY, LABEL, NAME, SOURCE, TARGET, TYPE, properties_of
 
 Array = NDArray[Any]
 
@@ -59,6 +60,13 @@ class Network:
         weighted = ", weighted" if self.weighted else ""
         size = f"{self.node_count:,} nodes and {self.edge_count:,} edges"
         return f"<Network of {size}, {kind}{weighted}>"
+
+    def _repr_html_(self) -> str:
+        edges = self.edges.head(SHOWN_ROWS)
+        ends = {end: self.ids.gather(edges[end]) for end in (SOURCE, TARGET)}
+        rest = {name: edges[name] for name in [TYPE, *properties_of(edges)]}
+        shown = pl.DataFrame(ends | rest)
+        return as_html(repr(self)[1:-1], shown, self.edge_count)
 
     @property
     def node_count(self) -> int:

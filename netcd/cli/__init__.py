@@ -40,7 +40,7 @@ _COMMANDS = {
     "See what is stored": {
         "schema": ("stored", "List labels, types, counts and what netcd wrote."),
         "query": ("stored", "Run Cypher."),
-        "runs": ("stored", "List, explain or undo imports and writes."),
+        "runs": ("runs", "List, explain or undo imports and writes."),
         "db": ("db", "Start, stop or inspect the local Neo4j."),
     },
 }

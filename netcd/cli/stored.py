@@ -1,4 +1,4 @@
-"""`netcd query`, `netcd schema` and `netcd runs`."""
+"""`netcd query` and `netcd schema`."""
 
 from typing import Any
 
@@ -17,12 +17,6 @@ def command(name: str) -> click.Command:
     if name == "schema":
         text = "List the labels and relationship types, with their counts and what netcd wrote."
         return Command(name, _schema, shared, text, "netcd schema")
-    if name == "runs":
-        text = """List imports and writes, the latest first.
-
-        One that was interrupted shows as unfinished, and is completed by running it again.
-        """
-        return Command(name, _runs, shared, text, "netcd runs --top 5")
     options = [
         click.Argument(["text"], metavar="[CYPHER | @FILE | NAME]", required=False),
         click.Option(
@@ -63,10 +57,6 @@ def _query(
 
 def _schema(**values: Any) -> None:
     _show(Output.chosen(values), Source(values).database.schema())
-
-
-def _runs(**values: Any) -> None:
-    _show(Output.chosen(values), Source(values).database.runs())
 
 
 def _show(output: Output, rows: Rows, run: dict[str, Any] | None = None) -> None:

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from netcd.columns import as_html
 from netcd.network import Array, Network
 from netcd.projection import Projection
 
@@ -56,8 +57,14 @@ class Result(ABC):
         """The rows that the command line shows, in the same order."""
 
     def __repr__(self) -> str:
-        made_by = f" from {self.run.method}" if self.run else ""
-        return f"{type(self).__name__}{made_by} on {self.network!r}\n{self.to_frame()}"
+        return f"{self._title} on {self.network!r}\n{self.to_frame()}"
+
+    def _repr_html_(self) -> str:
+        return as_html(f"{self._title}: {repr(self.network)[1:-1]}", self.to_frame())
+
+    @property
+    def _title(self) -> str:
+        return type(self).__name__ + (f" from {self.run.method}" if self.run else "")
 
 
 def finite(name: str, values: Array) -> pl.Series:

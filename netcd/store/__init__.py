@@ -1,9 +1,11 @@
 """All traffic with Neo4j."""
 
 from netcd.store.database import Database, connect
+from netcd.store.dropping import Dropped
+from netcd.store.explaining import Explanation
 from netcd.store.importing import Imported
 from netcd.store.rows import Rows
 from netcd.store.runs import Record
 from netcd.store.writing import Written
 
-__all__ = ["Database", "Imported", "Record", "Rows", "Written", "connect"]
+__all__ = ["Database", "Dropped", "Explanation", "Imported", "Record", "Rows", "Written", "connect"]

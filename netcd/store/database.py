@@ -19,9 +19,13 @@ from netcd.results import EdgeScores, Embedding, Links, NodeResult, NodeScores, 
 from netcd.results.predictions import Predictions, prediction_names
 from netcd.results.ranking import Rankable, suffix
 from netcd.store import cypher, settings
+from netcd.store.changes import compare
 from netcd.store.connection import Connection, Transaction
+from netcd.store.dropping import Drop, Dropped
 from netcd.store.edge_scores import EdgeWrite, check_edge_write
+from netcd.store.explaining import Explanation, required
 from netcd.store.extraction import Extraction
+from netcd.store.holdings import holdings_of
 from netcd.store.importing import Import, Imported, Mode
 from netcd.store.library import named_query
 from netcd.store.links import LinkWrite
@@ -237,9 +241,45 @@ class Database:
         """The record of a run by id, or of the latest under a property, type or imported file.
 
         With `labels`, a name counts only within one of them. The record's `nodes` and `edges` are
-        the size of the network that the result was made on.
+        the size of the network that the result was made on. A dropped run has given up its name.
         """
-        return History(self._connection).find(which, labels)
+        record = History(self._connection).find(which, labels)
+        return None if record and record.status == "dropped" and record.id != which else record
+
+    def explain(self, which: int | str) -> Explanation:
+        """How a run's result was made, whether it is still stored, and if its network has changed.
+
+        >>> db.explain("pagerank").network.state
+        'unchanged'
+        """
+        schema = Schema(self._connection)
+        record = required(schema.history, which)
+        standing = holdings_of(schema, record).standing()
+        return Explanation(record, standing, compare(record, schema.history, self.project))
+
+    def drop(
+        self,
+        which: int | str,
+        *,
+        force: bool = False,
+        dry_run: bool = False,
+        batch_size: int | None = None,
+    ) -> Dropped:
+        """Remove what a run wrote and no later run has replaced. The run is an id or a name.
+
+        Values that are no longer all as they were written are removed only with `force`.
+        """
+        _check_batch_size(batch_size)
+        with nullcontext() if dry_run else self._writing() as writer:
+            schema = Schema(self._connection)
+            record = required(schema.history, which)
+            if record.status == "dropped":
+                report = Dropped(record.id, "already dropped")
+            else:
+                plan = Drop(schema, record, force=force)
+                report = plan.apply(writer, batch_size) if writer else plan.preview()
+        log.info("%s", report)
+        return report
 
     @contextmanager
     def _writing(self) -> Iterator[Writer]:

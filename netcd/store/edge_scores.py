@@ -12,7 +12,7 @@ from netcd.errors import ConflictError, UsageError
 from netcd.executor import tracking
 from netcd.network import Network
 from netcd.results import EdgeScores
-from netcd.store import cypher
+from netcd.store import cypher, digests
 from netcd.store.batches import Job, send
 from netcd.store.edge_pairing import ROW, paired
 from netcd.store.extraction import read_windows
@@ -94,13 +94,17 @@ class EdgeWrite:
         spared = theirs.filter(pl.col(ROW).is_null())
         self._spared = spared[ID].sort().to_list()
         stale = held.filter(pl.col(_VALUE).is_null()).join(spared, on=ID, how="anti")
-        self._sets, self._clears = self._jobs(stored.drop_nulls(_VALUE)), self._jobs(stale)
+        self._valued = stored.drop_nulls(_VALUE)
+        self._sets, self._clears = self._jobs(self._valued), self._jobs(stale)
 
     def preview(self) -> Written:
         return self._report([job.rows.height for job in self._sets + self._clears], None)
 
     def apply(self, writer: Writer, batch_size: int | None) -> Written:
-        fields = record_fields(self._scores)
+        fields = record_fields(self._scores, self._name)
+        parts = self._valued.partition_by(TYPE, as_dict=True).items()
+        by_type = {type: digests.of_values(part[_VALUE]) for (type,), part in parts}
+        fields["details"]["values"] = {self._name: by_type}
         fields["details"]["spared"] = self._spared
         record = writer.begin(
             self._schema.history, kind="edges", types=self._types, properties=[self._name], **fields

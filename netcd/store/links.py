@@ -70,7 +70,7 @@ class LinkWrite:
         return self._report([job.rows.height for job in (self._deletion, *self._creations)], None)
 
     def apply(self, writer: Writer, batch_size: int | None) -> Written:
-        fields = record_fields(self._links)
+        fields = record_fields(self._links, self._type)
         # Stated for every pair of labels, so that nothing said by an earlier write lingers.
         labels, directed = self._links.network.labels, False if self._links.symmetric else None
         fields["details"]["directions"] = [

@@ -52,7 +52,7 @@ class Replacement:
             edges = sum(delete("import/delete-relationships", **pattern(*kind)) for kind in kinds)
             nodes = sum(delete("import/delete-nodes", labels=cypher.labels(n)) for n in self.labels)
         for earlier in self._schema.history.records:
-            if earlier.id != record.id and earlier.status != "replaced" and self._ends(earlier):
+            if earlier.id != record.id and not earlier.ended and self._ends(earlier):
                 earlier.status = "replaced"
                 writer.save(earlier)
         if nodes or edges:

@@ -5,7 +5,7 @@ from typing import Any
 
 import polars as pl
 
-from netcd.columns import column
+from netcd.columns import SHOWN_ROWS, as_html, column
 
 
 class Rows(list[dict[str, Any]]):
@@ -18,3 +18,7 @@ class Rows(list[dict[str, Any]]):
     def to_frame(self) -> pl.DataFrame:
         """A column whose values share no type, or are maps, holds them as JSON text."""
         return pl.DataFrame([column(name, [row[name] for row in self]) for name in self.columns])
+
+    def _repr_html_(self) -> str:
+        first = Rows(self.columns, self[:SHOWN_ROWS]).to_frame()
+        return as_html(f"{len(self):,} row{'s' * (len(self) != 1)}", first, len(self))

@@ -19,7 +19,7 @@ MARK = "_netcd"
 """The property, on every node and relationship that netcd creates, that holds the run's id."""
 
 Kind = Literal["import", "properties", "edges", "links"]
-Status = Literal["unfinished", "finished", "replaced"]
+Status = Literal["unfinished", "finished", "replaced", "dropping", "dropped"]
 
 
 @dataclass
@@ -50,6 +50,11 @@ class Record:
 
     def to_stored(self) -> dict[str, Any]:
         return vars(self) | {"format": FORMAT, "details": json.dumps(self.details, default=str)}
+
+    @property
+    def ended(self) -> bool:
+        """Whether a later import replaced what the run stored, or it was dropped."""
+        return self.status in ("replaced", "dropped")
 
     @property
     def names(self) -> list[str]:
@@ -85,33 +90,39 @@ class History:
         self.records = [Record.from_stored(row["run"]) for row in rows]
 
     def find(self, which: int | str, labels: Collection[str] = ()) -> Record | None:
-        """The run of an id, or the latest that stands under a name, within one of `labels`."""
+        """The run of an id, or the latest under a name, within one of `labels`."""
         if not isinstance(which, str):
             return next((r for r in self.records if r.id == which), None)
         named = (
             r
             for r in reversed(self.records)
-            if r.status != "replaced"
-            and (which in r.names or (r.kind == "import" and which == r.what))
+            if (which in r.names or (r.kind == "import" and which == r.what))
             and (not labels or not set(labels).isdisjoint(r.labels))
         )
         return next(named, None)
 
     def source_of(self, label: str, name: str) -> Record | None:
-        """The run that last stored a node property."""
-        return next((r for r in reversed(self.records) if name in r.properties_on(label)), None)
+        """The run that last stored a node property. Dropping a write makes the name anyone's."""
+        run = next((r for r in reversed(self.records) if name in r.properties_on(label)), None)
+        return None if run and (run.kind, run.status) == ("properties", "dropped") else run
 
     def edge_writes(self, name: str) -> list[Record]:
         """The runs that stored scores on relationships under a name."""
-        runs = (r for r in self.records if r.kind == "edges" and r.status != "replaced")
-        return [run for run in runs if name in run.properties]
+        runs: list[Record] = []
+        for run in (r for r in self.records if r.kind == "edges" and name in r.properties):
+            if run.status == "dropped":  # it had replaced the earlier ones within its reach
+                labels, types = set(run.labels), set(run.types)
+                runs = [r for r in runs if not (labels >= {*r.labels} and types >= {*r.types})]
+            elif not run.ended:
+                runs.append(run)
+        return runs
 
     @property
     def predicted_types(self) -> set[str]:
         kinds = {
             type: record.kind
             for record in self.records
-            if record.kind in ("import", "links")
+            if record.kind in ("import", "links") and not record.details.get("released")
             for type in record.types
         }
         return {type for type, kind in kinds.items() if kind == "links"}
@@ -122,13 +133,14 @@ class History:
         return {
             (type, source, target): directed
             for record in self.records
-            if record.status != "replaced"
+            if not record.ended and not record.details.get("released")
             for type, source, target, directed in record.details.get("directions", [])
         }
 
     @property
     def imports(self) -> list[Record]:
-        return [r for r in self.records if r.kind == "import" and r.status != "replaced"]
+        imports = (r for r in self.records if r.kind == "import")
+        return [r for r in imports if r.status in ("unfinished", "finished")]
 
 
 class Writer:

@@ -9,7 +9,7 @@ from netcd.errors import ConflictError, UsageError, suggest
 from netcd.executor import tracking
 from netcd.store import cypher
 from netcd.store.connection import Connection
-from netcd.store.runs import History
+from netcd.store.runs import History, Record
 from netcd.store.schema import Schema
 
 Similarity = Literal["cosine", "euclidean"]
@@ -35,12 +35,37 @@ def on_record(history: History) -> set[VectorIndex]:
     found: dict[tuple[str, str], list[VectorIndex]] = {}
     for record in history.records:
         listed = [VectorIndex(**stored) for stored in record.details.get("indexes", [])]
-        if record.kind == "properties" and record.status == "finished":
-            for place in product(record.labels, record.properties):
+        if record.kind == "properties" and record.status in ("finished", "dropped"):
+            for place in _places(record):
                 found.pop(place, None)
+        if record.status == "dropped":
+            continue
         for index in listed:  # an unfinished write may not have got to dropping the one before
             found.setdefault((index.label, index.property), []).append(index)
     return {index for indexes in found.values() for index in indexes}
+
+
+def left_by(schema: Schema, record: Record) -> list[VectorIndex]:
+    """netcd's indexes on the properties that a write stored, unless a later write took them on."""
+    writes = [r for r in schema.history.records if r.kind == "properties" and r.id >= record.id]
+    places = _places(record).difference(*map(_places, writes[1:])) if record in writes else set()
+    ours = {i for i in on_record(schema.history) if (i.label, i.property) in places}
+    rows = schema.connection.run(cypher.statement("schema/vector-indexes")) if ours else []
+    return [index for index in _on_vectors(rows) if index in ours]
+
+
+def drop(connection: Connection, index: VectorIndex) -> None:
+    _commit(connection, cypher.statement("schema/drop-index", name=cypher.quote(index.name)), {})
+
+
+def _places(record: Record) -> set[tuple[str, str]]:
+    listed = ((index["label"], index["property"]) for index in record.details.get("indexes", []))
+    return {*product(record.labels, record.properties), *listed}
+
+
+def _on_vectors(rows: Sequence[Any]) -> list[VectorIndex]:
+    keys = [field.name for field in fields(VectorIndex)]
+    return [VectorIndex(*row.values(*keys)) for row in rows if row["on_vectors"]]
 
 
 def require_indexable(similarity: str, dimensions: int | None) -> None:
@@ -85,9 +110,7 @@ class IndexPlan:
         rows = self._connection.run(cypher.statement("schema/vector-indexes"))
         self._taken = {row["name"] for row in rows}
         self._failed = {row["name"] for row in rows if row["failed"]}
-        keys = [field.name for field in fields(VectorIndex)]
-        stored = [VectorIndex(*row.values(*keys)) for row in rows if row["on_vectors"]]
-        existing = {(index.label, index.property): index for index in stored}
+        existing = {(index.label, index.property): index for index in _on_vectors(rows)}
         for label, name in product(sorted({*labels, *scope}), names):
             old, asked = existing.get((label, name)), similarity if label in labels else None
             if old and old not in self._ours:
@@ -107,8 +130,7 @@ class IndexPlan:
 
     def drop_outdated(self) -> None:
         for index in self.dropped:
-            text = cypher.statement("schema/drop-index", name=cypher.quote(index.name))
-            _commit(self._connection, text, {})
+            drop(self._connection, index)
 
     def complete(self) -> None:
         """After the values, since filling an index at once is faster than node by node."""

@@ -12,7 +12,7 @@ from netcd.assembly.naming import require_known
 from netcd.errors import ConflictError, UsageError
 from netcd.network import Network
 from netcd.results import Embedding, NodeResult, Partition, Predictions, Result
-from netcd.store import cypher
+from netcd.store import cypher, digests
 from netcd.store.batches import Job, send
 from netcd.store.nodes import ID, KeySpace, identified
 from netcd.store.renumbering import continued
@@ -78,11 +78,16 @@ def scope_of(network: Network) -> list[str]:
     return list(network.scope or network.projection.labels or network.labels)
 
 
-def record_fields(result: Result) -> dict[str, Any]:
+def record_fields(result: Result, name: str) -> dict[str, Any]:
     return {
         "what": result.run.method if result.run else type(result).__name__,
         "labels": scope_of(result.network),
-        "details": {"run": result.run and result.run.to_dict(), "summary": result.summary},
+        "details": {
+            "run": result.run and result.run.to_dict(),
+            "summary": result.summary,
+            "name": name,
+            "network": digests.of_inputs(result),
+        },
     }
 
 
@@ -98,7 +103,7 @@ class PropertyWrite:
         force: bool,
         vector_index: Similarity | None = None,
     ) -> None:
-        self._schema, self._result = schema, result
+        self._schema, self._result, self._name = schema, result, name
         values = result.properties(name)
         self.names = [column.name for column in values]
         self._spaces = key_spaces(schema, result.network)
@@ -124,6 +129,7 @@ class PropertyWrite:
             self._spaces[label].set_job(part.filter(":valued"), assignments)
             for label, part in found.items()
         ]
+        self._found = found
         valued = pl.concat(job.rows[ID] for job in self._sets)
 
         self._indexes = IndexPlan(
@@ -150,7 +156,11 @@ class PropertyWrite:
         return self._report([job.rows.height for job in self._sets], None)
 
     def apply(self, writer: Writer, batch_size: int | None) -> Written:
-        fields = record_fields(self._result)
+        fields = record_fields(self._result, self._name)
+        fields["details"]["values"] = {
+            name: {label: digests.of_values(part[name]) for label, part in self._found.items()}
+            for name in self.names
+        }
         fields["details"]["spared"] = self._spared
         if isinstance(self._result, Partition):
             fields["details"]["partition"] = True
@@ -194,7 +204,7 @@ class PropertyWrite:
                 if run.details.keys() & {"partition", "predictions"} and run.properties[0] == name:
                     beside = (other for other in run.properties if other not in self.names)
                     found += [(label, p) for p in beside if history.source_of(label, p) is run]
-                if run.status == "finished":  # and so it cleared what earlier runs had left
+                if run.status in ("finished", "dropped"):  # it cleared what earlier runs had left
                     break
         return found
 

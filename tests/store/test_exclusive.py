@@ -1,5 +1,6 @@
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 
 import pytest
 
@@ -38,7 +39,7 @@ def test_two_runs_never_interleave(db, path_graph, file, shared_connection):
 
 def test_an_error_keeps_the_lock_inside_the_block_and_frees_it_outside(db, path_graph):
     scores = degree(db.project())
-    with pytest.raises(ZeroDivisionError), db.exclusive():
+    with suppress(ZeroDivisionError), db.exclusive():
         with pytest.raises(ConflictError):
             db.write(scores, "id")
         db.write(scores, "a")

@@ -1,0 +1,170 @@
+"""`netcd runs`: list, explain and undo imports and writes."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import asdict
+from shutil import get_terminal_size
+from textwrap import wrap
+from typing import Any
+
+import click
+
+from netcd.cli.options import Command, batch_size_option, flag
+from netcd.cli.output import Output, output_options, to_json
+from netcd.cli.repeating import command_line
+from netcd.cli.source import Source, database_section
+from netcd.cli.terminal import printable
+from netcd.errors import UndefinedError
+from netcd.store import Explanation
+
+_INDENT = 13
+_VALUES = {
+    "current": "Current: all {left} are there{checked}.",
+    "partly replaced": "Partly replaced by {later}: {left} are left.",
+    "replaced": "Replaced by {later}.",
+    "altered": "Altered: {left} are there, but some were added, changed or deleted since.",
+    "gone": "Gone: nothing of it is left.",
+    "unfinished": "Unfinished: the run was interrupted. Run it again to complete it.",
+    "dropping": "Partly dropped: {left} are left. Drop it again to complete that.",
+    "dropped": "Dropped.",
+}
+_NETWORK = {"unchanged": "Unchanged.", "changed": "Changed.", "unknown": "Cannot tell."}
+
+
+class _Runs(click.Group):
+    """Lists the runs when no subcommand is named."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        if not args or (args[0].startswith("-") and args[0] not in ctx.help_option_names):
+            args = ["list", *args]
+        return super().parse_args(ctx, args)
+
+
+def command(name: str) -> click.Command:
+    which = click.Argument(["which"], metavar="ID|NAME")
+    as_json = flag("--json", "Print one JSON object.", to="as_json")
+    listing = Command(
+        "list",
+        _list,
+        {"Output": output_options(), **database_section()},
+        """List imports and writes, the latest first.
+
+        One that was interrupted shows as unfinished, and is completed by running it again.
+        """,
+        "netcd runs --top 5",
+    )
+    show = Command(
+        "show",
+        _show,
+        {"Output": [which, as_json], **database_section()},
+        """Tell how a result was made, and whether it is up to date.
+
+        NAME is a property, a relationship type or an imported file, and stands for its latest run.
+        The network is read again and compared with the one that the result was made on.
+        """,
+        "netcd runs show pagerank",
+    )
+    options = [
+        flag("--dry-run", "Say what would be removed, and change nothing."),
+        flag("--force", "Remove the values even if they are not all as the run wrote them."),
+        batch_size_option(),
+    ]
+    drop = Command(
+        "drop",
+        _drop,
+        {"Dropping": [which, *options], "Output": [as_json], **database_section()},
+        """Remove what a run wrote and no later run has replaced.
+
+        NAME stands for the whole of its latest run, which may have written other properties too.
+        An import takes along the nodes that it made, with everything that is stored on them.
+        """,
+        "netcd runs drop pagerank --dry-run",
+        "netcd runs drop 3",
+    )
+    text = (
+        "List, explain or undo imports and writes. Alone, or with its options, this is `list`.\n\n"
+        "\b\nExamples:\n  netcd runs --top 5\n  netcd runs show pagerank\n  netcd runs drop 3"
+    )
+    return _Runs(name, [listing, show, drop], help=text)
+
+
+def _list(**values: Any) -> None:
+    output, rows = Output.chosen(values), Source(values).database.runs()
+    output.show(rows.to_frame(), {"rows": len(rows)}, None, rows)
+
+
+def _drop(which: str, as_json: bool, **values: Any) -> None:
+    how = {name: values[name] for name in ("force", "dry_run", "batch_size")}
+    dropped = Source(values).database.drop(which, **how)
+    if as_json:
+        click.echo(to_json(asdict(dropped)).encode())
+
+
+def _show(which: str, as_json: bool, **values: Any) -> None:
+    explanation = Source(values).database.explain(which)
+    try:
+        line, why_not = command_line(explanation.record), None
+    except UndefinedError as error:
+        line, why_not = None, error.message
+    if as_json:
+        repeat = {"command": line, "no_command_because": why_not}
+        click.echo(to_json(explanation.to_dict() | repeat).encode())
+        return
+    width = max(40, min(get_terminal_size().columns, 100) - _INDENT)
+    for title, texts in _sections(explanation):
+        _print(title, [part for text in texts for part in wrap(printable(text), width)])
+    _print("Repeat", [line] if line else wrap(f"No command does. {why_not}", width))
+
+
+def _print(title: str, lines: list[str]) -> None:
+    click.echo(click.style(title.ljust(_INDENT), bold=True) + ("\n" + " " * _INDENT).join(lines))
+
+
+def _sections(explanation: Explanation) -> Iterator[tuple[str, list[str]]]:
+    record, change = explanation.record, explanation.network
+    run = record.details.get("run")
+    labels = ", ".join(label or "(no label)" for label in record.labels)
+    between = f"relationships between {labels} nodes"
+    where = {"properties": f"on {labels} nodes", "edges": f"on {', '.join(record.types)} {between}"}
+    stored = f"{', '.join(record.names)} {where.get(record.kind, between)}"
+    indexes = [f"Vector index {index['name']}" for index in record.details.get("indexes", [])]
+    yield (
+        f"Run {record.id}",
+        [f"Import of {record.what}" if record.kind == "import" else record.what],
+    )
+    yield "Stored", [stored if record.names else f"{labels} nodes", *indexes]
+    by = f", by netcd {run['version']}, computed in {run['seconds']:,.2f} s" if run else ""
+    yield "Time", [f"{record.started:%Y-%m-%d %H:%M:%S} UTC{by}"]
+    if run:
+        yield "Parameters", _settings(run["parameters"]) or ["None"]
+        yield "Projection", _settings(run["projection"]) or ["Everything"]
+        if end := run["convergence"]:
+            verb = "Converged" if end["converged"] else "Did not converge"
+            steps = f"{end['iterations']:,} iterations, residual {end['residual']:.1e}"
+            yield "Convergence", [f"{verb} in {steps}"]
+    yield "Size", [f"{record.nodes:,} nodes, {record.edges:,} edges"]
+    if record.names:
+        yield "Edges" if record.kind in ("import", "links") else "Values", [_standing(explanation)]
+    if record.kind != "import":
+        yield "Network", [_NETWORK[change.state], *change.differences, *change.notes]
+
+
+def _standing(explanation: Explanation) -> str:
+    values = explanation.values
+    later = f"run{'s' * (len(values.later) > 1)} {', '.join(map(str, values.later[:5]))}"
+    return _VALUES[values.state].format(
+        left=f"{values.left:,} {values.unit}",
+        later=later + ", ..." * (len(values.later) > 5) if values.later else "an import or a drop",
+        checked=", as written" * values.verified,
+    )
+
+
+def _settings(settings: Mapping[str, Any]) -> list[str]:
+    return [f"{name} = {_spelled(value)}" for name, value in settings.items()]
+
+
+def _spelled(value: Any) -> str:
+    if isinstance(value, dict) and {"method", "parameters"} <= value.keys():
+        return f"{value['method']}({', '.join(_settings(value['parameters']))})"
+    if isinstance(value, list):
+        return ", ".join(map(_spelled, value)) or "none"
+    return "none" if value is None else value if isinstance(value, str) else to_json(value)
