@@ -134,7 +134,7 @@ def _series(groups: pl.Series | None, kept: Array) -> Iterator[tuple[object, str
         largest = largest.sort()
     masks = [groups.gather(kept).eq_missing(group).to_numpy() for group in largest]
     others = ~np.any([np.zeros(len(kept), bool), *masks], axis=0)
-    series = [("Other", MUTED, others), *zip(largest, PALETTE, masks, strict=False)]
+    series = [("Others", MUTED, others), *zip(largest, PALETTE, masks, strict=False)]
     yield from (entry for entry in series if entry[2].any())
 
 

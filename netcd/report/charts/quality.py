@@ -85,7 +85,7 @@ def of_predictions(result: Predictions) -> Iterator[Block]:
 
 def _curves(frame: pl.DataFrame, titles: tuple[str, str], chance: tuple[float, float]) -> Spec:
     traces = [
-        specs.line(part["method"][0], *part.drop("method"), specs.stroke(number))
+        specs.line(part["method"][0], part[:, 1], part[:, 2], specs.stroke(number))
         for number, part in enumerate(frame.partition_by("method"))
     ]
     traces.append(specs.line("chance", (0, 1), chance, specs.baseline_stroke(), mode="lines"))
