@@ -1,0 +1,41 @@
+"""The labels and relationship types of a database, and what joins what."""
+
+import re
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from netcd.store import Database
+
+_ENDS = re.compile(r"\((.*)\)-->?\((.*)\)(, predicted)?", re.DOTALL)
+
+
+@dataclass(frozen=True)
+class Kind:
+    """A relationship type."""
+
+    count: int
+    sources: frozenset[str]
+    targets: frozenset[str]
+
+
+@dataclass(frozen=True)
+class Layout:
+    labels: dict[str, int]
+    types: dict[str, Kind]
+    """Without netcd's predictions."""
+    properties: dict[str, set[str]]
+    """For each label."""
+
+    @classmethod
+    def of(cls, db: "Database") -> "Layout":
+        layout = cls({}, {}, {})
+        for row in db.schema():
+            name, count = row["name"], row["count"]
+            if count and row["kind"] == "label":
+                layout.labels[name] = count
+                layout.properties[name] = {*row["properties"], *row["written"]}
+            elif count and (ends := _ENDS.fullmatch(row["about"])) and not ends[3]:
+                sources, targets = (frozenset(filter(None, ends[n].split("|"))) for n in (1, 2))
+                layout.types[name] = Kind(count, sources, targets)
+        return layout

@@ -1,0 +1,60 @@
+"""One extraction for all the steps on a projection, and each step's view of it."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from netcd.assembly.conditions import names_in
+from netcd.attributes.references import edge_properties_named, properties_named
+from netcd.network import Network
+from netcd.projection import Projection
+from netcd.study.plan import Source, Step
+
+
+def widened(source: Source, steps: Sequence[Step]) -> Projection:
+    """The projection with every property that some step needs."""
+    projection = source.projection
+    on_nodes, on_edges = [*projection.attributes], [*projection.edge_attributes]
+    for step in steps:
+        on_nodes += step.arguments.get("attributes", ())
+        on_nodes += properties_named(step.method, step.arguments)
+        on_edges += _on_edges(step)
+    return replace(projection, attributes=_distinct(on_nodes), edge_attributes=_distinct(on_edges))
+
+
+class Views:
+    """A network as each step would get it alone: what others asked for is no feature of its."""
+
+    def __init__(self, source: Source, network: Network) -> None:
+        self.network, self._projection = network, source.projection
+        self._views = [network]
+
+    def for_step(self, step: Step) -> Network:
+        own = replace(
+            self.network.projection,
+            attributes=step.arguments.get("attributes") or self._projection.attributes,
+            edge_attributes=_distinct([*self._projection.edge_attributes, *_on_edges(step)]),
+        )
+        for view in self._views:  # shared, since a network keeps its matrices
+            if view.projection == own:
+                return view
+        self._views.append(replace(self.network, projection=own))
+        return self._views[-1]
+
+
+def holds_the_same(stored: Network, read: Network) -> bool:
+    """Whether a stored network is the one that was read from files, which bring more columns."""
+    return stored.fingerprint == read.fingerprint and all(
+        column.name in theirs and column.equals(theirs[column.name])
+        for ours, theirs in ((stored.nodes, read.nodes), (stored.edges, read.edges))
+        for column in ours
+        if column.count()
+    )
+
+
+def _on_edges(step: Step) -> list[str]:
+    tested = names_in(step.arguments.get("relevant", ()))
+    return [*edge_properties_named(step.method, step.arguments), *tested]
+
+
+def _distinct(names: Sequence[str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(names))

@@ -1,0 +1,256 @@
+"""Runs a study: compute, guard and check first, and only then import, write and save."""
+
+import logging
+from collections.abc import Iterable, Mapping
+from contextlib import ExitStack, nullcontext
+from dataclasses import replace
+from os import PathLike
+from time import perf_counter
+from typing import TYPE_CHECKING, Any
+
+import polars as pl
+
+from netcd.assembly import project_tables
+from netcd.attributes.references import properties_named
+from netcd.errors import EmptyError, InputError, UndefinedError
+from netcd.formats import read_tables
+from netcd.muting import muted
+from netcd.network import Network
+from netcd.projection import Projection
+from netcd.results import Links, NodeResult, Result, Scores
+from netcd.study.checking import load
+from netcd.study.guards import Guard
+from netcd.study.layout import Layout
+from netcd.study.mistakes import Mistake, RefusedError, blaming
+from netcd.study.networks import Views, holds_the_same, widened
+from netcd.study.outcome import Outcome
+from netcd.study.plan import Earlier, Source, Step, Study, part_of
+from netcd.study.staging import Staging
+
+if TYPE_CHECKING:
+    from netcd.store import Database
+    from netcd.store.writing import Written
+
+log = logging.getLogger(__name__)
+
+
+def run(
+    path: str | PathLike[str],
+    params: Mapping[str, Any] | None = None,
+    *,
+    db: "Database | None" = None,
+    report: str | PathLike[str] | None = None,
+    dry_run: bool = False,
+    accept_change: bool = False,
+) -> Outcome:
+    """Run a study, on `db` or, if it needs a database, on that of `netcd.connect()`.
+
+    `accept_change` lets a sharp change in size pass. Mistakes in the file raise
+    `InvalidStudyError`, and a guard that fails raises `RefusedError`.
+
+    >>> outcome = netcd.study.run("citation.toml", {"k": 5}, report="citation.html")
+    >>> outcome.results["influence"].to_frame()
+    """
+    return carry_out(load(path, params, report), db, dry_run=dry_run, accept_change=accept_change)
+
+
+def carry_out(
+    study: Study, db: "Database | None", *, dry_run: bool, accept_change: bool
+) -> Outcome:
+    started, outcome = perf_counter(), Outcome(study, dry_run)
+    with ExitStack() as stack:
+        if db is None and study.needs_database:
+            from netcd.store import connect
+
+            db = stack.enter_context(connect())
+        # From the first read on, so that an older result never lands on top of a newer one.
+        if db and study.changes_database and not dry_run:
+            stack.enter_context(db.exclusive())
+        _Run(outcome, db, Guard(study, db, accept_change=accept_change)).go()
+    outcome.save()
+    outcome.seconds = perf_counter() - started
+    return outcome
+
+
+class _Run:
+    def __init__(self, outcome: Outcome, db: "Database | None", guard: Guard) -> None:
+        self._outcome, self._study, self._guard = outcome, outcome.study, guard
+        self._connected, self._results = db, outcome.results
+        self._sources = [s for s in self._study.sources.values() if self._study.steps_on(s)]
+        self._views: dict[str, Views] = {}
+        self._staging: Staging | None = None
+        """The imports, for as long as they are still to be stored."""
+        self._foreseen: set[str] = set()
+        """The projections that were made from the files of those imports."""
+
+    @property
+    def _db(self) -> "Database":
+        assert self._connected is not None
+        return self._connected
+
+    def go(self) -> None:
+        self._warn_of_stale_reads()
+        self._stage()
+        self._compute()
+        if self._staging and not self._outcome.dry_run:
+            self._import(self._staging)
+            self._compute()
+        for step in self._study.steps:
+            if step.name not in self._results:
+                log.info("%s waits for the import.", step.key)
+            elif step.stores and self._outcome.dry_run:
+                log.info("%s", self._outcome.written[step.name])
+            elif step.stores:
+                self._write(step, dry_run=False)
+
+    def _stage(self) -> None:
+        if not self._study.imports:
+            return
+        staging = Staging(self._study.imports, self._db)
+        if staging.pending:
+            _refuse(
+                reason
+                for entry, tables in staging.tables.items()
+                for reason in self._guard.on_import(entry.key, tables, entry.storing)
+            )
+            with nullcontext() if self._outcome.dry_run else muted():
+                staging.carry_out(dry_run=True)
+            self._staging = staging
+        else:
+            for report in staging.reports:
+                log.info("%s", report)
+        self._outcome.imports = staging.reports
+
+    def _import(self, staging: Staging) -> None:
+        """Store the files. Results stand if the database then holds what they were made from."""
+        staging.carry_out(dry_run=False)
+        self._outcome.imports, self._staging = staging.reports, None
+        for source in self._sources:
+            if source.name in self._foreseen:
+                with blaming(source.key):
+                    stored = self._extracted(widened(source, self._study.steps_on(source)))
+                if not holds_the_same(stored, self._views[source.name].network):
+                    log.info("%s holds more than the files do.", source.key)
+                    self._views[source.name] = Views(source, stored)
+                    self._results.clear()
+        self._foreseen.clear()
+
+    def _compute(self) -> None:
+        """Every step whose network and arguments are at hand, with its guards and checks."""
+        for source in self._sources:
+            with blaming(source.key):
+                if source.name not in self._views and (network := self._network(source)):
+                    self._views[source.name] = Views(source, network)
+                    size = f"{network.node_count:,} nodes, {network.edge_count:,} edges"
+                    log.info("%s: %s.", source.key, size)
+        _refuse(
+            reason
+            for name, views in self._views.items()
+            for reason in self._guard.on_network(self._study.sources[name], views.network)
+        )
+        for step in self._study.steps:
+            earlier = {e.step for value in step.arguments.values() for e in _earlier_in(value)}
+            if step.on not in self._views or earlier - self._results.keys():
+                continue
+            if step.name not in self._results:
+                with blaming(step.key):
+                    arguments = {name: self._filled(v) for name, v in step.arguments.items()}
+                    result = step.method(self._views[step.on].for_step(step), **arguments)
+                    step.handling.picked(result)  # a part that it lacks is an error of the step
+                _refuse(self._guard.on_result(step, result))
+                self._results[step.name] = result
+            if step.stores:
+                with muted():
+                    self._write(step, dry_run=True)
+        for name in [step.name for step in self._study.steps if step.name in self._results]:
+            self._results[name] = self._results.pop(name)  # in the order of the file
+
+    def _network(self, source: Source) -> Network | None:
+        """None for one that only the import can tell."""
+        projection = widened(source, self._study.steps_on(source))
+        if source.reading:
+            return project_tables(read_tables(source.file, source.reading), projection)
+        if self._staging and self._staging.touches(projection):
+            if network := self._staging.network(projection):
+                self._foreseen.add(source.name)
+            return network
+        return self._extracted(projection)
+
+    def _extracted(self, projection: Projection) -> Network:
+        try:
+            return self._db.project(projection)
+        except InputError as error:
+            # Neo4j forgets a label or type with its last use. If netcd knew it, it is no typo.
+            layout, runs = Layout.of(self._db), self._db.runs()
+            gone = {*projection.labels, *projection.types} - {*layout.labels, *layout.types}
+            imported = (run["types"] if run["kind"] == "import" else [] for run in runs)
+            if gone & set().union(*(run["labels"] for run in runs), *imported):
+                raise EmptyError(error.message) from error
+            raise
+
+    def _filled(self, value: Any) -> Any:
+        if isinstance(value, tuple):
+            return tuple(map(self._filled, value))
+        if not isinstance(value, Earlier):
+            return value
+        result = self._results[value.step]
+        if isinstance(result, Scores) and value.part and value.part not in result.measures:
+            raise UndefinedError(f"The step {value.step!r} skipped {value.part}.")
+        return part_of(result, value.part)
+
+    def _write(self, step: Step, *, dry_run: bool) -> None:
+        how, result = step.handling, step.handling.picked(self._results[step.name])
+        unstored = self._staging if step.on in self._foreseen else None
+        if self._study.sources[step.on].reading:
+            unstored = self._staging
+        with blaming(f"{step.key}.write"):
+            if unstored:
+                unstored.check_write(step, result.network)
+            if not unstored or unstored.is_stored(result.network):
+                written = self._db.write(
+                    result,
+                    step.write_as,
+                    force=how.force,
+                    dry_run=dry_run,
+                    batch_size=how.batch_size,
+                    vector_index=how.vector_index,
+                )
+        if unstored:
+            written = _foreseen_write(step, result)
+        elif written.partition and result is self._results[step.name]:
+            # Later steps, outputs and the report give communities the numbers that are stored.
+            self._results[step.name] = written.partition
+        self._outcome.written[step.name] = replace(written, partition=None)
+
+    def _warn_of_stale_reads(self) -> None:
+        writers: dict[str, Step] = {}
+        for step in self._study.steps:
+            for name in writers.keys() & properties_named(step.method, step.arguments):
+                log.warning(
+                    "%s reads the stored %s, from before this run. The new one is step:%s.",
+                    *(step.key, name, writers[name].name),
+                )
+            writers |= dict.fromkeys(step.stores, step)
+
+
+def _refuse(reasons: Iterable[Mistake]) -> None:
+    if listed := list(reasons):
+        raise RefusedError(listed)
+
+
+def _earlier_in(value: Any) -> list[Earlier]:
+    items = value if isinstance(value, tuple) else [value]
+    return [item for item in items if isinstance(item, Earlier)]
+
+
+def _foreseen_write(step: Step, result: Result) -> "Written":
+    """What a write will store on nodes that are yet to be imported."""
+    from netcd.store.writing import Written
+
+    if not isinstance(result, NodeResult):
+        unit = "pairs of nodes" if isinstance(result, Links) else "relationships"
+        return Written(step.stores, result.to_frame().height, 0, 0, unit)
+    columns = result.properties(step.write_as or ("" if isinstance(result, Scores) else "result"))
+    count = pl.select(pl.any_horizontal(c.is_not_null() for c in columns).sum()).item()
+    names = tuple(column.name for column in columns) if isinstance(result, Scores) else step.stores
+    return Written(names, count, 0, 0, "nodes")

@@ -1,0 +1,174 @@
+"""Checks the steps of a study: their methods, arguments, writes and outputs."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from netcd import catalog
+from netcd.assembly.metapath_syntax import labels_along, parse_metapath
+from netcd.errors import NetcdError, UsageError, suggest
+from netcd.exporting import matrices, rows
+from netcd.parameters import declared
+from netcd.projection import Projection
+from netcd.results import EdgeScores, Embedding, Factors, Links, Matrix, NodeResult
+from netcd.results.ranking import Rankable, suffix
+from netcd.study.keys import Reader, keys_of, spelled
+from netcd.study.plan import Handling, Source, Step
+from netcd.study.references import Shape, resolved
+
+_OF_A_WRITE = ("force", "batch_size", "vector_index")
+
+
+class Steps:
+    def __init__(
+        self, reader: Reader, sources: Mapping[str, Source], tables: Mapping[str, dict[str, Any]]
+    ) -> None:
+        self._reader, self._sources, self._tables = reader, sources, tables
+        self._shapes: dict[str, Shape | None] = {}
+
+    def read(self) -> list[Step]:
+        steps: list[Step] = []
+        for name, table in self._tables.items():
+            if step := self._step(name, table):
+                self._check_handling(step)
+                self._check_clashes(step, steps)
+                steps.append(step)
+            self._shapes[name] = step and Shape.of(step.method, step.arguments)
+        for step in steps:  # last, when all the files that the study reads are known
+            if step.handling.output is not None:
+                suffixes = (*matrices.SUFFIXES, ".json") if step.shape is Matrix else rows.SUFFIXES
+                with self._reader.at(f"{step.key}.output"):
+                    self._reader.output(Path(step.handling.output), suffixes)
+        return steps
+
+    def _step(self, name: str, table: Mapping[str, Any]) -> Step | None:
+        reader, place, own = self._reader, f"steps.{name}", keys_of(Handling)
+        ours = {key: value for key, value in table.items() if spelled(key) in own}
+        handling = Handling(**reader.options(place, ours, own))
+        on = self._projection(place, handling.on, "on" in table)
+        method = None
+        with reader.at(f"{place}.method"):
+            if "method" not in table:
+                raise UsageError("The step names no method.", 'Add method = "centrality.pagerank".')
+            method = None if handling.method is None else _method(handling.method)
+        rest = {key: value for key, value in table.items() if key not in ours}
+        if method is None:
+            return None
+        arguments = self._arguments(place, method, rest)
+        shape = Shape.of(method, arguments)
+        kind = shape.parts.get(handling.show, shape.whole)
+        write_as = handling.write if isinstance(handling.write, str) else None
+        if handling.write is True and handling.show != "coordinates":
+            write_as = f"{method.__name__}_{handling.show}{suffix(handling.unit)}"
+        stores: list[str] = []
+        with reader.at(f"{place}.write"):
+            if handling.write is not False:
+                _require_storable(kind, write_as)
+                stores = catalog.stored_names(method, kind, write_as, handling.unit, arguments)
+        return Step(name, method, on, arguments, handling, kind, write_as, tuple(stores))
+
+    def _projection(self, place: str, on: str | None, said: bool) -> str:
+        known = self._sources
+        if on is not None and on not in known:
+            self._reader.note(f"{place}.on", f"There is no projection {on!r}.", suggest(on, known))
+        if not said and len(known) > 1:
+            self._reader.note(f"{place}.on", "The step names no projection.", suggest("", known))
+        return on or (next(iter(known)) if len(known) == 1 else "")
+
+    def _arguments(
+        self, place: str, method: catalog.Method, table: Mapping[str, Any]
+    ) -> dict[str, Any]:
+        reader, keys = self._reader, keys_of(method)
+        arguments = reader.options(place, table, keys | keys_of(Handling))
+        written = {keys[spelled(key)].parameter.name: key for key in table if spelled(key) in keys}
+        for name, parameter in declared(method).items():
+            if parameter.required and name not in written:
+                reader.note(f"{place}.{spelled(name)}", "This is required.", parameter.help.text)
+        for name, value in arguments.items():
+            items = list(value) if isinstance(value, tuple) else [value]
+            for position, item in enumerate(items):
+                with reader.at(f"{place}.{written[name]}"):
+                    if isinstance(item, str):
+                        key = keys[spelled(name)]
+                        items[position] = resolved(item, key, self._shapes, self._tables)
+            arguments[name] = tuple(items) if isinstance(value, tuple) else items[0]
+        return arguments
+
+    def _check_handling(self, step: Step) -> None:
+        reader, handling = self._reader, step.handling
+        if handling.show != "coordinates" and Shape.of(step.method, {}).whole is not Factors:
+            reader.note(f"{step.key}.show", "This is for the parts of a decomposition.")
+        if handling.as_ and not issubclass(step.shape, Rankable):
+            reader.note(f"{step.key}.as", "Only scores can be given as ranks or percentiles.")
+        if handling.write is False:
+            for name in _OF_A_WRITE:
+                if getattr(handling, name) and "write" not in self._tables[step.name]:
+                    reader.note(f"{step.key}.{spelled(name)}", "This is for a write.", "Add write.")
+            return
+        if handling.vector_index:
+            from netcd.store.vector_indexes import require_indexable
+
+            with reader.at(f"{step.key}.vector-index"):
+                if not issubclass(step.shape, Embedding):
+                    raise UsageError("The step gives no vectors to index.")
+                dimensions = catalog.dimensions(step.method, step.arguments)
+                require_indexable(handling.vector_index, dimensions)
+        if step.shape is EdgeScores and step.on in self._sources:
+            from netcd.store.edge_scores import require_stored_edges
+
+            with reader.at(f"{step.key}.write"):
+                require_stored_edges(list(self._sources[step.on].projection.stated))
+
+    def _check_clashes(self, step: Step, earlier: list[Step]) -> None:
+        for other in earlier:
+            names = [name for name in step.stores if name in other.stores]
+            if names and self._write_alike(step, other):
+                message = f"The step {other.name!r} writes {names[0]!r} too."
+                self._reader.note(f"{step.key}.write", message, "Give each its own name.")
+            paths = [Path(path).resolve() for s in (step, other) if (path := s.handling.output)]
+            if len(paths) == 2 and paths[0] == paths[1]:
+                message = f"The step {other.name!r} saves {paths[0].name} too."
+                self._reader.note(f"{step.key}.output", message, "Give each its own file.")
+
+    def _write_alike(self, *steps: Step) -> bool:
+        """Whether two writes under one name could meet. Those on different labels cannot."""
+        if len({(step.shape is Links, step.shape is EdgeScores) for step in steps}) > 1:
+            return False
+        sources = [self._sources.get(step.on) for step in steps]
+        one, other = (_labels_written(s.projection) if s else set() for s in sources)
+        return not (one and other) or bool(one & other)
+
+
+def _labels_written(projection: Projection) -> set[str]:
+    try:
+        along = labels_along(parse_metapath(projection.metapath)) if projection.metapath else []
+    except NetcdError:
+        return set()
+    return set(along or projection.labels)
+
+
+def _method(text: str) -> catalog.Method:
+    if text == "score":
+        from netcd.centrality.scoring import score
+
+        return score
+    if text == "profile":
+        from netcd.profiling import profile
+
+        return profile
+    family, _, name = text.partition(".")
+    family = {command: family for family, command in catalog.FAMILIES.items()}.get(family, family)
+    if family in catalog.FAMILIES and spelled(name) in catalog.methods(family):
+        return catalog.find(family, name)
+    known = [f"{family}.{name}" for family in catalog.FAMILIES for name in catalog.methods(family)]
+    alike = [full for full in known if full.endswith("." + spelled(name or text))]
+    hint = f"Did you mean {' or '.join(map(repr, alike))}?" if alike else None
+    hint = hint or suggest(text, [*known, "score", "profile"])
+    raise UsageError(f"There is no method {text!r}.", hint)
+
+
+def _require_storable(shape: type, name: str | None) -> None:
+    if not issubclass(shape, NodeResult | EdgeScores | Links):
+        raise UsageError("This result has no place in the database.", "Save it with output.")
+    if name is not None and not name.strip():
+        raise UsageError("The name is blank.", "Write true for the usual name.")
