@@ -15,7 +15,7 @@ from netcd.report.overview import overview
 def command(name: str) -> click.Command:
     output = click.Option(
         ["-o", "--output", "--report", "output"],
-        type=click.Path(dir_okay=False, path_type=Path),
+        type=click.Path(path_type=Path),
         default="report.html",
         show_default=True,
         metavar="FILE.html",

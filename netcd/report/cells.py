@@ -1,7 +1,7 @@
 """Values as the page writes them: key figures, and the cells of a table."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -38,6 +38,10 @@ def names_of(network: Network) -> pl.Series:
     """Each node's display name, or else its id."""
     names = network.names
     return network.ids if names is None else names.cast(pl.String).fill_null(network.ids)
+
+
+def listed(words: Sequence[str]) -> str:
+    return " and ".join(filter(None, [", ".join(words[:-1]), words[-1]]))
 
 
 def figure(value: Any) -> str:
@@ -81,7 +85,7 @@ def _cells(column: pl.Series) -> list[Cell]:
         style = ",.0f" if column.dtype.is_float() else ","
     else:  # four digits of the largest, and as many decimals for the rest: the points line up
         decimals = 3 - math.floor(math.log10(largest))
-        style = f",.{max(decimals, 1)}f" if -9 < decimals < 9 else ".3e"
+        style = f",.{max(decimals, int(largest < 1e5))}f" if -12 < decimals < 10 else ".3e"
     barred = column.dtype.is_float() and len(set(known)) > 2 and min(known) >= 0
     return [
         Cell("")

@@ -7,11 +7,12 @@ from netcd.muting import muted
 from netcd.network import Network
 from netcd.profiling import profile
 from netcd.report.blocks import Block, Chapter, Figures, Note, Section, Table
+from netcd.report.cells import listed
 from netcd.report.drawing import drawing_of
 from netcd.report.sections import heading_of, record_of, section_of
 from netcd.results import Profile, Result
 
-_EXACT_WORK = 5e9
+_PATH_WORK = 5e9
 """Nodes times edges, up to which a search from every node takes a second or two."""
 
 _FIGURES = {
@@ -42,9 +43,10 @@ def chapters_of(results: Result | Mapping[str, Result]) -> list[Chapter]:
     return [_chapter(number, own) for number, own in enumerate(by_network.values(), start=1)]
 
 
-def searchable(network: Network) -> bool:
-    """Whether a report can wait for the shortest paths from every node."""
-    return network.node_count * network.merged.nnz <= _EXACT_WORK
+def quick_profile(network: Network) -> Profile:
+    """With path lengths only where they are soon found."""
+    with muted():
+        return profile(network, distances=network.node_count * network.merged.nnz <= _PATH_WORK)
 
 
 def _chapter(number: int, results: Mapping[str, Result]) -> Chapter:
@@ -54,9 +56,7 @@ def _chapter(number: int, results: Mapping[str, Result]) -> Chapter:
     if not network.node_count:
         opening = [Section("Profile", "", [Note("This network has no nodes.")])]
     else:
-        if not profiles:
-            with muted():
-                profiles = {"Profile": profile(network, distances=searchable(network))}
+        profiles = profiles or {"Profile": quick_profile(network)}
         opening = [_profile(key, result) for key, result in profiles.items()]
         opening.append(drawing_of(network, results))
     return Chapter(_title(number, network), [*opening, *others])
@@ -74,7 +74,7 @@ def _profile(heading: str, result: Profile) -> Section:
     network, summary = result.network, result.summary
     blocks: list[Block] = [Figures({text: summary.get(key) for key, text in _FIGURES.items()})]
     if "joined_pairs" not in summary:
-        blocks.append(Note("Path lengths were left out to save time. netcd profile finds them."))
+        blocks.append(Note("Path lengths are left out to save time: “netcd profile” finds them."))
     blocks += blocks_of(result)
     if result.group_degrees is not None:
         reading = "Each group is measured as the network of its own nodes, the largest first."
@@ -83,5 +83,5 @@ def _profile(heading: str, result: Profile) -> Section:
     lead = "A directed" if network.directed else "An undirected"
     lead += f", {'weighted' if network.weighted else 'unweighted'} network"
     if len(network.labels) > 1:
-        lead += f" of {', '.join(network.labels[:-1])} and {network.labels[-1]} nodes"
+        lead += f" of {listed(network.labels)} nodes"
     return Section(heading, f"{lead}.", blocks, record_of(result.run))

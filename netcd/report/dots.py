@@ -14,7 +14,7 @@ SHAPES = ("circle", "square", "diamond", "triangle-up", "hexagon")
 
 _LABELS = 16
 _LABEL_ROOM = (115, 24)
-_INKED = 0.1
+_INKED = 0.16
 """The most of the canvas that dots may cover."""
 
 

@@ -10,6 +10,7 @@ from netcd import centrality, communities
 from netcd.errors import UndefinedError
 from netcd.muting import muted
 from netcd.network import Array, Network
+from netcd.report.cells import listed
 from netcd.report.sections import heading_of, settings
 from netcd.results import Links, NodeScores, Partition, Result, Scores, Selection
 
@@ -33,21 +34,21 @@ def marks_of(network: Network, results: Mapping[str, Result]) -> Marks:
     """From the first results that fit. Where none does, from Leiden and PageRank."""
     partitions = [(key, found) for key, found in results.items() if isinstance(found, Partition)]
     selections = [(key, found) for key, found in results.items() if isinstance(found, Selection)]
-    coloured_by, groups = partitions[0] if partitions else _computed(communities.leiden, network)
-    sized_by, scores = _centrality(results) or _computed(centrality.pagerank, network)
+    grouped_by, groups = partitions[0] if partitions else _computed(communities.leiden, network)
+    ranked_by, scores = _centrality(results) or _computed(centrality.pagerank, network)
 
-    uses: dict[str, tuple[str, Result]] = {
-        "Colours": (coloured_by, groups),
-        "Sizes": (sized_by, scores),
-    }
-    uses |= {"Rings": selections[0]} if selections else {}
-    sources = [
-        f"{use} come from “{heading}”."
-        if heading
-        else f"{use} come from {heading_of(result)}, which was computed for this drawing"
-        f"{' without the weights' * (result.network.weighted != network.weighted)}."
-        for use, (heading, result) in uses.items()
-    ]
+    uses: dict[str, tuple[str | None, Result]] = {"Communities": (grouped_by, groups)}
+    uses["Centrality"] = ranked_by, scores
+    uses |= {"Selection": selections[0]} if selections else {}
+    sources = []
+    if given := [f"“{heading}”" for heading, _ in uses.values() if heading is not None]:
+        sources.append(f"Drawn from {listed(given)}.")
+    if added := [result for heading, result in uses.values() if heading is None]:
+        plain = any(result.network.weighted != network.weighted for result in added)
+        sources.append(
+            f"{listed(list(map(heading_of, added)))} {'were' if added[1:] else 'was'} computed for "
+            f"this drawing{', without the weights' * plain}."
+        )
     record = {
         use: f"{result.run.method}\n{settings(result.run.parameters)}"
         for use, (_, result) in uses.items()
@@ -74,12 +75,12 @@ def _centrality(results: Mapping[str, Result]) -> tuple[str, NodeScores] | None:
     return None
 
 
-def _computed(method: Callable[[Network], R], network: Network) -> tuple[str, R]:
+def _computed(method: Callable[[Network], R], network: Network) -> tuple[None, R]:
     """A result with no heading. Weights that the method refuses, as negative ones, are dropped."""
     with muted():
         try:
-            return "", method(network)
+            return None, method(network)
         except UndefinedError:
             ends, ones = (network.sources, network.targets), np.ones(network.edge_count)
             plain = Links(network, *ends, ones, symmetric=not network.directed).to_network()
-            return "", method(plain)
+            return None, method(plain)

@@ -9,17 +9,19 @@ from netcd.centrality.scoring import score
 from netcd.errors import InputError, UndefinedError
 from netcd.muting import muted
 from netcd.network import Network
-from netcd.profiling import profile
-from netcd.report.chapters import searchable
+from netcd.report.chapters import quick_profile
 from netcd.results import Result
 
 log = logging.getLogger(__name__)
 
-SAMPLES = 256
+EXACT_WORK = 1e9
+"""Nodes times edges, up to which betweenness is exact. With weights, a fifth of that."""
+SAMPLES = 500
 CHOSEN = 10
-MOST_FOR_REPEATS = 100_000
+MOST_FOR_REPEATS = 50_000
 MOST_FOR_LINKS = 2_000_000
 """Both in edges."""
+JUDGED = 100
 
 
 @dataclass
@@ -44,11 +46,10 @@ class Overview:
 
 def overview(network: Network, *, seed: int = 0) -> Overview:
     """The profile, the main centralities, communities, a selection and a trial of predictors."""
-    exact, edges = searchable(network), network.summary["distinct_edges"]
-    with muted():
-        found = Overview({"Profile": profile(network, distances=exact)})
+    found, edges = Overview({"Profile": quick_profile(network)}), network.summary["distinct_edges"]
 
-    samples = None if exact else SAMPLES
+    work = network.node_count * network.merged.nnz * (5 if network.weighted else 1)
+    samples = SAMPLES if work > EXACT_WORK else None
     found.add("Centralities", lambda: score(network, samples=samples, seed=seed))
 
     groups = found.add("Communities", lambda: communities.leiden(network, seed=seed))
@@ -58,10 +59,12 @@ def overview(network: Network, *, seed: int = 0) -> Overview:
     k = min(CHOSEN, network.node_count)
     found.add("A diverse selection", lambda: selection.coverage(network, k=k))
 
+    trial = "Link prediction"
     if edges > MOST_FOR_LINKS:
         reason = f"The network has over {MOST_FOR_LINKS:,} edges: run netcd links evaluate."
-        found.skip("Link prediction", reason)
+        found.skip(trial, reason)
+    elif edges > MOST_FOR_REPEATS:
+        found.add(trial, lambda: links.evaluate(network, repeats=1, sample=JUDGED, seed=seed))
     else:
-        repeats = 1 if edges > MOST_FOR_REPEATS else None
-        found.add("Link prediction", lambda: links.evaluate(network, repeats=repeats, seed=seed))
+        found.add(trial, lambda: links.evaluate(network, seed=seed))
     return found

@@ -136,6 +136,8 @@ def _caveats(result: Result) -> Iterator[Note]:
     if isinstance(result, Scores) and result.run and result.details.get("sampling"):
         measures, samples = result.details["sampling"], result.run.parameters["samples"]
         yield Note(f"Estimated from {samples:,} sampled nodes: {' and '.join(measures)}.")
+    if (judged := result.details.get("sources_ranked")) and judged < result.details["sources"]:
+        yield Note(f"The suggestions were judged for a sample of {judged:,} nodes.")
 
 
 def _table(result: Result) -> Table:
@@ -166,5 +168,5 @@ def _communities(result: Partition) -> Table:
     nodes = pl.DataFrame({"community": result.values, "name": names_of(network)})
     groups = nodes[np.argsort(-ties, kind="stable")].group_by("community")
     frame = groups.agg(nodes=pl.len(), members=pl.col("name").head(_MEMBERS))
-    reading = "Each community is named by the members that have most edges, the largest first."
+    reading = "Each community is known by its best-connected members."
     return Table("Members", reading, frame.sort("nodes", "community", descending=[True, False]))

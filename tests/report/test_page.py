@@ -1,0 +1,178 @@
+"""What a page holds, and how it is saved."""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+import polars as pl
+import pytest
+
+import netcd
+from netcd.errors import UsageError
+from netcd.report import cells, chapters, drawing, overview, save_report
+from netcd.report.blocks import Note, Table
+from netcd.report.chapters import chapters_of
+from netcd.results import NodeScores
+
+
+@pytest.fixture(scope="module")
+def karate(fixtures):
+    return netcd.read(fixtures / "karate/edges.csv", directed=False)
+
+
+def sections(results):
+    return {s.title: s for chapter in chapters_of(results) for s in chapter.sections}
+
+
+def blocks(section, kind):
+    return [block for block in section.blocks if isinstance(block, kind)]
+
+
+def dots(section):
+    """The traces of a drawing that have markers, by name."""
+    return {trace["name"]: trace for trace in section.blocks[0].spec["data"] if "marker" in trace}
+
+
+def test_the_same_network_gives_the_same_page_apart_from_timings(fixtures, file, tmp_path):
+    header, *rows = (fixtures / "karate/edges.csv").read_text().splitlines()
+    pages = []
+    for order in (rows, rows[::-1]):
+        network = netcd.read(file("\n".join([header, *order])), directed=False)
+        text = save_report(tmp_path / "a.html", overview.overview(network).results).read_text()
+        pages.append(re.sub(r"<dt>Time</dt><dd>[^<]*", "", text).splitlines())
+    assert pages[0] == pages[1]
+    assert sum("* plotly.js v" in line for line in pages[0]) == 1
+
+
+def test_the_drawing_shows_the_results_that_it_is_given(karate):
+    groups = netcd.communities.louvain(karate, resolution=0.5)
+    between, chosen = netcd.centrality.betweenness(karate), netcd.selection.coverage(karate, k=3)
+    section = sections({"G": groups, "B": between, "S": chosen})["Drawing"]
+    assert section.lead == "Drawn from “G”, “B” and “S”."
+
+    traces = dots(section)
+    rings, found = traces.pop("Chosen"), {}
+    for name, trace in traces.items():
+        marks = zip(trace["hovertext"], trace["marker"]["size"], trace["x"], strict=True)
+        found |= {re.match(r"<b>(\d+)", text)[1]: (name, size, x) for text, size, x in marks}
+    assert {node: name for node, (name, _, _) in found.items()} == {
+        node: f"Community {number}" for node, number in groups.to_dict().items()
+    }
+    sizes = [found[node][1] for node in between.to_frame()["node"]]
+    assert sizes == sorted(sizes, reverse=True)
+    assert sizes[0] > 2 * sizes[-1]
+    assert list(rings["x"]) == [found[node][2] for node in chosen.nodes]
+
+
+def test_the_drawing_says_what_was_computed_for_it(karate, file):
+    lead = sections(netcd.links.jaccard(karate))["Drawing"].lead
+    assert lead == "Leiden and PageRank were computed for this drawing."
+    signed = netcd.read(file("source,target,w\na,b,1\nb,c,-2"), weight="w")
+    assert sections(netcd.profile(signed))["Drawing"].lead.endswith("without the weights.")
+
+
+def test_a_large_network_is_drawn_by_community(karate, monkeypatch):
+    monkeypatch.setattr(drawing, "MOST_NODES", 20)
+    monkeypatch.setattr(drawing, "MOST_COMMUNITIES", 3)
+    groups = netcd.communities.leiden(karate)
+    section, sizes = sections(groups)["Drawing"], np.bincount(groups.values)
+    for number in range(3):
+        (hover,) = dots(section)[f"Community {number}"]["hovertext"]
+        assert f", {sizes[number]} nodes" in hover
+    assert f"3 largest of 4 communities, with {sizes[:3].sum() / 34:.0%}" in section.blocks[1].text
+
+
+def test_results_are_gathered_by_network(karate, fixtures):
+    other = netcd.read(fixtures / "miserables/edges.csv")
+    degree = netcd.centrality.degree
+    found = chapters_of({"a": degree(karate), "b": degree(other), "c": degree(replace(karate))})
+    assert [[section.title for section in chapter.sections] for chapter in found] == [
+        ["Profile", "Drawing", "a", "c"],
+        ["Profile", "Drawing", "b"],
+    ]
+
+
+def test_a_cut_ranking_keeps_the_leaders_of_every_measure():
+    network = netcd.from_frames(pl.DataFrame({"source": range(599), "target": range(1, 600)}))
+    ids = np.arange(600.0)
+    scores = netcd.results.Scores(
+        network, {"up": NodeScores(network, ids), "down": NodeScores(network, -ids)}
+    )
+    for result in (scores, scores.ranks()):
+        (table,) = blocks(sections(result)["Scores"], Table)
+        assert set(table.frame["node"]) == {*network.ids[:125], *network.ids[-125:]}
+        assert cells.grid(table).cut == "This shows 250 of 600 rows."
+
+
+def test_a_section_says_how_it_was_made_and_whether_it_converged(karate):
+    rank = netcd.centrality.pagerank(karate, damping=0.9, max_iterations=2)
+    found = sections({"rank": rank, "best": netcd.selection.top(karate, relevance=rank)})
+    assert found["rank"].record["Converged"].startswith("no")
+    assert "before it converged" in blocks(found["rank"], Note)[0].text
+    assert "relevance = centrality.pagerank(damping = 0.9," in found["best"].record["Parameters"]
+
+
+def test_an_overview_samples_and_skips_on_a_large_network_and_says_so(karate, monkeypatch):
+    monkeypatch.setattr(chapters, "_PATH_WORK", 0)
+    for name, limit in {"EXACT_WORK": 0, "SAMPLES": 8, "MOST_FOR_LINKS": 50}.items():
+        monkeypatch.setattr(overview, name, limit)
+    found = overview.overview(karate)
+    made = sections(found.results)
+    assert "Link prediction: left out. The network has over 50 edges" in found.notes[0]
+    assert "Path lengths are left out" in blocks(made["Profile"], Note)[0].text
+    assert "Estimated from 8 sampled nodes" in blocks(made["Centralities"], Note)[0].text
+
+
+def test_a_page_without_results_says_so(tmp_path):
+    assert "There are no results." in save_report(tmp_path / "a.html", {}).read_text()
+
+
+def test_what_is_no_result_leaves_the_old_page_alone(karate, file):
+    path = file("old", "old.html")
+    with pytest.raises(UsageError, match="takes a result"):
+        save_report(path, {"network": karate})
+    assert path.read_text() == "old"
+
+
+@pytest.mark.parametrize(
+    ("command", "heading"),
+    [
+        ("score", "Centralities"),
+        ("profile", "Profile"),
+        ("centrality pagerank --as ranks", "PageRank"),
+        ("matrix laplacian", "Laplacian"),
+        ("decomposition svd --rank 2 --show components", "SVD"),
+    ],
+)
+def test_a_method_saves_a_report_beside_its_usual_output(command, heading, cli, fixtures, tmp_path):
+    words = [*command.split(), "--file", fixtures / "karate/edges.csv", "--undirected"]
+    assert cli(*words, "--report", tmp_path / "a.html").rows == cli(*words).rows
+    assert f"<h3>{heading}</h3>" in (tmp_path / "a.html").read_text()
+
+
+@pytest.mark.parametrize("command", ["score --report", "report -o"])
+@pytest.mark.parametrize(
+    ("name", "complaint"),
+    [("a.csv", "End its name in .html"), ("no/a.html", "no folder"), ("d.html", "is a folder")],
+)
+def test_the_path_is_checked_before_the_network_is_read(command, name, complaint, cli, tmp_path):
+    (tmp_path / "d.html").mkdir()
+    outcome = cli(*command.split(), tmp_path / name, "--file", tmp_path / "absent.csv")
+    assert outcome.code == 2
+    assert complaint in outcome.err
+
+
+def test_the_report_command_describes_a_stored_network(db, cli, fixtures, tmp_path):
+    db.import_file(fixtures / "karate/edges.csv", label="Member", directed=False)
+    outcome = cli("report", "--label", "Member", "-o", tmp_path / "club.html")
+    assert (outcome.code, outcome.out) == (0, "")
+    text = (tmp_path / "club.html").read_text()
+    assert "<h1>Member</h1>" in text
+    assert re.findall("<h3>(.*)</h3>", text) == [
+        "Profile",
+        "Drawing",
+        "Centralities",
+        "Communities",
+        "A diverse selection",
+        "Link prediction",
+    ]
