@@ -28,7 +28,7 @@ _NOISE_POWER = 0.75
 _HEAVIEST_DRAW = 5
 """One drawn negative counts for up to this many. Heavier ones make training unsteady."""
 _FASTEST_PACE = 3.0
-_DECAY = 0.01
+_DECAY = 0.02
 _FIRST_LENGTH = 0.3
 _BURST = 100.0
 """No sound entry comes near this: a product of 8 already stands for certainty."""
