@@ -1,6 +1,7 @@
 """`netcd demo`: the main job on a sample network, shown as the commands that do it."""
 
 import shlex
+from pathlib import Path
 from typing import Any
 
 import click
@@ -8,11 +9,14 @@ import click
 from netcd.bundled import folder
 from netcd.cli.options import Command
 from netcd.cli.source import database_section
+from netcd.errors import NetcdError
+from netcd.server import LocalServer
 
-_TEXT = """Import a sample network, score it, write the scores back and query them.
+_TEXT = """Import a sample network, score it, write the scores back, query them and run a study.
 
 The network joins the characters of Les Misérables who appear in the same chapter. It is stored
-under the label DemoCharacter, and running the demo again replaces only its scores.
+under the label DemoCharacter, and running the demo again replaces only its results. The study's
+report is saved in NETCD_HOME, or else in netcd's user data folder.
 """
 
 _TOP_NODES = (
@@ -28,10 +32,12 @@ def command(name: str) -> click.Command:
 def _demo(**values: Any) -> None:
     database = [f"--{name.replace('_', '-')}={value}" for name, value in values.items() if value]
     edges = str(folder("fixtures") / "miserables" / "edges.csv")
+    study, report = str(folder("fixtures") / "studies" / "social.toml"), _report_path()
     steps = [
         ["import", edges, "--label", "DemoCharacter", "--type", "APPEARS_WITH", "--undirected"],
         ["score", "--label", "DemoCharacter", "--write", "--top", "5"],
         ["query", _TOP_NODES],
+        ["study", "run", study, "--report", str(report)],
     ]
     root = click.get_current_context().find_root()
     assert isinstance(root.command, click.Group)
@@ -41,3 +47,14 @@ def _demo(**values: Any) -> None:
         assert step is not None
         with step.make_context(name, arguments + database, parent=root) as context:
             step.invoke(context)
+    click.secho(f"\nOpen the report in a browser: {report}", bold=True, err=True)
+
+
+def _report_path() -> Path:
+    home = LocalServer().home
+    try:
+        home.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        hint = "Set NETCD_HOME to a folder that can be written to."
+        raise NetcdError(f"Cannot make the folder {home}: {error.strerror}.", hint) from error
+    return home / "demo-report.html"

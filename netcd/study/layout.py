@@ -26,15 +26,17 @@ class Layout:
     """Without netcd's predictions."""
     properties: dict[str, set[str]]
     """For each label."""
+    keyless: set[str]
 
     @classmethod
     def of(cls, db: "Database") -> "Layout":
-        layout = cls({}, {}, {})
+        layout = cls({}, {}, {}, set())
         for row in db.schema():
             name, count = row["name"], row["count"]
             if count and row["kind"] == "label":
                 layout.labels[name] = count
                 layout.properties[name] = {*row["properties"], *row["written"]}
+                layout.keyless.update([name] if row["about"] == "no key" else [])
             elif count and (ends := _ENDS.fullmatch(row["about"])) and not ends[3]:
                 sources, targets = (frozenset(filter(None, ends[n].split("|"))) for n in (1, 2))
                 layout.types[name] = Kind(count, sources, targets)

@@ -131,6 +131,12 @@ class Step:
     def key(self) -> str:
         return f"steps.{self.name}"
 
+    @property
+    def uses(self) -> set[str]:
+        """The steps whose results it takes."""
+        values = (v if isinstance(v, tuple) else [v] for v in self.arguments.values())
+        return {item.step for items in values for item in items if isinstance(item, Earlier)}
+
 
 @dataclass(frozen=True)
 class Study:

@@ -17,7 +17,7 @@ from netcd.formats import read_tables
 from netcd.muting import muted
 from netcd.network import Network
 from netcd.projection import Projection
-from netcd.results import Links, NodeResult, Result, Scores
+from netcd.results import Links, NodeResult, Partition, Result, Scores
 from netcd.study.checking import load
 from netcd.study.guards import Guard
 from netcd.study.layout import Layout
@@ -149,8 +149,10 @@ class _Run:
             for reason in self._guard.on_network(self._study.sources[name], views.network)
         )
         for step in self._study.steps:
-            earlier = {e.step for value in step.arguments.values() for e in _earlier_in(value)}
-            if step.on not in self._views or earlier - self._results.keys():
+            if step.on not in self._views or step.uses - self._results.keys():
+                assert self._staging is not None
+                with blaming(f"{step.key}.write"):
+                    self._staging.check_write(step, self._study.sources[step.on].projection)
                 continue
             if step.name not in self._results:
                 with blaming(step.key):
@@ -205,7 +207,7 @@ class _Run:
             unstored = self._staging
         with blaming(f"{step.key}.write"):
             if unstored:
-                unstored.check_write(step, result.network)
+                unstored.check_write(step, result.network.projection)
             if not unstored or unstored.is_stored(result.network):
                 written = self._db.write(
                     result,
@@ -218,9 +220,16 @@ class _Run:
         if unstored:
             written = _foreseen_write(step, result)
         elif written.partition and result is self._results[step.name]:
-            # Later steps, outputs and the report give communities the numbers that are stored.
-            self._results[step.name] = written.partition
+            self._renumber(step, written.partition, recompute=dry_run)
         self._outcome.written[step.name] = replace(written, partition=None)
+
+    def _renumber(self, step: Step, stored: Partition, *, recompute: bool) -> None:
+        """Later steps, outputs and the report give communities the numbers that are stored."""
+        if recompute and stored is not self._results[step.name]:
+            for later in self._study.steps:
+                if step.name in later.uses:
+                    self._results.pop(later.name, None)
+        self._results[step.name] = stored
 
     def _warn_of_stale_reads(self) -> None:
         writers: dict[str, Step] = {}
@@ -236,11 +245,6 @@ class _Run:
 def _refuse(reasons: Iterable[Mistake]) -> None:
     if listed := list(reasons):
         raise RefusedError(listed)
-
-
-def _earlier_in(value: Any) -> list[Earlier]:
-    items = value if isinstance(value, tuple) else [value]
-    return [item for item in items if isinstance(item, Earlier)]
 
 
 def _foreseen_write(step: Step, result: Result) -> "Written":

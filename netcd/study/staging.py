@@ -66,9 +66,9 @@ class Staging:
             return None
         return project_tables(self._whole, projection)
 
-    def check_write(self, step: Step, network: Network) -> None:
+    def check_write(self, step: Step, projection: Projection) -> None:
         """Raise now what a write would raise once the files are stored."""
-        labels = set(network.labels)
+        labels = self._labels_of(projection)
         if step.shape is Links:
             taken = self._types
         elif step.shape is EdgeScores:
@@ -82,7 +82,8 @@ class Staging:
                 raise ConflictError(f"{name!r} is imported data.", "Write under another name.")
 
     def is_stored(self, network: Network) -> bool:
-        return self._layout.labels.keys() >= set(network.labels)
+        """Whether a write could be tried already: it finds nodes by label and key."""
+        return self._layout.labels.keys() - self._layout.keyless >= set(network.labels)
 
     def _import(self, entry: Import, *, dry_run: bool, **instead: bool) -> "Imported":
         with blaming(entry.key):

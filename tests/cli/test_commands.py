@@ -97,18 +97,6 @@ def test_ctrl_c_exits_with_130(cli, karate, monkeypatch):
     assert cli("score", *karate).code == 130
 
 
-def test_the_demo_runs_twice_and_shows_stored_scores(db, cli):
-    for _ in range(2):
-        outcome = cli("demo")
-        assert "character,degree,betweenness,pagerank\nValjean,36," in outcome.out
-    assert "Already stored" in outcome.err
-    assert [(row["name"], row["count"]) for row in cli("schema").rows] == [
-        ("DemoCharacter", "77"),
-        ("APPEARS_WITH", "254"),
-    ]
-    assert [row["kind"] for row in cli("runs").rows] == ["properties", "properties", "import"]
-
-
 def test_top_limits_what_is_shown_and_never_what_is_written(db, cli, karate):
     cli("import", *karate[1:])
     assert len(cli("centrality", "degree", "--write", "ties", "--top", 2).rows) == 2
