@@ -153,7 +153,9 @@ def _standing(explanation: Explanation) -> str:
     later = f"run{'s' * (len(values.later) > 1)} {', '.join(map(str, values.later[:5]))}"
     return _VALUES[values.state].format(
         left=f"{values.left:,} {values.unit}",
-        later=later + ", ..." * (len(values.later) > 5) if values.later else "an import or a drop",
+        later=later + ", ..." * (len(values.later) > 5)
+        if values.later
+        else "a later import, or gone with a dropped one",
         checked=", as written" * values.verified,
     )
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from fnmatch import fnmatchcase
 from typing import Any, Literal
 
 from netcd import catalog
@@ -50,7 +51,7 @@ def method_of(run: Mapping[str, Any]) -> tuple[catalog.Method | None, str | None
 
 
 def compare(record: Record, history: History, project: Project) -> Change:
-    run, before = record.details.get("run"), record.details.get("network", {})
+    run, before = record.details.get("run") or {}, record.details.get("network", {})
     if reason := _why_not(record, run, before):
         return Change("unknown", notes=[reason])
     source = run
@@ -65,7 +66,10 @@ def compare(record: Record, history: History, project: Project) -> Change:
     overwritten = [name for name in record.properties if kept.pop(name, None)]
     try:
         projection = Projection(**source["projection"])
-        brought = (*projection.attributes, *(name for name in read if name != NAME))
+        brought = (
+            *projection.attributes,
+            *(n for n in read if n != NAME and not n.endswith(digests.SERIES)),
+        )
         with muted():
             now = project(replace(projection, attributes=brought))
             now = now if before.get("directed", True) or source is not run else now.undirected
@@ -79,14 +83,16 @@ def compare(record: Record, history: History, project: Project) -> Change:
     notes += [f"The run read {name!r} and then overwrote it." for name in overwritten]
     doubts = list(_doubts(record, history, source["projection"])) if differences else []
     state: Any = "unknown" if doubts else "changed" if differences else "unchanged"
-    nodes, edges = now and now.node_count, now.edge_count if now and source is run else None
+    nodes, edges = (
+        (now.node_count, now.edge_count if source is run else None) if now else (None, None)
+    )
     return Change(state, differences, doubts + notes, nodes, edges)
 
 
-def _why_not(record: Record, run: Mapping[str, Any] | None, before: Mapping[str, Any]) -> str:
+def _why_not(record: Record, run: Mapping[str, Any], before: Mapping[str, Any]) -> str:
     if record.kind == "import":
         return "An import is not compared with its files. Importing them again tells."
-    if run is None:
+    if not run:
         return "The result was not made by one of netcd's methods."
     if not before.get("stored", True):
         return "The network was read from a file or another library, not from the database."
@@ -101,14 +107,22 @@ def _properties_read(run: Mapping[str, Any], brought: Mapping[str, str]) -> dict
     if method is None or "links" in run["projection"] or run["method"].startswith("text."):
         return dict(brought)
     parameters = declared(method)
-    if "attributes" in parameters or any(
-        isinstance(parameter.help, Refers) and run["parameters"].get(name)
-        for name, parameter in parameters.items()
-    ):
+    given = {
+        name: value for name, value in run["parameters"].items() if value and name in parameters
+    }
+    refers = any(isinstance(parameters[name].help, Refers) for name in given)
+    if refers or ("attributes" in parameters and "attributes" not in given):
         return dict(brought)
-    given = {k: v for k, v in run["parameters"].items() if k in parameters and v}
-    named = {name.casefold() for name in properties_named(method, given)}
-    return {name: digest for name, digest in brought.items() if name.casefold() in named}
+    named = [
+        name.casefold() for name in (*given.get("attributes", ()), *properties_named(method, given))
+    ]
+    return {
+        name: digest
+        for name, digest in brought.items()
+        if name.casefold() in named
+        or any(fnmatchcase(name.casefold(), pattern) for pattern in named)
+        or (named and name.endswith(digests.SERIES))
+    }
 
 
 def _differences(
@@ -166,10 +180,10 @@ def _blind_spots(record: Record, now: Network | None) -> Iterator[str]:
     run, before = record.details["run"], record.details.get("network")
     if before is None:
         yield "The record has no digest of attributes, so only nodes and edges were compared."
-    elif now and _properties_read(run, {"": ""}):
-        old = before["node_properties"]
-        known = digests.columns_of(now, old)
-        if new := [name for name in properties_of(now.nodes) if name not in known]:
+    elif now:
+        known = set(digests.columns_of(now, before["node_properties"]))
+        added = {name: "" for name in properties_of(now.nodes) if name not in known}
+        if new := list(_properties_read(run, added)):
             listed = ", ".join(map(repr, new[:5])) + ", ..." * (len(new) > 5)
             yield f"The attribute patterns now also match {listed}, which a new run would take."
     for name, given in run["parameters"].items():

@@ -5,7 +5,7 @@ import hashlib
 import json
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from fnmatch import filter as matching
 from typing import Any
 
@@ -16,6 +16,8 @@ from netcd.network import Network
 from netcd.results import Result
 from netcd.tables import KEY, LABEL, NAME, SOURCE, TARGET, TYPE, properties_of
 
+SERIES = "[0-9]*"
+"""Ends the pattern that stands for many numbered columns."""
 _FEWEST_IN_A_SERIES = 50
 
 
@@ -34,7 +36,7 @@ def of_inputs(result: Result) -> dict[str, Any]:
     about = {"nodes": network.node_count, "edges": network.edge_count, "directed": network.directed}
     if network.origin is None or result.run is None:
         return about | {"stored": network.origin is not None}
-    names = _series_as_patterns(properties_of(network.nodes))
+    names = _series_as_patterns(network)
     names += [NAME] * result.run.method.startswith("text.")
     return about | {
         "stored": True,
@@ -84,9 +86,11 @@ def _along_edges(network: Network, column: pl.Series) -> str:
     return _digest(frame.sort(frame.columns))
 
 
-def _series_as_patterns(names: Sequence[str]) -> list[str]:
+def _series_as_patterns(network: Network) -> list[str]:
     """`w1` to `w1433` share one digest, since every command reads every record."""
-    patterns = [re.sub(r"\d+$", "[0-9]*", glob.escape(name)) for name in names]
+    names = properties_of(network.nodes)
+    asked = set(columns_of(network, network.projection.attributes))
+    patterns = [re.sub(r"[0-9]+$", SERIES, glob.escape(n)) if n in asked else n for n in names]
     sizes = Counter(patterns)
     pairs = zip(names, patterns, strict=True)
     return list(dict.fromkeys(p if sizes[p] >= _FEWEST_IN_A_SERIES else n for n, p in pairs))

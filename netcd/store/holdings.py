@@ -65,7 +65,7 @@ class Holdings(ABC):
         fewer = self.written is not None and left < self.written
         state: State = "current"
         if status in ("unfinished", "dropping", "dropped"):
-            state = status  # type: ignore[assignment]
+            state = status
         elif not left and (self.written != 0 or status == "replaced"):
             state = "replaced" if later or status == "replaced" else "gone"
         elif later and fewer:
@@ -118,7 +118,7 @@ class _Values(Holdings):
         """By name, and by key space or type: the count and the digest."""
         found = {}
         for name in self.record.properties:
-            places = defaultdict(list)
+            places: dict[str, list[Any]] = defaultdict(list)
             for text, parameters in self._ending_in("drop/read-values", name):
                 for place, values in self.schema.connection.run(text, **parameters):
                     places[place] += values

@@ -76,3 +76,15 @@ def test_a_record_without_digests_is_read(db, path_graph, stored):
     assert (explanation.network.state, explanation.record.edges) == ("unchanged", 3)
     db.drop("d")
     assert not stored("d")
+
+
+def test_a_series_of_columns_shares_a_digest(db, file, cli):
+    rows = [["id", *(f"w{k}" for k in range(160))]]
+    rows += [[str(n), *(str(n * k % 7) for k in range(160))] for n in range(3)]
+    db.import_file(nodes=file("\n".join(map(",".join, rows)), "nodes.csv"))
+    assert cli("decomposition", "svd", "--attributes", "w1*", "--rank", 1, "--write").code == 0
+    assert len(db.record("svd").details["network"]["node_properties"]) == 1
+    change(db, "MATCH (n {id: '0'}) SET n.w2 = 9")
+    assert db.explain("svd").network.state == "unchanged"
+    change(db, "MATCH (n {id: '0'}) SET n.w150 = 9")
+    assert db.explain("svd").network.state == "changed"
