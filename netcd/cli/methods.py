@@ -283,6 +283,9 @@ def _run(method: catalog.Method, shape: type, values: dict[str, Any], display: D
         whole = method(rewire(network), **arguments)
         result = pick(whole)
         result, summary = write.apply(source, result) if write else (result, result.summary)
-        show(result, summary)
-        if report:  # of a decomposition it shows every part, whichever one was picked
-            save_report(report, whole if isinstance(whole, Factors) else result, title=source.title)
+        reported = whole if isinstance(whole, Factors) else result  # every part, not the picked one
+        try:
+            if report:  # first, since a closed pipe ends the command
+                save_report(report, reported, title=source.title)
+        finally:
+            show(result, summary)
