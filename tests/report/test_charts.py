@@ -232,7 +232,9 @@ def test_a_large_map_is_a_sample_that_keeps_its_outliers(lone):
 
 def test_a_long_line_is_thinned_and_keeps_its_ends(lone):
     chosen = Selection(lone(1000), np.arange(1000), np.ones(1000))
-    line = traces(blocks_of(chosen)[0])["selection"]
+    chart = blocks_of(chosen)[0]
+    line = traces(chart)["selection"]
+    assert "a sample of the 1,000" in chart.reading
     assert (len(line["x"]), line["x"][0], line["x"][-1]) == (specs.MOST_POINTS, 1, 1000)
     assert line["y"] == close(np.array(line["x"]) / 1000)
 

@@ -104,8 +104,7 @@ def _over_time(result: Factors, name: str, mode: Mode) -> Chart:
     x = specs.named_axis(_heading(name), mode.names.gather(ticks).to_list())
     reading = "A line is far from zero in the windows of time in which its component is active"
     reading += _first(len(traces), mode.values.shape[1])
-    if len(kept) < len(steps):
-        reading += f" (a sample of {len(kept)} of {len(steps):,} windows)"
+    reading += specs.thinning(len(steps), "windows")
     spec = specs.lines(traces, x | {"tickvals": ticks.tolist()}, specs.axis("Loading"))
     return Chart("Components over time", reading + ".", spec)
 

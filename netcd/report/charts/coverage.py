@@ -56,12 +56,13 @@ def _curves(result: Result, lists: Mapping[str, Array], hops: int) -> Chart:
         shares = coverage_curve(network, lists[name], hops, flow)
         traces.append(specs.line(name, np.arange(1, len(shares) + 1), shares, looks[name]))
     reach = specs.counted(hops, "hop")
-    x = specs.count_axis("Nodes chosen (k)", max(map(len, lists.values())))
+    longest = max(map(len, lists.values()))
+    x = specs.count_axis("Nodes chosen (k)", longest)
     return Chart(
         f"Coverage within {reach}",
         f"The higher a line, the more of the network lies within {reach}"
         f"{_WAYS[flow] * network.directed} of its first k nodes; the grey and black lines simply "
-        "take the highest scores.",
+        f"take the highest scores{specs.thinning(longest, 'values of k')}.",
         specs.lines(traces, x, specs.share_axis("Share of nodes covered")),
     )
 

@@ -72,6 +72,7 @@ def _degrees(degrees: pl.DataFrame, figures: Mapping[str, Any]) -> Chart:
         reading += f"; from degree {least:,} on, points near the line fit a power law"
     else:
         reading += "; no power law could be fitted"
+    reading += specs.thinning(int((degrees["degree"] > 0).sum()), "degrees")
     if lone := int(degrees.filter(degree=0)["nodes"].sum()):
         reading += f" (not shown: {specs.counted(lone, 'node')} without ties)"
     spec = _degree_figure(traces)
@@ -87,10 +88,12 @@ def _group_degrees(degrees: pl.DataFrame) -> Chart:
         specs.line(group, *_at_least(tied.filter(group=group)), specs.stroke(number))
         for number, group in enumerate(groups.head(len(PALETTE)))
     ]
+    longest = max(tied.filter(group=group).height for group in groups.head(len(traces)))
     which = "group" if len(traces) == len(groups) else f"of the {len(traces)} largest groups"
     return Chart(
         "Degrees within groups",
-        f"Each {which} has a line, which reaches further right the better tied its hubs are.",
+        f"Each {which} has a line, which reaches further right the better tied its hubs are"
+        f"{specs.thinning(longest, 'degrees')}.",
         _degree_figure(traces),
     )
 
@@ -102,7 +105,8 @@ def _distances(hops: Array, pairs: Array) -> Chart:
     x, y = specs.count_axis("Hops", hops[-1]), specs.share_axis("Share of joined pairs")
     return Chart(
         "Distances",
-        "Of the pairs of nodes that a path joins, this share lies so many hops apart.",
+        "Of the pairs of nodes that a path joins, this share lies so many hops apart"
+        f"{specs.thinning(len(hops), 'distances')}.",
         specs.figure([trace], x, y),
     )
 

@@ -40,6 +40,11 @@ def thinned(length: int, *, log: bool = False) -> Array:
     return np.unique(places.round().astype(int)) - 1
 
 
+def thinning(length: int, things: str) -> str:
+    """What a sentence on a line of this length must add."""
+    return f" (drawn at a sample of the {length:,} {things})" * (length > MOST_POINTS)
+
+
 def node_names(network: Network, nodes: Array) -> list[str]:
     """Display names, or else ids. They are not yet safe."""
     ids = network.ids.gather(nodes)
