@@ -1,0 +1,1 @@
+"""A NetworkX backend."""
