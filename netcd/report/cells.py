@@ -31,7 +31,7 @@ class Grid:
     """By the column's heading."""
     rows: list[tuple[Cell, ...]]
     cut: str
-    """What was left out, if anything."""
+    """How much of the table this is."""
 
 
 def names_of(network: Network) -> pl.Series:
@@ -70,7 +70,7 @@ def grid(table: Table) -> Grid:
     return Grid(
         {column.name: column.dtype.is_numeric() for column in shown},
         list(zip(*map(_cells, shown), strict=True)),
-        f"This shows {' and '.join(cuts)}." if cuts else "",
+        f"This shows {' and '.join(cuts)}." if cuts else f"Rows: {total:,}.",
     )
 
 

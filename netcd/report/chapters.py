@@ -84,4 +84,5 @@ def _profile(heading: str, result: Profile) -> Section:
     lead += f", {'weighted' if network.weighted else 'unweighted'} network"
     if len(network.labels) > 1:
         lead += f" of {listed(network.labels)} nodes"
+    lead += ". These figures count edges, whatever their weights" * network.weighted
     return Section(heading, f"{lead}.", blocks, record_of(result.run))

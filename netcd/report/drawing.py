@@ -79,7 +79,7 @@ def _communities(
     dense = ties.toarray()
     kept = (dense > 0) & (dense >= np.sort(dense, axis=1)[:, -min(2, count), None])
     strongest = csr_array(dense * (kept | kept.T))
-    diameters = diameters_of(sizes, 9, 60)
+    diameters = diameters_of(np.r_[0, sizes], 8, 60)[1:]  # areas count from no nodes
     xy = places((strongest > 0).astype(np.float64), np.arange(count), diameters)
 
     names, by_score = names_of(network), np.argsort(-marks.scores, kind="stable")

@@ -10,7 +10,7 @@ from netcd.errors import InputError, UndefinedError
 from netcd.muting import muted
 from netcd.network import Network
 from netcd.report.chapters import quick_profile
-from netcd.results import Result
+from netcd.results import Partition, Result
 
 log = logging.getLogger(__name__)
 
@@ -53,7 +53,7 @@ def overview(network: Network, *, seed: int = 0) -> Overview:
     found.add("Centralities", lambda: score(network, samples=samples, seed=seed))
 
     groups = found.add("Communities", lambda: communities.leiden(network, seed=seed))
-    if groups and network.projection.attributes:
+    if isinstance(groups, Partition) and network.projection.attributes:
         found.add("Traits of communities", lambda: communities.describe(network, groups=groups))
 
     k = min(CHOSEN, network.node_count)

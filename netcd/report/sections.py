@@ -116,7 +116,7 @@ def _purpose(run: Run | None) -> str:
 
 def _caption(name: str) -> str:
     words = " ".join(word.upper() if word in _ACRONYMS else word for word in name.split("_"))
-    return words[:1].upper() + words[1:]
+    return words[0].upper() + words[1:] if words[1:] else words
 
 
 def _figures(details: Mapping[str, Any]) -> list[Block]:
@@ -134,8 +134,14 @@ def _caveats(result: Result) -> Iterator[Note]:
     if isinstance(skipped := result.details.get("skipped"), Mapping):
         yield from (Note(f"Skipped {name}: {reason}") for name, reason in skipped.items())
     if isinstance(result, Scores) and result.run and result.details.get("sampling"):
-        measures, samples = result.details["sampling"], result.run.parameters["samples"]
-        yield Note(f"Estimated from {samples:,} sampled nodes: {' and '.join(measures)}.")
+        names, samples = result.details["sampling"], result.run.parameters["samples"]
+        yield Note(f"Estimated from {samples:,} sampled nodes: {' and '.join(names)}.")
+    measures = result.measures.values() if isinstance(result, Scores) else [result]
+    for one in measures:
+        if isinstance(one, NodeScores) and one.run and one.run.method == "centrality.eigenvector":
+            zeros = np.count_nonzero(one.values == 0)
+            if zeros > len(one.values) / 2:
+                yield Note(f"Eigenvector centrality is 0 for {zeros:,} nodes. Prefer PageRank.")
     if (judged := result.details.get("sources_ranked")) and judged < result.details["sources"]:
         yield Note(f"The suggestions were judged for a sample of {judged:,} nodes.")
 

@@ -112,6 +112,12 @@ def test_a_section_says_how_it_was_made_and_whether_it_converged(karate):
     assert "relevance = centrality.pagerank(damping = 0.9," in found["best"].record["Parameters"]
 
 
+def test_a_ranking_warns_of_an_eigenvector_that_is_mostly_zero(file):
+    network = netcd.read(file("source,target\na,b\nb,a\nc,a\nd,a\ne,a"))
+    (note,) = blocks(sections(netcd.centrality.eigenvector(network))["Eigenvector"], Note)
+    assert "is 0 for 3 nodes" in note.text
+
+
 def test_an_overview_samples_and_skips_on_a_large_network_and_says_so(karate, monkeypatch):
     monkeypatch.setattr(chapters, "_PATH_WORK", 0)
     for name, limit in {"EXACT_WORK": 0, "SAMPLES": 8, "MOST_FOR_LINKS": 50}.items():

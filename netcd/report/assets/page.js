@@ -4,6 +4,7 @@ const theme = JSON.parse(document.body.dataset.theme);
 const family = getComputedStyle(document.body).fontFamily;
 const axis = {
   automargin: true,
+  ticklabelstandoff: 4,
   gridcolor: "#edf0f4",
   zerolinecolor: "#d5dbe3",
   title: { standoff: 10, font: { size: 12 } },
@@ -36,6 +37,9 @@ async function draw(plot) {
   const { data, layout = {} } = JSON.parse(plot.nextElementSibling.textContent);
   const share = plot.clientWidth / layout.meta?.drawnFor;
   if (share < 0.9) shrink(data, layout, share);
+  if (plot.clientWidth < 420 && layout.xaxis?.ticktext?.some((name) => name.length > 5)) {
+    layout.xaxis.tickangle = -45;
+  }
   const { height = 340, ...rest } = layout;
   plot.style.height = `${height}px`;
   await Plotly.newPlot(plot, data, { template, ...rest }, config);
