@@ -7,13 +7,12 @@ import argparse
 from dataclasses import replace
 from time import perf_counter
 
-import polars as pl
-from harness import data_file, table
+import labelled
+from harness import table
 
 import netcd
 from netcd import embeddings
 from netcd.muting import muted
-from netcd.tables import KEY
 
 SHARES = (0.1, 0.5, 0.9)
 WORDS = {"attributes": "w*"}
@@ -40,23 +39,14 @@ TARGETS = {
 """Micro-F1 with half of the nodes labelled."""
 
 
-def blogcatalog() -> netcd.Network:
-    network = netcd.read(data_file("blogcatalog/edges.csv.gz"), directed=False)
-    members = pl.read_csv(data_file("blogcatalog/labels.csv"), infer_schema=False)
-    groups = members.group_by(pl.col("node").alias(KEY)).agg(pl.col("group").alias("class"))
-    nodes = network.nodes.join(groups, on=KEY, how="left", maintain_order="left")
-    return replace(network, nodes=nodes)
-
-
 def cora() -> netcd.Network:
-    papers = {"nodes": data_file("cora/cora.content.gz"), "node_columns": "id,w*,class"}
-    network = netcd.read(data_file("cora/cora.cites"), directed=False, attributes="*", **papers)
-    # The words stay on the nodes, for the methods that ask for them.
+    """The words stay on the nodes, for the methods that ask for them."""
+    network = labelled.cora(attributes="*")
     return replace(network, projection=replace(network.projection, attributes=()))
 
 
 CASES = {
-    "blogcatalog": (blogcatalog, "logistic", OF_TIES),
+    "blogcatalog": (labelled.blogcatalog, "logistic", OF_TIES),
     "cora": (cora, "svm", OF_TIES | OF_WORDS),
 }
 """The network, the classifier of the paper that is compared with, and the embeddings."""
@@ -65,7 +55,7 @@ CASES = {
 def measure(case: str, only: list[str] | None, repeats: int) -> list[list[str | float]]:
     load, classifier, methods = CASES[case]
     network, rows = load(), []
-    protocol = {"classes": "class", "labelled": SHARES, "repeats": repeats}
+    protocol = {"classes": labelled.CLASSES, "labelled": SHARES, "repeats": repeats}
     for name, (method, options) in methods.items():
         if only and name not in only:
             continue

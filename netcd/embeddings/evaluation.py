@@ -13,7 +13,7 @@ from netcd.attributes.fitting import MOST_ITERATIONS, Cost, fitting, narrow_indi
 from netcd.attributes.references import Refers
 from netcd.attributes.scaling import Values
 from netcd.centrality.options import Seed
-from netcd.embeddings.vectors import is_method, node_vectors
+from netcd.embeddings.vectors import is_method, node_vectors, squared_lengths
 from netcd.errors import UndefinedError, UsageError
 from netcd.executor import map_chunks, tracking
 from netcd.method import method
@@ -131,8 +131,16 @@ def _contestants(
             made_by = embedding.run.method.partition(".")[2] if embedding.run else "embedding"
             name = made_by.replace("_", "-")
         names.append(name)
-        yield name if names.count(name) == 1 else f"{name} ({names.count(name)})", vectors.values
+        name = name if names.count(name) == 1 else f"{name} ({names.count(name)})"
+        yield name, _stretched(vectors.values)
     yield BASELINE, None
+
+
+def _stretched(values: Values) -> Values:
+    """Short vectors grow by one factor to a median length of 1, or the penalty would erase them."""
+    squares = squared_lengths(values)
+    typical = np.median(squares[squares > 0]) if squares.any() else 1
+    return values / np.sqrt(typical) if typical < 1 else values
 
 
 def _margins(classifier: str, cost: float, seen: Values, held: Array, unseen: Values) -> Array:

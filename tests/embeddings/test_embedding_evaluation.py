@@ -57,6 +57,14 @@ def test_embeddings_meet_the_same_splits_even_where_a_class_is_unseen(bloggers):
     assert figures["vector"][0] == figures["most-frequent"][0]
 
 
+def test_short_vectors_are_judged_by_their_directions_and_not_their_scale(bloggers):
+    values = np.vstack([VECTORS, np.ones((2, 4))])
+    short = [Embedding(bloggers, values * scale) for scale in (0.1, 1e-6)]
+    result = evaluate(bloggers, classes="groups", embeddings=short, labelled=0.5, repeats=1)
+    tenth, millionth, baseline = result.to_frame()["micro_f1"]
+    assert tenth == millionth > baseline + 0.1
+
+
 def test_the_classes_are_no_attribute(bloggers, file, cli):
     lines = [f"{number},{number % 7},{'ab'[number % 4 == 0]}" for number in range(60)]
     nodes = file("\n".join(["id,x,kind", *lines]), "nodes.csv")
