@@ -44,6 +44,10 @@ class ServerError(NetcdError):
     """The local Neo4j cannot be fetched, started or stopped."""
 
 
+class ClusterError(NetcdError):
+    """A Dask cluster cannot be reached, or cannot do the work."""
+
+
 def suggest(name: str, known: Iterable[str], most: int = 12) -> str:
     """A hint for an unknown name: the nearest known one, or else a list of them."""
     known = sorted(known)
