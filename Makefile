@@ -1,13 +1,16 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint benchmarks
+.PHONY: demo test test-newest lint benchmarks
 
 demo: .venv/.runtime
 	$(BIN)/netcd demo
 
 test: .venv/.dev
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadgroup
+
+test-newest: .venv/.dev
+	NETCD_TEST_NEO4J=newest NETCD_TEST_SCHEME=neo4j $(BIN)/pytest -m database
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

@@ -32,12 +32,18 @@ settings.register_profile("seeded", derandomize=True, max_examples=40, deadline=
 settings.load_profile("seeded")
 
 
+def pytest_configure(config):
+    config.addinivalue_line("markers", "database: runs on the Neo4j that NETCD_TEST_NEO4J chooses")
+
+
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     """One worker runs the database tests, so one server warms up. Other files stay together."""
     for item in items:
         group = "neo4j" if "server" in item.fixturenames else item.nodeid.partition("::")[0]
         item.add_marker(pytest.mark.xdist_group(group))
+        if "release" in item.fixturenames:
+            item.add_marker(pytest.mark.database)
 
 
 @pytest.fixture(scope="session")
@@ -60,16 +66,31 @@ def _scratch_home(tmp_path, monkeypatch):
 
 
 @pytest.fixture(scope="session")
-def server(tmp_path_factory):
+def release():
+    """The Neo4j under test. For a server of your own: `LocalServer(home, release=release)`."""
+    from netcd.server.release import NEWEST, PINNED
+
+    releases = {"pinned": PINNED, "newest": NEWEST, PINNED.version: PINNED, NEWEST.version: NEWEST}
+    chosen = os.environ.get("NETCD_TEST_NEO4J") or "pinned"
+    if chosen not in releases:
+        pytest.exit(f"NETCD_TEST_NEO4J is {chosen!r}, but must be one of {', '.join(releases)}.")
+    return releases[chosen]
+
+
+@pytest.fixture(scope="session")
+def server(release, tmp_path_factory):
     """One real Neo4j for all tests, which fail and never skip if it cannot start.
 
     With NETCD_TEST_HOME set to a scratch folder, it stays up for the next run.
     """
     from netcd.server import LocalServer
+    from netcd.server.release import PINNED
 
     kept = os.environ.get("NETCD_TEST_HOME")
-    kept = kept and Path(kept, os.environ.get("PYTEST_XDIST_WORKER", ""))
-    local = LocalServer(kept or tmp_path_factory.mktemp("neo4j"), heap="2g", page_cache="512m")
+    apart = "" if release is PINNED else release.version  # Each release needs a store of its own.
+    kept = kept and Path(kept, apart, os.environ.get("PYTEST_XDIST_WORKER", ""))
+    home = kept or tmp_path_factory.mktemp("neo4j")
+    local = LocalServer(home, heap="2g", page_cache="512m", release=release)
     local.start()
     yield local
     if not kept:
@@ -78,11 +99,18 @@ def server(tmp_path_factory):
 
 @pytest.fixture
 def db(server, monkeypatch):
-    """An empty database, which `netcd.connect()` and the command line reach too."""
+    """An empty database, which `netcd.connect()` and the command line reach too.
+
+    They reach it as the local server, or by a URI if NETCD_TEST_SCHEME names a scheme.
+    """
     import netcd
     from netcd.store.cypher import quote
 
-    monkeypatch.setenv("NETCD_HOME", str(server.status().home))
+    login = server.start()
+    monkeypatch.setenv("NETCD_HOME", str(server.home))
+    if scheme := os.environ.get("NETCD_TEST_SCHEME"):
+        monkeypatch.setenv("NEO4J_URI", login.uri.replace("bolt", scheme, 1))
+        monkeypatch.setenv("NEO4J_PASSWORD", login.password)
     with netcd.connect() as database:
         for match in ("()-[x]->()", "(x)"):
             database.query(f"MATCH {match} CALL (x) {{ DELETE x }} IN TRANSACTIONS", write=True)

@@ -34,3 +34,17 @@ PINNED = Release(
     settings={"internal.dbms.bolt.netty_server_shutdown_quiet_period": "0"},
     jar_lists=(Path(__file__).with_name("neo4j-5.26.30.jars"),),
 )
+
+# The database tests run on this one too, with `make test-newest`.
+NEWEST = Release(
+    version="2026.08.1",
+    main_class="org.neo4j.server.Neo4jCommunity",
+    jvm_flags=(*PINNED.jvm_flags, "--enable-native-access=ALL-UNNAMED"),
+    settings={
+        # Without these two, the server announces itself to the local network.
+        "server.fleet_discovery.enabled": "false",
+        "dbms.fleet_manager.enabled": "false",
+        "db.query.default_language": "CYPHER_25",
+    },
+    jar_lists=(Path(__file__).with_name("neo4j-2026.08.1.jars"),),
+)
