@@ -1,25 +1,34 @@
-"""The commands of each walk-through page, run in order against the real server.
+"""The examples of each walk-through page, run in order against the real server.
 
 In a `console` block, a line that starts with `$ ` is a command. The lines under it must appear, in
 that order, in what a terminal would show: first the notes, then the data. Spacing does not count.
+A `toml` block that starts with a file's name, as a comment, is saved as that file. In a `python`
+block, the comment after a `print` is what it prints.
 """
 
 import re
 import shlex
 import shutil
 import sys
+from pathlib import Path
 
 import click
 import pytest
 
-PAGES = ["campaign.md", "decompositions.md", "evaluating-links.md", "recommending.md", "text.md"]
+WHOLE = ["README.md", "docs/tutorial.md"]
+COMMANDS_ONLY = [
+    "docs/campaign.md",
+    "docs/decompositions.md",
+    "docs/evaluating-links.md",
+    "docs/recommending.md",
+    "docs/text.md",
+]
 
 
-def steps(page):
-    for block in re.findall(r"^```console\n(.*?)^```", page, re.DOTALL | re.MULTILINE):
-        for step in re.split(r"^\$ ", block.replace("\\\n", ""), flags=re.MULTILINE)[1:]:
-            command, _, output = step.partition("\n")
-            yield shlex.split(command, comments=True), lines(output)
+def steps(block):
+    for step in re.split(r"^\$ ", block.replace("\\\n", ""), flags=re.MULTILINE)[1:]:
+        command, _, output = step.partition("\n")
+        yield shlex.split(command, comments=True), lines(output)
 
 
 def lines(text):
@@ -27,19 +36,40 @@ def lines(text):
     return [" ".join(line.split()) for line in plain.splitlines() if line.strip()]
 
 
-@pytest.mark.parametrize("name", PAGES)
-def test_a_page_shows_what_its_commands_print(name, db, cli, fixtures, tmp_path, monkeypatch):
-    commands = list(steps((fixtures.parent / "docs" / name).read_text("utf-8")))
-    assert commands
-    shutil.copytree(fixtures, tmp_path / "fixtures")
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("COLUMNS", "200")
-    monkeypatch.setenv("TERM", "xterm")
-    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
-    for (program, *arguments), expected in commands:
+def run_commands(block, cli):
+    for (program, *arguments), expected in steps(block):
+        if program == "make":
+            continue
         assert program == "netcd"
         outcome = cli(*arguments)
         assert outcome.code == 0, outcome.err
         printed = iter(lines(outcome.err + outcome.out))
         for line in expected:
             assert line in printed, f"{shlex.join(arguments)}\n{outcome.err}{outcome.out}"
+
+
+def run_python(block, capsys):
+    capsys.readouterr()
+    exec(block, {})
+    expected = re.findall(r"^ *print\(.*\)  # (.*)", block, re.MULTILINE)
+    assert capsys.readouterr().out.splitlines() == expected
+
+
+@pytest.mark.parametrize("name", WHOLE + COMMANDS_ONLY)
+def test_a_page_shows_what_its_examples_print(
+    name, db, cli, capsys, fixtures, tmp_path, monkeypatch
+):
+    page = (fixtures.parent / name).read_text("utf-8")
+    assert "\n$ netcd " in page
+    shutil.copytree(fixtures, tmp_path / "fixtures")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("COLUMNS", "200")
+    monkeypatch.setenv("TERM", "xterm")
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
+    for language, block in re.findall(r"^```(\w*)\n(.*?)^```", page, re.DOTALL | re.MULTILINE):
+        if language == "console":
+            run_commands(block, cli)
+        elif language == "toml" and (named := re.match(r"# (\S+\.toml)\n", block)):
+            Path(named[1]).write_text(block, "utf-8")
+        elif language == "python" and name in WHOLE:
+            run_python(block, capsys)
