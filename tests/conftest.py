@@ -21,7 +21,7 @@ def _kernel_cache():
 
 
 os.environ.setdefault("NUMBA_CACHE_DIR", str(_kernel_cache()))
-# In a run of minutes, Java's optimising compiler and spinning BLAS threads cost more than they save.
+# In a short run, Java's optimising compiler and spinning BLAS threads cost more than they save.
 os.environ.setdefault("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1")
 os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
 os.environ.setdefault("OMP_WAIT_POLICY", "passive")
