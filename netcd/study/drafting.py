@@ -66,7 +66,7 @@ def _part(name: str, prefix: str, type: str, kind: Kind, layout: Layout) -> str:
         "groups": f"step:{prefix}communities",
         "k": "$k",
     }
-    steps = [
+    steps: list[tuple[str, str, dict[str, Any], str | bool | None]] = [
         ("profile", "profile", {}, None),
         ("scores", "score", sampling, stored or True),
         ("communities", "communities.leiden", {}, f"{stored}community"),

@@ -19,6 +19,8 @@ from netcd.study.mistakes import Mistake, mistake_of
 from netcd.study.params import Params, name_in
 
 _WHERE = "where:"
+_NEVER_UNSET = ("method", "on", "file", "cypher", "metapath")
+"""Other keys may be unset by a parameter that is null."""
 _WORDS = {
     str: "text",
     int: "a whole number",
@@ -40,8 +42,8 @@ class Key:
 def keys_of(*owners: Callable[..., Any], without: Collection[str] = ()) -> dict[str, Key]:
     """By each way to write it: a parameter's name, or its flag where that is no other's name."""
     keys = [
-        Key(parameter, frozenset(_types_in(get_type_hints(owner)[name])))
-        for owner in owners
+        Key(parameter, frozenset(_types_in(hints[name])))
+        for owner, hints in zip(owners, map(get_type_hints, owners), strict=True)
         for name, parameter in declared(owner).items()
         if name not in without
     ]
@@ -92,12 +94,13 @@ class Reader:
                     raise UsageError("There is no such key.", _nearest(written, keys))
                 if (first := seen.setdefault(key.parameter.name, written)) != written:
                     raise UsageError(f"This is the same key as {first!r}.", "Keep one of them.")
-                values[key.parameter.name] = self._value(f"{place}.{written}", key, value)
+                if (checked := self._value(f"{place}.{written}", key, value)) is not None:
+                    values[key.parameter.name] = checked
         return values
 
     def output(self, path: Path, suffixes: Sequence[str]) -> None:
         check_path(path, "the path", suffixes)
-        if path.is_dir():
+        if os.path.isdir(path):  # noqa: PTH112 (Path raises on a name that is too long)
             raise UsageError(f"{path} is a folder.")
         if not os.access(path.parent, os.W_OK):
             raise UsageError(f"The folder {path.parent} cannot be written to.")
@@ -107,7 +110,7 @@ class Reader:
     def _value(self, place: str, key: Key, written: Any) -> Any:
         name = None if key.parameter.help.metavar == "CONDITION" else name_in(written)
         value = self.params[name] if name else written
-        if value is None and key.parameter.optional:
+        if value is None and key.parameter.optional and key.parameter.name not in _NEVER_UNSET:
             return None
         if isinstance(value, Mapping) and (dict in key.types or "=" in _metavar(key)):
             items = self._items(place, key, value, name)
@@ -144,6 +147,8 @@ class Reader:
         value = _typed(key, os.fspath(value) if isinstance(value, os.PathLike) else value, param)
         if not isinstance(value, str):
             return value
+        if "\0" in value:
+            raise UsageError(f"{value[:60]!r} holds a null character.")
         tests = isinstance(key.parameter.help, NodeSet) and value.startswith(_WHERE)
         if param and (tests or metavar == "QUERY"):
             raise UsageError(
@@ -184,8 +189,6 @@ def _metavar(key: Key) -> str:
 
 
 def _located(folder: Path, name: str) -> Path:
-    if "\0" in name:
-        raise UsageError(f"{name!r} cannot be the name of a file.")
     return folder / os.path.expanduser(name)  # noqa: PTH111 (Path raises on an unknown user)
 
 

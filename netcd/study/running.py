@@ -185,7 +185,7 @@ class _Run:
             # Neo4j forgets a label or type with its last use. If netcd knew it, it is no typo.
             layout, runs = Layout.of(self._db), self._db.runs()
             gone = {*projection.labels, *projection.types} - {*layout.labels, *layout.types}
-            imported = (run["types"] if run["kind"] == "import" else [] for run in runs)
+            imported = (run["types"] for run in runs if run["kind"] == "import")
             if gone & set().union(*(run["labels"] for run in runs), *imported):
                 raise EmptyError(error.message) from error
             raise

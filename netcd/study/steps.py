@@ -33,7 +33,7 @@ class Steps:
                 self._check_handling(step)
                 self._check_clashes(step, steps)
                 steps.append(step)
-            self._shapes[name] = step and Shape.of(step.method, step.arguments)
+            self._shapes[name] = Shape.of(step.method, step.arguments) if step else None
         for step in steps:  # last, when all the files that the study reads are known
             if step.handling.output is not None:
                 suffixes = (*matrices.SUFFIXES, ".json") if step.shape is Matrix else rows.SUFFIXES

@@ -104,6 +104,7 @@ def test_one_pass_finds_every_mistake_with_its_key_and_the_nearest_name(file):
         (HEAD + RANK + 'personalize = "@absent.txt"', "steps.rank.personalize"),
         (HEAD + RANK + 'write = true\nvector-index = "cosine"', "steps.rank.vector-index"),
         (HEAD + RANK + 'show = "clusters"', "steps.rank.show"),
+        (HEAD + RANK + 'write = "a\\u0000"', "steps.rank.write"),
         (HEAD + RANK + 'output = "absent/x.csv"', "steps.rank.output"),
         (HEAD + 'file = "in.csv"\n' + RANK + 'output = "in.csv"', "steps.rank.output"),
         (HEAD + RANK + 'write = true\n[steps.b]\nmethod = "score"\nwrite = true', "steps.b.write"),

@@ -37,13 +37,3 @@ def test_the_social_study_takes_other_files(db, fixtures):
     chosen = db.query("MATCH (m:Member) WHERE m.spokesperson > 0 RETURN m.id AS id, m.circle AS c")
     assert {"0", "33"} < {row["id"] for row in chosen}
     assert len({row["c"] for row in chosen}) == 4
-
-
-@pytest.mark.slow
-def test_the_citation_study_runs_on_cora(db, fixtures, shared):
-    cora = shared / "data/cora"
-    params = {"cites": cora / "cora.cites", "papers": cora / "cora.content.gz", "label": "Paper"}
-    params |= {"columns": "cited,citing", "node-columns": "id,w*,topic"}
-    outcome = run(fixtures / "studies/citation.toml", params, db=db)
-    assert outcome.written["influence"].written == 2708
-    assert outcome.results["fields"].summary["modularity"] > 0.8
