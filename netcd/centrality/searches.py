@@ -8,7 +8,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from netcd.centrality.folding import Twins, unsigned
-from netcd.executor import map_chunks, thread_count
+from netcd.executor import map_anywhere, thread_count
 from netcd.kernels.job import Array, Job, Tally
 
 Kernel = Callable[[Job, list[Array]], Array]
@@ -16,6 +16,8 @@ Kernel = Callable[[Job, list[Array]], Array]
 _CHUNK_ARCS = 2**18
 """A chunk holds batches that reach about this many arcs, so that starting it costs little."""
 _BOUND_ROUNDS = 8
+_SAMPLE = "An estimate is far quicker: try --samples 1000."
+_SKIP = "--no-distances leaves them out of a profile."
 
 
 def counts_hops(lengths: Array) -> bool:
@@ -73,7 +75,8 @@ class Searches:
 
         job, sums = self.job, np.zeros((2, len(self.place)))
         if counts_hops(job.lengths):
-            self.add_up(sums, HopSums(tally, self._inward(), thread_count()), BITS, description)
+            kernel = HopSums(tally, self._inward(), thread_count())
+            self.add_up(sums, kernel, BITS, description, _SKIP if tally == Tally.PAIRS else _SAMPLE)
         else:
             self.add_up(sums, partial(length_sums, tally), LANES, description)
         return sums if tally == Tally.PAIRS else sums.take(self.place, axis=1)
@@ -89,11 +92,13 @@ class Searches:
         entered[self.place] = np.diff(self._links[0]) > np.diff(indptr)[self.place]
         return turned(indptr, indices, entered, both=False)
 
-    def add_up(self, sums: Array, kernel: Kernel, width: int, description: str) -> Array:
+    def add_up(
+        self, sums: Array, kernel: Kernel, width: int, description: str, hint: str = _SAMPLE
+    ) -> Array:
         """Add what a kernel gives for each chunk of sources to `sums`, in the inner numbering."""
-        job = self.job._replace(abandoned=np.zeros(1, np.bool_))
+        job, chunks = self.job._replace(abandoned=np.zeros(1, np.bool_)), self._chunks(width)
         try:
-            for part in map_chunks(kernel, self._chunks(width), job, description=description):
+            for part in map_anywhere(kernel, chunks, job, description=description, hint=hint):
                 sums += part
         finally:
             # On a large network one batch takes seconds, which is too long to wait after Ctrl-C.

@@ -12,7 +12,15 @@ from netcd import catalog, matrices
 from netcd.attributes.references import edge_properties_named, properties_named
 from netcd.centrality.scoring import MAIN, score
 from netcd.cli.affinity import affinity_options, rewiring
-from netcd.cli.options import Command, batch_size_option, flag, given, options_of, threads_option
+from netcd.cli.options import (
+    Command,
+    batch_size_option,
+    flag,
+    given,
+    options_of,
+    scheduler_option,
+    threads_option,
+)
 from netcd.cli.output import Output, output_options
 from netcd.cli.source import Source, network_sections
 from netcd.errors import UsageError
@@ -108,7 +116,7 @@ def method_command(words: str, method: catalog.Method, display: Display) -> clic
         "Writing back": _write_options(method, shape),
         **network_sections(),
         "Affinity graph": [] if method is matrices.affinity else affinity_options(declared(method)),
-        "Running": [threads_option()],
+        "Running": [threads_option(), scheduler_option()],
     }
     required = [p for p in declared(method).values() if p.required]
     words += "".join(f" --{p.name.replace('_', '-')} {p.help.metavar or 'N'}" for p in required)
@@ -273,7 +281,7 @@ def _run(method: catalog.Method, shape: type, values: dict[str, Any], display: D
     source = Source(
         values | {"attributes": (*values["attributes"], *needed), "edge_attributes": on_edges}
     )
-    with running(threads=values["threads"]):
+    with running(threads=values["threads"], scheduler=values["scheduler"]):
         network = source.network()
         if needed:  # brought for an argument, they are not among the features that were asked for
             asked = replace(network.projection, attributes=values["attributes"])

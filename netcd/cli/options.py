@@ -69,6 +69,11 @@ def threads_option() -> click.Option:
     return click.Option(["--threads"], type=int, metavar="N", help="By default, one for each core.")
 
 
+def scheduler_option() -> click.Option:
+    text = "Run shortest paths, link scores and walks on this Dask scheduler's workers."
+    return click.Option(["--scheduler"], metavar="ADDRESS", help=text)
+
+
 def parameter_values(texts: Iterable[str]) -> dict[str, Any]:
     """The values of `--param NAME=VALUE`: JSON, or else text."""
     values = {}

@@ -11,7 +11,7 @@ from typing import Any
 import click
 import polars as pl
 
-from netcd.cli.options import Command, flag, parameter_values
+from netcd.cli.options import Command, flag, parameter_values, scheduler_option, threads_option
 from netcd.cli.output import Output
 from netcd.cli.source import Source, database_section
 from netcd.cli.terminal import printable
@@ -61,7 +61,8 @@ def command(name: str) -> click.Command:
         click.Option(["--report"], metavar="FILE.html", help="Save the results as one page."),
         flag("--dry-run", "Compute and check all, say what would change, and change nothing."),
         flag("--accept-change", "Publish although the size has changed by more than max-change."),
-        click.Option(["--threads"], type=int, metavar="N", help="By default, one for each core."),
+        threads_option(),
+        scheduler_option(),
     ]
     saving = [
         click.Argument(["file"], required=False, type=click.Path(dir_okay=False, path_type=Path)),
@@ -89,7 +90,10 @@ def command(name: str) -> click.Command:
 
 
 def _run(file: str, param: Sequence[str], as_json: bool, **values: Any) -> None:
-    with _explaining(file, as_json), running(threads=values["threads"]):
+    with (
+        _explaining(file, as_json),
+        running(threads=values["threads"], scheduler=values["scheduler"]),
+    ):
         study = load(file, parameter_values(param), values["report"])
         db = Source(values).database if study.needs_database else None
         how = {name: values[name] for name in ("dry_run", "accept_change")}

@@ -7,11 +7,13 @@ from typing import TYPE_CHECKING
 import numpy as np
 from scipy.sparse import csr_array, vstack
 
-from netcd.executor import map_chunks
+from netcd.executor import map_anywhere
 from netcd.network import Array
 
 if TYPE_CHECKING:
     from netcd.kernels.random_walks import Layers
+
+FEWER_STEPS = "Lower --walks, --length or --window, or use prone, which takes no walks."
 
 
 @dataclass(frozen=True)
@@ -36,16 +38,13 @@ class Corpus:
     def walks(
         self, spans: Sequence[tuple[int, int]], description: str | None = None
     ) -> Iterator[Array]:
-        """For each span of numbers, those walks as rows, with -1 where one begins again.
-
-        This work only reads its arguments and returns arrays, so any process could do it.
-        """
+        """For each span of numbers, those walks as rows, with -1 where one begins again."""
         from netcd.kernels.random_walks import walk
 
         shuffling = np.random.default_rng(self.seed)
         starts, stream = shuffling.permutation(self.starts), int(shuffling.integers(2**63))
         shared = (self.layers, starts, self.length, self.p, self.q, stream)
-        return map_chunks(walk, spans, *shared, description=description)
+        return map_anywhere(walk, spans, *shared, description=description, hint=FEWER_STEPS)
 
 
 def layered(matrices: Sequence[csr_array], following: Sequence[int]) -> "Layers":

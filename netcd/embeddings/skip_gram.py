@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from netcd.embeddings.corpus import Corpus
+from netcd.embeddings.corpus import FEWER_STEPS, Corpus
 from netcd.errors import UndefinedError
 from netcd.executor import map_chunks, spans
 from netcd.memory import require_room
@@ -52,12 +52,14 @@ class SkipGram:
         require_room("The vectors", n * self.dimensions, 32, "Lower --dimensions.")
         a_walk = corpus.length * min(2 * self.window, corpus.length - 1) * (1 + draws)
         size = max(1, min(_EXAMPLES_A_PART // a_walk, len(corpus) // (_PARTS * _LEAST_ROUNDS)))
+        require_room("A round of training", _PARTS * size * a_walk, 16, FEWER_STEPS)
+        require_room("The list of batches of walks", len(corpus) / size, 128, FEWER_STEPS)
         parts = spans(len(corpus), size)
         random = np.random.default_rng([corpus.seed, 1])
 
         visits = np.zeros(n)
         counted = len(corpus.starts) * min(corpus.laps, _COUNTED_LAPS)
-        for walks in corpus.walks(spans(counted, size)):
+        for walks in corpus.walks(spans(counted, size), "Counting visits"):
             np.add.at(visits, walks[walks >= 0], 1.0)
         # The floor leaves no kind without mass.
         masses = np.maximum(visits**_NOISE_POWER, 1e-9)

@@ -115,7 +115,10 @@ class Cluster:
             self._free([name for name, readers in self._readers.items() if not readers])
             self._check_versions()
             self._readers[name], self.used = 0, True
-            self._client.register_plugin(Parcel(packed), name=name)
+            try:
+                self._client.register_plugin(Parcel(packed), name=name)
+            except OSError:  # a worker died meanwhile, which broke off the delivery to the others
+                self._client.register_plugin(Parcel(packed), name=name)
         return name
 
     def _free(self, parcels: Sequence[str]) -> None:

@@ -26,7 +26,7 @@ class HopSums:
     """The distance sums (see `Job`) from batches of up to BITS sources.
 
     `inward` is `indptr` and `indices` with every arc reversed. It may leave out arcs from nodes
-    that no arc enters, which only the first step crosses. It has room for `threads` calls.
+    that no arc enters, which only the first step crosses. `threads` calls find room ready.
     """
 
     def __init__(self, tally: Tally, inward: tuple[Array, Array], threads: int = 1) -> None:
@@ -34,8 +34,16 @@ class HopSums:
         # Memory that a new thread asks for comes from the system, at a fault for each page.
         self._rooms = [self._room() for _ in range(threads)]
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Another machine makes its own room."""
+        return HopSums, (*self._task, 0)
+
     def __call__(self, job: Job, batches: list[Array]) -> Array:
-        sums, room = np.zeros((2, self._size)), self._rooms.pop()
+        sums = np.zeros((2, self._size))
+        try:
+            room = self._rooms.pop()
+        except IndexError:
+            room = self._room()
         try:
             for batch in batches:
                 _search(job, *self._task, batch, _digit_planes(job.mass[batch]), *room, sums)

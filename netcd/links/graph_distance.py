@@ -1,11 +1,13 @@
 """The nearer, the likelier."""
 
+from typing import Any
+
 import numpy as np
 
 from netcd.centrality.triangular import arcs_of
-from netcd.executor import map_chunks, spans
+from netcd.executor import map_anywhere, spans
 from netcd.links.predictor import predictor
-from netcd.links.scorer import Eligible, Pairs, Scorer
+from netcd.links.scorer import FEWER_SOURCES, Eligible, Pairs, Scorer
 from netcd.links.sides import as_walked
 from netcd.matrices.implicit import rounded
 from netcd.matrices.ordering import in_order, joined
@@ -49,24 +51,25 @@ class _Nearness(Scorer):
         return self._scores(distances[row])
 
     def best(self, sources: Array, k: int, eligible: Eligible) -> Pairs:
-        from netcd.kernels.heap import empty_heap
-        from netcd.kernels.nearest_targets import nearest_targets
-
         if k > _LONGEST_SEARCHED_LIST:
             return super().best(sources, k, eligible)
         rules = eligible.kind, eligible.targets, arcs_of(eligible.known)
+        chunks = [(sources[a:b], k) for a, b in spans(len(sources), _SOURCES_AT_ONCE)]
+        return joined(
+            *map_anywhere(self._search, chunks, rules, description="Searching", hint=FEWER_SOURCES)
+        )
 
-        def choose(start: int, stop: int) -> Pairs:
-            some = sources[start:stop].astype(np.int64)
-            targets, distances = np.full((len(some), k), -1), np.empty((len(some), k))
-            nearest_targets(self._arcs, some, *rules, empty_heap(self._size), targets, distances)
-            found = targets >= 0
-            pairs = np.nonzero(found)[0], targets[found], self._scores(distances[found])
-            rows, targets, scores = in_order(pairs, by_source=True)
-            return some[rows], targets, scores
+    def _search(self, rules: tuple[Any, ...], sources: Array, k: int) -> Pairs:
+        from netcd.kernels.heap import empty_heap
+        from netcd.kernels.nearest_targets import nearest_targets
 
-        chunks = spans(len(sources), _SOURCES_AT_ONCE)
-        return joined(*map_chunks(choose, chunks, description="Searching"))
+        sources = sources.astype(np.int64)
+        targets, distances = np.full((len(sources), k), -1), np.empty((len(sources), k))
+        nearest_targets(self._arcs, sources, *rules, empty_heap(self._size), targets, distances)
+        found = targets >= 0
+        pairs = np.nonzero(found)[0], targets[found], self._scores(distances[found])
+        rows, targets, scores = in_order(pairs, by_source=True)
+        return sources[rows], targets, scores
 
     def _scores(self, distances: Array) -> Array:
         return rounded(1 / distances) if self._weighted else 1 / distances

@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 from scipy.sparse import csr_array
 
-from netcd.executor import map_chunks, spans
+from netcd.executor import map_anywhere, spans
 from netcd.links.explaining import paths_between
-from netcd.links.scorer import Eligible, Pairs, Scorer
+from netcd.links.scorer import FEWER_SOURCES, Eligible, Pairs, Scorer
 from netcd.links.steps import packed, unsigned
 from netcd.matrices.ordering import NO_PAIRS
 from netcd.network import Array, Network
@@ -36,11 +36,12 @@ def paths_of(
     """By default there is one side, and nothing is discounted or normalised."""
     from netcd.kernels.short_paths import Paths
 
-    n = first.shape[0]
+    n, matrices = first.shape[0], (first, onward, inward)
+    once = {id(matrix): packed(matrix) for matrix in matrices}  # so a cluster gets one copy of each
     return Paths(
-        packed(first),
-        packed(onward),
-        packed(inward),
+        once[id(first)],
+        once[id(onward)],
+        once[id(inward)],
         np.ones(n) if discount is None else discount,
         np.zeros(n, np.uint32) if sides is None else sides,
         *sizes,
@@ -62,47 +63,30 @@ class PathSums(Scorer):
         return scores
 
     def pairs(self, sources: Array, targets: Array) -> Array:
-        from netcd.kernels.short_paths import empty_row, score_pairs
-
         order, scores = np.argsort(sources, kind="stable"), np.empty(len(sources))
-
-        def fill(start: int, stop: int) -> None:
-            some, found = order[start:stop], np.empty(stop - start)
-            ends = unsigned(sources[some]), unsigned(targets[some])
-            score_pairs(self._paths, empty_row(self._network.node_count), *ends, found)
-            scores[some] = found
-
-        list(map_chunks(fill, spans(len(sources), _PAIRS_A_CHUNK), description="Scoring"))
+        parts = (order[start:stop] for start, stop in spans(len(sources), _PAIRS_A_CHUNK))
+        chunks = [(sources[part], targets[part]) for part in parts]
+        found = map_anywhere(_pair_scores, chunks, self._paths, description="Scoring")
+        scores[order] = np.concatenate([[], *found])
         return scores
 
     def best(self, sources: Array, k: int, eligible: Eligible) -> Pairs:
-        from netcd.kernels.short_paths import empty_row, find_best
-
         if not len(sources):
             return NO_PAIRS
-        n, known = self._network.node_count, eligible.known
-        k = min(k, n)
+        k, known = min(k, self._network.node_count), eligible.known
         allowed = (
             unsigned(eligible.kind),
             np.require(eligible.targets, bool, ["C", "W"]),
             unsigned(known.indptr),
             unsigned(known.indices),
         )
-
-        def choose(start: int, stop: int) -> tuple[Array, Array, Array]:
-            some = unsigned(sources[start:stop])
-            counts, scores = np.empty(len(some), np.int64), np.empty(len(some) * k)
-            targets = np.empty(len(scores), np.uint32)
-            find_best(self._paths, empty_row(n), some, k, allowed, (counts, targets, scores))
-            for found in (targets, scores):  # gives back the room that was not needed
-                found.resize(counts.sum(), refcheck=False)
-            return counts, targets, scores
-
         size = max(len(sources) // _CHUNKS + 1, _FEWEST_A_CHUNK)
-        chunks = spans(len(sources), min(size, _MOST_A_CHUNK, _MOST_ROOM // k + 1))
-        counts, targets, scores = zip(
-            *map_chunks(choose, chunks, description="Scoring"), strict=True
+        size = min(size, _MOST_A_CHUNK, _MOST_ROOM // k + 1)
+        chunks = [(sources[start:stop], k) for start, stop in spans(len(sources), size)]
+        found = map_anywhere(
+            _best_targets, chunks, self._paths, allowed, description="Scoring", hint=FEWER_SOURCES
         )
+        counts, targets, scores = zip(*found, strict=True)
         return (
             np.repeat(sources.astype(np.int64), np.concatenate(counts)),
             np.concatenate(targets, dtype=np.int64),
@@ -111,3 +95,25 @@ class PathSums(Scorer):
 
     def explain(self, sources: Array, targets: Array) -> list[str]:
         return paths_between(self._network, sources, targets, self._paths.discount)
+
+
+def _pair_scores(paths: "Paths", sources: Array, targets: Array) -> Array:
+    from netcd.kernels.short_paths import empty_row, score_pairs
+
+    scores = np.empty(len(sources))
+    score_pairs(paths, empty_row(len(paths.side)), unsigned(sources), unsigned(targets), scores)
+    return scores
+
+
+def _best_targets(
+    paths: "Paths", allowed: tuple[Array, ...], sources: Array, k: int
+) -> tuple[Array, Array, Array]:
+    """How many each source has, and then all targets and their scores."""
+    from netcd.kernels.short_paths import empty_row, find_best
+
+    counts, scores = np.empty(len(sources), np.int64), np.empty(len(sources) * k)
+    targets, row = np.empty(len(scores), np.uint32), empty_row(len(paths.side))
+    find_best(paths, row, unsigned(sources), k, allowed, (counts, targets, scores))
+    for found in (targets, scores):  # gives back the room that was not needed
+        found.resize(counts.sum(), refcheck=False)
+    return counts, targets, scores

@@ -2,20 +2,24 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from netcd.attributes.scaling import Values
-from netcd.executor import map_chunks, spans
+from netcd.executor import map_anywhere, spans
 from netcd.matrices.ordering import Pairs, best_in_rows, joined
-from netcd.network import Array
+from netcd.memory import require_room
+from netcd.network import Array, Network
 
 __all__ = ["Eligible", "Pairs", "Scorer"]
 
 _CELLS = 2**20
 """The scores that a thread holds at once."""
 _MOST_ROWS = 256
+_FEWER_PAIRS = "Ask for the pairs of fewer sources, or use a local score, such as adamic-adar."
+FEWER_SOURCES = "Name the nodes that matter with --for or --sources."
 
 
 @dataclass(frozen=True)
@@ -50,6 +54,10 @@ class Scorer(ABC):
     vectors: Values | None = None
     """The nodes' vectors, if scores rest on some. They also tell a list's nodes apart."""
 
+    def __getstate__(self) -> dict[str, Any]:
+        """A cluster gets no `Network`: that holds the user's attributes, and only explains."""
+        return {name: value for name, value in vars(self).items() if not isinstance(value, Network)}
+
     @abstractmethod
     def rows(self, sources: Array) -> Array:
         """A dense row of finite scores, or `floor`, for each of a few sources."""
@@ -63,28 +71,34 @@ class Scorer(ABC):
         distinct, starts, row = np.unique(sources[order], return_index=True, return_inverse=True)
         starts = np.r_[starts, len(order)]
 
-        def fill(start: int, stop: int) -> int:
-            block, part = self.rows(distinct[start:stop]), slice(starts[start], starts[stop])
-            scores[order[part]] = block[row[part] - start, targets[order[part]]]
-            return int(block.shape[1])
+        def chunk(start: int, stop: int) -> tuple[Array, Array, Array]:
+            part = slice(starts[start], starts[stop])
+            return distinct[start:stop], row[part] - start, targets[order[part]]
 
-        width = fill(0, 1)  # the first row tells how many fit in a block
-        rest = [(start + 1, stop + 1) for start, stop in _blocks(len(distinct) - 1, width)]
-        list(map_chunks(fill, rest, description="Scoring"))
+        first = self.rows(distinct[:1])  # it tells how many rows fit in a block
+        rest = [chunk(a + 1, b + 1) for a, b in _blocks(len(distinct) - 1, first.shape[1])]
+        found = map_anywhere(self._entries, rest, description="Scoring", hint=_FEWER_PAIRS)
+        scores[order] = np.concatenate([first[chunk(0, 1)[1:]], *found])
         return scores
+
+    def _entries(self, sources: Array, rows: Array, targets: Array) -> Array:
+        return self.rows(sources)[rows, targets]
 
     def best(self, sources: Array, k: int, eligible: Eligible) -> Pairs:
         """Up to k eligible pairs for each source in turn, best first, and ties by position."""
+        n = len(eligible.kind)
+        require_room("The lists", len(sources) * min(k, n), 48, "Lower --per-node or --k.")
+        chunks = [(sources[start:stop], k) for start, stop in _blocks(len(sources), n)]
+        hint = f"{FEWER_SOURCES} Or use a local score, such as adamic-adar."
+        return joined(
+            *map_anywhere(self._choose, chunks, eligible, description="Scoring", hint=hint)
+        )
 
-        def choose(start: int, stop: int) -> Pairs:
-            some = sources[start:stop]
-            block = np.ascontiguousarray(self.rows(some), np.float64)
-            block = np.where(eligible.rows(some) & (block > self.floor), block, -np.inf)
-            rows, targets, scores = best_in_rows(block, k)
-            return some[rows], targets, scores
-
-        blocks = _blocks(len(sources), len(eligible.kind))
-        return joined(*map_chunks(choose, blocks, description="Scoring"))
+    def _choose(self, eligible: Eligible, sources: Array, k: int) -> Pairs:
+        block = np.ascontiguousarray(self.rows(sources), np.float64)
+        block = np.where(eligible.rows(sources) & (block > self.floor), block, -np.inf)
+        rows, targets, scores = best_in_rows(block, k)
+        return sources[rows], targets, scores
 
     def explain(self, sources: Array, targets: Array) -> list[str]:
         """For each pair, a few words on what is behind its score. By default, paths between."""
