@@ -26,6 +26,7 @@ if TYPE_CHECKING:
         matrices,
         selection,
         structure,
+        study,
         text,
     )
     from netcd.centrality.scoring import score
@@ -47,6 +48,7 @@ if TYPE_CHECKING:
     from netcd.network import Network
     from netcd.profiling import profile
     from netcd.projection import Projection
+    from netcd.report import save_report
     from netcd.results import (
         EdgeScores,
         Embedding,
@@ -55,6 +57,7 @@ if TYPE_CHECKING:
         Matrix,
         NodeScores,
         Partition,
+        Predictions,
         Profile,
         Run,
         Scores,
@@ -75,6 +78,7 @@ __all__ = [
     "Network",
     "NodeScores",
     "Partition",
+    "Predictions",
     "Profile",
     "Projection",
     "Run",
@@ -100,9 +104,11 @@ __all__ = [
     "read",
     "running",
     "save_matrix",
+    "save_report",
     "score",
     "selection",
     "structure",
+    "study",
     "text",
     "to_frames",
     "to_igraph",
@@ -121,6 +127,7 @@ _HOMES = {
     "network": ["Network"],
     "profiling": ["profile"],
     "projection": ["Projection"],
+    "report": ["save_report"],
     "results": [
         "EdgeScores",
         "Embedding",
@@ -129,6 +136,7 @@ _HOMES = {
         "Matrix",
         "NodeScores",
         "Partition",
+        "Predictions",
         "Profile",
         "Run",
         "Scores",
