@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 
 import polars as pl
 
@@ -18,6 +18,8 @@ from netcd.store.runs import Record, Writer
 from netcd.tables import properties_of
 
 log = logging.getLogger(__name__)
+
+T = TypeVar("T")
 
 BATCH_ROWS = 50_000
 BATCH_BYTES = 8_000_000
@@ -73,6 +75,9 @@ def send(
     The record holds, under the stage's name, the rows done and the counts so far. A transaction
     moves that mark along with its rows, and does nothing if the mark is not where it should be, as
     after a commit whose reply was lost. With `atomic`, all rows go in one transaction if they fit.
+
+    The writer's lock is checked after the claim, and the next writer waits for claims, so no batch
+    lands after that writer has made its plan.
     """
     total = sum(job.rows.height for job in jobs)
     size = sum(job.rows.estimated_size() for job in jobs)
@@ -86,19 +91,34 @@ def send(
                 _send_overlapping(writer, work, total, batch)
         while (done := progress[0]) < total:
             stop = min(total, done + span)
-            writer.check_lock()
             try:
-                progress = writer.connection.commit(partial(work.apply, done, stop, batch))
+                progress = writer.commit(partial(work.apply, done, stop, batch))
             except OutOfMemoryError as error:
                 if stop - done == 1:
                     raise DatabaseError(
                         f"Neo4j has too little memory for a batch of 1 row; {done:,} of {total:,} "
                         "rows are stored.",
-                        "Give the server a larger heap and run the command again.",
+                        error.hint,
                     ) from error
-                span = batch = min(batch, (stop - done) // 2)
-                log.info("The server is short of memory: going on in batches of %s.", f"{span:,}")
+                span = batch = _smaller(min(batch, (stop - done) // 2))
     return progress[1:]
+
+
+def shrinking(remove: Callable[[int], T], batch_size: int | None) -> T:
+    """Call `remove`, which deletes so many rows in each transaction, with fewer until they fit."""
+    batch = batch_size or BATCH_ROWS // 5
+    while True:
+        try:
+            return remove(batch)
+        except OutOfMemoryError:
+            if batch == 1:
+                raise
+            batch = _smaller(batch // 2)
+
+
+def _smaller(batch: int) -> int:
+    log.info("The server is short of memory: going on in batches of %s.", f"{batch:,}")
+    return batch
 
 
 def _send_overlapping(writer: Writer, work: "_Stage", total: int, batch: int) -> None:
@@ -116,7 +136,6 @@ def _send_overlapping(writer: Writer, work: "_Stage", total: int, batch: int) ->
     with ThreadPoolExecutor(1) as committer:
         pending = committer.submit(lambda: None)
         while (done := progress[0]) < total:
-            writer.check_lock()
             with ExitStack() as session:
                 transaction = session.enter_context(writer.connection.transaction(write=True))
                 reached = work.run(transaction, progress, min(total, done + batch), batch)
@@ -124,6 +143,7 @@ def _send_overlapping(writer: Writer, work: "_Stage", total: int, batch: int) ->
                 pending.result()
                 if not follows:
                     return
+                writer.check_lock()
                 progress = work.save(transaction, reached)
                 pending = committer.submit(commit, transaction, session.pop_all())
         pending.result()

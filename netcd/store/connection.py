@@ -95,21 +95,26 @@ class Connection:
     def value(self, text: str, /, *, write: bool = False, **parameters: Any) -> Any:
         return self.run(text, write=write, **parameters)[0][0]
 
-    def commit(self, work: Callable[[Transaction], T]) -> T:
+    def commit(
+        self, work: Callable[[Transaction], T], check: Callable[[], None] = lambda: None
+    ) -> T:
         """Do `work` in one transaction, again after a transient fault.
 
         The reply to a commit can be lost, so `work` must be safe to commit twice.
+        `check` can stop it by raising, before each commit and each retry.
         """
         pauses = iter(_PAUSES)
         while True:
             try:
                 with self.transaction(write=True) as transaction:
                     result = work(transaction)
+                    check()
                     transaction.commit()
                     return result
             except TransientError as error:
                 if (pause := next(pauses, None)) is None:
                     raise
+                check()
                 log.debug("Trying again after: %s", error.message)
                 time.sleep(pause)
 
@@ -155,7 +160,14 @@ class Connection:
             )
         if "Memory" in code:
             return OutOfMemoryError(
-                f"Neo4j ran out of memory: {said}", "Give the server a larger heap."
+                f"Neo4j ran out of memory: {said.rstrip('.')}.",
+                "Give the server a larger heap, or raise db.memory.transaction.max if that is set, "
+                "and run the command again.",
+            )
+        if code.endswith("EntityNotFound") and "in this transaction" not in said:
+            return TransientError(
+                f"Another program deleted something that was in use: {said}",
+                "Run the command again.",
             )
         if error.is_retryable():
             return TransientError(f"Neo4j is not able to go on: {said}", "Run the command again.")

@@ -1,12 +1,13 @@
 """Takes away what one run wrote. Each step can be repeated, and the record stays."""
 
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any, Literal
 
 from netcd.errors import ConflictError
 from netcd.executor import tracking
 from netcd.store import cypher, vector_indexes
-from netcd.store.batches import BATCH_ROWS
+from netcd.store.batches import shrinking
 from netcd.store.holdings import holdings_of
 from netcd.store.runs import Record, Writer
 from netcd.store.schema import Schema
@@ -66,14 +67,14 @@ class Drop:
         return self._report
 
     def apply(self, writer: Writer, batch_size: int | None) -> Dropped:
-        record, batch = self._record, batch_size or BATCH_ROWS // 5
+        record = self._record
         record.status = "dropping"
         writer.save(record)
         with tracking("Dropping"):
             for index in self._indexes:
                 vector_indexes.drop(writer.connection, index)
-            self._holdings.remove(writer, batch)
-            self._nodes.remove(writer, batch)
+            shrinking(partial(self._holdings.remove, writer), batch_size)
+            shrinking(partial(self._nodes.remove, writer), batch_size)
         if record.kind == "links":
             self._release_type(writer)
         record.status = "dropped"

@@ -87,8 +87,7 @@ class Import:
             return self.preview()
         record = self._earlier or self._begin(writer, source)
         if self._earlier:
-            done = progress_of(writer, record, "edges")
-            log.info("Completing the unfinished import, from edge %s.", f"{done + 1:,}")
+            self._resume(writer, record)
         if self._replacement:
             self._replacement.apply(writer, record, batch_size)
         record.details["replacing"] = False
@@ -114,6 +113,27 @@ class Import:
         )
         writer.finish(record)
         return replace(self.preview(), outcome="stored", run=record.id)
+
+    def _resume(self, writer: Writer, record: Record) -> None:
+        done = progress_of(writer, record, "edges")
+        left = done and self._relationships_left(record, done)
+        if not left:
+            writer.save(record, edges=None)
+        log.info("Completing the unfinished import, from edge %s.", f"{left + 1:,}")
+
+    def _relationships_left(self, record: Record, stored: int) -> int:
+        """All that a run stored, or none. With only some, nothing tells which are missing."""
+        left = 0
+        for type in record.types:
+            text = cypher.statement("import/count-imported", type=cypher.quote(type))
+            left += self._schema.connection.value(text, run=record.id)
+        if 0 < left < stored:
+            raise ConflictError(
+                f"This was imported before, but only {left:,} of its {stored:,} relationships "
+                "are left.",
+                "Load it afresh with --replace.",
+            )
+        return left
 
     @property
     def _unchanged(self) -> bool:
@@ -151,16 +171,7 @@ class Import:
         record = same[-1]
         if record.status == "unfinished":
             return record
-        left = 0
-        for type in record.types:
-            text = cypher.statement("import/count-imported", type=cypher.quote(type))
-            left += self._schema.connection.value(text, run=record.id)
-        if 0 < left < expected:
-            raise ConflictError(
-                f"This was imported before, but only {left:,} of its {expected:,} relationships "
-                "are left.",
-                "Load it afresh with --replace.",
-            )
+        left = self._relationships_left(record, expected)
         nodes = self._tables.nodes
         whole = all(
             t.frame.join(self._stored(t.label), on=KEY, how="anti").is_empty() for t in nodes

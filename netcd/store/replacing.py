@@ -5,7 +5,7 @@ import logging
 from netcd.errors import ConflictError
 from netcd.executor import tracking
 from netcd.store import cypher
-from netcd.store.batches import BATCH_ROWS
+from netcd.store.batches import shrinking
 from netcd.store.runs import Record, Writer
 from netcd.store.schema import Schema, pattern
 from netcd.tables import Tables
@@ -45,7 +45,9 @@ class Replacement:
         def delete(query: str, **slots: str) -> int:
             writer.check_lock()
             text = cypher.statement(query, **slots)
-            return writer.connection.value(text, write=True, batch=batch_size or BATCH_ROWS // 5)
+            return shrinking(
+                lambda n: writer.connection.value(text, write=True, batch=n), batch_size
+            )
 
         with tracking("Deleting the earlier import"):
             kinds = sorted(self._relationships)

@@ -1,16 +1,18 @@
 """Run records: what each import and write stored, and so what netcd may replace."""
 
 import json
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
 from netcd.errors import DatabaseError
 from netcd.executor import tracking
 from netcd.store import cypher
 from netcd.store.connection import Connection, Transaction
+
+T = TypeVar("T")
 
 FORMAT = 1
 RUN_LABEL = "_NetcdRun"
@@ -151,7 +153,17 @@ class Writer:
         self._lock = lock
 
     def check_lock(self) -> None:
-        self._lock.run(cypher.statement("runs/ping")).consume()
+        """A lost lock is no transient fault: another writer may have outdated the plan."""
+        try:
+            with self.connection.translating():
+                self._lock.run(cypher.statement("runs/ping")).consume()
+        except DatabaseError as error:
+            hint = "Run the command again: it completes what was left unfinished."
+            raise DatabaseError(error.message, hint) from error
+
+    def commit(self, work: Callable[[Transaction], T]) -> T:
+        """As `Connection.commit`, but only while the lock is held."""
+        return self.connection.commit(work, self.check_lock)
 
     def begin(self, history: History, **fields: Any) -> Record:
         """Commit a new record as unfinished."""
@@ -167,7 +179,7 @@ class Writer:
     def save(self, record: Record, **more: Any) -> None:
         parameters = {"id": record.id, "properties": record.to_stored() | more}
         text = cypher.statement("runs/save")
-        self.connection.commit(lambda transaction: transaction.run(text, parameters).consume())
+        self.commit(lambda transaction: transaction.run(text, parameters).consume())
 
 
 @contextmanager
@@ -177,6 +189,8 @@ def writing(connection: Connection) -> Iterator[Writer]:
     with connection.transaction(write=True) as lock:
         with tracking("Waiting for another writer"):
             lock.run(cypher.statement("runs/lock")).consume()
+            with connection.transaction(write=True) as settling:
+                settling.run(cypher.statement("runs/settle")).consume()
         yield Writer(connection, lock)
 
 
