@@ -25,6 +25,7 @@ _CELLS = 2**21
 _SAMPLE = 16
 _MARGIN = 1e-11
 _COSINE_DECIMALS = 14
+_QUICKER = f"Select fewer nodes, or vectors of at most {_TREE_DIMENSIONS} dimensions."
 
 
 @dataclass(frozen=True)
@@ -115,7 +116,7 @@ class Space:
             return pairs[pairs.places < count]
 
         chunks = spans(len(queries), index.queries_at_once)
-        parts = list(map_chunks(search, chunks, description="Finding neighbours"))
+        parts = list(map_chunks(search, chunks, description="Finding neighbours", hint=_QUICKER))
         return Pairs(*map(np.concatenate, zip(*(vars(p).values() for p in parts), strict=True)))
 
     def _measured(self, sources: Array, targets: Array) -> Pairs:

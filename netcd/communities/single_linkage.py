@@ -124,7 +124,10 @@ def _nearest_outside(points: Points, parts: Array, nodes: Array) -> tuple[Array,
             least[nearer] = lowest[nearer]
         return found, least
 
-    chunks = map_chunks(search, spans(len(nodes), _QUERIES), description="Joining groups")
+    hint = "Use kmeans, or select fewer nodes."
+    chunks = map_chunks(
+        search, spans(len(nodes), _QUERIES), description="Joining groups", hint=hint
+    )
     found, least = map(np.concatenate, zip(*chunks, strict=True))
     return found, least
 

@@ -115,4 +115,5 @@ def _largest_products(values: Values, queries: Array, pool: Array, k: int) -> Pa
         return nodes[rows], pool[places], products
 
     chunks = spans(len(queries), 32 * (1 + _CELLS // 32 // len(pool)))  # the kernel takes 32 rows
-    return joined(*map_chunks(search, chunks, description="Finding neighbours"))
+    hint = "Name nodes with --for, or narrow --candidates."
+    return joined(*map_chunks(search, chunks, description="Finding neighbours", hint=hint))

@@ -106,7 +106,7 @@ def evaluate(
     splits = repeat(latest) if latest else splitter.at_random(holdout, hiding)
 
     outcomes, sizes = [], []
-    with tracking("Evaluating", repeats * len(fits)) as advance:
+    with tracking("Evaluating", repeats * len(fits), "Lower --repeats.") as advance:
         for split in islice(splits, repeats):
             if not (trial := Trial.of(splitter, whole, split, among, sample, random)):
                 continue

@@ -18,7 +18,7 @@ from netcd.links.non_edges import non_edges
 from netcd.links.pair_features import Content, PairFeatures
 from netcd.links.predictor import predictor
 from netcd.links.preferential_attachment import preferential_attachment
-from netcd.links.scorer import Eligible, Pairs, Scorer
+from netcd.links.scorer import FEWER_SOURCES, Eligible, Pairs, Scorer
 from netcd.links.splitting import Predicted, Split, Splitter
 from netcd.matrices.ordering import first_mentions, in_order, joined, places, taken
 from netcd.network import Array, Network
@@ -143,7 +143,7 @@ class _Model(Scorer):
             return taken((some[turns], targets, scores), places(turns) < k)
 
         chunks = spans(len(sources), _SOURCES_AT_ONCE)
-        return joined(*map_chunks(choose, chunks, description="Scoring"))
+        return joined(*map_chunks(choose, chunks, description="Scoring", hint=FEWER_SOURCES))
 
     def _shortlisted(self, sources: Array, length: int, eligible: Eligible) -> Pairs:
         proposed = [scorer.best(sources, length, eligible) for scorer in self._proposers]
