@@ -13,9 +13,6 @@ from netcd.kernels.heap import Heap, empty_heap, lower, pop
 from netcd.kernels.job import Array, Job
 from netcd.kernels.ledger import BY_NODE, Ledger
 
-TIE = 1 + 1e-12
-"""Path lengths within this ratio are equal, so that 0.1 + 0.2 ties with 0.15 + 0.15."""
-
 
 def careful_dependencies(job: Job, batches: list[Array], ledger: Ledger = BY_NODE) -> Array:
     """The dependencies (see `Ledger`) of the sources in all batches."""
@@ -85,13 +82,13 @@ def _depend(
             log_paths[v] += math.log(twins[v])
         for arc in range(indptr[v], indptr[v + 1]):
             w = indices[arc]
-            if rank[v] < rank[w] and distance[v] + lengths[arc] <= distance[w] * TIE:
+            if rank[v] < rank[w] and distance[v] + lengths[arc] <= distance[w] * ledger.tie:
                 log_paths[w] = np.logaddexp(log_paths[w], log_paths[v])
 
     for v in order[::-1]:
         for arc in range(indptr[v], indptr[v + 1]):
             w = indices[arc]
-            if rank[v] < rank[w] and distance[v] + lengths[arc] <= distance[w] * TIE:
+            if rank[v] < rank[w] and distance[v] + lengths[arc] <= distance[w] * ledger.tie:
                 share = twins[w] * math.exp(log_paths[v] - log_paths[w])
                 flow = share * (mass[w] + dependency[w])
                 dependency[v] += flow

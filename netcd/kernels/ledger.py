@@ -6,6 +6,9 @@ import numpy as np
 
 from netcd.kernels.job import Array, Job
 
+TIE = 1 + 1e-12
+"""Path lengths within this ratio are equal, so that 0.1 + 0.2 ties with 0.15 + 0.15."""
+
 
 class Ledger(NamedTuple):
     """By default, one sum of dependencies (see `Job`) for each node."""
@@ -14,6 +17,8 @@ class Ledger(NamedTuple):
     """Whether to count for each arc the paths that cross it, at their ends too."""
     squares: bool = False
     """Whether each sum is followed by the sum of the squares of its terms, one for each source."""
+    tie: float = TIE
+    """The ratio within which path lengths are equal. At 1, every digit must agree."""
 
     def zeros(self, job: Job) -> Array:
         return np.zeros(len(job.indices if self.by_arc else job.mass) * (1 + self.squares))

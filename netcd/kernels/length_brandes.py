@@ -8,7 +8,6 @@ import numpy as np
 from numba import int64, njit, uint32, uint64
 
 from netcd.kernels.batched_dijkstra import Distances
-from netcd.kernels.careful_brandes import TIE
 from netcd.kernels.job import Array, Job
 from netcd.kernels.ledger import BY_NODE, Ledger
 from netcd.kernels.trail import Trail, follow
@@ -27,7 +26,7 @@ def length_dependencies(job: Job, batches: list[Array], ledger: Ledger = BY_NODE
         reached = distances.run(sources)
         if job.abandoned[0]:
             return 0
-        _find_tight_arcs(job, reached, distances.rows, tight, spans)
+        _find_tight_arcs(job, reached, distances.rows, tight, spans, ledger.tie)
         count = _way_out(job, tight, spans, distances.rows, sources, trail)
         # A length too small to change a distance leaves a node with no way in.
         return count if (trail.seen[reached] == spans[reached, _SEARCHES]).all() else 0
@@ -42,6 +41,7 @@ def _find_tight_arcs(
     rows: Array,
     tight: Array,
     spans: Array,
+    tie: float,
 ) -> None:
     """List the arcs on shortest paths, and turn `rows` from distances to counts of ways in."""
     indptr, indices, lengths = job.indptr, job.indices, job.lengths
@@ -53,7 +53,7 @@ def _find_tight_arcs(
         for arc in range(indptr[v], indptr[v + 1]):
             w = indices[arc]
             there = load(rows, w)
-            searches = uint32(below(here + lengths[arc], there * TIE) & below(here, there))
+            searches = uint32(~below(there * tie, here + lengths[arc]) & below(here, there))
             tight_arcs[count], tight_masks[count] = arc, searches
             count += uint64(searches != 0)
         spans[v, _STOP], spans[v, _SEARCHES] = count, below(here, spread(np.inf))

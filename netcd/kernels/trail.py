@@ -85,7 +85,7 @@ def _way_back(
     """Add the dependencies to `scores`, and leave the trail clear for the next batch."""
     indices, mass, twins, abandoned = job.indices, job.mass, job.twins, job.abandoned
     nodes, masks, first_steps, arcs, crossings, rows, seen, _ = trail
-    by_arc, squares = ledger
+    by_arc, squares = ledger.by_arc, ledger.squares
     zeros = spread(0.0)
     for i in range(visit_count - 1, -1 if by_arc else source_count - 1, -1):
         if abandoned[0]:
