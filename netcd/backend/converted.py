@@ -31,7 +31,7 @@ class Converted:
         self._matrices: dict[tuple[Hashable, str], csr_array] = {}
 
     def current(self) -> "Converted":
-        """NetworkX keeps the cache of a view when the graph behind it changes, so it is not used."""
+        """Made anew for a view, whose cache outlives changes to the graph behind it."""
         return Converted(self.original) if self._is_view else self
 
     @property

@@ -53,7 +53,7 @@ def eigenvector_centrality(
     if not graph.nodes:
         raise nx.NetworkXPointlessConcept("A graph without nodes has no eigenvector.")
     if nstart is not None and not any(nstart.values()):
-        raise nx.NetworkXError("Every value of nstart is 0.")
+        raise nx.NetworkXError("The initial vector cannot have all zero values.")
     if nstart is not None and not sum(nstart.values()):
         raise ZeroDivisionError("The values of nstart add up to 0.")
     inflow = _product(graph.strengths(weight or None).T)
