@@ -27,6 +27,7 @@ def command(name: str) -> click.Command:
         flag("--force", "Overwrite node properties that netcd did not store."),
         flag("--dry-run", "Check the files, say what would be stored, and change nothing."),
         batch_size_option(),
+        flag("--online", "Never restart the local server for a large first import."),
         flag("--json", "Print what was stored as one JSON object.", to="as_json"),
     ]
     return Command(
@@ -46,7 +47,8 @@ def _import(file: str | None, as_json: bool, **values: Any) -> None:
     if values["replace"] and values["append"]:
         raise UsageError("--replace and --append exclude each other.")
     tables = read_tables(file, Reading(**given(Reading, values)))  # before a server starts
-    how = {name: values[name] for name in ("replace", "append", "force", "dry_run", "batch_size")}
+    names = ("replace", "append", "force", "dry_run", "batch_size", "online")
+    how = {name: values[name] for name in names}
     report = Source(values).database.import_tables(tables, **how)
     if as_json:
         click.echo(to_json({"run": {"id": report.run}, "summary": asdict(report), "rows": []}))

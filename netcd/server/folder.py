@@ -1,5 +1,6 @@
 """The files of one local server."""
 
+import hashlib
 import json
 import os
 import secrets
@@ -11,6 +12,9 @@ from pathlib import Path
 
 from netcd.errors import ServerError
 from netcd.server.process import runs_in
+
+DATABASE = "neo4j"
+_PARTS_OF_A_STORE = ("databases", "transactions")
 
 
 @dataclass(frozen=True)
@@ -35,6 +39,7 @@ class Folder:
         self.lock = path / "netcd.lock"
         self._data = path / "data"
         self._unfinished = path / "first-start"
+        self._arriving = path / "arriving"
 
     def create(self) -> None:
         self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -53,6 +58,7 @@ class Folder:
     def starting(self) -> Iterator[None]:
         """Discard the half-made store of a first start that is cut short; nobody has used it."""
         self._discard_unfinished()
+        self._move_in()
         if not self._data.exists():
             self._unfinished.touch()
         try:
@@ -66,6 +72,30 @@ class Folder:
             if self._data.exists():
                 shutil.rmtree(self._data)
             self._unfinished.unlink()
+
+    def replace_store(self, data: Path) -> None:
+        """With the server stopped, let the database in another data folder take this one's place.
+
+        One rename decides it. The next start does the rest, and goes on if it is cut short.
+        """
+        data.rename(self._arriving)
+
+    def _move_in(self) -> None:
+        if not self._arriving.exists():
+            return
+        for part in _PARTS_OF_A_STORE:
+            new, old = (data / part / DATABASE for data in (self._arriving, self._data))
+            if new.exists():
+                if old.exists():
+                    shutil.rmtree(old)
+                shutil.move(new, old)
+        shutil.rmtree(self._arriving)
+
+    def commits(self) -> str:
+        """A digest of the newest transaction log, which every commit changes."""
+        logs = (self._data / "transactions" / DATABASE).glob("neostore.transaction.db.*")
+        with max(logs, key=lambda log: int(log.suffix[1:])).open("rb") as newest:
+            return hashlib.file_digest(newest, "sha256").hexdigest()
 
     def record(self, launch: Launch) -> None:
         self._unfinished.unlink(missing_ok=True)

@@ -23,6 +23,7 @@ from netcd.server.memory import divide_memory, format_size
 from netcd.server.options import Options, render_conf
 from netcd.server.ports import HOST, is_listening, reserved_port
 from netcd.server.release import PINNED, Release
+from netcd.server.staging import Staging
 
 log = logging.getLogger(__name__)
 
@@ -84,6 +85,7 @@ class LocalServer:
         self._folder = Folder(self.home / "neo4j")
         self._choices = (port, heap, page_cache, mirror, settings or {})
         self._release = release
+        self.staging = Staging(self._folder, release, self._paused)
 
     def start(self) -> Credentials:
         """Start the server unless it is running, and return once it accepts logins."""
@@ -103,6 +105,7 @@ class LocalServer:
             if not self._folder.path.exists():
                 return process.stop_all(self._folder.path)
             with self._locked(), tracking("Stopping Neo4j"):
+                self.staging.sweep()
                 return self._stop()
 
     def status(self) -> Status:
@@ -122,6 +125,22 @@ class LocalServer:
                 page_cache=format_size(launch.page_cache),
                 password=self._folder.read_password(),
             )
+
+    @contextmanager
+    def _paused(self) -> Iterator[None]:
+        """Stop the server for the block, and start it again as it was. Other commands wait."""
+        with self._explaining("restart"), self._locked():
+            if not (was := self._serving()):
+                raise ServerError(
+                    "The local Neo4j was stopped meanwhile.", "Run the command again."
+                )
+            mirror = Options.read(*self._choices).mirror
+            with tracking("Stopping Neo4j"):
+                self._stop()
+            try:
+                yield
+            finally:
+                self._start(Options(was.port, was.heap, was.page_cache, mirror, was.settings))
 
     def _serving(self) -> Launch | None:
         launch = self._folder.running()
@@ -164,7 +183,7 @@ class LocalServer:
         # With @FILE the password stays out of the process list.
         command = ["dbms", "set-initial-password", f"@{self._folder.password}"]
         brief = "-XX:TieredStopAtLevel=1"  # So short a run never repays the optimising compiler.
-        with self._java([*java, brief, "org.neo4j.cli.AdminTool", *command]) as tool:
+        with self._java([*java, brief, process.ADMIN_TOOL, *command]) as tool:
             if tool.wait():
                 raise self._failure()
 

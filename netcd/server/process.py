@@ -16,6 +16,7 @@ import psutil
 
 log = logging.getLogger(__name__)
 
+ADMIN_TOOL = "org.neo4j.cli.AdminTool"
 POLL_SECONDS = 0.05
 _STOP_SECONDS = 120
 _CLASSPATH = "conf/classpath"

@@ -4,6 +4,7 @@ import logging
 import re
 import threading
 import time
+import uuid
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
 from typing import Any, TypeVar
@@ -35,13 +36,30 @@ class OutOfMemoryError(DatabaseError):
 class Connection:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
+        self.agent = f"netcd/{uuid.uuid4().hex}"
+        """What the server calls this object's sockets, which tells them from all others."""
         self._reached = False
+        self._open()
+        try:
+            self._check_version()
+        except BaseException:
+            self.close()
+            raise
+
+    def reopen(self) -> None:
+        """Forget the sockets and bookmarks of a server that has restarted on another store."""
+        self.close()
+        self._open()
+
+    def _open(self) -> None:
+        settings = self.settings
         try:
             if not settings.uri.lower().startswith(("bolt", "neo4j")):
                 raise ValueError("netcd speaks Bolt only")
             self._driver = neo4j.GraphDatabase.driver(
                 settings.uri,
                 auth=(settings.username, settings.password) if settings.password else None,
+                user_agent=self.agent,
                 connection_timeout=10,
                 connection_acquisition_timeout=20,
                 notifications_min_severity="OFF",  # id() is deprecated, and twice as fast
@@ -52,11 +70,6 @@ class Connection:
                 f"{settings.uri!r} is not the address of a Neo4j server.",
                 "It looks like bolt://localhost:7687 or neo4j+s://example.com.",
             ) from None
-        try:
-            self._check_version()
-        except BaseException:
-            self.close()
-            raise
 
     def close(self) -> None:
         self._driver.close()

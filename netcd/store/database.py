@@ -29,6 +29,7 @@ from netcd.store.holdings import holdings_of
 from netcd.store.importing import Import, Imported, Mode
 from netcd.store.library import named_query
 from netcd.store.links import LinkWrite
+from netcd.store.offline import import_offline
 from netcd.store.query_extraction import QueryExtraction
 from netcd.store.rows import Rows
 from netcd.store.runs import History, Record, Writer, writing
@@ -98,6 +99,7 @@ class Database:
         force: bool = False,
         dry_run: bool = False,
         batch_size: int | None = None,
+        online: bool = False,
         **options: Any,
     ) -> Imported:
         """Read a file, with any option of `Reading`, and store it as `import_tables` does."""
@@ -109,6 +111,7 @@ class Database:
             force=force,
             dry_run=dry_run,
             batch_size=batch_size,
+            online=online,
         )
 
     def import_tables(
@@ -120,20 +123,27 @@ class Database:
         force: bool = False,
         dry_run: bool = False,
         batch_size: int | None = None,
+        online: bool = False,
     ) -> Imported:
         """Store nodes and edges. The same import again changes nothing, or completes the first.
 
         Where edges of these types are stored between these labels, `replace` deletes what netcd
         imported there, and `append` adds to it. `force` overwrites node properties that netcd did
         not store. `batch_size` fixes the rows in a transaction.
+
+        A large first import into the local server uses Neo4j's offline importer, and restarts the
+        server, unless `online` is set.
         """
         if replace and append:
             raise UsageError("--replace and --append exclude each other.")
         _check_batch_size(batch_size)
         mode: Mode = "replace" if replace else "append" if append else "new"
-        with nullcontext() if dry_run else self._writing() as writer:
-            plan = Import(Schema(self._connection), tables, mode, force=force)
-            report = plan.apply(writer, tables.name, batch_size) if writer else plan.preview()
+        # A restart would end the lock of an `exclusive` block.
+        online = online or dry_run or bool(batch_size or self._writers)
+        if online or not (report := import_offline(self._connection, tables)):
+            with nullcontext() if dry_run else self._writing() as writer:
+                plan = Import(Schema(self._connection), tables, mode, force=force)
+                report = plan.apply(writer, tables.name, batch_size) if writer else plan.preview()
         log.info("%s", report)
         return report
 

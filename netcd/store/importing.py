@@ -7,12 +7,13 @@ from typing import Any, Literal
 import polars as pl
 
 from netcd.errors import ConflictError
+from netcd.executor import tracking
 from netcd.store import cypher, matching
 from netcd.store.batches import Job, columns, progress_of, send
 from netcd.store.nodes import ID, KeySpace, relationship_job, with_end_ids
 from netcd.store.packing import FEWEST_COLUMNS, Pack, packs_on, plan_packs
 from netcd.store.replacing import Replacement
-from netcd.store.runs import Record, Writer, make_unique
+from netcd.store.runs import History, Record, Writer, make_unique
 from netcd.store.schema import KEY_PROPERTY, Schema
 from netcd.store.storable import fingerprint, more_labels, storable
 from netcd.tables import KEY, EdgeTable, NodeTable, Tables, properties_of
@@ -85,7 +86,7 @@ class Import:
     def apply(self, writer: Writer, source: str, batch_size: int | None) -> Imported:
         if self._unchanged:
             return self.preview()
-        record = self._earlier or self._begin(writer, source)
+        record = self._earlier or writer.begin(self._schema.history, **self._described(source))
         if self._earlier:
             self._resume(writer, record)
         if self._replacement:
@@ -100,9 +101,7 @@ class Import:
         nodes = self._tables.nodes
         load("nodes", "Storing nodes", [job for table in nodes for job in self._node_jobs(table)])
         # After the nodes, since an index is built much faster than it is kept up.
-        for label, space in self._spaces.items():
-            if label not in self._schema.keys:
-                make_unique(writer.connection, label, str(space.key_property))
+        self._make_keys_unique(writer)
         stored = {table.label: self._stored(table.label) for table in nodes}
         labelling = [job for table in nodes for job in self._label_jobs(table, stored[table.label])]
         load("more_labels", "Storing labels", labelling)
@@ -134,6 +133,25 @@ class Import:
                 "Load it afresh with --replace.",
             )
         return left
+
+    def as_first(self, source: str) -> tuple[Tables, Record]:
+        """What an empty database must come to hold, for another way of loading it."""
+        return self._tables, Record(1, **self._described(source))
+
+    def conclude(self, writer: Writer, loaded: Record) -> Imported:
+        """Finish the run that was loaded that way, unless another netcd has got there first."""
+        record = History(writer.connection).find(loaded.id)
+        if record and record.status == "unfinished":
+            with tracking("Indexing the ids"):
+                self._make_keys_unique(writer)
+            writer.finish(record)
+        return replace(self.preview(), outcome="stored", run=loaded.id)
+
+    def _make_keys_unique(self, writer: Writer) -> None:
+        keyed = Schema(writer.connection).keys
+        for label, space in self._spaces.items():
+            if label not in keyed:
+                make_unique(writer.connection, label, str(space.key_property))
 
     @property
     def _unchanged(self) -> bool:
@@ -235,17 +253,16 @@ class Import:
         with self._schema.connection.transaction() as transaction:
             return self._spaces[label].read(transaction, expressions)
 
-    def _begin(self, writer: Writer, source: str) -> Record:
+    def _described(self, source: str) -> dict[str, Any]:
         tables = self._tables
         properties = {table.label: properties_of(table.frame) for table in tables.nodes}
-        return writer.begin(
-            self._schema.history,
-            kind="import",
-            what=source,
-            labels=list(properties),
-            types=sorted({table.type for table in tables.edges}),
-            properties=[],
-            details={
+        return {
+            "kind": "import",
+            "what": source,
+            "labels": list(properties),
+            "types": sorted({table.type for table in tables.edges}),
+            "properties": [],
+            "details": {
                 "fingerprint": self._fingerprint,
                 "summary": tables.summary,
                 "properties": properties,
@@ -258,7 +275,7 @@ class Import:
                 ],
                 "replacing": self._replacement is not None,
             },
-        )
+        }
 
     def _node_jobs(self, table: NodeTable) -> list[Job]:
         """Create the nodes that are missing, and give the others their properties."""

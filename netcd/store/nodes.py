@@ -74,10 +74,15 @@ def identified(nodes: pl.DataFrame) -> pl.DataFrame:
     return nodes if nodes[KEY].n_unique() == nodes.height else nodes.unique(KEY, keep="none")
 
 
+def positions_among(wanted: pl.Series, keys: pl.Series) -> pl.Series:
+    """Where each wanted key stands among distinct `keys`, or null. It copies no text."""
+    return wanted.cast(pl.Enum(keys), strict=False).to_physical().cast(pl.UInt32)
+
+
 def with_end_ids(edges: pl.DataFrame, sources: pl.DataFrame, targets: pl.DataFrame) -> pl.DataFrame:
     """`edges` with the ids of the nodes that its keys name; -1, which matches nothing, for none."""
     return edges.with_columns(
-        pl.col(end).replace_strict(nodes[KEY], nodes[ID], default=-1).cast(pl.Int64).alias(name)
+        nodes[ID].gather(positions_among(edges[end], nodes[KEY])).fill_null(-1).alias(name)
         for end, name, nodes in ((SOURCE, SOURCE_ID, sources), (TARGET, TARGET_ID, targets))
     )
 

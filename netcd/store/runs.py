@@ -45,7 +45,8 @@ class Record:
                 f"A newer netcd wrote to this database, in format {stored['format']}.",
                 "Upgrade netcd.",
             )
-        values = {name: stored.get(name) for name in cls.__dataclass_fields__}
+        # Neo4j's offline importer leaves out an empty list.
+        values = {name: stored.get(name, []) for name in cls.__dataclass_fields__}
         for name in ("started", "finished"):
             values[name] = stored[name].to_native() if name in stored else None
         return cls(**values | {"details": json.loads(stored["details"])})  # type: ignore[arg-type]

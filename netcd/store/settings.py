@@ -4,10 +4,14 @@ import os
 from dataclasses import dataclass, field
 from os import PathLike
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from dotenv import dotenv_values
 
 from netcd.errors import UsageError
+
+if TYPE_CHECKING:
+    from netcd.server.staging import Staging
 
 
 @dataclass(frozen=True)
@@ -16,6 +20,8 @@ class Settings:
     username: str
     password: str | None = field(repr=False)
     database: str | None = None
+    staging: "Staging | None" = field(default=None, repr=False, compare=False)
+    """Only of the local server, and only where no URI was given."""
 
 
 def resolve(
@@ -32,8 +38,9 @@ def resolve(
             raise UsageError(f"{env_file} does not set NEO4J_URI.", "Add it, or give --uri.")
         from netcd.server import LocalServer
 
-        local = LocalServer().start()
-        return Settings(local.uri, local.username, local.password, database)
+        server = LocalServer()
+        local = server.start()
+        return Settings(local.uri, local.username, local.password, database, server.staging)
     if "@" in uri:
         raise UsageError(
             "The URI must not hold a user name or password.",

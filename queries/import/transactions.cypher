@@ -1,0 +1,3 @@
+// How many transactions are open, this one included.
+SHOW TRANSACTIONS YIELD transactionId
+RETURN count(*) AS count
