@@ -42,7 +42,9 @@ def assemble(
     projection, only direction, weights and excluded types are applied.
     """
     if nodes.is_empty():
-        raise EmptyError("The selection holds no nodes.", "Check --label and --type.")
+        if projection.labels or projection.types:
+            raise EmptyError("The selection holds no nodes.", "Check --label and --type.")
+        raise EmptyError("The input holds no nodes and no edges.")
     nodes, edges = _sort_nodes(nodes, edges)
     if NAME in nodes.columns and nodes[NAME].null_count() == nodes.height:
         nodes = nodes.drop(NAME)

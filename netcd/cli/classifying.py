@@ -7,21 +7,20 @@ from typing import Any
 import click
 
 from netcd.attributes.references import PROPERTY
-from netcd.cli.methods import Display, Family, Show
+from netcd.cli.display import Display, Show
+from netcd.cli.methods import Family
+from netcd.cli.options import DefaultingGroup
 from netcd.errors import UsageError
 
 
 def command(name: str) -> click.Command:
     family = _Classify(name, _Honest())
-    family.help = f"{family.help}\n  netcd classify --label Paper --predict subject --write"
+    family.help = f"{family.help}\n  netcd classify --label Paper --predict topic --write"
     return family
 
 
-class _Classify(Family):
-    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        if args and args[0].startswith("-") and args[0] not in ctx.help_option_names:
-            args = ["auto", *args]
-        return super().parse_args(ctx, args)
+class _Classify(Family, DefaultingGroup):
+    default = "auto"
 
 
 class _Honest(Display):

@@ -1,7 +1,6 @@
 """`netcd decomposition`: a method's command, with the ways of showing and saving its factors."""
 
 import logging
-import sys
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from shutil import get_terminal_size
@@ -12,14 +11,17 @@ import click
 import polars as pl
 
 from netcd import catalog
+from netcd.cli.display import Display
 from netcd.cli.embedding import narrowed
-from netcd.cli.methods import UNNAMED, Display, Family, Show, method_command, writes
-from netcd.cli.output import SUFFIXES, Output, check_path, output_options
+from netcd.cli.methods import Family, method_command
+from netcd.cli.output import Output, output_options
 from netcd.cli.terminal import printable
+from netcd.cli.writing import UNNAMED, writes
 from netcd.decomposition import save_model
 from netcd.errors import UsageError
 from netcd.exporting import matrices
-from netcd.results import Embedding, Factors, Result
+from netcd.exporting.rows import SUFFIXES, check_path
+from netcd.results import Embedding, Factors, NodeResult, Result
 from netcd.results.factors import listed
 
 log = logging.getLogger(__name__)
@@ -91,19 +93,12 @@ class _FactorsDisplay(Display):
 
         return pick
 
-    def chosen(self, values: Mapping[str, Any]) -> Show:
-        output = Output.chosen(values)
-        if output.path or output.as_json or not sys.stdout.isatty():
-            return super().chosen(values)
-
-        def show(result: Result, summary: Mapping[str, Any]) -> None:
-            if values["show"] == "components":
-                _print_components(summary["components"][: output.top])
-            else:
-                frame = _without_idle_columns(result.to_frame())
-                output.show(narrowed(frame) if isinstance(result, Embedding) else frame, summary)
-
-        return show
+    def print(self, result: Result, summary: Mapping[str, Any], output: Output) -> None:
+        if isinstance(result, NodeResult):
+            frame = _without_idle_columns(result.to_frame())
+            output.show(narrowed(frame) if isinstance(result, Embedding) else frame, summary)
+        else:
+            _print_components(summary["components"][: output.top])
 
 
 def _checked_paths(values: Mapping[str, Any]) -> dict[str, Path]:

@@ -1,7 +1,6 @@
 """`netcd embeddings`: a method's command, whose many columns are cut to fit a terminal."""
 
 import logging
-import sys
 from collections.abc import Mapping
 from shutil import get_terminal_size
 from typing import Any
@@ -9,8 +8,10 @@ from typing import Any
 import click
 import polars as pl
 
-from netcd.cli.methods import Display, Family, Show
-from netcd.cli.output import TERMINAL_COLUMNS, Output
+from netcd.cli.display import Display
+from netcd.cli.methods import Family
+from netcd.cli.output import Output
+from netcd.cli.tables import TERMINAL_COLUMNS
 from netcd.results import Embedding, Result
 
 log = logging.getLogger(__name__)
@@ -19,20 +20,13 @@ _NUMBER_WIDTH = 12
 
 
 def command(name: str) -> click.Command:
-    return Family(name, VectorsDisplay())
+    return Family(name, _Vectors())
 
 
-class VectorsDisplay(Display):
-    def chosen(self, values: Mapping[str, Any]) -> Show:
-        output = Output.chosen(values)
-        if output.path or output.as_json or not sys.stdout.isatty():
-            return super().chosen(values)
-
-        def show(result: Result, summary: Mapping[str, Any]) -> None:
-            frame = result.to_frame()
-            output.show(narrowed(frame) if isinstance(result, Embedding) else frame, summary)
-
-        return show
+class _Vectors(Display):
+    def print(self, result: Result, summary: Mapping[str, Any], output: Output) -> None:
+        frame = result.to_frame()
+        output.show(narrowed(frame) if isinstance(result, Embedding) else frame, summary)
 
 
 def narrowed(frame: pl.DataFrame) -> pl.DataFrame:

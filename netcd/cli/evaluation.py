@@ -1,6 +1,5 @@
 """`netcd links`, whose `evaluate` brings the edge properties it tests and fits 80 columns."""
 
-import sys
 from collections.abc import Mapping
 from typing import Any
 
@@ -9,9 +8,11 @@ import polars as pl
 
 from netcd import links
 from netcd.assembly.conditions import names_in
-from netcd.cli.methods import Display, Family, Show, method_command
+from netcd.cli.display import Display
+from netcd.cli.methods import Family, method_command
 from netcd.cli.output import Output
 from netcd.cli.terminal import printable
+from netcd.results import Result
 
 _HEADINGS = {
     "auc": "AUC",
@@ -46,13 +47,10 @@ class _Links(Family):
 
 
 class _Measures(Display):
-    example = "--method adamic-adar --method katz:beta=0.01"
+    example = "--repeats 3"
 
-    def chosen(self, values: Mapping[str, Any]) -> Show:
-        output = Output.chosen(values)
-        if output.path or output.as_json or not sys.stdout.isatty():
-            return super().chosen(values)
-        return lambda result, summary: _print(result.to_frame()[: output.top])
+    def print(self, result: Result, summary: Mapping[str, Any], output: Output) -> None:
+        _print(result.to_frame()[: output.top])
 
 
 def _print(frame: pl.DataFrame) -> None:

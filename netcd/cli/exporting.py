@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from netcd.cli.options import Command
+from netcd.cli.options import Command, file_argument
 from netcd.cli.source import Source, network_sections
 from netcd.exporting.files import export, files_for
 
@@ -20,7 +20,7 @@ def command(name: str) -> click.Command:
     return Command(
         name,
         _export,
-        {"Output": [click.Argument(["output"])], **network_sections()},
+        {"Output": [file_argument("output")], **network_sections()},
         _TEXT,
         "netcd export papers.gexf --label Paper",
         "netcd export papers.csv --label Paper --attributes title --attributes pagerank",

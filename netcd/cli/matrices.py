@@ -1,7 +1,6 @@
 """`netcd matrix KIND`: a method's command, with the ways of showing and saving a matrix."""
 
 import logging
-import sys
 from collections.abc import Mapping
 from dataclasses import replace
 from itertools import accumulate
@@ -12,17 +11,18 @@ from typing import Any, get_args
 import click
 
 from netcd import matrices
-from netcd.cli.methods import Display, Family, Show
-from netcd.cli.output import Output, output_options, print_table
-from netcd.errors import UsageError, suggest
+from netcd.cli.display import Display, Show
+from netcd.cli.methods import Family
+from netcd.cli.output import Output, output_options
+from netcd.cli.tables import TERMINAL_COLUMNS, TERMINAL_ROWS, print_table
+from netcd.errors import UsageError
 from netcd.exporting.matrices import SPARSE_SUFFIXES, SUFFIXES, Layout, as_table, save_matrix
+from netcd.exporting.rows import check_path
 from netcd.results import Links, Matrix, Result
 
 log = logging.getLogger(__name__)
 
 _SUFFIXES = (*SUFFIXES, ".json")
-_TERMINAL_ROWS = 20
-_TERMINAL_COLUMNS = 12
 _NUMBER_WIDTH = 10
 _GAP = 3
 
@@ -53,13 +53,8 @@ class _MatrixDisplay(Display):
     def chosen(self, values: Mapping[str, Any]) -> Show:
         path, layout, top = values["output"], values["layout"], values["top"]
         suffix = path.suffix.lower() if path else None
-        if path and suffix not in _SUFFIXES:
-            raise UsageError(
-                f"Cannot tell a format from the name {path.name!r}.",
-                suggest(path.suffix, _SUFFIXES),
-            )
-        if path and not path.parent.is_dir():
-            raise UsageError(f"There is no folder {path.parent}.", "Check --output.")
+        if path:
+            check_path(path, "--output", _SUFFIXES)
         listed = suffix in (*SPARSE_SUFFIXES, ".json") or (values["as_json"] and not path)
         if layout == "grid" and listed:
             raise UsageError("This format lists entries, and has no grid.", "Leave out --layout.")
@@ -94,15 +89,15 @@ def _show(
         replace(output, top=None).show(matrix.to_frame(), {**summary, **keys}, run)
     elif path:
         return
-    elif sys.stdout.isatty() and layout != "entries":
-        _print_corner(matrix if output.top else matrix.head(_TERMINAL_ROWS), summary["shape"])
+    elif output.on_terminal and layout != "entries":
+        _print_corner(matrix if output.top else matrix.head(TERMINAL_ROWS), summary["shape"])
     else:
         Output().show(as_table(matrix, layout), summary, run)
 
 
 def _print_corner(matrix: Matrix, shape: tuple[int, int]) -> None:
     room = get_terminal_size().columns - max(map(len, matrix.rows), default=0)
-    widths = (max(len(key), _NUMBER_WIDTH) + _GAP for key in matrix.columns[:_TERMINAL_COLUMNS])
+    widths = (max(len(key), _NUMBER_WIDTH) + _GAP for key in matrix.columns[:TERMINAL_COLUMNS])
     shown = slice(max(1, sum(used <= room for used in accumulate(widths))))
     corner = replace(matrix, values=matrix.values[:, shown], columns=matrix.columns[shown])
     print_table(corner.to_grid(), corner.shape[0])

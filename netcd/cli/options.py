@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import Any
 
 import click
+from click.shell_completion import CompletionItem
 
 from netcd.errors import UsageError
 from netcd.parameters import Parameter, declared
@@ -24,12 +25,11 @@ class Command(click.Command):
         for title, parameters in sections.items():
             self.sections[title] = [p for p in parameters if taken.isdisjoint(p.opts)]
             taken.update(flag for parameter in parameters for flag in parameter.opts)
-        lines = "\n".join(f"  {example}" for example in examples)
         super().__init__(
             name,
             callback=callback,
             params=[parameter for section in self.sections.values() for parameter in section],
-            help=f"{inspect.cleandoc(text)}\n\n\b\nExample{'s' * (len(examples) > 1)}:\n{lines}",
+            help=with_examples(text, *examples),
         )
 
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
@@ -37,6 +37,27 @@ class Command(click.Command):
             if rows := [row for p in parameters if (row := p.get_help_record(ctx))]:
                 with formatter.section(title):
                     formatter.write_dl(rows)
+
+
+class DefaultingGroup(click.Group):
+    """A group that hands options, when no subcommand is named, to its `default` one."""
+
+    default: str
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        optioned = args and args[0].startswith("-") and args[0] not in ctx.help_option_names
+        bare = not (args or self.no_args_is_help or ctx.resilient_parsing)
+        return super().parse_args(ctx, [self.default, *args] if optioned or bare else args)
+
+    def shell_complete(self, ctx: click.Context, incomplete: str) -> list[CompletionItem]:
+        if incomplete.startswith("-") and (default := self.get_command(ctx, self.default)):
+            return default.shell_complete(ctx, incomplete)
+        return super().shell_complete(ctx, incomplete)
+
+
+def with_examples(text: str, *examples: str) -> str:
+    lines = "\n".join(f"  {example}" for example in examples)
+    return f"{inspect.cleandoc(text)}\n\n\b\nExample{'s' * (len(examples) > 1)}:\n{lines}"
 
 
 def options_of(owner: Callable[..., Any], without: Collection[str] = ()) -> list[click.Parameter]:
@@ -54,6 +75,23 @@ def given(owner: Callable[..., Any], values: Mapping[str, Any]) -> dict[str, Any
 
 def flag(name: str, text: str, *, to: str | None = None) -> click.Option:
     return click.Option([name, *filter(None, [to])], is_flag=True, help=text)
+
+
+def file_option(name: str, text: str, metavar: str = "FILE") -> click.Option:
+    return click.Option([name], metavar=metavar, help=text, shell_complete=_file_names)
+
+
+def file_argument(name: str, *, required: bool = True) -> click.Argument:
+    return click.Argument([name], required=required, shell_complete=_file_names)
+
+
+def json_option() -> click.Option:
+    return flag("--json", "Print one JSON object with run, summary and rows.", to="as_json")
+
+
+def param_option() -> click.Option:
+    text = "A value for $NAME: JSON, or else text. Repeatable."
+    return click.Option(["--param"], multiple=True, metavar="NAME=VALUE", help=text)
 
 
 def batch_size_option() -> click.Option:
@@ -88,6 +126,11 @@ def parameter_values(texts: Iterable[str]) -> dict[str, Any]:
     return values
 
 
+def _file_names(ctx: click.Context, param: click.Parameter, typed: str) -> list[CompletionItem]:
+    """Have the shell offer files, for a value that netcd checks itself."""
+    return [CompletionItem(typed, type="file")]
+
+
 def _option(parameter: Parameter) -> click.Option:
     spelled = "--" + parameter.name.replace("_", "-")
     if parameter.kind is bool and parameter.default is not False:
@@ -105,5 +148,6 @@ def _option(parameter: Parameter) -> click.Option:
         required=parameter.required,
         metavar=parameter.help.metavar or {int: "N", float: "X"}.get(kind),
         help=text + (" Repeatable." if parameter.many else ""),
+        shell_complete=_file_names if (parameter.help.metavar or "").endswith("FILE") else None,
         **unset,
     )

@@ -1,28 +1,18 @@
 """Rows on stdout or in a file: a table on a terminal, CSV in a pipe, JSON on request."""
 
-import logging
-import math
 import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from datetime import datetime
 from pathlib import Path
 from typing import Any
 
 import click
 import polars as pl
 
-from netcd.cli.options import flag
-from netcd.cli.terminal import printable
-from netcd.exporting.rows import SUFFIXES as SUFFIXES
-from netcd.exporting.rows import check_path as check_path
-from netcd.exporting.rows import flat, save_rows
+from netcd.cli.options import json_option
+from netcd.cli.tables import TERMINAL_ROWS, print_table
+from netcd.exporting.rows import SUFFIXES, check_path, flat, save_rows
 from netcd.exporting.rows import to_json as to_json
-
-log = logging.getLogger(__name__)
-
-_TERMINAL_ROWS = 20
-TERMINAL_COLUMNS = 12
 
 
 def output_options() -> list[click.Parameter]:
@@ -31,14 +21,14 @@ def output_options() -> list[click.Parameter]:
             ["--top"],
             type=click.IntRange(min=0),
             metavar="N",
-            help=f"Show the first N rows ({_TERMINAL_ROWS} on a terminal). A write stores all.",
+            help=f"Show the first N rows ({TERMINAL_ROWS} on a terminal). A write stores all.",
         ),
         click.Option(
             ["-o", "--output"],
             type=click.Path(dir_okay=False, writable=True, path_type=Path),
             help=f"Save the rows, as the extension says: {', '.join(SUFFIXES)}.",
         ),
-        flag("--json", "Print one JSON object with run, summary and rows.", to="as_json"),
+        json_option(),
     ]
 
 
@@ -54,6 +44,10 @@ class Output:
         if path := values["output"]:
             check_path(path, "--output")
         return cls(values["top"], path, values["as_json"])
+
+    @property
+    def on_terminal(self) -> bool:
+        return sys.stdout.isatty() and not (self.path or self.as_json)
 
     def show(
         self,
@@ -79,48 +73,7 @@ class Output:
             click.echo(document().encode())
         elif self.path or not frame.width:
             return
-        elif sys.stdout.isatty():
-            print_table(frame, _TERMINAL_ROWS if self.top is None else self.top, decimals)
+        elif self.on_terminal:
+            print_table(frame, TERMINAL_ROWS if self.top is None else self.top, decimals)
         else:
             click.echo(flat(shown).write_csv().encode(), nl=False)
-
-
-def print_table(frame: pl.DataFrame, limit: int, decimals: int | None = None) -> None:
-    from rich import box
-    from rich.console import Console
-    from rich.table import Table
-    from rich.text import Text
-
-    names = frame.columns[:TERMINAL_COLUMNS]
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
-    for name in names:
-        numeric = frame[name].dtype.is_numeric()
-        table.add_column(
-            Text(printable(name)), justify="right" if numeric else "left", overflow="fold"
-        )
-    cells = [_cells(frame[name].head(limit), decimals) for name in names]
-    for row in zip(*cells, strict=True):
-        table.add_row(*(Text(printable(cell)) for cell in row))
-    Console().print(table)
-    hidden = {"rows": frame.height - limit, "columns": frame.width - len(names)}
-    if more := [f"{count:,} more {unit}" for unit, count in hidden.items() if count > 0]:
-        log.info("%s: use --top, -o FILE or a pipe.", " and ".join(more))
-
-
-def _cells(column: pl.Series, decimals: int | None) -> list[str]:
-    if not column.dtype.is_float():
-        return list(map(_cell, column.to_list()))
-    # One number of decimals for the column, so that the points line up.
-    largest = max((abs(value) for value in column if value), default=1)
-    magnitude = math.floor(math.log10(largest))
-    style = f",.{decimals or max(1, min(5 - magnitude, 9))}f" if -6 < magnitude < 12 else ".4e"
-    return ["" if value is None else format(value, style) for value in column]
-
-
-def _cell(value: Any) -> str:
-    if isinstance(value, list):
-        more = [f"... {len(value):,} in all"] if len(value) > TERMINAL_COLUMNS else []
-        return ", ".join([*map(_cell, value[:TERMINAL_COLUMNS]), *more])
-    if isinstance(value, datetime):
-        return value.isoformat(" ", "seconds")
-    return "" if value is None else f"{value:.6g}" if isinstance(value, float) else str(value)

@@ -1,6 +1,5 @@
 """`netcd profile`: on a terminal a page of figures, and elsewhere rows."""
 
-import sys
 from collections.abc import Mapping
 from string import Formatter
 from typing import Any
@@ -8,7 +7,8 @@ from typing import Any
 import click
 import polars as pl
 
-from netcd.cli.methods import Display, Show, method_command
+from netcd.cli.display import Display, Show
+from netcd.cli.methods import method_command
 from netcd.cli.options import flag
 from netcd.cli.output import Output
 from netcd.profiling import profile
@@ -63,7 +63,7 @@ def command(name: str) -> click.Command:
 
 
 class _ProfileDisplay(Display):
-    example = "--nodes people.csv --by team"
+    example = "--degrees"
 
     def options(self) -> list[click.Parameter]:
         text = "Give the degree distribution and its fit as the rows, in place of the figures."
@@ -77,7 +77,7 @@ class _ProfileDisplay(Display):
             frame, grouped = result.frame, result.group_degrees
             if values["degrees"]:
                 frame = result.degrees if grouped is None else grouped
-            elif sys.stdout.isatty() and not (output.as_json or output.path):
+            elif output.on_terminal:
                 _print_figures(summary)
                 _print_degrees(result.degrees)
                 if grouped is None:

@@ -24,6 +24,23 @@ _DATA |= {"NodeScores", "Scores", "Partition", "Embedding", "Factors", "Links", 
 
 def command_line(record: Record) -> str:
     """For a POSIX shell. Raises an `UndefinedError` that says why, if there is none."""
+    try:
+        words = _method_words(record)
+    except UndefinedError:
+        if not (study := study_of(record)):
+            raise
+        words = ["netcd", "study", "run", study["file"]]
+        for name, value in study["params"].items():
+            words += ["--param", f"{name}={json.dumps(value, ensure_ascii=False)}"]
+    return " ".join(map(_quoted, words))
+
+
+def study_of(record: Record) -> Mapping[str, Any] | None:
+    """The `file`, `step` and given `params` of the study that wrote a run, if one did."""
+    return record.details.get("summary", {}).get("study")
+
+
+def _method_words(record: Record) -> list[str]:
     if record.kind == "import":
         raise UndefinedError("An import's options are not on record.")
     run = record.details["run"]
@@ -40,7 +57,7 @@ def command_line(record: Record) -> str:
         for value in values:
             joined = value is not None and value.startswith("-")
             words += [f"{flag}={value}"] if joined else [flag] if value is None else [flag, value]
-    return " ".join(map(_quoted, words))
+    return words
 
 
 def _network(record: Record) -> Flags:

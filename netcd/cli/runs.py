@@ -7,13 +7,15 @@ from textwrap import wrap
 from typing import Any
 
 import click
+import polars as pl
 
-from netcd.cli.options import Command, batch_size_option, flag
-from netcd.cli.output import Output, output_options, to_json
-from netcd.cli.repeating import command_line
+from netcd.cli.options import Command, DefaultingGroup, batch_size_option, flag, with_examples
+from netcd.cli.output import Output, output_options
+from netcd.cli.repeating import command_line, study_of
 from netcd.cli.source import Source, database_section
 from netcd.cli.terminal import printable
 from netcd.errors import UndefinedError
+from netcd.exporting.rows import to_json
 from netcd.store import Explanation
 
 _INDENT = 13
@@ -30,13 +32,8 @@ _VALUES = {
 _NETWORK = {"unchanged": "Unchanged.", "changed": "Changed.", "unknown": "Cannot tell."}
 
 
-class _Runs(click.Group):
-    """Lists the runs when no subcommand is named."""
-
-    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        if not args or (args[0].startswith("-") and args[0] not in ctx.help_option_names):
-            args = ["list", *args]
-        return super().parse_args(ctx, args)
+class _Runs(DefaultingGroup):
+    default = "list"
 
 
 def command(name: str) -> click.Command:
@@ -50,7 +47,7 @@ def command(name: str) -> click.Command:
 
         One that was interrupted shows as unfinished, and is completed by running it again.
         """,
-        "netcd runs --top 5",
+        "netcd runs list --top 5",
     )
     show = Command(
         "show",
@@ -80,16 +77,38 @@ def command(name: str) -> click.Command:
         "netcd runs drop pagerank --dry-run",
         "netcd runs drop 3",
     )
-    text = (
-        "List, explain or undo imports and writes. Alone, or with its options, this is `list`.\n\n"
-        "\b\nExamples:\n  netcd runs --top 5\n  netcd runs show pagerank\n  netcd runs drop 3"
+    text = with_examples(
+        "List, explain or undo imports and writes. Alone, or with its options, this is `list`.",
+        "netcd runs --top 5",
+        "netcd runs show pagerank",
+        "netcd runs drop 3",
     )
-    return _Runs(name, [listing, show, drop], help=text)
+    return _Runs(name, [listing, show, drop], help=text, no_args_is_help=False)
 
 
 def _list(**values: Any) -> None:
     output, rows = Output.chosen(values), Source(values).database.runs()
-    output.show(rows.to_frame(), {"rows": len(rows)}, None, rows)
+    for row in rows:
+        row["what"] = _as_typed(row["kind"], row["what"])
+    frame = _in_brief(rows.to_frame()) if rows and output.on_terminal else rows.to_frame()
+    output.show(frame, {"rows": len(rows)}, None, rows)
+
+
+def _as_typed(kind: str, what: str) -> str:
+    """A method as commands and studies spell it. A file keeps its name."""
+    return what if kind == "import" else what.replace("_", "-")
+
+
+def _in_brief(runs: pl.DataFrame) -> pl.DataFrame:
+    types, properties = (pl.col(name).cast(pl.List(pl.String)) for name in ("types", "properties"))
+    return runs.select(
+        "id",
+        "what",
+        "status",
+        pl.col("started").dt.strftime("%Y-%m-%d %H:%M").alias("started (UTC)"),
+        "labels",
+        stored=pl.when(pl.col("kind").is_in(["import", "links"])).then(types).otherwise(properties),
+    )
 
 
 def _drop(which: str, as_json: bool, **values: Any) -> None:
@@ -127,10 +146,10 @@ def _sections(explanation: Explanation) -> Iterator[tuple[str, list[str]]]:
     where = {"properties": f"on {labels} nodes", "edges": f"on {', '.join(record.types)} {between}"}
     stored = f"{', '.join(record.names)} {where.get(record.kind, between)}"
     indexes = [f"Vector index {index['name']}" for index in record.details.get("indexes", [])]
-    yield (
-        f"Run {record.id}",
-        [f"Import of {record.what}" if record.kind == "import" else record.what],
-    )
+    what = _as_typed(record.kind, record.what)
+    yield f"Run {record.id}", [f"Import of {what}" if record.kind == "import" else what]
+    if study := study_of(record):
+        yield "Study", [f"Step {study['step']} of {study['file']}"]
     yield "Stored", [stored if record.names else f"{labels} nodes", *indexes]
     by = f", by netcd {run['version']}, computed in {run['seconds']:,.2f} s" if run else ""
     yield "Time", [f"{record.started:%Y-%m-%d %H:%M:%S} UTC{by}"]
@@ -166,7 +185,7 @@ def _settings(settings: Mapping[str, Any]) -> list[str]:
 
 def _spelled(value: Any) -> str:
     if isinstance(value, dict) and {"method", "parameters"} <= value.keys():
-        return f"{value['method']}({', '.join(_settings(value['parameters']))})"
+        return f"{value['method'].replace('_', '-')}({', '.join(_settings(value['parameters']))})"
     if isinstance(value, list):
         return ", ".join(map(_spelled, value)) or "none"
     return "none" if value is None else value if isinstance(value, str) else to_json(value)

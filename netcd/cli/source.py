@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from netcd.cli.options import Sections, given, options_of
+from netcd.cli.options import Sections, file_option, given, options_of
 from netcd.errors import UsageError
 from netcd.files import read
 from netcd.formats import Reading
@@ -30,15 +30,13 @@ def database_section() -> Sections:
             click.Option(
                 ["--uri"], metavar="URI", help="By default NEO4J_URI, or else the local server."
             ),
-            click.Option(
-                ["--env-file"], metavar="FILE", help="Take the NEO4J_* settings from this file."
-            ),
+            file_option("--env-file", "Take the NEO4J_* settings from this file."),
         ]
     }
 
 
 def network_sections() -> Sections:
-    file = click.Option(["--file"], metavar="FILE", help="Read this file, not the database.")
+    file = file_option("--file", "Read this file, not the database.")
     projection = options_of(Projection)
     return {
         "Which network": [option for option in projection if option.name not in FILTERS],

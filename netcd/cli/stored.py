@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from netcd.cli.options import Command, flag, parameter_values
+from netcd.cli.options import Command, flag, param_option, parameter_values
 from netcd.cli.output import Output, output_options
 from netcd.cli.source import Source, database_section
 from netcd.parameters import inline_or_file
@@ -19,12 +19,7 @@ def command(name: str) -> click.Command:
         return Command(name, _schema, shared, text, "netcd schema")
     options = [
         click.Argument(["text"], metavar="[CYPHER | @FILE | NAME]", required=False),
-        click.Option(
-            ["--param"],
-            multiple=True,
-            metavar="NAME=VALUE",
-            help="A value for $NAME: JSON, or else text. Repeatable.",
-        ),
+        param_option(),
         flag("--write", "Let the query change the database."),
         flag("--list", "List the named queries, or the parameters of NAME.", to="listing"),
     ]

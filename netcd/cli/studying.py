@@ -11,7 +11,17 @@ from typing import Any
 import click
 import polars as pl
 
-from netcd.cli.options import Command, flag, parameter_values, scheduler_option, threads_option
+from netcd.cli.options import (
+    Command,
+    file_argument,
+    file_option,
+    flag,
+    json_option,
+    param_option,
+    parameter_values,
+    scheduler_option,
+    threads_option,
+)
 from netcd.cli.output import Output
 from netcd.cli.source import Source, database_section
 from netcd.cli.terminal import printable
@@ -47,18 +57,9 @@ With no FILE the draft is printed.
 
 
 def command(name: str) -> click.Command:
-    study = [
-        click.Argument(["file"]),
-        click.Option(
-            ["--param"],
-            multiple=True,
-            metavar="NAME=VALUE",
-            help="A value for $NAME: JSON, or else text. Repeatable.",
-        ),
-        flag("--json", "Print one JSON object with run, summary and rows.", to="as_json"),
-    ]
+    study = [file_argument("file"), param_option(), json_option()]
     how = [
-        click.Option(["--report"], metavar="FILE.html", help="Save the results as one page."),
+        file_option("--report", "Save the results as one page.", "FILE.html"),
         flag("--dry-run", "Compute and check all, say what would change, and change nothing."),
         flag("--accept-change", "Publish although the size has changed by more than max-change."),
         threads_option(),
@@ -161,7 +162,10 @@ def _print_status(file: str, **summary: Any) -> None:
 
 def _overview(outcome: Outcome) -> pl.DataFrame:
     """A line for each step. A terminal gets the columns that the notes have not told already."""
-    rows = [row | {"write": " ".join(row["write"]) or None} for row in outcome.to_dict()["rows"]]
+    rows = outcome.to_dict()["rows"]
+    for row in rows:
+        row["write"] = " ".join(row["write"]) or None
+        row["seconds"] = row["seconds"] and round(row["seconds"], 3)
     columns = ["step", "method", "on", "status", "nodes", "edges", "seconds", "write", "output"]
     if sys.stdout.isatty():
         columns = ["step", "method", "on", "seconds"]

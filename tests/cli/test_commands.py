@@ -2,6 +2,7 @@ import json
 import subprocess
 import sys
 
+import click
 import polars as pl
 import pytest
 
@@ -117,3 +118,28 @@ def test_a_bad_query_gets_one_line(db, cli):
     assert outcome.code == 1
     assert len(outcome.err.splitlines()) == 1
     assert "Invalid input" in outcome.err
+
+
+@pytest.mark.parametrize("command", ["structure unusual", "selection compare --method coverage"])
+def test_a_narrow_terminal_breaks_no_word(cli, fixtures, monkeypatch, command):
+    line = [*command.split(), "--file", fixtures / "miserables" / "edges.csv", "--undirected"]
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
+    words = []
+    for columns in (400, 85):
+        monkeypatch.setenv("COLUMNS", str(columns))
+        table = click.unstyle(cli(*line).out)
+        assert max(map(len, table.splitlines())) <= columns
+        words.append(sorted(table.replace("_", " ").replace("─", "").split()))
+    assert words[0] == words[1]
+
+
+def test_a_mistyped_embedding_method_gets_a_suggestion(cli, karate):
+    outcome = cli("embeddings", "neighbors", *karate, "--embedding", "deepwlk")
+    assert "no embedding method or node property 'deepwlk'" in outcome.err
+    assert "Did you mean 'deepwalk'?" in outcome.err
+
+
+def test_an_empty_file_is_not_blamed_on_a_label(cli, file, tmp_path):
+    outcome = cli("report", "--file", file("source,target\n"), "-o", tmp_path / "page.html")
+    assert "no nodes" in outcome.err
+    assert "--label" not in outcome.err
