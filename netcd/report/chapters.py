@@ -32,7 +32,9 @@ _FIGURES = {
 }
 
 
-def chapters_of(results: Result | Mapping[str, Result]) -> list[Chapter]:
+def chapters_of(
+    results: Result | Mapping[str, Result], networks: Mapping[str, str] | None = None
+) -> list[Chapter]:
     if isinstance(results, Result):
         results = {heading_of(results): results}
     if not isinstance(results, Mapping) or not all(isinstance(r, Result) for r in results.values()):
@@ -40,7 +42,10 @@ def chapters_of(results: Result | Mapping[str, Result]) -> list[Chapter]:
     by_network: dict[str, dict[str, Result]] = {}
     for heading, result in results.items():
         by_network.setdefault(result.network.fingerprint, {})[heading] = result
-    return [_chapter(number, own) for number, own in enumerate(by_network.values(), start=1)]
+    return [
+        Chapter(_title(number, own, networks or {}), _sections(own))
+        for number, own in enumerate(by_network.values(), start=1)
+    ]
 
 
 def quick_profile(network: Network) -> Profile:
@@ -49,7 +54,7 @@ def quick_profile(network: Network) -> Profile:
         return profile(network, distances=network.node_count * network.merged.nnz <= _PATH_WORK)
 
 
-def _chapter(number: int, results: Mapping[str, Result]) -> Chapter:
+def _sections(results: Mapping[str, Result]) -> list[Section]:
     network = next(iter(results.values())).network
     profiles = {key: result for key, result in results.items() if isinstance(result, Profile)}
     others = [section_of(key, result) for key, result in results.items() if key not in profiles]
@@ -59,11 +64,13 @@ def _chapter(number: int, results: Mapping[str, Result]) -> Chapter:
         profiles = profiles or {"Profile": quick_profile(network)}
         opening = [_profile(key, result) for key, result in profiles.items()]
         opening.append(drawing_of(network, results))
-    return Chapter(_title(number, network), [*opening, *others])
+    return [*opening, *others]
 
 
-def _title(number: int, network: Network) -> str:
-    projection = network.projection
+def _title(number: int, results: Mapping[str, Result], networks: Mapping[str, str]) -> str:
+    if names := dict.fromkeys(networks[heading] for heading in results if heading in networks):
+        return listed(list(names))
+    projection = next(iter(results.values())).network.projection
     about = projection.metapath or ", ".join(projection.labels or projection.types)
     return f"Network {number}: {about}" if about else f"Network {number}"
 

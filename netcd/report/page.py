@@ -46,17 +46,19 @@ def save_report(
     *,
     title: str | None = None,
     notes: Sequence[str] = (),
+    networks: Mapping[str, str] | None = None,
 ) -> Path:
     """Save a result, or several under their headings, as one page that works offline.
 
     Each network among the results gets its profile and a drawing. `notes` stand below the title.
+    `networks` says, by heading, what to call the network that a result was made on.
 
     >>> netcd.save_report("papers.html", {"Influence": rank, "Fields": groups}, title="Papers")
     """
     from netcd.report.chapters import chapters_of
 
     file = check_report_path(path)
-    text = render(chapters_of(results), title or "Network report", notes)
+    text = render(chapters_of(results, networks), title or "Network report", notes)
     with replacing([file]) as (draft,):
         draft.write_bytes(text.encode(errors="replace"))
     log.info("Saved the report to %s.", file)

@@ -76,8 +76,8 @@ def load(
     reader.mistakes += reader.params.strays()
     if reader.mistakes:
         raise InvalidStudyError(path.name, reader.mistakes)
-    values = reader.params.values
-    return Study(path, heading, values, guarding, tuple(imports), sources, tuple(steps))
+    values, given = reader.params.values, reader.params.given
+    return Study(path, heading, values, given, guarding, tuple(imports), sources, tuple(steps))
 
 
 def _document(path: Path, reader: Reader) -> dict[str, Any]:

@@ -15,6 +15,8 @@ _AS_KEYS = {"undirected": "directed = false"} | {
 
 @dataclass(frozen=True)
 class Mistake:
+    """One thing that is wrong with a study, or one reason why a guard refused it."""
+
     key: str
     """The path of the key at fault, as in `steps.influence.damping` or `imports[1].file`."""
     message: str

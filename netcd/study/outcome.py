@@ -6,9 +6,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from netcd import __version__
+from netcd.decomposition import save_model
 from netcd.exporting.matrices import save_matrix
 from netcd.exporting.rows import save_rows, to_json
-from netcd.results import Matrix, Result
+from netcd.results import Factors, Matrix, Result
 from netcd.study.mistakes import blaming
 from netcd.study.plan import Step, Study
 
@@ -61,27 +62,30 @@ class Outcome:
     def save(self) -> None:
         """The steps' outputs, and the report."""
         for step in self.study.steps:
-            if (path := step.handling.output) and self.dry_run:
-                log.info("Would save %s.", path)
-            elif path:
-                with blaming(f"{step.key}.output"):
-                    _save(step.handling.picked(self.results[step.name]), Path(path))
+            for key, path in step.handling.files.items():
+                if self.dry_run:
+                    log.info("Would save %s.", path)
+                    continue
+                with blaming(f"{step.key}.{key}"):
+                    _save(step, key, self.results[step.name], path)
         if self.report and self.dry_run:
             log.info("Would save the report as %s.", self.report)
         elif self.report:
             from netcd.report import save_report
 
             title = self.study.heading.title or self.study.path.stem
-            save_report(self.report, self.results, title=title)
+            networks = {step.name: step.on for step in self.study.steps}
+            save_report(self.report, self.results, title=title, networks=networks)
 
     def _row(self, step: Step) -> dict[str, Any]:
         result, written = self.results.get(step.name), self.written.get(step.name)
         run = result.run if result else None
+        done = "written" if written and not self.dry_run else "computed"
         return {
             "step": step.name,
             "method": step.handling.method,
             "on": step.on,
-            "status": "computed" if result else "waiting",
+            "status": done if result else "waiting",
             "nodes": result and result.network.node_count,
             "edges": result and result.network.edge_count,
             "seconds": run and run.seconds,
@@ -94,10 +98,17 @@ class Outcome:
         }
 
 
-def _save(result: Result, path: Path) -> None:
-    if isinstance(result, Matrix) and path.suffix.lower() != ".json":
+def _save(step: Step, key: str, result: Result, path: Path) -> None:
+    if key == "output":
+        result = step.handling.picked(result)
+    if isinstance(result, Factors) and key == "save-model":
+        save_model(result, path)
+    elif isinstance(result, Matrix) and path.suffix.lower() != ".json":
         save_matrix(result, path)
-        return
-    frame, run = result.to_frame(), result.run and result.run.to_dict()
-    about = {"run": run, "summary": result.summary}
-    save_rows(frame, path, lambda: to_json(about | {"rows": frame.to_dicts()}))
+    else:
+        if isinstance(result, Factors) and key == "loadings":
+            frame = result.loadings_frame()
+        else:
+            frame = result.to_frame()
+        about = {"run": result.run and result.run.to_dict(), "summary": result.summary}
+        save_rows(frame, path, lambda: to_json(about | {"rows": frame.to_dicts()}))

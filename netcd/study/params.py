@@ -24,9 +24,9 @@ class Params:
 
     def __init__(self, defaults: Mapping[str, Any], given: Mapping[str, Any]) -> None:
         self._defaults = {_folded(name): value for name, value in defaults.items()}
-        self._given = {_folded(name): value for name, value in given.items()}
+        self.given = {_folded(name): value for name, value in given.items()}
         self._used: set[str] = set()
-        self.values = self._defaults | self._given
+        self.values = self._defaults | self.given
 
     def __getitem__(self, name: str) -> Any:
         self._used.add(key := _folded(name))
@@ -40,7 +40,7 @@ class Params:
         return str(value) if typed_as_text else value
 
     def is_given(self, name: str) -> bool:
-        return _folded(name) in self._given
+        return _folded(name) in self.given
 
     def excuse(self, unread: Any) -> None:
         """Count as known the parameters in a table that could not be read."""
@@ -49,7 +49,7 @@ class Params:
     def strays(self) -> Iterator[Mistake]:
         """The given values that the study knows nothing of."""
         known = self._used | self._defaults.keys()
-        for name in sorted(self._given.keys() - known):
+        for name in sorted(self.given.keys() - known):
             yield Mistake(
                 f"--param {name}", "The study has no such parameter.", suggest(name, known)
             )

@@ -69,6 +69,14 @@ class Handling:
     output: Annotated[str | None, Help("Save the rows here.", metavar="OUTPUT")] = None
     as_: Annotated[Literal["ranks", "percentiles"] | None, Help("Places, not scores.")] = None
     show: Annotated[Part, Help("The part of a decomposition to write and save.")] = "coordinates"
+    loadings: Annotated[str | None, Help("Save the loadings here.", metavar="OUTPUT")] = None
+    save_model: Annotated[str | None, Help("Save the fitted model here.", metavar="OUTPUT")] = None
+
+    @property
+    def files(self) -> dict[str, Path]:
+        """The files that the step saves, by key."""
+        named = {"output": self.output, "loadings": self.loadings, "save-model": self.save_model}
+        return {key: Path(name) for key, name in named.items() if name is not None}
 
     @property
     def unit(self) -> Unit:
@@ -143,6 +151,8 @@ class Study:
     path: Path
     heading: Heading
     params: Mapping[str, Any]
+    given: Mapping[str, Any]
+    """The parameters that the run was given, without the defaults."""
     guards: Guards
     imports: tuple[Import, ...]
     sources: Mapping[str, Source]

@@ -1,5 +1,6 @@
 """Runs a study: compute, guard and check first, and only then import, write and save."""
 
+import json
 import logging
 from collections.abc import Iterable, Mapping
 from contextlib import ExitStack, nullcontext
@@ -12,7 +13,9 @@ import polars as pl
 
 from netcd.assembly import project_tables
 from netcd.attributes.references import properties_named
+from netcd.embeddings.naming import suggesting_methods
 from netcd.errors import EmptyError, InputError, UndefinedError
+from netcd.exporting.rows import to_json
 from netcd.formats import read_tables
 from netcd.muting import muted
 from netcd.network import Network
@@ -138,7 +141,9 @@ class _Run:
     def _compute(self) -> None:
         """Every step whose network and arguments are at hand, with its guards and checks."""
         for source in self._sources:
-            with blaming(source.key):
+            with blaming(source.key), ExitStack() as stack:
+                for step in self._study.steps_on(source):
+                    stack.enter_context(suggesting_methods(step.method, step.arguments))
                 if source.name not in self._views and (network := self._network(source)):
                     self._views[source.name] = Views(source, network)
                     size = f"{network.node_count:,} nodes, {network.edge_count:,} edges"
@@ -210,7 +215,7 @@ class _Run:
                 unstored.check_write(step, result.network.projection)
             if not unstored or unstored.is_stored(result.network):
                 written = self._db.write(
-                    result,
+                    replace(result, details={**result.details, "study": self._origin(step)}),
                     step.write_as,
                     force=how.force,
                     dry_run=dry_run,
@@ -223,13 +228,21 @@ class _Run:
             self._renumber(step, written.partition, recompute=dry_run)
         self._outcome.written[step.name] = replace(written, partition=None)
 
+    def _origin(self, step: Step) -> dict[str, Any]:
+        """For the run's record, so that `netcd runs show` can name the study."""
+        params = json.loads(to_json(self._study.given))
+        return {"file": str(self._study.path.resolve()), "step": step.name, "params": params}
+
     def _renumber(self, step: Step, stored: Partition, *, recompute: bool) -> None:
         """Later steps, outputs and the report give communities the numbers that are stored."""
-        if recompute and stored is not self._results[step.name]:
+        details = {name: value for name, value in stored.details.items() if name != "study"}
+        computed = self._results[step.name]
+        assert isinstance(computed, Partition)
+        if recompute and (stored.values != computed.values).any():
             for later in self._study.steps:
                 if step.name in later.uses:
                     self._results.pop(later.name, None)
-        self._results[step.name] = stored
+        self._results[step.name] = replace(stored, details=details)
 
     def _warn_of_stale_reads(self) -> None:
         writers: dict[str, Step] = {}

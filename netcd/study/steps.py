@@ -25,6 +25,7 @@ class Steps:
     ) -> None:
         self._reader, self._sources, self._tables = reader, sources, tables
         self._shapes: dict[str, Shape | None] = {}
+        self._savers: dict[Path, str] = {}
 
     def read(self) -> list[Step]:
         steps: list[Step] = []
@@ -35,10 +36,10 @@ class Steps:
                 steps.append(step)
             self._shapes[name] = Shape.of(step.method, step.arguments) if step else None
         for step in steps:  # last, when all the files that the study reads are known
-            if step.handling.output is not None:
-                suffixes = (*matrices.SUFFIXES, ".json") if step.shape is Matrix else rows.SUFFIXES
-                with self._reader.at(f"{step.key}.output"):
-                    self._reader.output(Path(step.handling.output), suffixes)
+            tables = (*matrices.SUFFIXES, ".json") if step.shape is Matrix else rows.SUFFIXES
+            for key, path in step.handling.files.items():
+                with self._reader.at(f"{step.key}.{key}"):
+                    self._reader.output(path, () if key == "save-model" else tables)
         return steps
 
     def _step(self, name: str, table: Mapping[str, Any]) -> Step | None:
@@ -96,8 +97,11 @@ class Steps:
 
     def _check_handling(self, step: Step) -> None:
         reader, handling = self._reader, step.handling
-        if handling.show != "coordinates" and Shape.of(step.method, {}).whole is not Factors:
-            reader.note(f"{step.key}.show", "This is for the parts of a decomposition.")
+        if Shape.of(step.method, {}).whole is not Factors:
+            if handling.show != "coordinates":
+                reader.note(f"{step.key}.show", "This is for the parts of a decomposition.")
+            for key in sorted(handling.files.keys() - {"output"}):
+                reader.note(f"{step.key}.{key}", "This is for a decomposition.")
         if handling.as_ and not issubclass(step.shape, Rankable):
             reader.note(f"{step.key}.as", "Only scores can be given as ranks or percentiles.")
         if handling.write is False:
@@ -125,10 +129,11 @@ class Steps:
             if names and self._write_alike(step, other):
                 message = f"The step {other.name!r} writes {names[0]!r} too."
                 self._reader.note(f"{step.key}.write", message, "Give each its own name.")
-            paths = [Path(path).resolve() for s in (step, other) if (path := s.handling.output)]
-            if len(paths) == 2 and paths[0] == paths[1]:
-                message = f"The step {other.name!r} saves {paths[0].name} too."
-                self._reader.note(f"{step.key}.output", message, "Give each its own file.")
+        for key, path in step.handling.files.items():
+            if saver := self._savers.get(path.resolve()):
+                message = f"The step {saver!r} saves {path.name} too."
+                self._reader.note(f"{step.key}.{key}", message, "Give each its own file.")
+            self._savers.setdefault(path.resolve(), step.name)
 
     def _write_alike(self, *steps: Step) -> bool:
         """Whether two writes under one name could meet. Those on different labels cannot."""

@@ -112,3 +112,27 @@ def test_a_path_starts_where_it_was_written(file, tmp_path, monkeypatch):
     path = file(text + 'steps.d.method = "centrality.degree"', "study.toml")
     sizes = [run(path, p).results["d"].network.node_count for p in ({}, {"f": "edges.csv"})]
     assert sizes == [2, 3]
+
+
+def test_a_decomposition_saves_its_loadings_and_a_model_that_applies(study, fixtures, tmp_path):
+    papers = fixtures / "papers" / "papers.csv"
+    path = study(f"""
+        [projections.papers]
+        nodes = {json.dumps(str(papers))}
+        [steps.themes]
+        method = "decomposition.pca"
+        on = "papers"
+        attributes = "w*"
+        rank = 2
+        loadings = "loadings.csv"
+        save-model = "themes.model"
+    """)
+    themes = run(path).results["themes"]
+    assert pl.read_csv(tmp_path / "loadings.csv").equals(themes.loadings_frame())
+    again = netcd.decomposition.apply(netcd.read(nodes=papers), model=tmp_path / "themes.model")
+    assert again.values == pytest.approx(themes.values)
+
+
+def test_only_a_decomposition_has_loadings(study):
+    path = study('[steps.a]\nmethod = "centrality.degree"\nloadings = "a.csv"\noutput = "a.csv"')
+    assert [mistake.key for mistake in netcd.study.check(path)] == ["steps.a.loadings"] * 2
