@@ -4,7 +4,7 @@ from functools import partial
 
 import networkx as nx
 import numpy as np
-from harness import load, timed
+from harness import data_file, timed
 from report import Row, Section, Time, main
 
 CASES = (
@@ -24,8 +24,7 @@ ARGUMENTS = {"katz_centrality": {"alpha": 0.005}}  # the default diverges on thi
 
 
 def compare(name: str, full: bool) -> Row:
-    network = load("email-Eu-core")
-    graph = nx.Graph(zip(network.sources.tolist(), network.targets.tolist(), strict=True))
+    graph = nx.read_edgelist(data_file("email-Eu-core/email-Eu-core.txt"), nodetype=int)
     graph.remove_edges_from(list(nx.selfloop_edges(graph)))
     call = partial(getattr(nx, name), graph, **ARGUMENTS.get(name, {}))
     row, scores = {}, []
