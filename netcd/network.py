@@ -153,11 +153,14 @@ class Network:
 
         A strength of zero is no tie. Undirected, the matrix is symmetric and a loop counts twice.
         """
+        doubled = self._has_loops and not self.directed
+        if not (self._holds_distances or doubled) and self.merged.data.all():
+            return self.merged
         matrix = self.merged.copy()
         if self._holds_distances:
             self._require_positive(matrix)
             np.reciprocal(matrix.data, out=matrix.data)
-        if not self.directed:
+        if doubled:
             matrix.data[_rows(matrix) == matrix.indices] *= 2
         matrix.eliminate_zeros()
         return matrix
@@ -171,9 +174,11 @@ class Network:
     def lengths(self) -> csr_array:
         """Positive lengths from row to column, without loops: 1 / strength for strengths."""
         matrix = self.merged
+        if not (self.weighted or self._has_loops):
+            return matrix
         kept = _rows(matrix) != matrix.indices
         if not self.weighted:
-            return matrix if kept.all() else _keep_entries(matrix, kept)
+            return _keep_entries(matrix, kept)
         if not self._holds_distances:
             kept &= matrix.data != 0
         matrix = _keep_entries(matrix, kept)
@@ -209,7 +214,7 @@ class Network:
     @cached_property
     def summary(self) -> dict[str, Any]:
         merged = self.merged
-        loops = np.count_nonzero(_rows(merged) == merged.indices)
+        loops = np.count_nonzero(_rows(merged) == merged.indices) if self._has_loops else 0
         return {
             "nodes": self.node_count,
             "edges": self.edge_count,
@@ -236,25 +241,32 @@ class Network:
     @cached_property
     def merged(self) -> csr_array:
         """One entry for each pair of nodes, in the weights' own units; zeros are kept."""
-        n = self.node_count
-        rows, columns = self.sources.astype(np.int64), self.targets.astype(np.int64)
-        weights = self.weights
-        if not self.directed:
-            back = rows != columns
-            rows, columns = np.r_[rows, columns[back]], np.r_[columns, rows[back]]
-            weights = np.r_[weights, weights[back]]
-        pairs = rows << 32 | columns
+        n, back = self.node_count, (self.sources != self.targets) & (not self.directed)
+        pairs = np.empty(self.edge_count + np.count_nonzero(back), np.int64)
+        _pack(self.sources, self.targets, pairs[: self.edge_count])
+        _pack(self.targets[back], self.sources[back], pairs[self.edge_count :])
         if self.weighted:
             # Ordered by weight too, so that sums round alike under any order of rows.
+            weights = np.r_[self.weights, self.weights[back]]
             ordered = pl.DataFrame({"pair": pairs, "weight": weights}).sort("pair", "weight")
             pairs, weights = ordered["pair"].to_numpy(), ordered["weight"].to_numpy()
         else:
             pairs.sort()
-        starts = np.flatnonzero(np.diff(pairs, prepend=-1))
+        first = np.ones(len(pairs), np.bool_)
+        np.not_equal(pairs[1:], pairs[:-1], out=first[1:])
+        pairs = pairs if first.all() else pairs[first]
+        pointers = pairs.searchsorted(np.arange(n + 1) << 32).astype(np.int32)
+        pairs = pairs.astype(np.int32)  # the lower half is the column
         combine = {"sum": np.add, "count": np.add, "min": np.minimum}.get(self.parallel, np.maximum)
-        pairs, values = pairs[starts], combine.reduceat(weights, starts)
-        pointers = np.r_[0, np.bincount(pairs >> 32, minlength=n).cumsum()]
-        return csr_array((values, pairs.astype(np.int32), pointers.astype(np.int32)), shape=(n, n))
+        if self.weighted:
+            values = combine.reduceat(weights, np.flatnonzero(first))
+        else:
+            values = np.ones(len(pairs))
+        return csr_array((values, pairs, pointers), shape=(n, n))
+
+    @cached_property
+    def _has_loops(self) -> bool:
+        return bool((self.sources == self.targets).any())
 
     def _require_positive(self, matrix: csr_array) -> None:
         if example := self._first_entry(matrix, matrix.data <= 0):
@@ -271,6 +283,12 @@ class Network:
 
     def _edge_name(self, source: int, target: int) -> str:
         return f"{self.ids[int(source)]} {'->' if self.directed else '-'} {self.ids[int(target)]}"
+
+
+def _pack(rows: Array, columns: Array, pairs: Array) -> None:
+    """pairs = rows << 32 | columns, with no array in between."""
+    np.left_shift(rows, 32, out=pairs, dtype=np.int64)
+    pairs |= columns
 
 
 def _rows(matrix: csr_array) -> Array:
