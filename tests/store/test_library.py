@@ -7,6 +7,7 @@ import netcd
 from netcd.bundled import folder
 from netcd.errors import InputError, UsageError
 from netcd.results import EdgeScores
+from netcd.store.cypher import statement
 from netcd.store.library import named_queries
 
 KARATE = nx.relabel_nodes(nx.karate_club_graph(), str)
@@ -127,7 +128,14 @@ def test_every_file_in_queries_runs_on_the_server(db, file, monkeypatch):
         given = {"node": "A", "source": "a", "target": "c", "community": "2"}
         for name, query in named_queries().items():
             other.query(name, {p: given[p] for p in query.parameters if p in given})
+        other.write(netcd.Embedding(network, np.eye(3)), "vector", vector_index=True)
+        for name in ("vector", "copy", "GUESS", "LINK"):
+            other.drop(name)
+        for name in ("transactions", "strangers", "indexes"):  # Only a huge import asks these.
+            other.query(statement(f"import/{name}"), {"agent": "", "lock": ""})
 
-    for path in folder("queries").rglob("*.cypher"):
-        opening = path.read_text().split("@")[0]
-        assert any(text.startswith(opening) for text in sent), path.name
+    openings = {
+        path: path.read_text().split("@")[0] for path in folder("queries").rglob("*.cypher")
+    }
+    everything = "".join(sent)
+    assert [path.name for path, opening in openings.items() if opening not in everything] == []
