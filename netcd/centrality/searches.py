@@ -8,7 +8,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from netcd.centrality.folding import Twins, unsigned
-from netcd.executor import map_anywhere, thread_count
+from netcd.executor import expect, map_anywhere, thread_count
 from netcd.kernels.job import Array, Job, Tally
 
 Kernel = Callable[[Job, list[Array]], Array]
@@ -16,6 +16,8 @@ Kernel = Callable[[Job, list[Array]], Array]
 _CHUNK_ARCS = 2**18
 """A chunk holds batches that reach about this many arcs, so that starting it costs little."""
 _BOUND_ROUNDS = 8
+_SECONDS_AN_ARC = 3e-8
+"""What a batch spends on an arc at best, once a network has outgrown the cache."""
 _SAMPLE = "An estimate is far quicker: try --samples 1000."
 _SKIP = "--no-distances leaves them out of a profile."
 
@@ -96,7 +98,9 @@ class Searches:
         self, sums: Array, kernel: Kernel, width: int, description: str, hint: str = _SAMPLE
     ) -> Array:
         """Add what a kernel gives for each chunk of sources to `sums`, in the inner numbering."""
-        job, chunks = self.job._replace(abandoned=np.zeros(1, np.bool_)), self._chunks(width)
+        job = self.job._replace(abandoned=np.zeros(1, np.bool_))
+        chunks, arcs = self._chunks(width)
+        expect(description, arcs * _SECONDS_AN_ARC, hint)
         try:
             for part in map_anywhere(kernel, chunks, job, description=description, hint=hint):
                 sums += part
@@ -105,8 +109,8 @@ class Searches:
             job.abandoned[0] = True
         return sums
 
-    def _chunks(self, width: int) -> list[tuple[list[Array]]]:
-        """Batches of sources, in chunks that do not depend on the number of threads."""
+    def _chunks(self, width: int) -> tuple[list[tuple[list[Array]]], float]:
+        """Batches of sources, in chunks that do not depend on the threads, and the arcs met."""
         from netcd.kernels.neighbourhoods import in_batches
 
         sources = in_batches(*self._links, self.sources, width)
@@ -117,7 +121,7 @@ class Searches:
         chunks = defaultdict(list)
         for number, start in zip(chunk_numbers.tolist(), starts.tolist(), strict=True):
             chunks[number].append(self.place[sources[start : start + width]])
-        return [(batches,) for batches in chunks.values()]
+        return [(batches,) for batches in chunks.values()], float(work.sum())
 
 
 def _pattern(indptr: Array, indices: Array) -> csr_array:

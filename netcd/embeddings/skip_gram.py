@@ -10,7 +10,7 @@ import numpy as np
 
 from netcd.embeddings.corpus import FEWER_STEPS, Corpus
 from netcd.errors import UndefinedError
-from netcd.executor import map_chunks, spans
+from netcd.executor import expect, map_chunks, spans
 from netcd.memory import require_room
 from netcd.network import Array
 
@@ -22,6 +22,8 @@ _NODES_A_BLOCK = 512
 _PARTS = 8
 """The chunks of walks that make one round of training."""
 _EXAMPLES_A_PART = 2**20
+_SECONDS_AN_ENTRY = 5e-10
+"""What an example costs for each dimension, at best."""
 _LEAST_ROUNDS = 16
 _COUNTED_LAPS = 2
 _NOISE_POWER = 0.75
@@ -54,6 +56,8 @@ class SkipGram:
         size = max(1, min(_EXAMPLES_A_PART // a_walk, len(corpus) // (_PARTS * _LEAST_ROUNDS)))
         require_room("A round of training", _PARTS * size * a_walk, 16, FEWER_STEPS)
         require_room("The list of batches of walks", len(corpus) / size, 128, FEWER_STEPS)
+        entries = len(corpus) * a_walk * self.dimensions
+        expect("Learning from walks", entries * _SECONDS_AN_ENTRY, FEWER_STEPS)
         parts = spans(len(corpus), size)
         random = np.random.default_rng([corpus.seed, 1])
 

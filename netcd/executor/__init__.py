@@ -13,7 +13,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from netcd.errors import UsageError
-from netcd.executor.forecast import Forecast
+from netcd.executor.forecast import Forecast, guess
 from netcd.executor.ordered import on_threads
 
 if TYPE_CHECKING:
@@ -109,6 +109,12 @@ def tracking(description: str, total: int | None = None, hint: str = "") -> Iter
             forecast.advance(steps)
 
         yield advance
+
+
+def expect(description: str, core_seconds: float, hint: str) -> None:
+    """Warn at once of long work whose single steps are too slow to wait for its pace."""
+    if _settings.get().cluster is None:
+        guess(description, core_seconds / thread_count(), hint)
 
 
 def spans(count: int, size: int) -> list[tuple[int, int]]:

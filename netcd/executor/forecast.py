@@ -1,4 +1,4 @@
-"""A warning, from the pace of a task's first steps, that it will take long."""
+"""Warnings that a task will take long: from its size, and from the pace of its first steps."""
 
 import logging
 from time import monotonic
@@ -8,6 +8,11 @@ log = logging.getLogger(__name__)
 _SECONDS_OF_EVIDENCE = 2
 _LONG = 15 * 60
 _UNITS = (("years", 365 * 86_400), ("days", 86_400), ("hours", 3600), ("minutes", 60))
+
+
+def guess(description: str, seconds: float, hint: str) -> None:
+    if seconds > _LONG:
+        log.warning("%s may take %s or more, by its size. %s", description, _roughly(seconds), hint)
 
 
 class Forecast:

@@ -8,7 +8,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from netcd.attributes.scaling import Values
-from netcd.executor import map_anywhere, spans
+from netcd.executor import expect, map_anywhere, spans
 from netcd.matrices.ordering import Pairs, best_in_rows, joined
 from netcd.memory import require_room
 from netcd.network import Array, Network
@@ -18,6 +18,7 @@ __all__ = ["Eligible", "Pairs", "Scorer"]
 _CELLS = 2**20
 """The scores that a thread holds at once."""
 _MOST_ROWS = 256
+_SECONDS_A_SCORE = 1e-8
 _FEWER_PAIRS = "Ask for the pairs of fewer sources, or use a local score, such as adamic-adar."
 FEWER_SOURCES = "Name the nodes that matter with --for or --sources."
 
@@ -90,6 +91,7 @@ class Scorer(ABC):
         require_room("The lists", len(sources) * min(k, n), 48, "Lower --per-node or --k.")
         chunks = [(sources[start:stop], k) for start, stop in _blocks(len(sources), n)]
         hint = f"{FEWER_SOURCES} Or use a local score, such as adamic-adar."
+        expect("Scoring", len(sources) * n * _SECONDS_A_SCORE, hint)
         return joined(
             *map_anywhere(self._choose, chunks, eligible, description="Scoring", hint=hint)
         )
