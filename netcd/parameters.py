@@ -32,6 +32,7 @@ class Help:
 
 
 Seed = Annotated[int, Help("The same seed gives the same result.", at_least=0)]
+MaxIterations = Annotated[int, Help("Give up, with a warning, after this many steps.", at_least=1)]
 
 
 _BOUNDS = {

@@ -5,11 +5,12 @@ from scipy.sparse import csr_array
 
 from netcd.centrality.dependencies import Sample, Samples, dependencies, stated_error
 from netcd.centrality.folding import Blocks, Twins, can_fold
-from netcd.centrality.options import Convention, Seed
+from netcd.centrality.options import Convention
 from netcd.centrality.searches import Searches, counts_hops
 from netcd.kernels.ledger import BY_NODE, Ledger
 from netcd.method import method
 from netcd.network import Array, Network
+from netcd.parameters import Seed
 from netcd.results import NodeScores
 
 

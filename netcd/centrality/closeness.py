@@ -6,13 +6,13 @@ from typing import Annotated
 import numpy as np
 
 from netcd.centrality.distances import distance_sums, nearness_sums
-from netcd.centrality.options import Convention, ConventionalDirection, Seed
+from netcd.centrality.options import Convention, ConventionalDirection
 from netcd.centrality.sampled_distances import exact_details, sampled_scores
 from netcd.errors import UndefinedError
 from netcd.kernels.job import Tally
 from netcd.method import method
 from netcd.network import Array, Network
-from netcd.parameters import Help
+from netcd.parameters import Help, Seed
 from netcd.results import NodeScores
 
 _EXTREME = 1e280

@@ -4,11 +4,12 @@ import logging
 
 import numpy as np
 
-from netcd.centrality.options import Convention, Direction, MaxIterations, Tolerance
+from netcd.centrality.options import Convention, Direction, Tolerance
 from netcd.centrality.triangular import Triangular, inflow, scaled_rows
 from netcd.errors import UndefinedError
 from netcd.method import method
 from netcd.network import Array, Network
+from netcd.parameters import MaxIterations
 from netcd.results import Convergence, NodeScores
 
 log = logging.getLogger(__name__)

@@ -5,11 +5,12 @@ import logging
 import numpy as np
 from scipy.sparse import csr_array
 
-from netcd.centrality.options import Convention, MaxIterations, Tolerance
+from netcd.centrality.options import Convention, Tolerance
 from netcd.centrality.triangular import Triangular, scaled_rows
 from netcd.errors import UndefinedError
 from netcd.method import method
 from netcd.network import Array, Network
+from netcd.parameters import MaxIterations
 from netcd.results import Convergence, NodeScores, Scores
 
 log = logging.getLogger(__name__)

@@ -6,12 +6,12 @@ from typing import Annotated
 import numpy as np
 from scipy.sparse import csr_array
 
-from netcd.centrality.options import Convention, Direction, MaxIterations, Tolerance
+from netcd.centrality.options import Convention, Direction, Tolerance
 from netcd.centrality.triangular import Triangular, inflow, scaled_rows, young
 from netcd.errors import UndefinedError
 from netcd.method import method
 from netcd.network import Array, Network
-from netcd.parameters import Help
+from netcd.parameters import Help, MaxIterations
 from netcd.results import Convergence, NodeScores
 
 Alpha = Annotated[

@@ -3,7 +3,6 @@
 from typing import Annotated, Literal
 
 from netcd.parameters import Help
-from netcd.parameters import Seed as Seed
 
 Direction = Annotated[
     Literal["in", "out", "both"],
@@ -18,4 +17,3 @@ Convention = Annotated[
     Help("Give the numbers of another tool: its scale and, unless you set one, its direction."),
 ]
 Tolerance = Annotated[float, Help("Stop when the residual falls below this.", above=0)]
-MaxIterations = Annotated[int, Help("Give up, with a warning, after this many steps.", at_least=1)]

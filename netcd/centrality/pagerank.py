@@ -8,11 +8,11 @@ import numpy as np
 
 from netcd.attributes.references import Refers
 from netcd.centrality.jumps import jumps_of
-from netcd.centrality.options import Convention, MaxIterations, Tolerance
+from netcd.centrality.options import Convention, Tolerance
 from netcd.centrality.triangular import Triangular, rows_of, young
 from netcd.method import method
 from netcd.network import Array, Network
-from netcd.parameters import Help
+from netcd.parameters import Help, MaxIterations
 from netcd.results import Convergence, NodeScores
 
 Damping = Annotated[

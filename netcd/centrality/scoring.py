@@ -4,11 +4,11 @@ import logging
 from typing import Annotated, Any, Literal
 
 from netcd import centrality
-from netcd.centrality.options import Convention, Seed
+from netcd.centrality.options import Convention
 from netcd.errors import UndefinedError, UsageError
 from netcd.method import method
 from netcd.network import Network
-from netcd.parameters import Help
+from netcd.parameters import Help, Seed
 from netcd.results import NodeScores, Scores
 
 log = logging.getLogger(__name__)

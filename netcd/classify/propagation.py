@@ -5,7 +5,6 @@ from functools import partial
 import numpy as np
 from scipy.sparse import csr_array, diags_array
 
-from netcd.centrality.options import Seed
 from netcd.classify.target import Target, target_of
 from netcd.classify.trial import Asked, Folds, Learner, Predict, Question, tried
 from netcd.errors import UndefinedError
@@ -13,6 +12,7 @@ from netcd.matrices.degrees import laplacian_of
 from netcd.matrices.solving import components
 from netcd.method import method
 from netcd.network import Array, Network
+from netcd.parameters import Seed
 from netcd.results import Predictions
 
 _TOLERANCE = 1e-11

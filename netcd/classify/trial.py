@@ -10,13 +10,12 @@ import polars as pl
 
 from netcd.attributes.fitting import fitting
 from netcd.attributes.references import Refers
-from netcd.centrality.options import Seed
 from netcd.classify.target import Target, Task
 from netcd.errors import UndefinedError
 from netcd.executor import map_chunks
 from netcd.muting import muted
 from netcd.network import Array, Network
-from netcd.parameters import Help
+from netcd.parameters import Help, Seed
 from netcd.results import Predictions
 
 log = logging.getLogger(__name__)

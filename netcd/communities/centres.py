@@ -7,14 +7,13 @@ import numpy as np
 
 from netcd.attributes.options import Impute, Patterns, Scale
 from netcd.attributes.scaling import Values
-from netcd.centrality.options import Seed
 from netcd.communities.clouds import Cloud, Distance
 from netcd.embeddings.points import Points
 from netcd.embeddings.vectors import Embedded
 from netcd.matrices.kmeans import kmeans as tightest
 from netcd.method import method
 from netcd.network import Array, Network
-from netcd.parameters import Help
+from netcd.parameters import Help, Seed
 from netcd.results import Partition
 
 log = logging.getLogger(__name__)

@@ -9,7 +9,6 @@ from scipy.sparse import csr_array, diags_array, hstack
 
 from netcd.attributes import attribute_matrix
 from netcd.attributes.options import Impute, Patterns, Scale
-from netcd.centrality.options import MaxIterations, Seed
 from netcd.communities.partitions import partition
 from netcd.communities.spectra import MOST_SUGGESTED, before_widest_gap
 from netcd.communities.spectral_clustering import require_enough_nodes, undirected_ties
@@ -18,7 +17,7 @@ from netcd.matrices.kmeans import kmeans, on_sphere
 from netcd.memory import require_room
 from netcd.method import method
 from netcd.network import Array, Network
-from netcd.parameters import Help
+from netcd.parameters import Help, MaxIterations, Seed
 from netcd.results import Convergence, Matrix, SoftPartition
 
 log = logging.getLogger(__name__)

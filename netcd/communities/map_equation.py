@@ -8,12 +8,12 @@ from threading import Lock
 import numpy as np
 from scipy.sparse import triu
 
-from netcd.centrality.options import Seed
 from netcd.communities.modular import Restarts
 from netcd.communities.partitions import partition
 from netcd.executor import tracking
 from netcd.method import method
 from netcd.network import Network
+from netcd.parameters import Seed
 from netcd.results import Partition
 
 _GENERATOR = Lock()

@@ -6,13 +6,12 @@ from typing import Annotated
 import numpy as np
 
 from netcd.attributes.references import Reference, Refers
-from netcd.centrality.options import Seed
 from netcd.communities.climbing import Climb, Quality
 from netcd.communities.grouping import groups_of, numbered
 from netcd.communities.partitions import connected_parts, partition
 from netcd.method import method
 from netcd.network import Array, Network
-from netcd.parameters import Help
+from netcd.parameters import Help, Seed
 from netcd.results import Partition
 
 Restarts = Annotated[int, Help("Try this many times and keep the best.", at_least=1)]

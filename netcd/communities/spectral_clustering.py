@@ -7,7 +7,6 @@ from typing import Annotated, Any, Literal
 import numpy as np
 from scipy.sparse import csr_array
 
-from netcd.centrality.options import MaxIterations, Seed
 from netcd.communities.bisection import bisected
 from netcd.communities.partitions import partition
 from netcd.communities.spectra import (
@@ -23,7 +22,7 @@ from netcd.errors import UsageError
 from netcd.matrices.kmeans import kmeans, on_sphere
 from netcd.method import method
 from netcd.network import Array, Network
-from netcd.parameters import Help
+from netcd.parameters import Help, MaxIterations, Seed
 from netcd.results import Partition
 
 log = logging.getLogger(__name__)

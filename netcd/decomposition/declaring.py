@@ -21,6 +21,8 @@ _RANK = Help("The number of components, or auto to let --rank-rule choose.", met
 Rank = Annotated[int, _RANK]
 """The type of a parameter `rank`. Callers may give `auto`: the function is given a number."""
 
+Tolerance = Annotated[float, Help("Stop when a step changes less than this share.", above=0)]
+
 
 class Decomposition(Protocol[R]):
     """Takes the options of an `Input`, and its own."""

@@ -8,13 +8,12 @@ import polars as pl
 
 from netcd.decomposition.assembling import factors
 from netcd.decomposition.data import Data
-from netcd.decomposition.declaring import Rank, decomposes
-from netcd.decomposition.iterating import MaxIterations, Seed, Tolerance
+from netcd.decomposition.declaring import Rank, Tolerance, decomposes
 from netcd.decomposition.singular import one_blas_thread, truncated
 from netcd.errors import UndefinedError
 from netcd.matrices.implicit import rounded
 from netcd.network import Array
-from netcd.parameters import Help
+from netcd.parameters import Help, MaxIterations, Seed
 from netcd.results import Convergence, Factors
 
 Threshold = Annotated[

@@ -7,8 +7,7 @@ import numpy as np
 
 from netcd.decomposition.assembling import factors
 from netcd.decomposition.data import Data
-from netcd.decomposition.declaring import Rank, decomposes
-from netcd.decomposition.iterating import MaxIterations, Seed, Tolerance
+from netcd.decomposition.declaring import Rank, Tolerance, decomposes
 from netcd.decomposition.non_negative_steps import (
     FLOOR,
     Cells,
@@ -23,7 +22,7 @@ from netcd.decomposition.singular import one_blas_thread
 from netcd.decomposition.topics import Pair, alternated, cells_of, descending, main_topics, start
 from netcd.errors import UsageError
 from netcd.network import Array
-from netcd.parameters import Help
+from netcd.parameters import Help, MaxIterations, Seed
 from netcd.results import Factors
 
 Kind = Annotated[

@@ -5,10 +5,10 @@ import numpy as np
 from netcd.decomposition.assembling import factors
 from netcd.decomposition.data import Data
 from netcd.decomposition.declaring import Rank, decomposes
-from netcd.decomposition.iterating import Seed
 from netcd.decomposition.singular import one_blas_thread
 from netcd.memory import require_room
 from netcd.network import Array
+from netcd.parameters import Seed
 from netcd.results import Factors
 
 _PAIRS = 1000

@@ -10,14 +10,14 @@ import numpy as np
 import polars as pl
 
 from netcd.decomposition import diffit
-from netcd.decomposition.iterating import MaxIterations, Seed, Tolerance
+from netcd.decomposition.declaring import Tolerance
 from netcd.decomposition.sparse_tensor import OTHERS, SparseTensor
 from netcd.decomposition.tensor_fitting import Fitting, Model
 from netcd.decomposition.tensor_modes import Cells, cells_of
 from netcd.errors import UsageError
 from netcd.method import method
 from netcd.network import Array, Network
-from netcd.parameters import Help
+from netcd.parameters import Help, MaxIterations, Seed
 from netcd.results import Factors
 from netcd.results.factors import Mode
 from netcd.tables import LABEL

@@ -12,13 +12,12 @@ from netcd.attributes.classes import Memberships, concealing, known_values
 from netcd.attributes.fitting import MOST_ITERATIONS, Cost, fitting, narrow_indices
 from netcd.attributes.references import Refers
 from netcd.attributes.scaling import Values
-from netcd.centrality.options import Seed
 from netcd.embeddings.vectors import is_method, node_vectors, squared_lengths
 from netcd.errors import UndefinedError, UsageError
 from netcd.executor import map_chunks, tracking
 from netcd.method import method
 from netcd.network import Array, Network
-from netcd.parameters import Help
+from netcd.parameters import Help, Seed
 from netcd.results import Embedding, Table
 
 log = logging.getLogger(__name__)

@@ -5,7 +5,6 @@ from typing import Annotated
 
 import numpy as np
 
-from netcd.centrality.options import Seed
 from netcd.links.predictor import predictor
 from netcd.links.scorer import Scorer
 from netcd.matrices.commuting import MOST_NODES
@@ -13,7 +12,7 @@ from netcd.matrices.implicit import rounded
 from netcd.matrices.resistance import EstimatedInverse, ExactInverse, Inverse
 from netcd.matrices.solving import components
 from netcd.network import Array, Network
-from netcd.parameters import Help
+from netcd.parameters import Help, Seed
 
 log = logging.getLogger(__name__)
 

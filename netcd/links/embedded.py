@@ -5,7 +5,6 @@ from typing import Annotated
 import numpy as np
 
 from netcd.attributes.references import Refers
-from netcd.centrality.options import Seed
 from netcd.embeddings.nearest import Metric
 from netcd.embeddings.vectors import (
     Vectors,
@@ -21,7 +20,7 @@ from netcd.links.scorer import Scorer
 from netcd.matrices.implicit import Product, rounded
 from netcd.memory import require_room
 from netcd.network import Array, Network
-from netcd.parameters import Help
+from netcd.parameters import Help, Seed
 from netcd.results import Embedding
 
 Embedded = Annotated[

@@ -12,7 +12,6 @@ import numpy as np
 import polars as pl
 
 from netcd.attributes.node_sets import NodeSet, nodes_among
-from netcd.centrality.options import Seed
 from netcd.errors import UndefinedError, UsageError
 from netcd.executor import tracking
 from netcd.links.contestants import contestants
@@ -22,7 +21,7 @@ from netcd.links.trial import Trial
 from netcd.method import method
 from netcd.muting import muted
 from netcd.network import Array, Network
-from netcd.parameters import Help
+from netcd.parameters import Help, Seed
 from netcd.results import Table
 
 log = logging.getLogger(__name__)

@@ -9,7 +9,6 @@ from scipy.sparse import csr_array
 
 from netcd.attributes import attribute_matrix
 from netcd.attributes.options import Impute, Patterns, Scale
-from netcd.centrality.options import Seed
 from netcd.errors import UndefinedError
 from netcd.executor import map_chunks, running, spans
 from netcd.links.blend import Blend
@@ -22,6 +21,7 @@ from netcd.links.scorer import FEWER_SOURCES, Eligible, Pairs, Scorer
 from netcd.links.splitting import Predicted, Split, Splitter
 from netcd.matrices.ordering import first_mentions, in_order, joined, places, taken
 from netcd.network import Array, Network
+from netcd.parameters import Seed
 
 _HIDDEN_SHARE = 0.1
 _ENOUGH_EDGES, _MOST_EDGES, _MOST_SPLITS = 2_000, 20_000, 8

@@ -8,7 +8,6 @@ from typing import Annotated, Literal
 import numpy as np
 from scipy.sparse import csr_array
 
-from netcd.centrality.options import Seed
 from netcd.errors import UndefinedError
 from netcd.links.predictor import predictor
 from netcd.links.scorer import Scorer
@@ -17,7 +16,7 @@ from netcd.matrices.factors import Alternation, biases, truncated_svd
 from netcd.matrices.implicit import Product, rounded
 from netcd.matrices.solving import components
 from netcd.network import Array, Network
-from netcd.parameters import Help
+from netcd.parameters import Help, Seed
 
 log = logging.getLogger(__name__)
 

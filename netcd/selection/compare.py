@@ -11,13 +11,12 @@ import polars as pl
 from netcd import selection
 from netcd.attributes.options import Impute, Scale
 from netcd.attributes.references import PROPERTY, Reference, Refers, resolver
-from netcd.centrality.options import Seed
 from netcd.centrality.relevance import scores_of
 from netcd.communities.grouping import Groups, groups_of
 from netcd.errors import InputError, NetcdError, UsageError, suggest
 from netcd.method import method
 from netcd.network import Array, Network
-from netcd.parameters import Help, declared
+from netcd.parameters import Help, Seed, declared
 from netcd.results import NodeScores, Partition, Selection, Table
 from netcd.selection.cascade import (
     SIMULATIONS,

@@ -5,12 +5,12 @@ from typing import Annotated
 import numpy as np
 from scipy.sparse import csr_array, eye_array
 
-from netcd.centrality.options import MaxIterations, Tolerance
+from netcd.centrality.options import Tolerance
 from netcd.centrality.pagerank import Damping
 from netcd.centrality.relevance import relevance_of
 from netcd.method import method
 from netcd.network import Network
-from netcd.parameters import Help
+from netcd.parameters import Help, MaxIterations
 from netcd.results import Selection
 from netcd.selection.flow import influenced_by, without_loops
 from netcd.selection.options import Among, Count, EvenRelevance, Exclude, Flow, Include

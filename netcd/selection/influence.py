@@ -11,11 +11,10 @@ from typing import Annotated
 
 import numpy as np
 
-from netcd.centrality.options import Seed
 from netcd.centrality.relevance import relevance_of
 from netcd.method import method
 from netcd.network import Array, Network
-from netcd.parameters import Help
+from netcd.parameters import Help, Seed
 from netcd.results import Selection
 from netcd.selection.cascade import (
     SIMULATIONS,
