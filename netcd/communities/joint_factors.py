@@ -13,6 +13,7 @@ from netcd.communities.partitions import partition
 from netcd.communities.spectra import MOST_SUGGESTED, before_widest_gap
 from netcd.communities.spectral_clustering import require_enough_nodes, undirected_ties
 from netcd.errors import UndefinedError
+from netcd.matrices.blas import one_blas_thread
 from netcd.matrices.kmeans import kmeans, on_sphere
 from netcd.memory import require_room
 from netcd.method import method
@@ -57,9 +58,6 @@ def structure_content(
     Du, Drake and Park, Hybrid clustering based on content and connection structure using joint
     nonnegative matrix factorization (2019).
     """
-    import scipy.linalg  # noqa: F401  (its BLAS must be loaded before it can be limited)
-    from threadpoolctl import threadpool_limits
-
     require_enough_nodes(network, k)
     content = _content(attribute_matrix(network, attributes, scale=scale, impute=impute))
     structure = _structure(undirected_ties(network))
@@ -67,7 +65,7 @@ def structure_content(
         raise UndefinedError("The network has no edges to go by.", "Raise --balance.")
     rank = k or MOST_SUGGESTED
     require_room("The factors", (sum(content.shape) + network.node_count) * rank, 80, "Lower --k.")
-    with threadpool_limits(1):  # BLAS's rounding changes with its number of threads
+    with one_blas_thread():
         if k is None:
             values = _leading(_joined(structure, content, balance, rank, seed), rank + 1, seed)[1]
             values = np.pad(values, (0, rank + 1 - len(values)))

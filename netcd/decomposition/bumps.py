@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from netcd.decomposition.singular import one_blas_thread
 from netcd.executor import tracking
+from netcd.matrices.blas import one_blas_thread
 from netcd.memory import require_room
 from netcd.network import Array
 

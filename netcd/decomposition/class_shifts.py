@@ -8,8 +8,9 @@ import polars as pl
 
 from netcd.decomposition.classified import Classified, by_class
 from netcd.decomposition.data import Data
-from netcd.decomposition.singular import one_blas_thread, truncated
+from netcd.decomposition.singular import truncated
 from netcd.executor import tracking
+from netcd.matrices.blas import one_blas_thread
 from netcd.matrices.implicit import rounded
 from netcd.network import Array
 from netcd.parameters import Help

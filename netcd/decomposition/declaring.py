@@ -7,8 +7,8 @@ from typing import Annotated, Any, Protocol, TypeVar, cast, get_type_hints
 
 from netcd.decomposition.inputs import Input
 from netcd.decomposition.ranks import RankRule, chosen_rank
-from netcd.decomposition.singular import one_blas_thread
 from netcd.errors import UsageError
+from netcd.matrices.blas import one_blas_thread
 from netcd.method import Weights, join_signatures, method
 from netcd.network import Network
 from netcd.parameters import Help, declared

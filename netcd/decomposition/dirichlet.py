@@ -9,7 +9,6 @@ from netcd.decomposition.assembling import factors
 from netcd.decomposition.data import Data
 from netcd.decomposition.declaring import Rank, Tolerance, decomposes
 from netcd.decomposition.non_negative_steps import FLOOR, Cells, divergence_step
-from netcd.decomposition.singular import one_blas_thread
 from netcd.decomposition.topics import Pair, alternated, cells_of, descending, main_topics, start
 from netcd.network import Array
 from netcd.parameters import Help, MaxIterations, Seed
@@ -48,32 +47,31 @@ def lda(
     cells, unit = cells_of(data, "LDA")
     counts = Cells(cells.stored * unit)
     lengths = counts.values.sum(axis=1)
-    with one_blas_thread():
-        # Variational steps shut a node out of weak topics at once, so NMF first finds good ones.
-        left, right = start(data, rank, unit, seed)
-        for _ in range(_OPENING_ROUNDS):
-            left = divergence_step(cells, left, right)
-            right = divergence_step(cells.transposed, right, left)
-        alpha, eta = alpha or 1 / left.shape[1], eta or 1 / left.shape[1]
-        loss = partial(_log_perplexity, counts, alpha, eta)
-        improve = partial(_round, counts, alpha, eta)
-        opening = _posteriors(counts, alpha, eta, left, right)
-        (mixtures, topics), convergence = alternated(opening, improve, loss, tol, max_iterations)
+    # Variational steps shut a node out of weak topics at once, so NMF first finds good ones.
+    left, right = start(data, rank, unit, seed)
+    for _ in range(_OPENING_ROUNDS):
+        left = divergence_step(cells, left, right)
+        right = divergence_step(cells.transposed, right, left)
+    alpha, eta = alpha or 1 / left.shape[1], eta or 1 / left.shape[1]
+    loss = partial(_log_perplexity, counts, alpha, eta)
+    improve = partial(_round, counts, alpha, eta)
+    opening = _posteriors(counts, alpha, eta, left, right)
+    (mixtures, topics), convergence = alternated(opening, improve, loss, tol, max_iterations)
 
-        shared_out = lengths[:, None] * _shares(mixtures, 1)
-        left, weights, right = descending(
-            _shares(shared_out, 0), shared_out.sum(axis=0), _shares(topics, 0)
-        )
-        return factors(
-            data,
-            left,
-            weights,
-            right,
-            clusters=main_topics(cells, left * weights),
-            details={"log_perplexity": loss(mixtures, topics)},
-            convergence=convergence,
-            fold="nnls",
-        )
+    shared_out = lengths[:, None] * _shares(mixtures, 1)
+    left, weights, right = descending(
+        _shares(shared_out, 0), shared_out.sum(axis=0), _shares(topics, 0)
+    )
+    return factors(
+        data,
+        left,
+        weights,
+        right,
+        clusters=main_topics(cells, left * weights),
+        details={"log_perplexity": loss(mixtures, topics)},
+        convergence=convergence,
+        fold="nnls",
+    )
 
 
 def _round(counts: Cells, alpha: float, eta: float, mixtures: Array, topics: Array) -> Pair:

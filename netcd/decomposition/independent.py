@@ -9,7 +9,7 @@ import polars as pl
 from netcd.decomposition.assembling import factors
 from netcd.decomposition.data import Data
 from netcd.decomposition.declaring import Rank, Tolerance, decomposes
-from netcd.decomposition.singular import one_blas_thread, truncated
+from netcd.decomposition.singular import truncated
 from netcd.errors import UndefinedError
 from netcd.matrices.implicit import rounded
 from netcd.network import Array
@@ -41,31 +41,30 @@ def ica(
     FastICA, from Hyvarinen, Fast and robust fixed-point algorithms for independent component
     analysis (1999).
     """
-    with one_blas_thread():
-        u, s, v = truncated(data, rank)
-        kept = s > _NEGLIGIBLE * max(s.max(initial=0), abs(data.values).max())
-        kept &= np.abs(u.mean(axis=0)) < u.std(axis=0)  # not the rounding that centring leaves
-        if not kept.any():
-            raise UndefinedError("All rows are alike, so ICA has nothing to unmix.")
-        u, s, v = u[:, kept], s[kept], v[:, kept]
-        rotation, convergence = _unmixing(u * np.sqrt(len(u)), tol, max_iterations, seed)
+    u, s, v = truncated(data, rank)
+    kept = s > _NEGLIGIBLE * max(s.max(initial=0), abs(data.values).max())
+    kept &= np.abs(u.mean(axis=0)) < u.std(axis=0)  # not the rounding that centring leaves
+    if not kept.any():
+        raise UndefinedError("All rows are alike, so ICA has nothing to unmix.")
+    u, s, v = u[:, kept], s[kept], v[:, kept]
+    rotation, convergence = _unmixing(u * np.sqrt(len(u)), tol, max_iterations, seed)
 
-        sources = u @ rotation
-        kurtosis = len(u) * (sources**4).sum(axis=0) - 3
-        order = np.argsort(-rounded(kurtosis.copy()), kind="stable")
-        rotation = (rotation * _peak_signs(sources))[:, order]
-        sources, mixing = u @ rotation, (v * s) @ rotation
-        weights = np.linalg.norm(mixing, axis=0)
-        return factors(
-            data,
-            sources,
-            weights,
-            mixing / weights,
-            clusters=_groups(sources, threshold),
-            details={"kurtosis": kurtosis[order].tolist()},
-            convergence=convergence,
-            fold=(v / s) @ rotation * weights,
-        )
+    sources = u @ rotation
+    kurtosis = len(u) * (sources**4).sum(axis=0) - 3
+    order = np.argsort(-rounded(kurtosis.copy()), kind="stable")
+    rotation = (rotation * _peak_signs(sources))[:, order]
+    sources, mixing = u @ rotation, (v * s) @ rotation
+    weights = np.linalg.norm(mixing, axis=0)
+    return factors(
+        data,
+        sources,
+        weights,
+        mixing / weights,
+        clusters=_groups(sources, threshold),
+        details={"kurtosis": kurtosis[order].tolist()},
+        convergence=convergence,
+        fold=(v / s) @ rotation * weights,
+    )
 
 
 def _unmixing(white: Array, tol: float, limit: int, seed: int) -> tuple[Array, Convergence]:

@@ -12,9 +12,9 @@ from netcd.decomposition.assembling import factors
 from netcd.decomposition.data import Data
 from netcd.decomposition.folding import folded
 from netcd.decomposition.model_files import Model, read_model, write_model
-from netcd.decomposition.singular import one_blas_thread
 from netcd.decomposition.sources import Attributes
 from netcd.errors import UsageError
+from netcd.matrices.blas import one_blas_thread
 from netcd.method import method
 from netcd.network import Array, Network
 from netcd.parameters import Help

@@ -18,7 +18,6 @@ from netcd.decomposition.non_negative_steps import (
     sparse_step,
     with_sparseness,
 )
-from netcd.decomposition.singular import one_blas_thread
 from netcd.decomposition.topics import Pair, alternated, cells_of, descending, main_topics, start
 from netcd.errors import UsageError
 from netcd.network import Array
@@ -66,29 +65,28 @@ def nmf(
     if regularization and kind != "gd-cls":
         raise UsageError("--regularization belongs to --kind gd-cls.", f"Leave it out for {kind}.")
     cells, unit = cells_of(data, "NMF")
-    with one_blas_thread():
-        left, right = start(data, rank, unit, seed)
-        if kind == "hoyer":
-            right = with_sparseness(right, sparseness or 0.6)
-        improve = partial(_round, cells, kind, regularization or 0.01, sparseness or 0.6)
-        loss = cells.divergence if kind == "kl" else cells.squared_error
-        size = cells.values.sum() if kind == "kl" else cells.squares
-        (left, right), convergence = alternated(
-            (left, right), improve, lambda x, y: loss(x, y) / size, tol, max_iterations
-        )
-        (left, left_sizes), (right, right_sizes) = _unit_columns(left), _unit_columns(right)
-        weights = left_sizes * right_sizes * unit
-        left, weights, right = descending(left, weights, right)
-        return factors(
-            data,
-            left,
-            weights,
-            right,
-            clusters=main_topics(cells, left * weights),
-            details={"kind": kind},
-            convergence=convergence,
-            fold="nnls",
-        )
+    left, right = start(data, rank, unit, seed)
+    if kind == "hoyer":
+        right = with_sparseness(right, sparseness or 0.6)
+    improve = partial(_round, cells, kind, regularization or 0.01, sparseness or 0.6)
+    loss = cells.divergence if kind == "kl" else cells.squared_error
+    size = cells.values.sum() if kind == "kl" else cells.squares
+    (left, right), convergence = alternated(
+        (left, right), improve, lambda x, y: loss(x, y) / size, tol, max_iterations
+    )
+    (left, left_sizes), (right, right_sizes) = _unit_columns(left), _unit_columns(right)
+    weights = left_sizes * right_sizes * unit
+    left, weights, right = descending(left, weights, right)
+    return factors(
+        data,
+        left,
+        weights,
+        right,
+        clusters=main_topics(cells, left * weights),
+        details={"kind": kind},
+        convergence=convergence,
+        fold="nnls",
+    )
 
 
 def _round(

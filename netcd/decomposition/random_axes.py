@@ -5,7 +5,6 @@ import numpy as np
 from netcd.decomposition.assembling import factors
 from netcd.decomposition.data import Data
 from netcd.decomposition.declaring import Rank, decomposes
-from netcd.decomposition.singular import one_blas_thread
 from netcd.memory import require_room
 from netcd.network import Array
 from netcd.parameters import Seed
@@ -28,14 +27,13 @@ def random_projection(data: Data, *, rank: Rank = 100, seed: Seed = 0) -> Factor
     rank = min(rank, width)
     require_room("The factors", sum(data.shape) * rank, 40, "Lower --rank.")
     random = np.random.default_rng(seed)
-    with one_blas_thread():
-        axes, triangle = np.linalg.qr(random.standard_normal((width, rank)))
-        axes *= np.sign(triangle.diagonal())
-        stretch = np.sqrt(width / rank)  # k of m orthonormal axes hold k / m of a squared length
-        fold = axes * stretch
-        coordinates = data.operator() @ fold
-        details = {"distortion": _distortion(data, coordinates, random)}
-        return factors(data, coordinates, np.ones(rank), axes / stretch, details=details, fold=fold)
+    axes, triangle = np.linalg.qr(random.standard_normal((width, rank)))
+    axes *= np.sign(triangle.diagonal())
+    stretch = np.sqrt(width / rank)  # k of m orthonormal axes hold k / m of a squared length
+    fold = axes * stretch
+    coordinates = data.operator() @ fold
+    details = {"distortion": _distortion(data, coordinates, random)}
+    return factors(data, coordinates, np.ones(rank), axes / stretch, details=details, fold=fold)
 
 
 def _distortion(data: Data, coordinates: Array, random: np.random.Generator) -> float:

@@ -1,14 +1,13 @@
 """The leading singular values and vectors of a matrix or an operator."""
 
-from contextlib import AbstractContextManager
-from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from netcd.decomposition.data import Data
 from netcd.decomposition.lanczos import leading_vectors
 from netcd.executor import spans
+from netcd.matrices.blas import one_blas_thread
 from netcd.matrices.eigenpairs import _Search, _with_fixed_signs
 from netcd.memory import require_room
 from netcd.network import Array
@@ -54,20 +53,6 @@ def spectrum(data: Data) -> Array:
             _gram(operator.T if data.shape[0] < data.shape[1] else operator)
         )
     return np.sqrt(squares[::-1].clip(min=0))
-
-
-def one_blas_thread() -> AbstractContextManager[Any]:
-    """BLAS's rounding changes with its number of threads."""
-    limited: AbstractContextManager[Any] = _libraries().limit(limits=1, user_api="blas")
-    return limited
-
-
-@cache
-def _libraries() -> Any:
-    import scipy.sparse.linalg  # noqa: F401  (its BLAS must be loaded before it can be limited)
-    from threadpoolctl import ThreadpoolController
-
-    return ThreadpoolController()
 
 
 def _of_tall(operator: "LinearOperator", rank: int) -> tuple[Array, Array, Array]:

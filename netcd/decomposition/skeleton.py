@@ -5,7 +5,7 @@ import numpy as np
 from netcd.decomposition.assembling import factors
 from netcd.decomposition.data import Data
 from netcd.decomposition.declaring import Rank, decomposes
-from netcd.decomposition.singular import one_blas_thread, truncated
+from netcd.decomposition.singular import truncated
 from netcd.network import Array
 from netcd.parameters import Seed
 from netcd.results import Factors
@@ -30,17 +30,16 @@ def cur(data: Data, *, rank: Rank = 10, seed: Seed = 0) -> Factors:
     left, values, right = truncated(data, rank)
     rank = max(1, int((values > _ROUNDING * values[0]).sum()))
     random, operator = np.random.default_rng(seed), data.operator()
-    with one_blas_thread():
-        columns, rows = _chosen(right[:, :rank], random), _chosen(left[:, :rank], random)
-        picker = np.zeros((data.shape[1], rank))
-        picker[columns, np.arange(rank)] = 1
-        c, r = operator @ picker, data.dense_rows(rows)
-        u = np.linalg.pinv(c) @ (operator @ np.linalg.pinv(r))
-        details = {
-            "chosen_columns": data.columns.gather(columns).to_list(),
-            "chosen_rows": data.network.ids.gather(data.rows[rows]).to_list(),
-        }
-        return factors(data, c, np.ones(rank), (u @ r).T, details=details)
+    columns, rows = _chosen(right[:, :rank], random), _chosen(left[:, :rank], random)
+    picker = np.zeros((data.shape[1], rank))
+    picker[columns, np.arange(rank)] = 1
+    c, r = operator @ picker, data.dense_rows(rows)
+    u = np.linalg.pinv(c) @ (operator @ np.linalg.pinv(r))
+    details = {
+        "chosen_columns": data.columns.gather(columns).to_list(),
+        "chosen_rows": data.network.ids.gather(data.rows[rows]).to_list(),
+    }
+    return factors(data, c, np.ones(rank), (u @ r).T, details=details)
 
 
 def _chosen(vectors: Array, random: np.random.Generator) -> Array:

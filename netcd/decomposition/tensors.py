@@ -2,8 +2,7 @@
 
 import logging
 import re
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from typing import Annotated, Any, Literal
 
 import numpy as np
@@ -15,6 +14,7 @@ from netcd.decomposition.sparse_tensor import OTHERS, SparseTensor
 from netcd.decomposition.tensor_fitting import Fitting, Model
 from netcd.decomposition.tensor_modes import Cells, cells_of
 from netcd.errors import UsageError
+from netcd.matrices.blas import one_blas_thread
 from netcd.method import method
 from netcd.network import Array, Network
 from netcd.parameters import Help, MaxIterations, Seed
@@ -40,18 +40,8 @@ _CANCELLING = -0.85
 _NEGLIGIBLE = 1e-9
 
 
-@contextmanager
-def _on_one_blas_thread() -> Iterator[None]:
-    """BLAS's rounding changes with its number of threads."""
-    import scipy.linalg  # noqa: F401  (the kernels' BLAS must be loaded before it can be limited)
-    from threadpoolctl import threadpool_limits
-
-    with threadpool_limits(1):
-        yield
-
-
 @method(weights="signed")
-@_on_one_blas_thread()
+@one_blas_thread()
 def cp(
     network: Network,
     *,
@@ -92,7 +82,7 @@ def cp(
 
 
 @method(weights="signed")
-@_on_one_blas_thread()
+@one_blas_thread()
 def tucker(
     network: Network,
     *,

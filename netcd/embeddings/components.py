@@ -10,9 +10,9 @@ from itertools import pairwise
 import numpy as np
 from scipy.sparse import csr_array
 
-from netcd.decomposition.singular import one_blas_thread
 from netcd.embeddings.lone_nodes import lone_nodes
 from netcd.errors import UndefinedError
+from netcd.matrices.blas import one_blas_thread
 from netcd.matrices.solving import components
 from netcd.memory import require_room
 from netcd.network import Array, Network

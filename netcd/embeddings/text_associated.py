@@ -8,11 +8,12 @@ from netcd import matrices
 from netcd.attributes.features import chosen_properties
 from netcd.attributes.options import Impute, Patterns, Scale
 from netcd.decomposition.inputs import Input
-from netcd.decomposition.singular import one_blas_thread, truncated
+from netcd.decomposition.singular import truncated
 from netcd.embeddings.components import report_fewer, require_ties, unit_rows, without_direction
 from netcd.embeddings.lone_nodes import embedded
 from netcd.embeddings.options import Dimensions
 from netcd.errors import UndefinedError
+from netcd.matrices.blas import one_blas_thread
 from netcd.method import method
 from netcd.network import Network
 from netcd.parameters import Help

@@ -9,6 +9,7 @@ from scipy.sparse import csr_array, diags_array
 from netcd.assembly import times
 from netcd.links.neighbors import adamic_adar, common_neighbors, jaccard, resource_allocation
 from netcd.links.steps import sides_of, without_loops
+from netcd.matrices.blas import one_blas_thread
 from netcd.matrices.kmeans import on_sphere
 from netcd.network import Array, Network
 
@@ -34,12 +35,11 @@ class Content:
     def of(cls, values: csr_array | Array, seed: int) -> "Content":
         from sklearn.preprocessing import normalize
         from sklearn.utils.extmath import randomized_svd
-        from threadpoolctl import threadpool_limits
 
         directions = csr_array(normalize(csr_array(values)))
         if values.shape[1] <= DIMENSIONS:
             return cls(directions, csr_array(values).toarray())
-        with threadpool_limits(1):  # threads add up in any order
+        with one_blas_thread():
             left, sizes, _ = randomized_svd(directions, DIMENSIONS, random_state=seed)
         return cls(directions, left * sizes)
 

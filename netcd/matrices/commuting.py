@@ -5,6 +5,7 @@ import logging
 import numpy as np
 
 from netcd.errors import InputError, UndefinedError
+from netcd.matrices.blas import one_blas_thread
 from netcd.matrices.degrees import laplacian_of
 from netcd.matrices.solving import components
 from netcd.method import method
@@ -62,9 +63,6 @@ def commute_cosine(network: Network) -> Matrix:
 
 
 def _inverse(network: Network) -> Array:
-    import scipy.linalg  # noqa: F401  (its BLAS must be loaded before it can be limited)
-    from threadpoolctl import threadpool_limits
-
     n = network.node_count
     if n > MOST_NODES:
         raise InputError(
@@ -77,7 +75,7 @@ def _inverse(network: Network) -> Array:
         log.info("The direction of edges is ignored.")
     laplacian, parts = laplacian_of(network.undirected), components(network)
     inverse = np.zeros((n, n))
-    with threadpool_limits(1):  # LAPACK's rounding changes with its number of threads
+    with one_blas_thread():
         for part in np.flatnonzero(np.bincount(parts) > 1):
             members = np.flatnonzero(parts == part)
             block = laplacian[members][:, members].toarray()

@@ -12,6 +12,7 @@ import numpy as np
 from scipy.sparse import csr_array, eye_array
 
 from netcd.errors import UndefinedError
+from netcd.matrices.blas import one_blas_thread
 from netcd.memory import require_room
 from netcd.network import Array
 from netcd.results import Convergence
@@ -47,13 +48,10 @@ def eigenpairs(
     Say that a Laplacian is `semidefinite`: on chains and meshes, its smallest eigenvalues lie too
     close together to be told apart without inverting it.
     """
-    import scipy.sparse.linalg  # noqa: F401  (its BLAS must be loaded before it can be limited)
-    from threadpoolctl import threadpool_limits
-
     n = matrix.shape[0]
     count, sign = min(count, n), 1 if end == "largest" else -1
     require_room("The eigenvectors", n * count, 80, "Ask for fewer.")
-    with threadpool_limits(1):  # BLAS's rounding changes with its number of threads
+    with one_blas_thread():
         if n <= max(_DENSE_UP_TO, 4 * count):
             vectors, products = np.linalg.eigh(-sign * matrix.toarray())[1][:, :count], 0
         else:

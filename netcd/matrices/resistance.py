@@ -11,6 +11,7 @@ from scipy.sparse import block_array, csr_array, diags_array, tril
 
 from netcd.errors import UndefinedError
 from netcd.executor import map_chunks, spans
+from netcd.matrices.blas import one_blas_thread
 from netcd.matrices.degrees import laplacian_of
 from netcd.matrices.implicit import Product, Walks
 from netcd.matrices.solving import LaplacianSolver, components
@@ -57,7 +58,6 @@ class ExactInverse(Inverse):
 
     def __init__(self, network: Network) -> None:
         from scipy.sparse.linalg import splu
-        from threadpoolctl import threadpool_limits
 
         n, parts = network.node_count, components(network)
         grounded = _grounded(laplacian_of(network.undirected), parts)
@@ -65,7 +65,7 @@ class ExactInverse(Inverse):
             "The weights differ too much in size for the Laplacian to be inverted.",
             "Leave out --weight, or the weakest edges.",
         )
-        with threadpool_limits(1):  # BLAS's rounding changes with its number of threads
+        with one_blas_thread():
             try:
                 options = {"SymmetricMode": True}
                 lu = splu(grounded.tocsc(), "MMD_AT_PLUS_A", diag_pivot_thresh=0, options=options)

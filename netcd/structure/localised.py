@@ -11,6 +11,7 @@ from scipy.sparse import csr_array
 
 from netcd.communities.spectra import components_by_size, normalized
 from netcd.executor import tracking
+from netcd.matrices.blas import one_blas_thread
 from netcd.method import method
 from netcd.network import Array, Network
 from netcd.parameters import Help
@@ -64,8 +65,6 @@ def unusual(
 
     Skillicorn, Understanding Complex Datasets (2007).
     """
-    from threadpoolctl import threadpool_limits
-
     adjacency = network.undirected.adjacency
     ties, degrees, parts = normalized(adjacency), adjacency.sum(1), components_by_size(adjacency)
     sizes = np.bincount(parts)[parts]
@@ -81,8 +80,7 @@ def unusual(
 
     searched = [region for region in get_args(Region) if region in regions or not regions]
     taken, positions, rows = np.zeros(network.node_count, bool), [], []
-    # BLAS's rounding changes with its number of threads.
-    with threadpool_limits(1), tracking("Searching the spectrum", len(searched)) as advance:
+    with one_blas_thread(), tracking("Searching the spectrum", len(searched)) as advance:
         for region in searched:
             for found, mode in _confirmed(ties, candidates(region), taken, per_region):
                 positions.append(np.sort(found.members))

@@ -7,8 +7,9 @@ import numpy as np
 import polars as pl
 
 from netcd.communities.modular import leiden
-from netcd.decomposition.singular import one_blas_thread, truncated
+from netcd.decomposition.singular import truncated
 from netcd.errors import NetcdError
+from netcd.matrices.blas import one_blas_thread
 from netcd.network import Array, Network
 from netcd.report.blocks import INK, MUTED, PALETTE, Block, Chart, Note, safe
 from netcd.report.charts import specs
