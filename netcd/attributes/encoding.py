@@ -11,7 +11,7 @@ import polars as pl
 from scipy.sparse import csr_array
 
 from netcd.attributes.options import Imputation
-from netcd.attributes.scaling import Values
+from netcd.attributes.rows import Values
 from netcd.errors import InputError
 from netcd.network import Array, Network
 

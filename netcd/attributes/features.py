@@ -10,7 +10,8 @@ from scipy.sparse import csr_array, hstack
 from netcd.assembly.naming import properties_matching
 from netcd.attributes.encoding import VALUES_SUFFIX, Block, Encoder, kind_of
 from netcd.attributes.options import Imputation, Preparation
-from netcd.attributes.scaling import DENSE_FROM, Values, prepared
+from netcd.attributes.rows import Values, as_array
+from netcd.attributes.scaling import DENSE_FROM, prepared
 from netcd.errors import InputError, UsageError
 from netcd.network import Network
 from netcd.results import Matrix
@@ -79,9 +80,7 @@ def side_by_side(blocks: list[Block]) -> tuple[Values, pl.Series]:
 def _joined(parts: list[Values]) -> Values:
     cells = sum(part.shape[0] * part.shape[1] for part in parts)
     if sum((part != 0).sum() for part in parts) >= DENSE_FROM * cells:
-        return np.hstack(
-            [part if isinstance(part, np.ndarray) else part.toarray() for part in parts]
-        )
+        return np.hstack([as_array(part) for part in parts])
     values = hstack([csr_array(part) for part in parts], format="csr")
     values.eliminate_zeros()
     return values

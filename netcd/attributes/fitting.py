@@ -9,7 +9,7 @@ from typing import Annotated
 import numpy as np
 from scipy.sparse import csr_array
 
-from netcd.attributes.scaling import Values
+from netcd.attributes.rows import Values
 from netcd.parameters import Help
 
 log = logging.getLogger(__name__)

@@ -11,7 +11,7 @@ from typing import Literal, Self
 import numpy as np
 from scipy.sparse import csr_array
 
-from netcd.attributes.scaling import Values
+from netcd.attributes.rows import Values, squared_lengths
 from netcd.errors import UndefinedError
 from netcd.executor import map_chunks, spans
 from netcd.memory import require_room
@@ -56,7 +56,7 @@ class Space:
         self._cosine = metric == "cosine"
         self.members = np.arange(values.shape[0])
         if self._cosine:
-            lengths = np.sqrt(_squared_lengths(values))
+            lengths = np.sqrt(squared_lengths(values))
             self.members = np.flatnonzero(lengths)
             values = values * (1 / np.where(lengths > 0, lengths, 1))[:, None]
         self._points = values if isinstance(values, np.ndarray) else csr_array(values)
@@ -125,7 +125,7 @@ class Space:
         squares = np.empty(len(sources))
         for start, stop in spans(len(sources), 1 + _CELLS * points.shape[0] // (1 + points.size)):
             steps = points[sources[start:stop]] - points[targets[start:stop]]
-            squares[start:stop] = _squared_lengths(steps)
+            squares[start:stop] = squared_lengths(steps)
         distances = np.round(squares / 2, _COSINE_DECIMALS) if self._cosine else np.sqrt(squares)
         fractions, exponents = np.frexp(distances)
         rounded = np.ldexp(np.rint(fractions * 2**40), exponents)
@@ -161,7 +161,7 @@ class _Scan:
         self._centre = np.median(points, axis=0) if dense else None
         points = points - self._centre if dense else points
         self._doubled = -2 * points.T if dense else csr_array(-2 * points.T)
-        self._squares = _squared_lengths(points)
+        self._squares = squared_lengths(points)
         self.queries_at_once = max(16, _CELLS // points.shape[0])
 
     def nearest(self, points: Values, count: int, slack: float) -> tuple[Array, Array]:
@@ -180,14 +180,10 @@ class _Scan:
             points = points - self._centre
             squares = points @ self._doubled
         squares += self._squares
-        return squares, _squared_lengths(points)
+        return squares, squared_lengths(points)
 
 
 def _up_to(squares: Array, own: Array, limits: Array | float) -> tuple[Array, Array]:
     bounds = limits - own + _MARGIN * (np.abs(limits) + own)
     asked, found = np.divmod(np.flatnonzero(squares <= bounds[:, None]), squares.shape[1])
     return asked, found
-
-
-def _squared_lengths(rows: Values) -> Array:
-    return (rows * rows).sum(axis=1)

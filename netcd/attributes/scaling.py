@@ -3,20 +3,19 @@
 import logging
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import TypeAlias
 
 import numpy as np
 import polars as pl
 from scipy.sparse import csr_array, issparse
 
 from netcd.attributes.options import Preparation
+from netcd.attributes.rows import Values, unit_rows
 from netcd.errors import UndefinedError
 from netcd.memory import require_room
 from netcd.network import Array
 
 log = logging.getLogger(__name__)
 
-Values: TypeAlias = csr_array | Array
 
 _LARGEST_EXPONENT = 700
 
@@ -40,7 +39,7 @@ class Step:
             case "cube-root":
                 return _entrywise(values, np.cbrt)
             case "tfidf":
-                return _unit_rows(entries_shifted(csr_array(values), self.origins, self.factors))
+                return unit_rows(entries_shifted(csr_array(values), self.origins, self.factors))
             case "nonzero-zscore":
                 return entries_shifted(csr_array(values), self.origins, self.factors)
             case "range" | "zscore":
@@ -155,9 +154,3 @@ def _rarities(counts: csr_array, names: pl.Series) -> Array:
         )
     holders = np.bincount(counts.indices, counts.data != 0, len(names))
     return np.log((1 + counts.shape[0]) / (1 + holders)) + 1
-
-
-def _unit_rows(values: csr_array) -> csr_array:
-    lengths = np.sqrt(_with_entries(values, values.data**2).sum(axis=1))
-    divisors = np.repeat(np.where(lengths > 0, lengths, 1), np.diff(values.indptr))
-    return _with_entries(values, values.data / divisors)

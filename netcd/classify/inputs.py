@@ -15,7 +15,8 @@ from netcd.attributes.features import side_by_side
 from netcd.attributes.fitting import narrow_indices
 from netcd.attributes.options import Imputation, Impute, Patterns, Scale
 from netcd.attributes.references import Reference, Refers, properties_named, resolver
-from netcd.attributes.scaling import Step, Values, extremes, learned
+from netcd.attributes.rows import Values
+from netcd.attributes.scaling import Step, extremes, learned
 from netcd.centrality.compare import node_measures
 from netcd.embeddings.vectors import is_method, node_vectors
 from netcd.errors import InputError, UsageError

@@ -7,7 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from netcd.attributes.scaling import Values, extremes
+from netcd.attributes.rows import Values
+from netcd.attributes.scaling import extremes
 from netcd.classify.inputs import Features, Inputs
 from netcd.classify.target import Target, Task, target_of
 from netcd.classify.trial import Learner, Question, tried

@@ -6,7 +6,7 @@ from typing import Annotated
 import numpy as np
 
 from netcd.attributes.options import Impute, Patterns, Scale
-from netcd.attributes.scaling import Values
+from netcd.attributes.rows import Values
 from netcd.communities.clouds import Cloud, Distance
 from netcd.embeddings.points import Points
 from netcd.embeddings.vectors import Embedded

@@ -8,9 +8,9 @@ from typing import Annotated, Any, Literal
 import numpy as np
 
 from netcd.attributes.options import Imputation, Preparation
-from netcd.attributes.scaling import Values
+from netcd.attributes.rows import Values, unit_rows
 from netcd.communities.partitions import partition
-from netcd.embeddings.vectors import node_vectors, unit_rows
+from netcd.embeddings.vectors import node_vectors
 from netcd.errors import InputError, UsageError
 from netcd.network import Array, Network
 from netcd.parameters import Help

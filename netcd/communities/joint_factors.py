@@ -9,12 +9,13 @@ from scipy.sparse import csr_array, diags_array, hstack
 
 from netcd.attributes import attribute_matrix
 from netcd.attributes.options import Impute, Patterns, Scale
+from netcd.attributes.rows import unit_rows
 from netcd.communities.partitions import partition
 from netcd.communities.spectra import MOST_SUGGESTED, before_widest_gap
 from netcd.communities.spectral_clustering import require_enough_nodes, undirected_ties
 from netcd.errors import UndefinedError
 from netcd.matrices.blas import one_blas_thread
-from netcd.matrices.kmeans import kmeans, on_sphere
+from netcd.matrices.kmeans import kmeans
 from netcd.memory import require_room
 from netcd.method import method
 from netcd.network import Array, Network
@@ -137,7 +138,7 @@ def _factored(matrix: csr_array, k: int, seed: int, steps: int) -> tuple[Array, 
     from sklearn.exceptions import ConvergenceWarning
 
     vectors, values = _leading(matrix, 2 * k, seed)
-    groups = kmeans(on_sphere(vectors * values).round(9), k, seed=seed)
+    groups = kmeans(unit_rows(vectors * values).round(9), k, seed=seed)
     left = (groups[:, None] == np.unique(groups)).astype(np.float64)
     right = np.ascontiguousarray((left / left.sum(axis=0)).T @ matrix)
     with warnings.catch_warnings():

@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal
 import numpy as np
 from scipy.sparse import csr_array
 
+from netcd.attributes.rows import unit_rows
 from netcd.communities.bisection import bisected
 from netcd.communities.partitions import partition
 from netcd.communities.spectra import (
@@ -19,7 +20,7 @@ from netcd.communities.spectra import (
     spectrum,
 )
 from netcd.errors import UsageError
-from netcd.matrices.kmeans import kmeans, on_sphere
+from netcd.matrices.kmeans import kmeans
 from netcd.method import method
 from netcd.network import Array, Network
 from netcd.parameters import Help, MaxIterations, Seed
@@ -167,9 +168,9 @@ def _points(part: Spectrum, count: int, variant: str) -> Array:
             return vectors * np.sqrt(part.degrees.min() / part.degrees)[:, None]
         case "commute-time":
             # Node i lies at v[i] / sqrt(value * degree[i]), and on the sphere its degree cancels.
-            return on_sphere(vectors[:, 1:] / np.sqrt(np.maximum(values[1:], np.finfo(float).eps)))
+            return unit_rows(vectors[:, 1:] / np.sqrt(np.maximum(values[1:], np.finfo(float).eps)))
         case _:
-            return on_sphere(vectors)
+            return unit_rows(vectors)
 
 
 def _warn_of_poor_groups(labels: Array, parts: Array, k: int | None, variant: str) -> None:

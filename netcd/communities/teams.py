@@ -8,7 +8,7 @@ from scipy.sparse import csr_array, hstack
 from netcd.attributes import attribute_matrix
 from netcd.attributes.options import Impute, Patterns
 from netcd.attributes.references import Reference, Refers
-from netcd.attributes.scaling import Values
+from netcd.attributes.rows import Values
 from netcd.centrality.relevance import best_first, scores_of
 from netcd.communities.grouping import groups_of, numbered
 from netcd.communities.partitions import partition

@@ -7,7 +7,8 @@ import numpy as np
 import polars as pl
 from scipy.sparse import csr_array
 
-from netcd.attributes.scaling import Values, entries_shifted, extremes
+from netcd.attributes.rows import Values
+from netcd.attributes.scaling import entries_shifted, extremes
 from netcd.errors import UndefinedError
 from netcd.memory import require_room
 from netcd.network import Array, Network

@@ -5,6 +5,7 @@ from typing import Literal, TypeAlias
 import numpy as np
 from scipy.sparse import csr_array, sparray
 
+from netcd.attributes.rows import as_array
 from netcd.decomposition.data import Data
 from netcd.decomposition.observed import Ridge
 from netcd.network import Array
@@ -21,10 +22,6 @@ def folded(data: Data, weights: Array, right: Array, fold: Fold) -> Array:
     if isinstance(fold, str):
         return _observed_nnls(csr_array(data.values), right) if data.missing else _nnls(data, right)
     return np.asarray(data.operator() @ as_array(fold))
-
-
-def as_array(matrix: Array | sparray) -> Array:
-    return matrix if isinstance(matrix, np.ndarray) else csr_array(matrix).toarray()
 
 
 def _nnls(data: Data, right: Array) -> Array:

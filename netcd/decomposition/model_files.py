@@ -15,8 +15,9 @@ import polars as pl
 
 from netcd.attributes.encoding import Kind
 from netcd.attributes.options import Imputation, Preparation
+from netcd.attributes.rows import as_array
 from netcd.attributes.scaling import Step
-from netcd.decomposition.folding import Fold, Rule, as_array
+from netcd.decomposition.folding import Fold, Rule
 from netcd.decomposition.observed import Ridge
 from netcd.decomposition.recipes import Recipe
 from netcd.decomposition.sources import Attributes, MatrixKind, Ties

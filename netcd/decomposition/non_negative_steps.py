@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csr_array
 
-from netcd.attributes.scaling import Values
+from netcd.attributes.rows import Values
 from netcd.executor import map_chunks, spans
 from netcd.network import Array
 

@@ -6,6 +6,7 @@ from typing import Literal
 
 import numpy as np
 
+from netcd.attributes.rows import as_array
 from netcd.decomposition.data import Data
 from netcd.decomposition.singular import truncated
 from netcd.network import Array
@@ -74,8 +75,7 @@ def _where_noise_is_left(data: Data, coordinates: Array, right: Array) -> int:
 
     rows = _heaviest(data.row_norms())
     columns = _heaviest((data.values[rows] ** 2).sum(axis=0))
-    block = data.values[rows][:, columns]
-    cells = block if isinstance(block, np.ndarray) else block.toarray()
+    cells = as_array(data.values[rows][:, columns])
     if data.shift is not None:
         cells = cells - data.shift[columns]
     signs = np.random.default_rng(0).choice([-1.0, 1.0], cells.shape)

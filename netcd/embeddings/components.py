@@ -82,14 +82,14 @@ def moved_apart(values: Array, parts: Array) -> Array:
         f"{len(sizes):,}",
     )
     radius = np.sqrt(np.square(values).sum() / sizes[sizes > 1].sum()) or 1.0
-    centres = unit_rows(np.random.default_rng(0).standard_normal((len(sizes), values.shape[1])))
+    centres = directions(np.random.default_rng(0).standard_normal((len(sizes), values.shape[1])))
     centres[sizes.argmax()] = 0
     moved: Array = values + _APART * radius * centres[parts]
     return moved
 
 
-def unit_rows(values: Array) -> Array:
-    """Rows that are 0 but for rounding become 0."""
+def directions(values: Array) -> Array:
+    """Rows of length 1. Those that are 0 but for rounding become 0."""
     lengths = np.linalg.norm(values, axis=1, keepdims=True)
     real = lengths > 1e-10 * lengths.max()
     scaled: Array = np.divide(values, lengths, out=np.zeros_like(values), where=real)

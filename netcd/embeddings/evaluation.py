@@ -11,8 +11,8 @@ import polars as pl
 from netcd.attributes.classes import Memberships, concealing, known_values
 from netcd.attributes.fitting import MOST_ITERATIONS, Cost, fitting, narrow_indices
 from netcd.attributes.references import Refers
-from netcd.attributes.scaling import Values
-from netcd.embeddings.vectors import is_method, node_vectors, squared_lengths
+from netcd.attributes.rows import Values, squared_lengths
+from netcd.embeddings.vectors import is_method, node_vectors
 from netcd.errors import UndefinedError, UsageError
 from netcd.executor import map_chunks, tracking
 from netcd.method import method

@@ -11,7 +11,7 @@ from scipy.sparse import csr_array
 from netcd.attributes.neighbors import Space
 from netcd.attributes.node_sets import NodeSet, nodes_among
 from netcd.attributes.options import Impute, Patterns, Scale
-from netcd.attributes.scaling import Values
+from netcd.attributes.rows import Values
 from netcd.embeddings.vectors import Embedded, node_vectors
 from netcd.errors import InputError
 from netcd.executor import map_chunks, spans

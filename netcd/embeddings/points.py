@@ -5,8 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 from scipy.sparse import csr_array
 
-from netcd.attributes.scaling import Values
-from netcd.embeddings.vectors import squared_lengths
+from netcd.attributes.rows import Values, squared_lengths
 from netcd.executor import spans
 from netcd.network import Array
 

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.sparse import csr_array, diags_array, eye_array
 
 from netcd import matrices
-from netcd.embeddings.components import by_component, unit_rows, without_direction
+from netcd.embeddings.components import by_component, directions, without_direction
 from netcd.embeddings.lone_nodes import embedded
 from netcd.embeddings.options import Dimensions
 from netcd.embeddings.spectra import Restarts
@@ -106,13 +106,13 @@ def prone(network: Network, *, dimensions: Dimensions = 128, seed: Seed = 0) -> 
         surprise = csr_array(diags_array(1 / degrees) @ adjacency)
         noise = surprise.sum(axis=0) ** _NOISE_POWER
         surprise.data = np.log(surprise.data * noise.sum() / noise[surprise.indices])
-        first = unit_rows(_factor(surprise.astype(np.float32), dimensions, seed))
+        first = directions(_factor(surprise.astype(np.float32), dimensions, seed))
         looped = with_loops(adjacency).astype(np.float32)
         spread = looped @ (first - _band(looped, first.astype(np.float32)))
         squares, turn = np.linalg.eigh(spread.T @ spread)
         sizes = np.sqrt(squares.clip(min=1e-12 * squares[-1]))
         turn *= np.sign(turn[np.abs(turn).argmax(axis=0), np.arange(len(turn))])
-        return unit_rows(spread @ (turn / np.sqrt(sizes))[:, ::-1])  # U sqrt(S)
+        return directions(spread @ (turn / np.sqrt(sizes))[:, ::-1])  # U sqrt(S)
 
     ties = without_direction(network)
     return embedded(network, by_component(ties, ties.adjacency, dimensions, axes))

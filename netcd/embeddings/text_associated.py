@@ -9,7 +9,7 @@ from netcd.attributes.features import chosen_properties
 from netcd.attributes.options import Impute, Patterns, Scale
 from netcd.decomposition.inputs import Input
 from netcd.decomposition.singular import truncated
-from netcd.embeddings.components import report_fewer, require_ties, unit_rows, without_direction
+from netcd.embeddings.components import directions, report_fewer, require_ties, without_direction
 from netcd.embeddings.lone_nodes import embedded
 from netcd.embeddings.options import Dimensions
 from netcd.errors import UndefinedError
@@ -64,6 +64,6 @@ def tadw(
             )
         roots = np.sqrt(sizes[kept] - regularization / 2)
         halves = left[:, kept] * roots, text @ (right[:, kept] * roots)
-    values = np.hstack([unit_rows(half) for half in halves])[:, :dimensions]
+    values = np.hstack([directions(half) for half in halves])[:, :dimensions]
     report_fewer(values.shape[1], dimensions)
     return embedded(network, values, np.count_nonzero(values, axis=1) == 0)

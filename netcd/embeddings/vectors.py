@@ -15,7 +15,8 @@ from netcd.attributes.encoding import Encoder, kind_of
 from netcd.attributes.features import chosen_properties
 from netcd.attributes.options import Imputation, Preparation
 from netcd.attributes.references import PROPERTY, Refers
-from netcd.attributes.scaling import Values, prepared
+from netcd.attributes.rows import Values, as_array, squared_lengths, unit_rows
+from netcd.attributes.scaling import prepared
 from netcd.errors import InputError, UndefinedError, UsageError
 from netcd.network import Array, Network
 from netcd.parameters import declared
@@ -145,21 +146,6 @@ def computed(network: Network, name: str, **options: Any) -> Embedding:
     return method(network, **{k: v for k, v in options.items() if v and k in parameters})
 
 
-def unit_rows(values: Values) -> Values:
-    """Rows of length 1. Those of zeros stay."""
-    lengths = np.sqrt(squared_lengths(values))
-    scaled = values * (1 / np.where(lengths > 0, lengths, 1))[:, None]
-    return scaled if isinstance(scaled, np.ndarray) else csr_array(scaled)
-
-
-def squared_lengths(values: Values) -> Array:
-    return (values * values).sum(axis=1)
-
-
-def dense_row(values: Values, node: int) -> Array:
-    return values[node] if isinstance(values, np.ndarray) else values[[node]].toarray()[0]
-
-
 def _stored(
     network: Network, name: str, scale: Sequence[Preparation], impute: Imputation | None
 ) -> Vectors:
@@ -188,8 +174,7 @@ def _partial(
     values[~known] = 0
     features = pl.Series([f"x{number + 1}" for number in range(values.shape[1])])
     for step in scale:
-        rows = prepared(values[known], features, step, centre=True)
-        values[known] = rows if isinstance(rows, np.ndarray) else rows.toarray()
+        values[known] = as_array(prepared(values[known], features, step, centre=True))
     return Vectors(network, values, known)
 
 

@@ -9,6 +9,7 @@ import numpy as np
 import polars as pl
 
 from netcd import selection
+from netcd.attributes.rows import as_array
 from netcd.communities.grouping import groups_of, numbered
 from netcd.embeddings.vectors import node_vectors
 from netcd.errors import UsageError, suggest
@@ -81,9 +82,7 @@ class Diversifier:
             options["groups"] = "property:group"
         part = Network(nodes, edges, self._network.directed, weight_column="strength")
         if self._vectors is not None:
-            rows = self._vectors[members]
-            dense = rows if isinstance(rows, np.ndarray) else rows.toarray()
-            options["embedding"] = Embedding(part, dense)
+            options["embedding"] = Embedding(part, as_array(self._vectors[members]))
         chosen = cast(Selection, self._method(part, k=min(k, len(listed)), **options))
         return list(chosen.positions.tolist())
 

@@ -5,15 +5,9 @@ from typing import Annotated
 import numpy as np
 
 from netcd.attributes.references import Refers
+from netcd.attributes.rows import squared_lengths, unit_rows
 from netcd.embeddings.nearest import Metric
-from netcd.embeddings.vectors import (
-    Vectors,
-    computed,
-    is_method,
-    node_vectors,
-    squared_lengths,
-    unit_rows,
-)
+from netcd.embeddings.vectors import Vectors, computed, is_method, node_vectors
 from netcd.errors import UsageError
 from netcd.links.predictor import predictor
 from netcd.links.scorer import Scorer

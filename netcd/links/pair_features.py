@@ -7,10 +7,10 @@ import numpy as np
 from scipy.sparse import csr_array, diags_array
 
 from netcd.assembly import times
+from netcd.attributes.rows import unit_rows
 from netcd.links.neighbors import adamic_adar, common_neighbors, jaccard, resource_allocation
 from netcd.links.steps import sides_of, without_loops
 from netcd.matrices.blas import one_blas_thread
-from netcd.matrices.kmeans import on_sphere
 from netcd.network import Array, Network
 
 DIMENSIONS = 64
@@ -48,7 +48,7 @@ class Content:
         from scipy.spatial import KDTree
 
         wide = self.directions.shape[1] > DIMENSIONS
-        order = KDTree(on_sphere(self.reduced) if wide else self.reduced).indices
+        order = KDTree(unit_rows(self.reduced) if wide else self.reduced).indices
         reach = min(count // 2, len(order) - 1)
         offsets = range(-reach, reach + 1)
         band = diags_array([1] * len(offsets), offsets=offsets, shape=(len(order),) * 2, dtype=bool)
@@ -113,7 +113,7 @@ def _spread(walk: csr_array, values: Array, steps: tuple[int, ...]) -> Iterator[
     values = (values / max(np.abs(values).max(), np.finfo(float).tiny)).astype(np.float32)
     for step in range(steps[-1] + 1):
         if step in steps:
-            yield on_sphere(values)
+            yield unit_rows(values)
         values = walk @ values
 
 

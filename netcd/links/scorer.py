@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array
 
-from netcd.attributes.scaling import Values
+from netcd.attributes.rows import Values
 from netcd.executor import expect, map_anywhere, spans
 from netcd.matrices.ordering import Pairs, best_in_rows, joined
 from netcd.memory import require_room

@@ -5,7 +5,7 @@ import warnings
 import numpy as np
 
 from netcd.attributes.fitting import narrow_indices
-from netcd.attributes.scaling import Values
+from netcd.attributes.rows import Values
 from netcd.network import Array
 
 
@@ -23,9 +23,3 @@ def kmeans(points: Values, k: int, *, seed: int = 0, restarts: int = 10) -> Arra
     with threadpool_limits(1), warnings.catch_warnings():  # threads add up centres in any order
         warnings.simplefilter("ignore", ConvergenceWarning)
         return model.fit_predict(narrow_indices(points)).astype(np.int64)
-
-
-def on_sphere(points: Array) -> Array:
-    """The rows scaled to length 1, so that k-means compares directions. Zero stays zero."""
-    lengths = np.linalg.norm(points, axis=1, keepdims=True)
-    return points / np.where(lengths > 0, lengths, 1)

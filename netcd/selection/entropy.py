@@ -5,8 +5,9 @@ from typing import Annotated
 import numpy as np
 
 from netcd.attributes.options import Impute, Patterns, Scale
+from netcd.attributes.rows import dense_row, squared_lengths, unit_rows
 from netcd.centrality.relevance import relevance_of
-from netcd.embeddings.vectors import Embedded, dense_row, squared_lengths, unit_rows
+from netcd.embeddings.vectors import Embedded
 from netcd.memory import require_room
 from netcd.method import method
 from netcd.network import Network

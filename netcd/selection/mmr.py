@@ -6,9 +6,9 @@ from typing import Annotated
 import numpy as np
 
 from netcd.attributes.options import Impute, Patterns, Scale
-from netcd.attributes.scaling import Values
+from netcd.attributes.rows import Values, dense_row, unit_rows
 from netcd.centrality.relevance import relevance_of
-from netcd.embeddings.vectors import Embedded, dense_row, unit_rows
+from netcd.embeddings.vectors import Embedded
 from netcd.executor import tracking
 from netcd.method import method
 from netcd.network import Array, Network

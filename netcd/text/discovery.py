@@ -8,11 +8,12 @@ import numpy as np
 import polars as pl
 from scipy.sparse import csr_array
 
+from netcd.attributes.rows import unit_rows
 from netcd.communities.spectra import normalized
 from netcd.errors import UsageError
 from netcd.matrices.eigenpairs import eigenpairs
 from netcd.matrices.implicit import rounded
-from netcd.matrices.kmeans import kmeans, on_sphere
+from netcd.matrices.kmeans import kmeans
 from netcd.memory import require_room
 from netcd.method import method
 from netcd.network import Array, Network
@@ -125,7 +126,7 @@ def _clusters(vectors: csr_array, k: int | None, seed: int) -> list[Array]:
     # These are the walk's eigenvalues: about its chance of staying within a cluster for a step.
     count = k or int(np.count_nonzero(rounded(values) > _LEAST_STAYING))
     # Its eigenvectors differ by a factor on each row, which the sphere removes.
-    labels = kmeans(on_sphere(points[:, :count]).round(9), count, seed=seed)
+    labels = kmeans(unit_rows(points[:, :count]).round(9), count, seed=seed)
     clusters = [tied[labels == label] for label in np.unique(labels)]
     return sorted(clusters, key=lambda rows: (-len(rows), rows[0]))
 

@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 from scipy.sparse import csr_array
 
-from netcd.attributes.scaling import Values
+from netcd.attributes.rows import Values
 from netcd.centrality.relevance import relevance_of
 from netcd.errors import UndefinedError
 from netcd.matrices.factors import truncated_svd

@@ -3,8 +3,7 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from netcd.attributes.scaling import Values
-from netcd.embeddings.vectors import dense_row
+from netcd.attributes.rows import Values, dense_row
 from netcd.network import Array
 from netcd.selection.pool import best, in_order
 

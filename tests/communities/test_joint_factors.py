@@ -3,13 +3,14 @@ from itertools import combinations
 
 import numpy as np
 import pytest
+from netcd.attributes.rows import unit_rows
 from sklearn.metrics import normalized_mutual_info_score as nmi
 
 import netcd
 from netcd.attributes import attribute_matrix
 from netcd.communities import leiden, structure_content
 from netcd.errors import UndefinedError
-from netcd.matrices.kmeans import kmeans, on_sphere
+from netcd.matrices.kmeans import kmeans
 
 CLIQUES = [f"{a},{b}" for clique in ("abcde", "wxyz") for a, b in combinations(clique, 2)]
 TASTES = [*(f"{n},1,0" for n in "abcde"), *(f"{n},0,1" for n in "wxyz")]
@@ -122,7 +123,7 @@ def test_on_cora_both_together_beat_structure_and_content_alone(shared):
         structure_content(network, k=7, attributes="w*", balance=balance).values
         for balance in (0, 0.5, 1)
     )
-    words = kmeans(on_sphere(attribute_matrix(network, ["w*"]).to_numpy()), 7, restarts=2)
+    words = kmeans(unit_rows(attribute_matrix(network, ["w*"]).to_numpy()), 7, restarts=2)
     rivals = [structure, content, words, leiden(network).values]
     topics = network.nodes["topic"]
     assert nmi(topics, both) > max(nmi(topics, rival) for rival in rivals) + 0.02
