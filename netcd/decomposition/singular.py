@@ -8,7 +8,7 @@ from netcd.decomposition.data import Data
 from netcd.decomposition.lanczos import leading_vectors
 from netcd.executor import spans
 from netcd.matrices.blas import one_blas_thread
-from netcd.matrices.eigenpairs import _Search, _with_fixed_signs
+from netcd.matrices.eigenpairs import EigenSearch, peak_signs
 from netcd.memory import require_room
 from netcd.network import Array
 
@@ -39,10 +39,9 @@ def truncated(data: "Data | LinearOperator", rank: int) -> tuple[Array, Array, A
         left, values, right = _of_tall(operator.T if wide else operator, rank)
     if wide:
         left, right = right, left
-    fixed = _with_fixed_signs(right)
     real = values > _NEGLIGIBLE * values[0]
-    signs = np.sign(np.einsum("ij,ij->j", fixed, right))
-    return left * (signs * real) + 0.0, values * real, fixed * real + 0.0
+    signs = peak_signs(right) * real
+    return left * signs + 0.0, values * real, right * signs + 0.0
 
 
 def spectrum(data: Data) -> Array:
@@ -96,4 +95,4 @@ def _by_lanczos(operator: "LinearOperator", rank: int) -> Array:
 
     if (found := leading_vectors(product, width, rank, _QUICK_TOLERANCE)) is not None:
         return found
-    return _Search(product, width, _MOST_RESTARTS).leading(rank, _TOLERANCE)
+    return EigenSearch(product, width, _MOST_RESTARTS).leading(rank, _TOLERANCE)

@@ -11,6 +11,7 @@ import numpy as np
 
 from netcd.decomposition.sparse_tensor import OTHERS, SparseTensor
 from netcd.executor import tracking
+from netcd.matrices.eigenpairs import peak_signs
 from netcd.memory import require_room
 from netcd.network import Array
 from netcd.results import Convergence
@@ -54,7 +55,7 @@ class Fitting:
             model = self._best(_least_squares_sweep, [rank] * 3)
         order = np.argsort(-model.core.round(12), kind="stable")
         a, b, c = (factor[:, order] for factor in model.factors)
-        factors = [a * _signs(a), b * _signs(b), c * _signs(a) * _signs(b)]
+        factors = [a * peak_signs(a), b * peak_signs(b), c * peak_signs(a) * peak_signs(b)]
         return model._replace(factors=factors, core=model.core[order])
 
     def tucker(self, sizes: Sequence[int]) -> Model:
@@ -66,7 +67,7 @@ class Fitting:
         core, factors = model.core, []
         for factor in model.factors:  # each product moves the core's first mode to the back
             turn = _leading(core.reshape(len(core), -1), len(core))
-            turn = turn * _signs(factor @ turn)
+            turn = turn * peak_signs(factor @ turn)
             factors.append(factor @ turn)
             core = np.tensordot(core, turn, (0, 0))
         return model._replace(factors=factors, core=core)
@@ -133,10 +134,3 @@ def _leading(matrix: Array, count: int) -> Array:
     if len(matrix) <= matrix.shape[1]:
         return np.linalg.eigh(matrix @ matrix.T)[1][:, ::-1][:, :count]
     return np.linalg.qr(matrix @ _leading(matrix.T, count))[0]
-
-
-def _signs(vectors: Array) -> Array:
-    """Those that make each column's largest entry positive; of near equals, the first."""
-    sizes = np.abs(vectors)
-    deciding = (sizes >= sizes.max(axis=0) * (1 - 1e-6)).argmax(axis=0)
-    return np.where(vectors[deciding, np.arange(len(deciding))] < 0, -1.0, 1.0)

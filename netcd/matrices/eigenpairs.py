@@ -56,21 +56,21 @@ def eigenpairs(
             vectors, products = np.linalg.eigh(-sign * matrix.toarray())[1][:, :count], 0
         else:
             operator = _wanted_on_top(matrix, sign, invertible=semidefinite and sign < 0)
-            search = _Search(operator, n, max_iterations)
+            search = EigenSearch(operator, n, max_iterations)
             vectors, products = search.leading(count, tol), search.products
     images = matrix @ vectors
     values = np.einsum("ij,ij->j", vectors, images)
     residual = float(np.linalg.norm(images - vectors * values, axis=0).max())
     order = np.argsort(-sign * values, kind="stable")
     ended = Convergence(True, products, residual)
-    return Eigenpairs(values[order], _with_fixed_signs(vectors[:, order]), ended)
+    return Eigenpairs(values[order], (vectors * peak_signs(vectors) + 0.0)[:, order], ended)
 
 
-def _with_fixed_signs(vectors: Array) -> Array:
-    """Of entries that are equally large but for rounding, the first decides."""
+def peak_signs(vectors: Array) -> Array:
+    """Those that make each column's largest entry positive; of near equals, the first."""
     sizes = np.abs(vectors)
     deciding = (sizes >= sizes.max(axis=0) * (1 - 1e-6)).argmax(axis=0)
-    return vectors * np.sign(vectors[deciding, np.arange(len(deciding))]) + 0.0
+    return np.where(vectors[deciding, np.arange(len(deciding))] < 0, -1.0, 1.0)
 
 
 def _wanted_on_top(matrix: csr_array, sign: int, *, invertible: bool) -> Operator:
@@ -97,7 +97,7 @@ def _is_narrow(matrix: csr_array) -> bool:
     return bool((places - first).sum() <= _MOST_FILL * matrix.nnz)
 
 
-class _Search:
+class EigenSearch:
     """Runs of ARPACK on a positive operator, each at right angles to the vectors found so far."""
 
     def __init__(self, operator: Operator, size: int, max_iterations: int) -> None:
