@@ -3,7 +3,7 @@
 import numpy as np
 
 from netcd.centrality.options import Direction
-from netcd.centrality.triangular import arcs_of
+from netcd.kernels.arcs import arcs_of
 from netcd.method import method
 from netcd.network import Network
 from netcd.results import NodeScores

@@ -9,12 +9,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
+from netcd.kernels.arcs import arcs_of
 from netcd.network import Array, Network
-
-
-def unsigned(matrix: csr_array) -> tuple[Array, Array]:
-    """A matrix's `indptr` and `indices` as the kernels take them."""
-    return matrix.indptr.astype(np.uint32), matrix.indices.astype(np.uint32)
 
 
 def can_fold(network: Network) -> bool:
@@ -51,7 +47,7 @@ class Blocks:
         from netcd.kernels.blocks import find_blocks
 
         n = lengths.shape[0]
-        order, root, home, top, below = find_blocks(*unsigned(lengths))
+        order, root, home, top, below = find_blocks(*arcs_of(lengths))
         component_size = np.bincount(root, minlength=n)[root].astype(np.float64)
         mass = np.concatenate([1.0 + np.bincount(top, below, n), component_size[top] - below])
         node = np.concatenate([np.arange(n, dtype=np.int32), top])

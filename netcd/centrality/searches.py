@@ -7,8 +7,9 @@ from functools import partial
 import numpy as np
 from scipy.sparse import csr_array
 
-from netcd.centrality.folding import Twins, unsigned
+from netcd.centrality.folding import Twins
 from netcd.executor import expect, map_anywhere, thread_count
+from netcd.kernels.arcs import arcs_of
 from netcd.kernels.job import Array, Job, Tally
 
 Kernel = Callable[[Job, list[Array]], Array]
@@ -45,7 +46,7 @@ class Searches:
         from netcd.kernels.neighbourhoods import breadth_first, renumbered, turned
 
         self._directed = directed
-        self._links = arcs = unsigned(lengths)
+        self._links = arcs = arcs_of(lengths)
         if directed:  # either way along an arc leads to a neighbour
             self._links = turned(*arcs, np.ones(lengths.shape[0], np.bool_), both=True)
         # Sixteen bits sort by radix, several times as fast.

@@ -7,8 +7,8 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from netcd.centrality.options import Convention
-from netcd.centrality.triangular import arcs_of
 from netcd.executor import map_chunks, thread_count
+from netcd.kernels.arcs import arcs_of
 from netcd.method import method
 from netcd.network import Array, Network
 from netcd.results import NodeScores

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
+from netcd.kernels.arcs import arcs_of
 from netcd.network import Array, Network
 
 Rows = tuple[Array, Array, Array]
@@ -29,15 +30,6 @@ def scaled_rows(matrix: csr_array) -> tuple[Rows, float]:
     indptr, indices, weights = rows_of(matrix)
     unit = float(weights.max()) if len(weights) else 1.0
     return (indptr, indices, weights / unit), unit
-
-
-def arcs_of(matrix: csr_array) -> tuple[Array, Array]:
-    """`indptr` and `indices`, unsigned."""
-    indptr, indices = (
-        array.astype(np.int32, copy=False).view(np.uint32)
-        for array in (matrix.indptr, matrix.indices)
-    )
-    return indptr, indices
 
 
 def matrix_of(rows: Rows) -> csr_array:

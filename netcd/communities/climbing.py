@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 import numpy as np
 
 from netcd.executor import map_chunks
+from netcd.kernels.arcs import arcs_of
 from netcd.network import Array, Network
 
 if TYPE_CHECKING:
@@ -41,11 +42,7 @@ class Climb:
         else:
             degrees = np.column_stack([network.out_degrees, network.in_degrees])
             mass = degrees * np.sqrt(share / (network.out_degrees.sum() or 1))
-        indptr, indices = (
-            array.astype(np.int32, copy=False).view(np.uint32)
-            for array in (ties.indptr, ties.indices)
-        )
-        self._finest = Level(indptr, indices, ties.data, mass)
+        self._finest = Level(*arcs_of(ties), ties.data, mass)
         self._abandoned = np.zeros(1, np.bool_)
 
     def best(

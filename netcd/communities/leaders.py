@@ -11,6 +11,7 @@ from netcd.attributes.references import Reference, Refers
 from netcd.centrality.relevance import best_first, scores_of
 from netcd.communities.partitions import partition
 from netcd.errors import InputError
+from netcd.kernels.arcs import arcs_of
 from netcd.method import method
 from netcd.network import Array, Network
 from netcd.parameters import Help
@@ -63,7 +64,7 @@ class _Following:
 
         adjacency, total = network.adjacency, network.out_degrees.sum() or 1
         self._ties = ties = csr_array(adjacency - diags_array(adjacency.diagonal())) / total
-        self._arcs = ties.indptr.astype(np.uint32), ties.indices.astype(np.uint32)
+        self._arcs = arcs_of(ties)
         self._shares = network.out_degrees / total
         self._candidates = apart(*self._arcs, order, _OVERLAPS)
         firsts = np.unique(_components(ties)[self._candidates], return_index=True)[1]

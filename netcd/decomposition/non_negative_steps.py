@@ -8,6 +8,7 @@ from scipy.sparse import csr_array
 
 from netcd.attributes.rows import Values
 from netcd.executor import map_chunks, spans
+from netcd.kernels.arcs import arcs_of
 from netcd.network import Array
 
 FLOOR = 1e-16
@@ -124,7 +125,7 @@ def ridge_step(cells: Cells, y: Array, regularization: float) -> Array:
     from netcd.kernels.least_squares import solve_rows
 
     stored, x = cells.stored, np.empty((height, y.shape[1]))
-    entries = stored.indptr.astype(np.uint32), stored.indices.astype(np.uint32), stored.data
+    entries = *arcs_of(stored), stored.data
     penalty *= stored.nnz / (height * width)  # in step with the sum that it is weighed against
     list(map_chunks(solve_rows, spans(height, _ROWS_AT_ONCE), entries, 1.0, penalty, y, x))
     return np.maximum(x, FLOOR)

@@ -7,7 +7,8 @@ from netcd.assembly.metapath_syntax import parse_metapath
 from netcd.assembly.metapaths import settle_steps, step_matrix, without_hubs
 from netcd.assembly.products import chain_product
 from netcd.executor import map_chunks, spans
-from netcd.links.steps import packed, steps_of, unsigned
+from netcd.kernels.arcs import unsigned
+from netcd.links.steps import packed, steps_of
 from netcd.network import Array, Network
 from netcd.tables import KEY, LABEL
 

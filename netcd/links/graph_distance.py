@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from netcd.centrality.triangular import arcs_of
 from netcd.executor import map_anywhere, spans
+from netcd.kernels.arcs import arcs_of
 from netcd.links.predictor import predictor
 from netcd.links.scorer import FEWER_SOURCES, Eligible, Pairs, Scorer
 from netcd.links.sides import as_walked

@@ -6,9 +6,10 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from netcd.executor import map_anywhere, spans
+from netcd.kernels.arcs import arcs_of, unsigned
 from netcd.links.explaining import paths_between
 from netcd.links.scorer import FEWER_SOURCES, Eligible, Pairs, Scorer
-from netcd.links.steps import packed, unsigned
+from netcd.links.steps import packed
 from netcd.matrices.ordering import NO_PAIRS
 from netcd.network import Array, Network
 
@@ -77,8 +78,7 @@ class PathSums(Scorer):
         allowed = (
             unsigned(eligible.kind),
             np.require(eligible.targets, bool, ["C", "W"]),
-            unsigned(known.indptr),
-            unsigned(known.indices),
+            *arcs_of(known),
         )
         size = max(len(sources) // _CHUNKS + 1, _FEWEST_A_CHUNK)
         size = min(size, _MOST_A_CHUNK, _MOST_ROOM // k + 1)

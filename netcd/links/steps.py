@@ -3,6 +3,7 @@
 import numpy as np
 from scipy.sparse import csr_array
 
+from netcd.kernels.arcs import arcs_of
 from netcd.network import Array, Network
 from netcd.tables import LABEL
 
@@ -36,12 +37,7 @@ def without_loops(matrix: csr_array) -> csr_array:
 def packed(matrix: csr_array) -> tuple[Array, Array, Array]:
     """Unsigned positions, and no strengths where all are 1."""
     matrix.sort_indices()
-    starts, ends = (unsigned(part) for part in (matrix.indptr, matrix.indices))
-    return starts, ends, np.empty(0) if (matrix.data == 1).all() else matrix.data
-
-
-def unsigned(positions: Array) -> Array:
-    return np.require(positions, np.int32, ["C", "W"]).view(np.uint32)
+    return *arcs_of(matrix), np.empty(0) if (matrix.data == 1).all() else matrix.data
 
 
 def _across(matrix: csr_array, groups: Array) -> Array:

@@ -6,6 +6,7 @@ import numpy as np
 from scipy.sparse import block_array, csr_array
 
 from netcd.executor import map_chunks, spans, tracking
+from netcd.kernels.arcs import arcs_of
 from netcd.matrices.eigenpairs import eigenpairs
 from netcd.matrices.implicit import Product, rounded
 from netcd.memory import require_room
@@ -74,7 +75,7 @@ class Alternation:
         from netcd.kernels.least_squares import solve_rows
 
         solved = np.empty((matrix.shape[0], fixed.shape[1]))
-        entries = matrix.indptr.astype(np.uint32), matrix.indices.astype(np.uint32), matrix.data
+        entries = *arcs_of(matrix), matrix.data
         shared = entries, 1 - self.absent_weight, self.common(fixed), fixed, solved
         list(map_chunks(solve_rows, spans(len(solved), _ROWS_AT_ONCE), *shared))
         return solved

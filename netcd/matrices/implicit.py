@@ -11,6 +11,7 @@ from scipy.sparse import csr_array
 
 from netcd.errors import UndefinedError
 from netcd.executor import spans
+from netcd.kernels.arcs import arcs_of
 from netcd.network import Array
 
 _TOLERANCE, _MOST_SWEEPS = 1e-11, 20_000
@@ -46,8 +47,7 @@ class Walks:
 
     def __init__(self, inward: csr_array) -> None:
         self._size = inward.shape[0]
-        arcs = inward.indptr.astype(np.uint32), inward.indices.astype(np.uint32)
-        self._matrix = *arcs, inward.data
+        self._matrix = *arcs_of(inward), inward.data
 
     def up_to(self, length: int, sources: Array) -> Array:
         """Rows of I + S + ... + S^length."""

@@ -10,6 +10,7 @@ from scipy.sparse import csr_array
 
 from netcd.errors import InputError, UsageError
 from netcd.executor import map_chunks, spans
+from netcd.kernels.arcs import arcs_of
 from netcd.network import Array, Network
 from netcd.parameters import Help
 from netcd.selection.flow import influences, without_loops
@@ -99,8 +100,7 @@ def stream(seed: int, purpose: int) -> np.uint64:
 def _arcs(chances: csr_array) -> "Arcs":
     from netcd.kernels.cascades import Arcs
 
-    indptr, indices = chances.indptr.astype(np.uint32), chances.indices.astype(np.uint32)
-    return Arcs(indptr, indices, chances.data, chances.max(axis=1).toarray().ravel())
+    return Arcs(*arcs_of(chances), chances.data, chances.max(axis=1).toarray().ravel())
 
 
 def _require_probabilities(network: Network, weights: csr_array, constant: float | None) -> None:

@@ -11,8 +11,8 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from netcd.centrality.relevance import relevance_of
-from netcd.centrality.triangular import arcs_of
 from netcd.executor import tracking
+from netcd.kernels.arcs import arcs_of
 from netcd.method import method
 from netcd.network import Array, Network
 from netcd.parameters import Help

@@ -13,8 +13,8 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array
 
-from netcd.centrality.triangular import arcs_of
 from netcd.executor import tracking
+from netcd.kernels.arcs import arcs_of
 from netcd.network import Array
 from netcd.results import Convergence
 
