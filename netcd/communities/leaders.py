@@ -5,13 +5,14 @@ from collections.abc import Iterator
 from typing import Annotated
 
 import numpy as np
-from scipy.sparse import csr_array, diags_array
+from scipy.sparse import csr_array
 
 from netcd.attributes.references import Reference, Refers
 from netcd.centrality.relevance import best_first, scores_of
 from netcd.communities.partitions import partition
 from netcd.errors import InputError
 from netcd.kernels.arcs import arcs_of
+from netcd.matrices.ties import without_loops
 from netcd.method import method
 from netcd.network import Array, Network
 from netcd.parameters import Help
@@ -63,7 +64,7 @@ class _Following:
         from netcd.kernels.following import apart
 
         adjacency, total = network.adjacency, network.out_degrees.sum() or 1
-        self._ties = ties = csr_array(adjacency - diags_array(adjacency.diagonal())) / total
+        self._ties = ties = without_loops(adjacency) / total
         self._arcs = arcs_of(ties)
         self._shares = network.out_degrees / total
         self._candidates = apart(*self._arcs, order, _OVERLAPS)

@@ -10,6 +10,7 @@ from scipy.sparse import csr_array
 
 from netcd.assembly.naming import properties_matching
 from netcd.attributes import attribute_matrix
+from netcd.attributes.encoding import is_free_text
 from netcd.attributes.references import PROPERTY
 from netcd.communities.grouping import numbered
 from netcd.network import Array, Network
@@ -64,12 +65,9 @@ def traits_of(network: Network, patterns: Sequence[str], groups: pl.Series, most
 def _in_words(network: Network, patterns: Sequence[str]) -> Network:
     """Text that has spaces and seldom repeats, such as titles, becomes a list of its words."""
     known = properties_of(network.nodes)
-    words = []
-    for name in properties_matching("node property", patterns, known) if known else ():
-        text = network.nodes[name].drop_nulls()
-        varied = text.dtype == pl.String and 2 * text.n_unique() > len(text)
-        if varied and text.str.contains(r"\S\s+\S").any():
-            words.append(network.nodes[name].str.to_lowercase().str.extract_all(r"\w\w+"))
+    names = properties_matching("node property", patterns, known) if known else ()
+    texts = (network.nodes[name] for name in names if is_free_text(network.nodes[name]))
+    words = [text.str.to_lowercase().str.extract_all(r"\w\w+") for text in texts]
     return replace(network, nodes=network.nodes.with_columns(words))
 
 

@@ -4,13 +4,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.sparse import csr_array, diags_array
+from scipy.sparse import csr_array, diags_array, eye_array
 
 from netcd.assembly import times
 from netcd.attributes.rows import unit_rows
+from netcd.communities.spectra import normalized
 from netcd.links.neighbors import adamic_adar, common_neighbors, jaccard, resource_allocation
-from netcd.links.steps import sides_of, without_loops
+from netcd.links.steps import sides_of
 from netcd.matrices.blas import one_blas_thread
+from netcd.matrices.ties import without_loops
 from netcd.network import Array, Network
 
 DIMENSIONS = 64
@@ -104,9 +106,7 @@ class PairFeatures:
 
 def _lazy_walk(ties: csr_array) -> csr_array:
     """(I + D^-1/2 A D^-1/2) / 2. Staying put lets the two sides of a two-mode network meet."""
-    degrees = ties.sum(axis=1)
-    scale = diags_array(1 / np.sqrt(np.where(degrees > 0, degrees, 1)))
-    return csr_array((scale @ ties @ scale + diags_array(np.ones(len(degrees)))) / 2, dtype="f4")
+    return csr_array((normalized(ties) + eye_array(ties.shape[0])) / 2, dtype="f4")
 
 
 def _spread(walk: csr_array, values: Array, steps: tuple[int, ...]) -> Iterator[Array]:

@@ -4,6 +4,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from netcd.kernels.arcs import arcs_of
+from netcd.matrices.ties import without_loops
 from netcd.network import Array, Network
 from netcd.tables import LABEL
 
@@ -28,10 +29,6 @@ def steps_of(network: Network) -> tuple[csr_array, csr_array]:
     if (network.sources == network.targets).any():
         forward = without_loops(forward)
     return forward, forward.T.tocsr() if network.directed else forward
-
-
-def without_loops(matrix: csr_array) -> csr_array:
-    return _only(matrix, matrix.tocoo(copy=False).row != matrix.indices)
 
 
 def packed(matrix: csr_array) -> tuple[Array, Array, Array]:

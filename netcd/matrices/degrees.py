@@ -8,7 +8,7 @@ import logging
 import numpy as np
 from scipy.sparse import csr_array, diags_array
 
-from netcd.matrices.ties import between_nodes
+from netcd.matrices.ties import between_nodes, without_loops
 from netcd.method import method
 from netcd.network import Array, Network
 from netcd.results import Matrix
@@ -60,7 +60,7 @@ def normalized_laplacian(network: Network) -> Matrix:
 
 def laplacian_of(network: Network) -> csr_array:
     # Loops go first, or a heavy one would round the node's other ties away.
-    ties = network.adjacency - diags_array(network.adjacency.diagonal())
+    ties = without_loops(network.adjacency)
     return csr_array(diags_array(ties.sum(axis=1)) - ties)
 
 

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import numpy as np
 import polars as pl
-from scipy.sparse import block_array, csr_array, triu
+from scipy.sparse import block_array, csr_array, diags_array, triu
 
 from netcd.assembly.naming import require_known
 from netcd.errors import UndefinedError, UsageError
@@ -34,6 +34,12 @@ def between_nodes(network: Network, values: csr_array) -> Matrix:
     values.eliminate_zeros()
     values.sort_indices()
     return Matrix(network, values, network.ids, network.ids)
+
+
+def without_loops(matrix: csr_array) -> csr_array:
+    """The matrix itself, if it has none."""
+    loops = matrix.diagonal()
+    return csr_array(matrix - diags_array(loops)) if loops.any() else matrix
 
 
 @method(weights="signed")

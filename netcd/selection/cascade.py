@@ -11,9 +11,10 @@ from scipy.sparse import csr_array
 from netcd.errors import InputError, UsageError
 from netcd.executor import map_chunks, spans
 from netcd.kernels.arcs import arcs_of
+from netcd.matrices.ties import without_loops
 from netcd.network import Array, Network
 from netcd.parameters import Help
-from netcd.selection.flow import influences, without_loops
+from netcd.selection.flow import influences
 
 if TYPE_CHECKING:
     from netcd.kernels.cascades import Arcs

@@ -8,11 +8,12 @@ from scipy.sparse import csr_array, eye_array
 from netcd.centrality.options import Tolerance
 from netcd.centrality.pagerank import Damping
 from netcd.centrality.relevance import relevance_of
+from netcd.matrices.ties import without_loops
 from netcd.method import method
 from netcd.network import Network
 from netcd.parameters import Help, MaxIterations
 from netcd.results import Selection
-from netcd.selection.flow import influenced_by, without_loops
+from netcd.selection.flow import influenced_by
 from netcd.selection.options import Among, Count, EvenRelevance, Exclude, Flow, Include
 from netcd.selection.pool import Pool
 from netcd.selection.reinforcement import settle

@@ -1,8 +1,9 @@
 """Which way influence runs."""
 
 import numpy as np
-from scipy.sparse import csr_array, diags_array
+from scipy.sparse import csr_array
 
+from netcd.matrices.ties import without_loops
 from netcd.network import Network
 
 
@@ -16,11 +17,6 @@ def influences(network: Network, flow: str) -> csr_array:
 def influenced_by(network: Network, flow: str) -> csr_array:
     """The transpose of `influences`."""
     return influences(network, {"with": "against", "against": "with"}.get(flow, flow))
-
-
-def without_loops(matrix: csr_array) -> csr_array:
-    loops = matrix.diagonal()
-    return csr_array(matrix - diags_array(loops)) if loops.any() else matrix
 
 
 def pattern(matrix: csr_array) -> csr_array:
