@@ -5,6 +5,7 @@ from importlib import import_module
 from typing import Any
 
 from netcd.errors import UsageError, suggest
+from netcd.method import methods_in
 from netcd.parameters import declared
 from netcd.results import Links, Predictions, Result, Scores, SoftPartition
 from netcd.results.nodes import measure_names
@@ -37,8 +38,7 @@ def about(family: str) -> str:
 
 def methods(family: str) -> dict[str, Method]:
     """A family's methods, by the names that the command line uses."""
-    module = import_module(f"netcd.{family}")
-    return {name.replace("_", "-"): getattr(module, name) for name in module.__all__}
+    return methods_in(import_module(f"netcd.{family}"))
 
 
 def find(family: str, name: str) -> Method:

@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import wraps
 from os import PathLike, fspath
 from time import perf_counter
+from types import ModuleType
 from typing import Any, Literal, ParamSpec, TypeVar, get_type_hints
 
 from netcd import __version__
@@ -62,6 +63,24 @@ def method(*, weights: Weights) -> Callable[[Callable[P, R]], Callable[P, R]]:
         return run
 
     return declare
+
+
+def methods_in(family: ModuleType, *shapes: type) -> dict[str, Callable[..., Any]]:
+    """By the names that the command line uses: all, or those that give one of these shapes."""
+    return {
+        name.replace("_", "-"): getattr(family, name)
+        for name in family.__all__
+        if not shapes or issubclass(get_type_hints(getattr(family, name))["return"], shapes)
+    }
+
+
+def ready_methods(family: ModuleType, *shapes: type) -> dict[str, Callable[..., Any]]:
+    """Those of `methods_in` that need no argument, so that a name alone can stand for a result."""
+    return {
+        name: function
+        for name, function in methods_in(family, *shapes).items()
+        if not any(parameter.required for parameter in declared(function).values())
+    }
 
 
 def join_signatures(

@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Sequence
 from itertools import combinations
-from typing import Annotated, Any, get_type_hints
+from typing import Annotated, Any
 
 import numpy as np
 import polars as pl
@@ -11,9 +11,9 @@ import polars as pl
 from netcd import centrality
 from netcd.attributes.references import Methods, Reference, Refers, resolver
 from netcd.errors import InputError, UndefinedError
-from netcd.method import method
+from netcd.method import method, ready_methods
 from netcd.network import Array, Network
-from netcd.parameters import Help, declared
+from netcd.parameters import Help
 from netcd.results import NodeScores, Scores, Table
 from netcd.results.ranking import levels
 
@@ -74,13 +74,7 @@ def compare(network: Network, *, measures: Compared = (), k: Best = 10) -> Table
 
 def node_measures() -> Methods:
     """The centralities that score nodes and need no argument."""
-    methods = {name.replace("_", "-"): getattr(centrality, name) for name in centrality.__all__}
-    return {
-        name: function
-        for name, function in methods.items()
-        if get_type_hints(function)["return"] in (NodeScores, Scores)
-        and not any(parameter.required for parameter in declared(function).values())
-    }
+    return ready_methods(centrality, NodeScores, Scores)
 
 
 def _unused(name: str, taken: dict[str, Array]) -> str:

@@ -16,6 +16,7 @@ from netcd.method import method
 from netcd.network import Array, Network
 from netcd.parameters import Help
 from netcd.results import Table
+from netcd.results.base import display_names
 
 log = logging.getLogger(__name__)
 
@@ -91,7 +92,7 @@ def _density(network: Network, numbers: Array, sizes: Array) -> Array:
 
 
 def _central(network: Network, order: Array, numbers: Array, most: int) -> pl.Series:
-    names = network.ids if network.names is None else network.names.fill_null(network.ids)
+    names = display_names(network)
     members = pl.DataFrame({"group": numbers[order], "name": names.gather(order)})
     grouped = members.filter(pl.col("group") >= 0).group_by("group", maintain_order=True)
     return grouped.agg(pl.col("name").head(most))["name"]

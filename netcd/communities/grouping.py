@@ -1,6 +1,6 @@
 """Arguments that stand for a group on each node: a method, `property:NAME`, or a `Partition`."""
 
-from typing import Annotated, get_type_hints
+from typing import Annotated
 
 import numpy as np
 import polars as pl
@@ -8,8 +8,8 @@ import polars as pl
 from netcd import communities
 from netcd.attributes.references import PROPERTY, Methods, Reference, Refers, resolver
 from netcd.errors import InputError, UsageError, suggest
+from netcd.method import ready_methods
 from netcd.network import Array, Network
-from netcd.parameters import declared
 from netcd.results import Partition
 
 Groups = Annotated[
@@ -46,10 +46,4 @@ def numbered(groups: pl.Series) -> Array:
 
 def partitioners() -> Methods:
     """The methods that give a `Partition` and need no argument."""
-    methods = {name.replace("_", "-"): getattr(communities, name) for name in communities.__all__}
-    return {
-        name: function
-        for name, function in methods.items()
-        if issubclass(get_type_hints(function)["return"], Partition)
-        and not any(parameter.required for parameter in declared(function).values())
-    }
+    return ready_methods(communities, Partition)

@@ -19,6 +19,7 @@ from netcd.method import method
 from netcd.network import Array, Network
 from netcd.parameters import Help
 from netcd.results import Factors
+from netcd.results.base import made_by
 
 log = logging.getLogger(__name__)
 
@@ -65,7 +66,7 @@ def apply(network: Network, *, model: Fitted = None, impute: Impute = None) -> F
 
 
 def _model_of(result: Factors) -> Model:
-    name = result.run.method.partition(".")[2].replace("_", "-") if result.run else "This result"
+    name = made_by(result, "This result")
     data = getattr(result.fit, "data", None)
     if result.fold is None or data is None or data.recipe is None:
         raise UsageError(

@@ -19,6 +19,7 @@ from netcd.method import method
 from netcd.network import Array, Network
 from netcd.parameters import Help, Seed
 from netcd.results import Embedding, Table
+from netcd.results.base import made_by
 
 log = logging.getLogger(__name__)
 
@@ -127,8 +128,7 @@ def _contestants(
             log.warning("%s They count as zeros.", vectors.absence)
         name = embedding if isinstance(embedding, str) else "attributes"
         if isinstance(embedding, Embedding):
-            made_by = embedding.run.method.partition(".")[2] if embedding.run else "embedding"
-            name = made_by.replace("_", "-")
+            name = made_by(embedding, "embedding")
         names.append(name)
         name = name if names.count(name) == 1 else f"{name} ({names.count(name)})"
         yield name, _stretched(vectors.values)

@@ -18,6 +18,7 @@ from netcd.attributes.references import PROPERTY, Refers
 from netcd.attributes.rows import Values, as_array, squared_lengths, unit_rows
 from netcd.attributes.scaling import prepared
 from netcd.errors import InputError, UndefinedError, UsageError
+from netcd.method import methods_in
 from netcd.network import Array, Network
 from netcd.parameters import declared
 from netcd.results import Embedding
@@ -27,14 +28,12 @@ log = logging.getLogger(__name__)
 
 _DIMENSIONS = 32
 _STEPS = 4
-_NOT_EMBEDDINGS = ("evaluate", "neighbors")
 
 
 def embedding_methods() -> dict[str, Callable[..., Embedding]]:
     """The methods that give an `Embedding`, by the names that the command line uses."""
     family = import_module("netcd.embeddings")  # late: some of its methods import this module
-    names = (name for name in family.__all__ if name not in _NOT_EMBEDDINGS)
-    return {name.replace("_", "-"): getattr(family, name) for name in names}
+    return methods_in(family, Embedding)
 
 
 def is_method(embedding: object) -> bool:

@@ -12,6 +12,7 @@ from netcd.embeddings.vectors import embedding_methods, is_method
 from netcd.errors import UsageError, suggest
 from netcd.links.scorer import Scorer
 from netcd.links.splitting import Splitter
+from netcd.method import methods_in
 from netcd.network import Array, Network
 from netcd.parameters import Parameter, declared
 from netcd.results import Embedding
@@ -40,11 +41,7 @@ class Popularity(Scorer):
 
 def contestants(texts: Sequence[str], splitter: Splitter, seed: int) -> dict[str, Fit]:
     """By the name of its row: a method's own, or the text in full where it is given twice."""
-    known = {
-        name.replace("_", "-"): scorer
-        for name in links.__all__
-        if (scorer := getattr(getattr(links, name), "scorer", None))
-    }
+    known = {name: m.scorer for name, m in methods_in(links).items() if hasattr(m, "scorer")}
     embeddings = {name: made for name, made in embedding_methods().items() if name not in known}
     known |= embeddings
     texts = [str(text).strip() for text in texts]

@@ -16,6 +16,7 @@ from netcd.errors import UsageError, suggest
 from netcd.executor import Advance, running, tracking
 from netcd.links.scorer import Eligible, Scorer
 from netcd.matrices.ordering import Pairs, places, taken
+from netcd.method import methods_in
 from netcd.muting import muted
 from netcd.network import Array, Network
 from netcd.parameters import declared
@@ -30,7 +31,7 @@ class Diversifier:
     """The method sees a list's nodes and their edges. Groups and vectors are found once for all."""
 
     def __init__(self, network: Network, name: str) -> None:
-        known = {word.replace("_", "-"): getattr(selection, word) for word in selection.__all__}
+        known = methods_in(selection)
         if (spelled := name.replace("_", "-")) not in known:
             raise UsageError(f"There is no selection method {name!r}.", suggest(name, known))
         self._network, self._method = network, known[spelled]

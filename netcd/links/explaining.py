@@ -10,6 +10,7 @@ from netcd.executor import map_chunks, spans
 from netcd.kernels.arcs import unsigned
 from netcd.links.steps import packed, steps_of
 from netcd.network import Array, Network
+from netcd.results.base import display_names
 from netcd.tables import KEY, LABEL
 
 _SHOWN = 3
@@ -26,7 +27,9 @@ def paths_between(
     Paths with the largest product of strengths, and of `discount` at their inner nodes, come
     first. A pair that the network's metapath joins is explained by that path's middle nodes.
     """
-    texts = _paths_over(*steps_of(network), _display_names(network), sources, targets, discount)
+    texts = _paths_over(
+        *steps_of(network), display_names(network).to_list(), sources, targets, discount
+    )
     if network.base is not None and len(sources):
         joined = np.flatnonzero(network.adjacency[sources, targets])
         middles = _metapath_middles(network, network.base, sources[joined], targets[joined])
@@ -67,7 +70,7 @@ def middles_between(
     # Three copies of the nodes, so that no other path leads from a source to a target.
     none = csr_array((n, n))
     layers = block_array([[none, first, None], [None, None, second], [none, None, None]]).tocsr()
-    names = _display_names(network) * 3
+    names = display_names(network).to_list() * 3
     texts = _paths_over(layers, layers.T.tocsr(), names, sources, targets + 2 * n)
     return ["nothing in common" if text == _NO_PATH else text for text in texts]
 
@@ -92,11 +95,6 @@ def _metapath_middles(network: Network, base: Network, sources: Array, targets: 
     first = chain_product([starts @ matrices[0], *matrices[1:half]])
     second = chain_product([*matrices[half:-1], matrices[-1] @ stops])
     return middles_between(base, first, second, sources, targets)
-
-
-def _display_names(network: Network) -> list[str]:
-    names = network.names
-    return (network.ids if names is None else names.fill_null(network.ids)).to_list()
 
 
 def _worded(paths: list[list[int]], count: int, names: list[str]) -> str:

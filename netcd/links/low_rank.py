@@ -17,6 +17,7 @@ from netcd.matrices.implicit import Product, rounded
 from netcd.matrices.solving import components
 from netcd.network import Array, Network
 from netcd.parameters import Help, Seed
+from netcd.results.base import display_names
 
 log = logging.getLogger(__name__)
 
@@ -158,7 +159,7 @@ class _Reconstruction(Scorer):
     def explain(self, sources: Array, targets: Array) -> list[str]:
         """A row's factors are linear in its entries, so each has a share in the score."""
         network, side, model = self._network, self._side, self._model
-        names = network.ids if network.names is None else network.names.fill_null(network.ids)
+        names = display_names(network)
         places = np.arange(network.node_count)
         spoken_for = self.pairs(sources, targets) > self.floor
         if side is not None:

@@ -67,6 +67,16 @@ class Result(ABC):
         return type(self).__name__ + (f" from {self.run.method}" if self.run else "")
 
 
+def made_by(result: Result, otherwise: str) -> str:
+    """The name of its method as the command line spells it, if it came from one."""
+    return result.run.method.partition(".")[2].replace("_", "-") if result.run else otherwise
+
+
+def display_names(network: Network) -> pl.Series:
+    """Each node's name, or its id where it has none."""
+    return network.ids if network.names is None else network.names.fill_null(network.ids)
+
+
 def finite(name: str, values: Array) -> pl.Series:
     """A column in which NaN and infinity are absent."""
     return pl.Series(name, values).scatter(np.flatnonzero(~np.isfinite(values)), None)

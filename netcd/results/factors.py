@@ -10,7 +10,7 @@ import polars as pl
 
 from netcd.errors import UsageError
 from netcd.network import Array, Network
-from netcd.results.base import Run, finite
+from netcd.results.base import Run, finite, made_by
 from netcd.results.matrix import Matrix
 from netcd.results.nodes import Embedding, NodeResult, NodeScores
 from netcd.results.ranking import Unit
@@ -217,7 +217,7 @@ class Factors(Embedding):
         return self.run and replace(self.run, method=f"{self.run.method}_{part}")
 
     def _lacks(self, what: str) -> UsageError:
-        method = self.run.method.partition(".")[2].replace("_", "-") if self.run else "This result"
+        method = made_by(self, "This result")
         has = ["coordinates", "components", *["clusters"] * (self.labels is not None)]
         has += sorted({"interestingness", *self.scores})
         return UsageError(f"{method} gives no {what}.", f"With --show, it gives {', '.join(has)}.")

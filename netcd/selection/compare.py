@@ -14,10 +14,11 @@ from netcd.attributes.references import PROPERTY, Reference, Refers, resolver
 from netcd.centrality.relevance import scores_of
 from netcd.communities.grouping import Groups, groups_of
 from netcd.errors import InputError, NetcdError, UsageError, suggest
-from netcd.method import method
+from netcd.method import method, methods_in
 from netcd.network import Array, Network
 from netcd.parameters import Help, Seed, declared
 from netcd.results import NodeScores, Partition, Selection, Table
+from netcd.results.base import made_by
 from netcd.selection.cascade import (
     SIMULATIONS,
     Cascade,
@@ -109,7 +110,7 @@ def compare(
             lists[name] = _positions(network, entry, name)
             continue
         try:
-            lists[name] = _run(_selectors()[entry], network, shared).positions
+            lists[name] = _run(methods_in(selection, Selection)[entry], network, shared).positions
         except NetcdError as error:
             skipped[name] = str(error)
             log.log(logging.WARNING if methods else logging.INFO, "Skipped %s: %s", name, error)
@@ -134,20 +135,15 @@ def compare(
     return Table(network, pl.DataFrame(rows), details=details)
 
 
-def _selectors() -> dict[str, Callable[..., Selection]]:
-    names = (name for name in selection.__all__ if name != compare.__name__)
-    return {name.replace("_", "-"): getattr(selection, name) for name in names}
-
-
 def _entries(methods: Sequence[str | Selection], with_top: bool) -> dict[str, str | Selection]:
     """What to compare, by the name of its row. Two results of `mmr` are `mmr` and `mmr 2`."""
-    known = _selectors()
+    known = methods_in(selection, Selection)
     asked = [m.replace("_", "-") if isinstance(m, str) else m for m in methods]
     entries: dict[str, str | Selection] = {}
     uses: Counter[str] = Counter()
     for entry in dict.fromkeys(asked or [name for name in known if with_top or name != "top"]):
         if isinstance(entry, Selection):
-            name = entry.run.method.partition(".")[2].replace("_", "-") if entry.run else "result"
+            name = made_by(entry, "result")
         elif not isinstance(entry, str):
             raise UsageError(
                 f"A {type(entry).__name__} is neither a method's name nor a Selection."

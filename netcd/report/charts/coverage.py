@@ -11,6 +11,7 @@ from netcd.network import Array
 from netcd.report.blocks import MUTED, PALETTE, Block, Chart
 from netcd.report.charts import specs
 from netcd.results import Result, Selection, Table
+from netcd.results.base import made_by
 from netcd.selection.judging import coverage_curve
 from netcd.selection.top import top
 
@@ -24,7 +25,7 @@ def of_selection(result: Selection) -> Iterator[Block]:
         return
     asked = result.run.parameters if result.run else {}
     limits = {name: asked[name] for name in ("among", "include", "exclude") if name in asked}
-    name = result.run.method.partition(".")[2].replace("_", "-") if result.run else "selection"
+    name = made_by(result, "selection")
     lists = {name: result.positions}
     for baseline, measure in _BASELINES.items():
         with suppress(NetcdError):  # as PageRank is undefined for negative weights
