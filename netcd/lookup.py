@@ -5,7 +5,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 
+import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from netcd.errors import InputError
 from netcd.parameters import inline_or_file
@@ -67,3 +69,10 @@ def _hint(text: str, ids: pl.Series, names: pl.Series) -> str:
     if near := near or get_close_matches(text, pl.concat([names, ids]).head(_MOST_COMPARED), n=1):
         return f"Did you mean {near[0]!r}?"
     return f"Give a key such as {ids[0]!r}, Label:key, a name or @FILE."
+
+
+def positions_in(others: pl.DataFrame, nodes: pl.DataFrame) -> NDArray[np.int64]:
+    """Where each of `nodes` is among `others`, by label and key, or -1."""
+    places = others.select(LABEL, KEY, at=pl.int_range(pl.len()))
+    found = nodes.select(LABEL, KEY).join(places, [LABEL, KEY], "left", maintain_order="left")
+    return found["at"].fill_null(-1).to_numpy()

@@ -18,11 +18,11 @@ from netcd.attributes.references import PROPERTY, Refers
 from netcd.attributes.rows import Values, as_array, squared_lengths, unit_rows
 from netcd.attributes.scaling import prepared
 from netcd.errors import InputError, UndefinedError, UsageError
+from netcd.lookup import positions_in
 from netcd.method import methods_in
 from netcd.network import Array, Network
 from netcd.parameters import declared
 from netcd.results import Embedding
-from netcd.tables import KEY, LABEL
 
 log = logging.getLogger(__name__)
 
@@ -193,8 +193,7 @@ def _aligned(network: Network, embedding: Embedding) -> Array:
             f"A {type(embedding).__name__} is no embedding.",
             "Give an Embedding, or the name of a method or of a property.",
         )
-    ours, theirs = (nodes.select(LABEL, KEY) for nodes in (network.nodes, embedding.network.nodes))
-    rows = ours.join(theirs.with_row_index("row"), [LABEL, KEY], "left", maintain_order="left")
-    values = embedding.values[rows["row"].fill_null(0).to_numpy()].astype(np.float64, copy=False)
-    values[rows["row"].is_null().to_numpy()] = np.nan
+    rows = positions_in(embedding.network.nodes, network.nodes)
+    values = embedding.values[rows].astype(np.float64, copy=False)
+    values[rows < 0] = np.nan
     return values

@@ -14,11 +14,12 @@ from netcd.embeddings.lone_nodes import embedded, lone_nodes
 from netcd.embeddings.options import Dimensions
 from netcd.embeddings.skip_gram import SkipGram
 from netcd.errors import UsageError
+from netcd.lookup import positions_in
 from netcd.method import method
 from netcd.network import Network
 from netcd.parameters import Help, Seed
 from netcd.results import Embedding
-from netcd.tables import KEY, LABEL
+from netcd.tables import LABEL
 
 log = logging.getLogger(__name__)
 
@@ -133,8 +134,7 @@ def metapath2vec(
 
     lone = lone_nodes(walked)
     if network.base:  # a metapath's network has only the nodes at its ends
-        places = walked.nodes.select(LABEL, KEY).with_row_index()
-        ends = places.join(network.nodes, [LABEL, KEY], "semi", maintain_order="left")["index"]
+        ends = positions_in(walked.nodes, network.nodes)
         values, visited, lone = values[ends], visited[ends], lone[ends]
     missed = ~visited | lone
     values[missed] = np.nan

@@ -12,9 +12,10 @@ from netcd.assembly.metapath_syntax import parse_metapath
 from netcd.assembly.metapaths import count_paths, settle_steps
 from netcd.attributes.node_sets import nodes_among
 from netcd.links.scorer import Eligible
+from netcd.lookup import positions_in
 from netcd.network import Array, Network
 from netcd.projection import Projection
-from netcd.tables import KEY, LABEL, SOURCE, TARGET, TYPE
+from netcd.tables import LABEL, SOURCE, TARGET, TYPE
 
 
 def eligible(
@@ -134,9 +135,7 @@ def _beneath_metapath(
 
 def _moved(other: Network, network: Network) -> tuple[Array, Array]:
     """The ends of another network's edges as positions in this one, where it has both."""
-    here = network.nodes.select(LABEL, KEY, at=pl.int_range(pl.len()))
-    found = other.nodes.select(LABEL, KEY).join(here, [LABEL, KEY], "left", maintain_order="left")
-    moved_to = found["at"].fill_null(-1).to_numpy()
+    moved_to = positions_in(network.nodes, other.nodes)
     sources, targets = moved_to[other.sources], moved_to[other.targets]
     both = (sources >= 0) & (targets >= 0)
     return sources[both], targets[both]

@@ -9,9 +9,9 @@ from netcd.assembly.products import chain_product
 from netcd.executor import map_chunks, spans
 from netcd.kernels.arcs import unsigned
 from netcd.links.steps import packed, steps_of
+from netcd.lookup import positions_in
 from netcd.network import Array, Network
 from netcd.results.base import display_names
-from netcd.tables import KEY, LABEL
 
 _SHOWN = 3
 _MOST_STEPS = 6
@@ -84,9 +84,7 @@ def _metapath_middles(network: Network, base: Network, sources: Array, targets: 
     matrices = [step_matrix(base, step) for step in settle_steps(base, steps)]
     if projection.max_hub is not None:
         matrices = without_hubs(matrices, projection.max_hub)
-    places = base.nodes.select(LABEL, KEY).with_row_index("place")
-    kept = places.join(network.nodes, on=[LABEL, KEY], how="semi", maintain_order="left")
-    sources, targets = (kept["place"].to_numpy()[ends] for ends in (sources, targets))
+    sources, targets = positions_in(base.nodes, network.nodes)[np.array([sources, targets])]
     starts, stops = (
         diags_array(np.isin(np.arange(base.node_count), ends).astype(float), format="csr")
         for ends in (sources, targets)

@@ -18,9 +18,10 @@ from netcd.assembly.naming import has_label, require_known
 from netcd.errors import UndefinedError, UsageError
 from netcd.links.eligibility import eligible
 from netcd.links.scorer import Eligible
+from netcd.lookup import positions_in
 from netcd.network import Array, Network
 from netcd.parameters import Help
-from netcd.tables import KEY, LABEL, TYPE
+from netcd.tables import TYPE
 
 Predicted = Annotated[
     str | None,
@@ -134,10 +135,7 @@ class Splitter:
         """Where each stored node is in the network, or -1."""
         if self.network.base is None:
             return np.arange(self.network.node_count)
-        here = self.network.nodes.select(LABEL, KEY).with_row_index()
-        there = self._stored.nodes.select(LABEL, KEY)
-        found = there.join(here, [LABEL, KEY], "left", maintain_order="left")
-        return found["index"].cast(pl.Int64).fill_null(-1).to_numpy()
+        return positions_in(self.network.nodes, self._stored.nodes)
 
     def _typed(self, stored: Network) -> Array:
         types = [self.predict] if self.predict else [step.type for step in self._steps]
@@ -186,9 +184,7 @@ class Splitter:
         training = replace(stored, edges=stored.edges.filter(~hidden))
         if network.base is not None:
             training = count_paths(training, self._steps, network.projection)
-            listed = training.nodes.select(pl.struct(LABEL, KEY)).to_series()
-            present = network.nodes.select(pl.struct(LABEL, KEY)).to_series()
-            training = restrict(training, listed.is_in(present.implode()).to_numpy())
+            training = restrict(training, positions_in(network.nodes, training.nodes) >= 0)
         held = self.pairs_in(network) if self._derived else self._direct(stored, wanted)
         new = ~np.isin(self._codes(*held), self._codes(*self._joined(training)))
         return Split(training, held[0][new], held[1][new])
