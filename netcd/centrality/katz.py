@@ -70,21 +70,13 @@ class Series:
 
     @classmethod
     def of(cls, matrix: csr_array, alpha: float | None, *, symmetric: bool) -> "Series":
-        from netcd.centrality.dominant import largest_eigenvalue
-
         rows, unit = scaled_rows(matrix)
         form = Triangular.of(rows)
-        limits = _EIGENVALUE_TOL, _EIGENVALUE_STEPS
-        value = unit * largest_eigenvalue(form, *limits, symmetric=symmetric)
+        value = unit * eigenvalue_of(form, symmetric=symmetric)
         if alpha is None:
             # Below either bound on the sums of M, no power of alpha M grows.
             alpha = _SAFE / float(value or min(matrix.sum(axis).max() for axis in (0, 1)) or 1)
-        if alpha * value > _AT_LIMIT:
-            raise UndefinedError(
-                f"Katz's sum diverges for alpha {alpha:g}: alpha must be below {1 / value:.6g}, "
-                f"which is 1 over the largest eigenvalue, {value:.6g}.",
-                "Lower --alpha, or leave it out for a safe one.",
-            )
+        require_convergent("alpha", alpha, value, "Lower --alpha, or leave it out for a safe one.")
         return cls(form, unit, alpha, value, symmetric)
 
     def total(self, start: Array, tol: float, max_sweeps: int) -> tuple[Array, Convergence]:
@@ -101,3 +93,19 @@ class Series:
                 "Lower --alpha, or use PageRank.",
             )
         return form.restored(x), Convergence(residual <= tol, sweeps, residual)
+
+
+def eigenvalue_of(form: Triangular, *, symmetric: bool) -> float:
+    """The largest, finely enough for `require_convergent`."""
+    from netcd.centrality.dominant import largest_eigenvalue
+
+    return largest_eigenvalue(form, _EIGENVALUE_TOL, _EIGENVALUE_STEPS, symmetric=symmetric)
+
+
+def require_convergent(name: str, factor: float, eigenvalue: float, hint: str) -> None:
+    if factor * eigenvalue > _AT_LIMIT:
+        raise UndefinedError(
+            f"Katz's sum diverges for {name} {factor:g}: {name} must be below "
+            f"{1 / eigenvalue:.6g}, which is 1 over the largest eigenvalue, {eigenvalue:.6g}.",
+            hint,
+        )

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import numpy as np
 
+from netcd.centrality.katz import eigenvalue_of, require_convergent
 from netcd.centrality.triangular import Triangular, scaled_rows, young
 from netcd.errors import UndefinedError
 from netcd.links.predictor import predictor
@@ -19,8 +20,6 @@ Length = Annotated[int, Help("Count walks of up to this many steps.", at_least=1
 Converge = Annotated[bool, Help("Count walks of every length, whatever --length says.")]
 
 _NEGLIGIBLE = 1e-100
-_EIGENVALUE_TOL, _EIGENVALUE_STEPS = 1e-10, 10_000
-_AT_LIMIT = 1 - 1e-9
 
 
 @predictor(weights="strength")
@@ -46,17 +45,9 @@ def katz(
 
 def _radius(network: Network, beta: float) -> float:
     """That of beta A, which must be below 1."""
-    from netcd.centrality.dominant import largest_eigenvalue
-
     rows, unit = scaled_rows(network.transpose)
-    limits = _EIGENVALUE_TOL, _EIGENVALUE_STEPS
-    value = unit * largest_eigenvalue(Triangular.of(rows), *limits, symmetric=not network.directed)
-    if beta * value > _AT_LIMIT:
-        raise UndefinedError(
-            f"Katz's sum diverges for beta {beta:g}: beta must be below {1 / value:.6g}, "
-            f"which is 1 over the largest eigenvalue, {value:.6g}.",
-            "Lower --beta, or leave out --converge.",
-        )
+    value = unit * eigenvalue_of(Triangular.of(rows), symmetric=not network.directed)
+    require_convergent("beta", beta, value, "Lower --beta, or leave out --converge.")
     return beta * value
 
 
