@@ -11,9 +11,9 @@ import polars as pl
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from netcd.columns import SHOWN_ROWS, as_html
 from netcd.errors import InputError, UndefinedError
 from netcd.lookup import positions_of
+from netcd.notebook import SHOWN_ROWS, as_html
 from netcd.projection import Parallel, Projection
 from netcd.tables import KEY, LABEL, NAME, SOURCE, TARGET, TYPE, properties_of
 

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from netcd.columns import as_html
 from netcd.network import Array, Network
+from netcd.notebook import as_html
 from netcd.projection import Projection
 
 
