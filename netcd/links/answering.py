@@ -128,12 +128,9 @@ def _asked(network: Network, request: Request, fit: Callable[[], Scorer]) -> tup
 
 
 def _explanations(links: Links, scorer: Scorer) -> pl.Series:
-    if not len(links.sources):
-        texts = []
-    elif type(scorer).explain is Scorer.explain:
+    texts = scorer.explain(links.sources, links.targets) if len(links.sources) else []
+    if texts is None:
         from netcd.links.explaining import paths_between
 
         texts = paths_between(links.network, links.sources, links.targets)
-    else:
-        texts = scorer.explain(links.sources, links.targets)
     return pl.Series("explanation", texts, pl.String)

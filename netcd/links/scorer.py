@@ -102,9 +102,9 @@ class Scorer(ABC):
         rows, targets, scores = best_in_rows(block, k)
         return sources[rows], targets, scores
 
-    def explain(self, sources: Array, targets: Array) -> list[str]:
-        """For each pair, a few words on what is behind its score. By default, paths between."""
-        raise NotImplementedError
+    def explain(self, sources: Array, targets: Array) -> list[str] | None:
+        """For each pair, a few words on what is behind its score. None for the paths between."""
+        return None
 
 
 def _blocks(rows: int, width: int) -> list[tuple[int, int]]:
