@@ -3,7 +3,7 @@
 import gzip
 import json
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import cache, partial
 
@@ -85,15 +85,20 @@ def growth() -> str:
         pl.Series("features", np.split(items, lengths.cumsum()[:-1])),
         pl.int_range(pl.len()).cast(pl.String).str.zfill(6).alias(KEY),
     )
+    tables = network.nodes.gather_every(10), network.nodes, copies
+    sized = (replace(network, nodes=nodes) for nodes in tables)
+    return growth_table(netcd.decomposition.svd, sized, "features")
+
+
+def growth_table(method: Callable, networks: Iterable[netcd.Network], attribute: str) -> str:
     rows, before = [], None
-    for nodes in (network.nodes.gather_every(10), network.nodes, copies):
-        sized = replace(network, nodes=nodes)
-        work = partial(netcd.decomposition.svd, sized, attributes="features", rank=RANK)
+    for network in networks:
+        work = partial(method, network, attributes=attribute, rank=RANK)
         seconds = timed(work, most=3, patience=5)[0]
-        entries = attribute_matrix(sized, ["features"]).values.nnz
+        entries = attribute_matrix(network, [attribute]).values.nnz
         rows.append([f"{entries:,}", seconds, before and seconds / before, before and MOST_GROWTH])
         before = seconds
-    return table(["Non-zeros", "svd (s)", "times the row above", "target"], rows)
+    return table(["Non-zeros", f"{method.__name__} (s)", "times the row above", "target"], rows)
 
 
 PEERS = ["scikit-learn, ARPACK", "scikit-learn, randomized"]

@@ -20,3 +20,9 @@ def cora(**options: Any) -> netcd.Network:
     edges, nodes = data_file("cora/cora.cites"), data_file("cora/cora.content.gz")
     usual = {"directed": False, "attributes": "w*"}
     return netcd.read(edges, nodes=nodes, node_columns=f"id,w*,{CLASSES}", **usual | options)
+
+
+def pubmed() -> netcd.Network:
+    """19,717 papers, each on one of 3 kinds of diabetes."""
+    edges, nodes = data_file("pubmed/edges.csv"), data_file("pubmed/labels.csv")
+    return netcd.read(edges, nodes=nodes, node_columns=f"id,{CLASSES}", directed=False)

@@ -7,7 +7,8 @@ from functools import cache, partial
 import numpy as np
 import polars as pl
 import report
-from harness import data_file, table, timed
+from decomposition import RANK, growth_table
+from harness import data_file, timed
 from report import Row, Section, Time
 from scipy.sparse import csr_array, vstack
 
@@ -16,8 +17,7 @@ from netcd.attributes import attribute_matrix
 from netcd.decomposition import sdd, svd
 from netcd.tables import KEY, LABEL
 
-RANK = 50
-MOST_TIMES_SVD, MOST_GROWTH = 3, 15
+MOST_TIMES_SVD = 3
 
 
 @cache
@@ -57,13 +57,7 @@ def compare(name: str, full: bool) -> Row:
 
 def growth() -> str:
     """The whole method on Cora, and on ten and a hundred noisy copies of each paper."""
-    rows, before = [], None
-    for sized in map(papers, (1, 10, 100)):
-        seconds = timed(partial(sdd, sized, attributes="words", rank=RANK), patience=5)[0]
-        entries = attribute_matrix(sized, ["words"]).values.nnz
-        rows.append([f"{entries:,}", seconds, before and seconds / before, before and MOST_GROWTH])
-        before = seconds
-    return table(["Non-zeros", "sdd (s)", "times the row above", "target"], rows)
+    return growth_table(sdd, map(papers, (1, 10, 100)), "words")
 
 
 TARGET = 1 / MOST_TIMES_SVD

@@ -11,29 +11,24 @@ import json
 import os
 import subprocess
 import venv
-from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
-import polars as pl
-from harness import as_built, data_file, timed
+from harness import as_built, timed
+from labelled import CLASSES, blogcatalog, pubmed
 from platformdirs import user_cache_path
 from report import Row, Section, Time, main
 
 import netcd
 from netcd.executor import thread_count
 from netcd.results import Embedding
-from netcd.tables import KEY
 
 PEER = "PecanPy 2.0.9"
 REQUIREMENTS = ("pecanpy==2.0.9", "gensim==4.4.0", "numpy<2")
 SIZES = {"dimensions": 128, "length": 40, "window": 10}
-NETWORKS = {
-    "blogcatalog": ("blogcatalog/edges.csv.gz", "blogcatalog/labels.csv"),
-    "pubmed": ("pubmed/edges.csv", "pubmed/labels.csv"),
-}
+NETWORKS = {"blogcatalog": blogcatalog, "pubmed": pubmed}
 NOISE = 0.005
 """How far Micro-F1 moves from one seed to the next."""
 LEAST_F1 = {"blogcatalog": 0.405}
@@ -48,14 +43,6 @@ def peer_python() -> Path:
         venv.create(folder, with_pip=True)
         subprocess.run([python, "-m", "pip", "install", "--quiet", *REQUIREMENTS], check=True)
     return python
-
-
-def labelled(name: str) -> netcd.Network:
-    edges, labels = map(data_file, NETWORKS[name])
-    network = netcd.read(edges, directed=False)
-    table = pl.read_csv(labels, infer_schema=False, new_columns=[KEY, "classes"])
-    classes = table.group_by(KEY).agg("classes")
-    return replace(network, nodes=network.nodes.join(classes, KEY, "left", maintain_order="left"))
 
 
 def by_peer(network: netcd.Network, **settings: float) -> tuple[float, Embedding]:
@@ -74,14 +61,13 @@ def by_peer(network: netcd.Network, **settings: float) -> tuple[float, Embedding
 
 
 def micro_f1(embedding: Embedding, network: netcd.Network) -> float:
-    options = {"classes": "classes", "labelled": [0.5], "repeats": 3}
-    return netcd.embeddings.evaluate(network, embeddings=[embedding], **options).frame["micro_f1"][
-        0
-    ]
+    options = {"classes": CLASSES, "labelled": [0.5], "repeats": 3}
+    judged = netcd.embeddings.evaluate(network, embeddings=[embedding], **options)
+    return judged.frame["micro_f1"][0]
 
 
 def race(p: float, q: float, name: str, full: bool) -> Row:
-    network = labelled(name)
+    network = NETWORKS[name]()
     settings = SIZES | {"p": p, "q": q, "walks": 80 if full else 10}
     netcd.embeddings.node2vec(network, walks=1, length=2)
     ours, embedding = timed(lambda: netcd.embeddings.node2vec(as_built(network), **settings))
