@@ -98,7 +98,8 @@ def _property(network: Network, name: str) -> pl.Series:
 def _columns(network: Network, result: NodeResult) -> list[pl.Series]:
     """A result of another network counts for the nodes that the two share."""
     name = result.run.method.partition(".")[2] if result.run else "result"
-    columns = result.properties("" if isinstance(result, Scores) else name)
+    # What any other result stores after its first column only qualifies it, as memberships do.
+    columns = result.properties("") if isinstance(result, Scores) else result.properties(name)[:1]
     ours, theirs = (nodes.select(LABEL, KEY) for nodes in (network.nodes, result.network.nodes))
     found = ours.join(theirs.with_columns(columns), [LABEL, KEY], "left", maintain_order="left")
     return found.drop(LABEL, KEY).get_columns()

@@ -6,6 +6,7 @@ import numpy as np
 import polars as pl
 
 from netcd import communities
+from netcd.attributes.classes import without_blanks
 from netcd.attributes.references import PROPERTY, Methods, Reference, Refers, resolver
 from netcd.errors import InputError, UsageError, suggest
 from netcd.method import ready_methods
@@ -31,9 +32,7 @@ def groups_of(network: Network, reference: Reference) -> pl.Series:
             f"There is no method {reference!r} that finds communities with its default settings.",
             f"{suggest(str(reference), methods)} A node property is written {PROPERTY}{reference}.",
         )
-    column = resolver(network, reference, methods)()[0]
-    if column.dtype.is_float():
-        column = column.fill_nan(None)
+    column = without_blanks(resolver(network, reference, methods)()[0])
     if column.null_count() == len(column):
         raise InputError(f"No node has a value of {column.name}.", "Choose other groups.")
     return column.alias(reference) if isinstance(reference, str) else column

@@ -10,6 +10,7 @@ import numpy as np
 import polars as pl
 
 from netcd.assembly.naming import property_named
+from netcd.attributes.classes import without_blanks
 from netcd.attributes.references import PROPERTY, Reference, Refers, resolver
 from netcd.decomposition.data import Data
 from netcd.decomposition.declaring import Decomposition
@@ -88,7 +89,7 @@ def _without(network: Network, source: Input, classes: str) -> Data:
 
 
 def _classified(data: Data, labels: pl.Series) -> Classified:
-    labels = labels.fill_nan(None) if labels.dtype.is_float() else labels
+    labels = without_blanks(labels)
     if absent := labels.null_count():
         log.info("%s nodes have no class, and are left out.", f"{absent:,}")
         kept = np.flatnonzero(labels.is_not_null().to_numpy())

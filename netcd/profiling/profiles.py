@@ -6,6 +6,7 @@ from typing import Annotated, Any
 import numpy as np
 import polars as pl
 
+from netcd.attributes.classes import without_blanks
 from netcd.attributes.references import Reference, Refers, resolver
 from netcd.errors import InputError, UsageError
 from netcd.method import method
@@ -66,6 +67,7 @@ def _grouping(network: Network, by: Reference) -> tuple[pl.Series, Array]:
     values, *more = resolver(network, by)()
     if more:
         raise UsageError("by takes one value for each node, not several measures.")
+    values = without_blanks(values)
     if not values.count():
         raise InputError(f"No node has a value for {values.name!r}.", "Check --by.")
     nodes = values.alias("group").to_frame()
