@@ -3,11 +3,11 @@ from itertools import combinations
 
 import numpy as np
 import pytest
-from netcd.attributes.rows import unit_rows
 from sklearn.metrics import normalized_mutual_info_score as nmi
 
 import netcd
 from netcd.attributes import attribute_matrix
+from netcd.attributes.rows import unit_rows
 from netcd.communities import leiden, structure_content
 from netcd.errors import UndefinedError
 from netcd.matrices.kmeans import kmeans
