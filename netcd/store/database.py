@@ -3,14 +3,14 @@
 import logging
 import threading
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager, nullcontext, suppress
+from contextlib import ExitStack, contextmanager, nullcontext
 from os import PathLike
 from typing import Any, Self
 
 import numpy as np
 
 from netcd.assembly import project_rows
-from netcd.errors import ConflictError, DatabaseError, UsageError
+from netcd.errors import UsageError
 from netcd.formats import Reading, read_tables
 from netcd.network import Network
 from netcd.parameters import share_out
@@ -18,9 +18,9 @@ from netcd.projection import Projection
 from netcd.results import EdgeScores, Embedding, Links, NodeResult, NodeScores, Result, Scores
 from netcd.results.predictions import Predictions, prediction_names
 from netcd.results.ranking import Rankable, suffix
-from netcd.store import cypher, settings
+from netcd.store import settings
 from netcd.store.changes import compare
-from netcd.store.connection import Connection, Transaction
+from netcd.store.connection import Connection
 from netcd.store.dropping import Drop, Dropped
 from netcd.store.edge_scores import EdgeWrite, check_edge_write
 from netcd.store.explaining import Explanation, required
@@ -30,6 +30,7 @@ from netcd.store.importing import Import, Imported, Mode
 from netcd.store.library import named_query
 from netcd.store.links import LinkWrite
 from netcd.store.offline import import_offline
+from netcd.store.pinning import Pin
 from netcd.store.query_extraction import QueryExtraction
 from netcd.store.rows import Rows
 from netcd.store.runs import History, Record, Writer, writing
@@ -63,8 +64,7 @@ class Database:
 
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
-        self._pin: Transaction | None = None
-        self._held = ExitStack()
+        self._pin = Pin(connection)
         self._writers: dict[int, Writer] = {}
 
     def __enter__(self) -> Self:
@@ -74,7 +74,7 @@ class Database:
         self.close()
 
     def close(self) -> None:
-        self._release_pin()
+        self._pin.release()
         self._connection.close()
 
     @contextmanager
@@ -160,11 +160,10 @@ class Database:
         with ExitStack() as stack:
             transaction = stack.enter_context(self._connection.transaction())
             nodes, edges = extraction.read(transaction)
-            if extraction.keys.keyless and not self._pin_holds():
-                self._release_pin()
-                self._pin, self._held = transaction, stack.pop_all()
+            if extraction.keys.keyless:
+                self._pin.keep(transaction, stack)
         _warn_of_unfinished_imports(schema.history, extraction.labels)
-        return project_rows(nodes, edges, projection, extraction.origin(self._pin))
+        return project_rows(nodes, edges, projection, extraction.origin(self._pin.transaction))
 
     def write(
         self,
@@ -190,7 +189,7 @@ class Database:
             raise UsageError(f"A {type(result).__name__} holds no vectors to index.")
         name = _default_name(result) if name is None else name
         with nullcontext() if dry_run else self._writing() as writer:
-            self._check_pin(result.network)
+            self._pin.check(result.network)
             plan = self._plan_write(result, name, force, similarity)
             report = plan.apply(writer, batch_size) if writer else plan.preview()
         log.log(logging.WARNING if report.vanished else logging.INFO, "%s", report)
@@ -317,27 +316,6 @@ class Database:
             schema = Schema(self._connection)
             return PropertyWrite(schema, result, name, force=force, vector_index=similarity)
         raise UsageError(f"A {type(result).__name__} cannot be written to the database.")
-
-    def _check_pin(self, network: Network) -> None:
-        pin = network.origin and network.origin.pin
-        if pin is not None and not (pin is self._pin and self._pin_holds()):
-            raise ConflictError(
-                "These nodes have no key, and the connection that read them has ended, so their "
-                "ids may have passed to other nodes.",
-                "Project and write on one connection, or name a key with --key.",
-            )
-
-    def _pin_holds(self) -> bool:
-        if self._pin is None:
-            return False
-        with suppress(DatabaseError), self._connection.translating():
-            return bool(self._pin.run(cypher.statement("runs/ping")).value())
-        return False
-
-    def _release_pin(self) -> None:
-        self._pin = None
-        with suppress(DatabaseError):
-            self._held.close()
 
 
 def _default_name(result: Result) -> str:
