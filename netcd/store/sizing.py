@@ -1,0 +1,21 @@
+"""Refusing, from Neo4j's own counts, a projection that memory cannot hold."""
+
+from collections.abc import Sequence
+
+from netcd.memory import require_room
+from netcd.store.schema import Schema
+
+_BYTES_A_ROW = 48
+"""The least that a node or relationship takes while it is read, sorted and put in a matrix."""
+
+
+def require_room_to_read(schema: Schema, labels: Sequence[str], types: Sequence[str]) -> None:
+    """Every relationship that leaves a selected node is read, whatever filters follow."""
+    labels = [""] if "" in labels else labels  # the empty label counts everything
+    nodes = min(sum(map(schema.count_nodes, labels)), schema.count_nodes(""))
+    edges = 0
+    for type in types:
+        leaving = sum(schema.count_relationships(type, label) for label in labels)
+        edges += min(leaving, schema.count_relationships(type))
+    hint = "Select less with --label or --type, or filter on the server with --cypher."
+    require_room("The projection", nodes + edges, _BYTES_A_ROW, hint)
