@@ -20,7 +20,8 @@ lint: .venv/.dev
 
 benchmarks: .venv/.benchmarks
 	for script in centrality communities clustering selection spread links prediction decomposition \
-	    tensors semidiscrete walks embedding_quality transfer reading; do $(BIN)/python benchmarks/$$script.py || exit; done
+	    tensors semidiscrete walks embedding_quality backend transfer reading scale; do \
+	  $(BIN)/python benchmarks/$$script.py || exit; done
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit("netcd needs Python 3.11 or later: try make PYTHON=python3.12" if sys.version_info < (3, 11) else 0)'
