@@ -54,7 +54,7 @@ class SkipGram:
         require_room("The vectors", n * self.dimensions, 32, "Lower --dimensions.")
         a_walk = corpus.length * min(2 * self.window, corpus.length - 1) * (1 + draws)
         size = max(1, min(_EXAMPLES_A_PART // a_walk, len(corpus) // (_PARTS * _LEAST_ROUNDS)))
-        require_room("A round of training", _PARTS * size * a_walk, 16, FEWER_STEPS)
+        require_room("A round of training", _PARTS * size * a_walk, 8, FEWER_STEPS)
         require_room("The list of batches of walks", len(corpus) / size, 128, FEWER_STEPS)
         entries = len(corpus) * a_walk * self.dimensions
         expect("Learning from walks", entries * _SECONDS_AN_ENTRY, FEWER_STEPS)

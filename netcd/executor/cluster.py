@@ -13,8 +13,8 @@ from time import monotonic, sleep
 from typing import Any, TypeVar
 from uuid import uuid4
 
-import cloudpickle
 import distributed
+from distributed.protocol.pickle import dumps
 
 from netcd import __version__
 from netcd.errors import ClusterError, UsageError
@@ -104,7 +104,7 @@ class Cluster:
 
     def _send(self, work: Callable[..., Any]) -> str:
         """A parcel stays until another comes, since the next round of a method may need it too."""
-        packed = cloudpickle.dumps(work)
+        packed = dumps(work)
         if len(packed) > _MOST_BYTES:
             raise ClusterError(
                 f"Each worker would need {len(packed) / 1e9:.1f} GB, and Dask carries 2.1 at most.",

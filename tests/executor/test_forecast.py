@@ -92,8 +92,8 @@ def test_a_slow_method_names_the_option_that_helps(
 @pytest.mark.parametrize(
     ("method", "options", "hint"),
     [
-        (embeddings.deepwalk, {"length": 10**9}, "--length"),
-        (embeddings.deepwalk, {"walks": 10**12}, "--walks"),
+        (embeddings.deepwalk, {"length": 10_000, "window": 100}, "--length"),
+        (embeddings.deepwalk, {"walks": 10_000, "length": 500}, "--walks"),
         (embeddings.deepwalk, {"dimensions": 10**6}, "--dimensions"),
         (links.katz, {"per_node": 1000}, "--per-node"),
     ],
