@@ -121,7 +121,7 @@ def parameter_values(texts: Iterable[str]) -> dict[str, Any]:
             raise UsageError(f"--param takes NAME=VALUE, not {text!r}.")
         try:
             values[name] = json.loads(value)
-        except ValueError:
+        except (RecursionError, ValueError):
             values[name] = value
     return values
 

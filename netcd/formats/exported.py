@@ -11,6 +11,8 @@ from netcd.errors import InputError
 from netcd.formats import cells, convention
 from netcd.formats.reading import Reading
 from netcd.formats.source import Source
+from netcd.formats.tabular import parquet
+from netcd.formats.tabular.grid import check_width
 from netcd.tables import DIRECTED, LABEL, TYPE, Tables
 
 log = logging.getLogger(__name__)
@@ -61,8 +63,8 @@ def _is_export(source: Source, part: str) -> bool:
         header = "(\ufeff)?" + "[,\t]".join(first) + "[,\t\r\n]"
         return re.match(header.encode(), source.data) is not None
     try:
-        return list(pl.read_parquet_schema(source.data))[: len(first)] == first
-    except (pl.exceptions.PolarsError, OSError):
+        return parquet.scanned(source).collect_schema().names()[: len(first)] == first
+    except parquet.DAMAGE:
         return False
 
 
@@ -73,7 +75,7 @@ def _table(source: Source, part: str, reading: Reading) -> pl.DataFrame:
             frame, types = _parquet(source, part)
         else:
             frame, types = _delimited(source, reading, len(_FIRST_COLUMNS[part]))
-    except (pl.exceptions.PolarsError, OSError, ValueError) as error:
+    except (*parquet.DAMAGE, RecursionError) as error:
         cause = str(error).partition("\n")[0]
         raise InputError(f"Cannot read {source.name}: {cause}.", "Is it complete?") from None
     return pl.DataFrame(
@@ -83,7 +85,7 @@ def _table(source: Source, part: str, reading: Reading) -> pl.DataFrame:
 
 
 def _parquet(source: Source, part: str) -> tuple[pl.DataFrame, dict[str, str]]:
-    frame = pl.read_parquet(source.data)
+    frame = parquet.read_frame(source)
     if manifest := pl.read_parquet_metadata(source.data).get(convention.MARK):
         convention.checked(source.name, json.loads(manifest))
     types = {name: cells.type_name(dtype) for name, dtype in frame.schema.items()}
@@ -93,6 +95,7 @@ def _parquet(source: Source, part: str) -> tuple[pl.DataFrame, dict[str, str]]:
 def _delimited(source: Source, reading: Reading, fixed: int) -> tuple[pl.DataFrame, dict[str, str]]:
     text, _ = source.decoded(reading.encoding)
     separator = "\t" if re.match(r"\w+\t", text) else ","
+    check_width(source.name, text.count(separator, 0, text.find("\n")) + 1)
     rows = pl.read_csv(text.encode(), separator=separator, has_header=False, infer_schema=False)
     rows = cells.each_text(cells.each_text(rows, _unguarded), cells.unescaped)
     rows = rows.filter(pl.any_horizontal(pl.all().is_not_null()))

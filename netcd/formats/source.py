@@ -5,6 +5,7 @@ import gzip
 import io
 import lzma
 import re
+import shutil
 import sys
 import zipfile
 import zlib
@@ -17,6 +18,8 @@ import charset_normalizer
 from netcd.errors import InputError, suggest
 
 MOST_BYTES = 2**30
+_BLOCK = 2**22
+_USUAL_RATIO = 20
 _PACKINGS: dict[bytes, Any] = {rb"\x1f\x8b": gzip, rb"BZh\d1AY&SY": bz2, rb"\xfd7zXZ\x00": lzma}
 DAMAGE = (OSError, EOFError, RuntimeError, zlib.error, lzma.LZMAError, zipfile.BadZipFile)
 
@@ -93,21 +96,42 @@ def _piped() -> bytes:
 def _unpacked(name: str, data: bytes) -> bytes:
     for signature, packing in _PACKINGS.items():
         if re.match(signature, data):
-            with packing.open(io.BytesIO(data)) as stream:
-                return _limited(name, stream)
+            return _inflated(name, packing, data)
     if data.startswith(b"PK\x03\x04"):
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             files = [n for n in archive.namelist() if not re.search(r"/$|^__MACOSX/", n)]
             if len(files) == 1:
-                check_size(name, archive.getinfo(files[0]).file_size)
-                with archive.open(files[0]) as stream:
-                    return _limited(name, stream)
+                return member_of(name, archive, archive.getinfo(files[0]))
     return data
+
+
+def member_of(name: str, archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
+    """A file in an archive. Reading fails if it understates its size."""
+    check_size(name, member.file_size)
+    if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        # Python unpacks those whole, before it looks at the size.
+        raise InputError(f"{name} is a zip archive that does not use Deflate.", "Unpack it first.")
+    with archive.open(member) as stream:
+        return stream.read(member.file_size + 1)
+
+
+def _inflated(name: str, packing: Any, data: bytes) -> bytes:
+    """What grows far more than text does is measured before it is kept."""
+    usual = _BLOCK + _USUAL_RATIO * len(data)
+    with packing.open(io.BytesIO(data)) as stream:
+        content = io.BytesIO()
+        while block := stream.read(_BLOCK):
+            check_size(name, stream.tell())
+            if stream.tell() <= usual:
+                content.write(block)
+        stream.seek(content.tell())
+        shutil.copyfileobj(stream, content, _BLOCK)
+    return content.getvalue()
 
 
 def _limited(name: str, stream: Any) -> bytes:
     content = io.BytesIO()
-    while block := stream.read(2**22):
+    while block := stream.read(_BLOCK):
         content.write(block)
         check_size(name, content.tell())
     return content.getvalue()

@@ -1,5 +1,6 @@
 """The statements in `queries/`, and the one way in which a name gets into them."""
 
+import re
 from collections.abc import Iterable
 from functools import cache
 from string import Template
@@ -8,6 +9,7 @@ from netcd.bundled import folder
 from netcd.errors import UsageError
 
 _LONGEST_NAME = 16_383  # Neo4j's limit
+_NO_TEXT = re.compile("[\0\ud800-\udfff]")  # an argument that is not UTF-8 holds surrogates
 
 
 class _Statement(Template):
@@ -26,10 +28,10 @@ def statement(name: str, /, **fragments: str) -> str:
 
 def quote(name: str) -> str:
     """A label, type or property name as Cypher text that can mean nothing else."""
-    if not name or "\0" in name or len(name) > _LONGEST_NAME:
+    if not name or _NO_TEXT.search(name) or len(name) > _LONGEST_NAME:
         raise UsageError(
             f"{name[:40]!r} cannot be a name in Neo4j.",
-            f"A name has 1 to {_LONGEST_NAME:,} characters, and no NUL.",
+            f"A name has 1 to {_LONGEST_NAME:,} characters of valid Unicode, and no NUL.",
         )
     # Cypher undoes \u escapes before it looks for the closing backtick.
     return "`" + name.replace("\\", "\\u005C").replace("`", "``") + "`"

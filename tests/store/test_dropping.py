@@ -4,7 +4,6 @@ import pytest
 from netcd.centrality import degree
 from netcd.errors import ConflictError, InputError
 from netcd.results import EdgeScores, Embedding, Links
-from netcd.store.runs import Writer
 
 
 def change(db, text):
@@ -53,11 +52,11 @@ def test_an_interrupted_drop_is_completed(db, path_graph, stored, monkeypatch):
     vectors = Embedding(db.project(), np.arange(8.0).reshape(4, 2) / 3)
     db.write(vectors, "dropped", vector_index=True)
 
-    def interrupt(writer):
+    def interrupt(*_):
         raise KeyboardInterrupt
 
     with monkeypatch.context() as patch:
-        patch.setattr(Writer, "check_lock", interrupt)
+        patch.setattr("netcd.store.dropping.shrinking", interrupt)
         with pytest.raises(KeyboardInterrupt):
             db.drop("dropped")
     change(db, "MATCH (n {id: 'a'}) REMOVE n.dropped")

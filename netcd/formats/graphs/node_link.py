@@ -22,6 +22,8 @@ log = logging.getLogger(__name__)
 Record = dict[str, Any]
 _SHAPE = 'Give {"nodes": [{"id": ...}], "edges": [{"source": ..., "target": ...}]}.'
 _ENDS = (("source", "target"), ("from", "to"), ("src", "dst"))
+_STEPS = bytes.maketrans(b"[{]}", b"\x01\x01\xff\xff")
+_NO_BRACKETS = bytes(range(256)).translate(None, b"[{]}")
 _WORDS = {"true": True, "false": False, "1": True, "0": False}
 _WORDS |= {"directed": True, "undirected": False, "mixed": True}
 
@@ -58,9 +60,10 @@ def _parsed(source: Source, encoding: str | None) -> Any:
     text, _ = source.decoded(encoding)
     if not text.strip():
         raise EmptyError(f"{source.name} is empty.")
-    bare = np.frombuffer(re.sub(r'(?s)"(?:[^"\\]++|\\.)*+"?', "", text).encode(), np.uint8)
-    brackets = bare[np.isin(bare, list(b"[]{}"))]
-    if np.where(np.isin(brackets, list(b"[{")), 1, -1).cumsum().max(initial=0) > DEEPEST:
+    bare = re.sub(r'(?s)"(?:[^"\\]++|\\.)*+"?', "", text).encode()
+    steps = np.frombuffer(bare.translate(_STEPS, _NO_BRACKETS), np.int8)
+    # A byte overflows only well past the limit.
+    if np.cumsum(steps, dtype=np.int8).max(initial=0) > DEEPEST:
         raise InputError(f"{source.name} is nested deeper than the limit of {DEEPEST}.")
     try:
         document = json.loads(text, strict=False)

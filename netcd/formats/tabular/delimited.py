@@ -97,7 +97,9 @@ def _sampled_widths(text: str, separator: str) -> list[int]:
     lines = sample.split("\n", _SAMPLE_LINES)[:_SAMPLE_LINES]
     rows = [line for line in lines if line.strip(" \t,;|")]
     rows = [row for row in rows if not re.fullmatch(_COMMENT, row)] or [""]
-    return [len(row.split()) if separator == " " else row.count(separator) + 1 for row in rows]
+    if separator == " ":
+        return pl.Series(rows).str.count_matches(r"\S+").to_list()
+    return [row.count(separator) + 1 for row in rows]
 
 
 def _sampled_width(text: str, separator: str) -> int:
@@ -175,6 +177,7 @@ def _irregular(file: str, text: str, separator: str, start: int) -> _Rows:
     rows = rows.filter(_has_content(separator))
     if separator == " ":
         rows = rows.filter(~record.str.contains(rf"^\s*{_COMMENT}\s*$"))
+    _check_before_splitting(file, rows["record"], separator)
     split = _split(separator, '"' in text)
     rows = rows.with_columns(fields=split).with_columns(width=fields.list.len())
     if rows.is_empty():
@@ -198,6 +201,16 @@ def _irregular(file: str, text: str, separator: str, start: int) -> _Rows:
     if '"' in text:
         cells = _unquoted(cells, file, rows["line"] + start)
     return cells, rows["line"], rows["width"].cast(pl.Int64)
+
+
+def _check_before_splitting(file: str, records: pl.Series, separator: str) -> None:
+    """A cell takes far more memory than its separator, so long rows are counted first."""
+    long = records.filter(records.str.len_bytes() > MOST_COLUMNS).str.replace_all(_QUOTED, "x")
+    if separator == " ":
+        widths = long.str.count_matches(r"\S+")
+    else:
+        widths = long.str.count_matches(separator, literal=True) + 1
+    check_width(file, max(widths, default=0))
 
 
 def _has_content(separator: str) -> pl.Expr:

@@ -8,15 +8,18 @@ from netcd import columns
 from netcd.errors import InputError
 from netcd.formats.source import Source, check_size
 from netcd.formats.tabular.grid import Grid, as_rounded, check_width
+from netcd.formats.tabular.parquet_footer import declared_by
 
 MOST_CELLS = 200_000_000
+DEEPEST = 100
+DAMAGE = (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError, ValueError)
 _BATCH_CELLS = 2**18
 
 
 def read_grid(source: Source) -> Grid:
     try:
-        frame = _frame(source)
-    except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError) as error:
+        frame = read_frame(source)
+    except DAMAGE as error:
         reason = str(error).partition("\n")[0].rstrip(".")
         raise InputError(
             f"Cannot read {source.name} as Parquet: {reason}.", "Is the file complete?"
@@ -44,22 +47,49 @@ def typed_grid(file: str, frame: pl.DataFrame, kind: str) -> Grid:
     )
 
 
-def _frame(source: Source) -> pl.DataFrame:
+def scanned(source: Source) -> pl.LazyFrame:
+    """The file, unless it declares more than the limits."""
+    declared = declared_by(source.data)
+    if declared.depth > DEEPEST:
+        raise InputError(f"{source.name} is nested deeper than the limit of {DEEPEST}.")
+    _check_cells(source.name, declared.values)
+    check_size(source.name, declared.bytes)
+    return pl.scan_parquet(io.BytesIO(source.data))
+
+
+def read_frame(source: Source) -> pl.DataFrame:
     """A few bytes can stand for any number of equal values, so the size is checked as it grows."""
-    scan = pl.scan_parquet(io.BytesIO(source.data))
+    scan = scanned(source)
     schema = scan.collect_schema()
     check_width(source.name, len(schema))
-    if (cells := scan.select(pl.len()).collect().item() * len(schema)) > MOST_CELLS:
-        raise InputError(
-            f"{source.name} has {cells:,} cells, more than the limit of {MOST_CELLS:,}.",
-            "Split it, and import the parts with --append.",
-        )
+    _check_cells(source.name, scan.select(pl.len()).collect().item() * len(schema))
     parts, size = [pl.DataFrame(schema=schema)], 0
     for part in scan.collect_batches(chunk_size=max(1000, _BATCH_CELLS // max(len(schema), 1))):
-        size += int(part.estimated_size())
+        size += sum(map(_written_out, part))
         check_size(source.name, size)
         parts.append(part)
     return pl.concat(parts, rechunk=True)
+
+
+def _check_cells(file: str, cells: int) -> None:
+    if cells > MOST_CELLS:
+        raise InputError(
+            f"{file} has {cells:,} cells, more than the limit of {MOST_CELLS:,}.",
+            "Split it, and import the parts with --append.",
+        )
+
+
+def _written_out(values: pl.Series) -> int:
+    """The bytes of a column once equal texts no longer share their memory."""
+    values = values.alias("v")  # Polars takes some names for patterns
+    if values.dtype == pl.Struct:
+        return sum(map(_written_out, values.struct.unnest()))
+    if values.dtype.is_nested():
+        return _written_out(values.explode())
+    if values.dtype in (pl.String, pl.Binary, pl.Categorical, pl.Enum):
+        texts = values if values.dtype == pl.Binary else values.cast(pl.String).cast(pl.Binary)
+        return int(texts.bin.size().cast(pl.Int64).sum())
+    return int(values.estimated_size())
 
 
 def _storable(values: pl.Series) -> pl.Series:

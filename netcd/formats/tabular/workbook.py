@@ -12,7 +12,7 @@ import polars as pl
 
 from netcd.errors import EmptyError, InputError, suggest
 from netcd.formats.reading import Reading
-from netcd.formats.source import DAMAGE, Source, check_size
+from netcd.formats.source import DAMAGE, Source, check_size, member_of
 from netcd.formats.tabular.grid import Grid, as_rounded, composed
 from netcd.formats.tabular.names import names_ends, names_id, words
 
@@ -116,11 +116,13 @@ def _check_parts(source: Source) -> None:
     """Look at the XML for what the parser would run out of memory on, or pass over in silence."""
     with zipfile.ZipFile(io.BytesIO(source.data)) as archive:
         check_size(source.name, sum(part.file_size for part in archive.infolist()))
-        cells = 0
+        cells, texts, uses = 0, [], []
         for part in archive.infolist():
-            with archive.open(part) as stream:  # This fails if the part understates its size.
-                xml = stream.read(part.file_size + 1)
+            xml = member_of(source.name, archive, part)
+            if part.filename.lower().endswith("sharedstrings.xml"):
+                texts.append(_text_sizes(xml))
             if b"sheetData" in xml:
+                uses.append(_texts_used(xml))
                 cells += _spanned_cells(xml)
                 _warn_of_lost_values(source.name, xml)
             elif re.search(rb'<numFmt [^>]*formatCode="00+"', xml):
@@ -129,6 +131,10 @@ def _check_parts(source: Source) -> None:
                     "as 7. To keep them, save the sheet as CSV.",
                     source.name,
                 )
+    # A text is stored once, and the parser copies it into each cell that uses it.
+    for sizes in texts:
+        copies = (sizes.gather(used.filter(used < len(sizes))).sum() for used in uses)
+        check_size(source.name, int(sum(copies)))
     if cells > MOST_CELLS:
         raise InputError(
             f"{source.name} spans {cells:,} cells, more than the limit of {MOST_CELLS:,}.",
@@ -136,10 +142,23 @@ def _check_parts(source: Source) -> None:
         )
 
 
+def _matches(xml: bytes, pattern: str) -> pl.Series:
+    return pl.Series([xml.decode(errors="replace")]).str.extract_all(pattern).explode().drop_nulls()
+
+
+def _text_sizes(xml: bytes) -> pl.Series:
+    items = _matches(xml, r"(?s)<(?:\w+:)?si\s*/>|<(?:\w+:)?si\b.*?</(?:\w+:)?si\s*>")
+    return items.str.replace_all("<[^>]*>", "").str.len_bytes().cast(pl.Int64)
+
+
+def _texts_used(xml: bytes) -> pl.Series:
+    cells = _matches(xml, r"""\st\s*=\s*["']s["'][^<>]*>\s*<(?:\w+:)?v\s*>\d+""")
+    return cells.str.extract(r">(\d+)$").cast(pl.Int64, strict=False).drop_nulls()
+
+
 def _spanned_cells(xml: bytes) -> int:
     """Rows times columns up to the last cell with content: the parser holds them all."""
-    text = pl.Series([xml.decode(errors="replace")])
-    tags = text.str.extract_all(r"""\sr\s*=\s*["'][A-Za-z]*\d+["'](?:[^<>]*[^<>/])?>""").explode()
+    tags = _matches(xml, r"""\sr\s*=\s*["'][A-Za-z]*\d+["'](?:[^<>]*[^<>/])?>""")
     letters = tags.str.extract(r"""["']([A-Za-z]+)""").drop_nulls().unique()
     rows = tags.filter(tags.str.contains(r"""^[^"']*["'][A-Za-z]""")).str.extract(r"(\d{1,18})")
     columns = [
