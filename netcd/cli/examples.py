@@ -3,13 +3,14 @@
 from netcd.catalog import Method
 from netcd.parameters import declared
 
-_PAPERS = ("--label Paper", "--file edges.csv --undirected")
+_PLAIN = ("--label Paper", "--file edges.csv --undirected")
 _WITH_PROPERTIES = ("--label Paper", "--file cites.csv --nodes papers.csv")
 _RATINGS = ("--type RATED", "--edges 'User-RATED->Film=ratings.csv'")
 _MESSAGES = ("--type WROTE_TO", "--file messages.csv")
 
 _OWN = {
     "classify": (_WITH_PROPERTIES, "--predict topic --attributes 'w*'"),
+    "classify linear": (_WITH_PROPERTIES, "--predict year --attributes 'w*'"),
     "classify propagation": (_WITH_PROPERTIES, "--predict topic"),
     "communities compare": (_WITH_PROPERTIES, "--groups leiden --against property:topic"),
     "communities describe": (_WITH_PROPERTIES, "--groups leiden --attributes topic"),
@@ -26,13 +27,13 @@ _OWN = {
     "embeddings evaluate": (_WITH_PROPERTIES, "--classes topic --embedding prone"),
     "embeddings metapath2vec": (_RATINGS, "--scheme User-Film-User"),
     "embeddings neighbors": (_WITH_PROPERTIES, "--embedding prone --for p001"),
-    "links evaluate": (_PAPERS, "--method adamic-adar --method katz:beta=0.01"),
+    "links evaluate": (_PLAIN, "--method adamic-adar --method katz:beta=0.01"),
     "links low-rank": (_RATINGS, "--weight rating --per-node 5"),
     "links pathsim": (_RATINGS, "--metapath Film-User-Film --per-node 5"),
     "matrix biadjacency": (_RATINGS, "--rows User"),
     "profile": (_WITH_PROPERTIES, "--by topic"),
-    "selection compare": (_PAPERS, "--method coverage --method divrank --k 5"),
-    "selection taxonomy": (_WITH_PROPERTIES, "--groups property:topic --k 5"),
+    "selection compare": (_PLAIN, "--method coverage --method divrank --k 5"),
+    "selection taxonomy": (_WITH_PROPERTIES, "--groups property:topic"),
     "text discover": (_WITH_PROPERTIES, "--text title --known lasers"),
     "text search": (_WITH_PROPERTIES, "--text title --query 'lasers and mirrors'"),
     "text summarize": (_WITH_PROPERTIES, "--text title --groups property:topic"),
@@ -43,7 +44,7 @@ _OWN = {
 def examples_of(words: str, method: Method, *, writes: bool, showing: str) -> list[str]:
     """`showing` holds the options that show or save the result of the example on files."""
     by_attributes = "attributes" in declared(method)
-    usual = (_WITH_PROPERTIES, "--attributes 'w*'") if by_attributes else (_PAPERS, "")
+    usual = (_WITH_PROPERTIES, "--attributes 'w*'") if by_attributes else (_PLAIN, "")
     (stored, files), own = _OWN.get(words) or _OWN.get(words.split(maxsplit=1)[0], usual)
     lines = ([stored, own, "--write" * writes], [files, own, showing])
     return [" ".join(filter(None, ["netcd", words, *line])) for line in lines]

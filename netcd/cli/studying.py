@@ -24,7 +24,7 @@ from netcd.cli.options import (
 )
 from netcd.cli.output import Output
 from netcd.cli.source import Source, database_section
-from netcd.cli.terminal import printable
+from netcd.cli.terminal import complain, printable
 from netcd.errors import NetcdError, UsageError
 from netcd.executor import running
 from netcd.exporting.files import replacing
@@ -148,9 +148,7 @@ def _explaining(file: str, as_json: bool) -> Iterator[None]:
 
 
 def _complain(error: NetcdError, causes: Sequence[Mistake]) -> None:
-    click.echo(click.style("Error: ", fg="red", bold=True) + printable(error.message), err=True)
-    if error.hint:
-        click.echo(click.style("Hint: ", bold=True) + printable(error.hint), err=True)
+    complain(error.message, error.hint)
     for cause in causes:
         text = printable(" ".join(filter(None, [cause.message, cause.hint])))
         click.echo(f"  {click.style(printable(cause.key), bold=True)}: {text}", err=True)

@@ -20,6 +20,12 @@ def printable(text: str) -> str:
     return _CONTROL.sub(lambda match: repr(match[0])[1:-1], text)
 
 
+def complain(message: str, hint: str | None) -> None:
+    click.echo(click.style("Error: ", fg="red", bold=True) + printable(message), err=True)
+    if hint:
+        click.echo(click.style("Hint: ", bold=True) + printable(hint), err=True)
+
+
 class _Notes(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         warning = record.levelno >= logging.WARNING
