@@ -11,6 +11,7 @@ from netcd.tables import RETURNING, SOURCE, TARGET, TYPE
 
 ROW = ":row"
 _ENDS = [SOURCE, TARGET, TYPE]
+_TURNED = {SOURCE: TARGET, TARGET: SOURCE}
 
 
 def paired(network: Network, stored: pl.DataFrame, properties: Sequence[str]) -> pl.DataFrame:
@@ -21,16 +22,20 @@ def paired(network: Network, stored: pl.DataFrame, properties: Sequence[str]) ->
     """
     edges, stored = _comparable(network, stored, properties)
     lone = edges.unique(_ENDS, keep="none")
+    if not network.directed:  # it may be listed the other way round, if no edge is
+        reverse = lone.rename(_TURNED).select(lone.columns).join(edges, on=_ENDS, how="anti")
+        lone = pl.concat([lone, reverse])
     found = []
     for turned in [False] if network.directed else [False, True]:
         if turned:  # a file may list an undirected edge the other way round
-            edges = edges.rename({SOURCE: TARGET, TARGET: SOURCE})
+            edges = edges.rename(_TURNED)
         found.append(_in_turn(edges, stored, [*_ENDS, *properties]))
         edges = edges.join(found[-1], on=ROW, how="anti", maintain_order="left")
         stored = stored.join(found[-1], on=ID, how="anti", maintain_order="left")
     # Properties only tell parallel edges apart: a lone one is itself, even if they have changed.
     lone = lone.join(edges, on=ROW, how="semi")
-    found.append(lone.join(stored.unique(_ENDS, keep="none"), on=_ENDS))
+    matches = lone.join(stored.unique(_ENDS, keep="none"), on=_ENDS)
+    found.append(matches.unique(ROW, keep="none"))
     return pl.concat(part.select(ROW, ID) for part in found).filter(
         pl.col(ROW) < network.edge_count
     )

@@ -113,7 +113,7 @@ def test_the_property_of_another_is_overwritten_only_by_force_and_only_inside(
 
 
 def test_the_edges_of_a_file_are_found_whichever_way_it_lists_them(db, file, on_edges):
-    db.import_file(file("source,target,year\na,b,1\nb,c,2\n"), directed=False)
+    db.import_file(file("source,target,year,note\na,b,1,old\nb,c,2,\n"), directed=False)
     path = file("source,target,year,note\nb,a,1,x\nb,c,2,y\nc,d,3,z\n")
     assert db.write(years(netcd.read(path, directed=False)), "x`y").vanished == 1
     assert on_edges("x`y") == [("ab", 1), ("bc", 2)]
