@@ -5,10 +5,10 @@ from typing import Any
 
 import click
 
-from netcd.cli.options import Command, batch_size_option, flag, given, options_of
-from netcd.cli.output import to_json
+from netcd.cli.options import Command, batch_size_option, file_argument, flag, given, options_of
 from netcd.cli.source import Source, database_section
 from netcd.errors import UsageError
+from netcd.exporting.rows import to_json
 from netcd.formats import Reading, read_tables
 
 _TEXT = """Load a network into Neo4j.
@@ -21,7 +21,7 @@ completes one that was interrupted.
 
 def command(name: str) -> click.Command:
     storing = [
-        click.Argument(["file"], required=False),
+        file_argument("file", required=False),
         flag("--replace", "First delete what netcd imported under these labels and types."),
         flag("--append", "Add to the edges that are stored under these labels and types."),
         flag("--force", "Overwrite node properties that netcd did not store."),

@@ -11,8 +11,7 @@ import polars as pl
 
 from netcd.cli.options import json_option
 from netcd.cli.tables import TERMINAL_ROWS, print_table
-from netcd.exporting.rows import SUFFIXES, check_path, flat, save_rows
-from netcd.exporting.rows import to_json as to_json
+from netcd.exporting.rows import SUFFIXES, check_path, flat, save_rows, to_json
 
 
 def output_options() -> list[click.Parameter]:

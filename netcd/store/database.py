@@ -74,6 +74,7 @@ class Database:
         self.close()
 
     def close(self) -> None:
+        """End the connection, as leaving a `with` block does. The local server keeps running."""
         self._pin.release()
         self._connection.close()
 

@@ -83,6 +83,7 @@ def test_commands_methods_options_and_choices_are_completed(complete, line, offe
         "score -o",
         "schema --env-file",
         "export",
+        "import",
         "study run",
         "decomposition apply --model",
     ],
