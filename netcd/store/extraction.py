@@ -19,6 +19,7 @@ from netcd.store.keys import KeyChoice
 from netcd.store.nodes import ID
 from netcd.store.runs import RUN_LABEL
 from netcd.store.schema import Schema
+from netcd.store.sizing import require_room_to_read
 from netcd.store.values import stored_column
 from netcd.tables import DIRECTED, LABEL, MORE_LABELS, NAME, SOURCE, TARGET, TYPE
 
@@ -82,6 +83,7 @@ class Extraction:
 
         No id passes to another node while the transaction is open.
         """
+        require_room_to_read(self.schema, self.labels, self.types)
         with tracking("Reading nodes"):
             nodes = self._read_nodes(transaction)
         edges = self._read_edges(transaction, nodes, self.types, self._edge_properties)
