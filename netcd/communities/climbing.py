@@ -16,6 +16,9 @@ Quality = Literal["modularity", "cpm"]
 
 _WORTH_A_PASS = 1e-3
 """Leiden stops after a pass that raises the quality by less than this share."""
+_MOST_SETTLED, _ROUNDS = 2**17, 4
+"""On a level of more nodes, Leiden moves them for only so many rounds. Settling takes ever more of
+them as a network grows, and the next level and the next pass go on with it."""
 _RUNS = 4096
 """Nodes are shuffled in about this many runs, so that large networks are read mostly in order."""
 
@@ -90,7 +93,8 @@ class Climb:
         groups = (labels if start is None else start).astype(np.uint32)
         while not self._abandoned[0]:
             order = _shuffled(len(groups), rng)
-            move(level, groups, order, self._abandoned)
+            hurried = refine and len(groups) > _MOST_SETTLED
+            move(level, groups, order, self._abandoned, _ROUNDS if hurried else np.inf)
             parts, count = _compact(refined(level, groups, order) if refine else groups)
             if count == len(groups):
                 break

@@ -2,23 +2,26 @@
 
 from functools import partial
 
-from numba import int64, njit, uint32, uint64
+from numba import int64, njit, uint64
 
 from netcd.kernels.job import Array, Job
 from netcd.kernels.ledger import BY_NODE, Ledger
-from netcd.kernels.trail import Trail, follow
+from netcd.kernels.trail import Trail, follow, lay_steps
 from netcd.kernels.vectors import load, spread, store, where
+
+_MOST_ARCS_REMEMBERED = 2**22
 
 
 def hop_dependencies(job: Job, batches: list[Array], ledger: Ledger = BY_NODE) -> Array:
     """The dependencies (see `Ledger`) of batches of up to LANES sources."""
-    return follow(job, partial(_way_out, job), batches, ledger)
+    forgetful = len(job.indices) > _MOST_ARCS_REMEMBERED
+    return follow(job, partial(_way_out, job), batches, ledger, forgetful=forgetful)
 
 
 @njit(cache=True, nogil=True)
 def _way_out(job: Job, sources: Array, trail: Trail) -> int:
     indptr, indices, twins, abandoned = job.indptr, job.indices, job.twins, job.abandoned
-    nodes, masks, first_steps, arcs, crossings, rows, seen, arriving = trail
+    nodes, masks, first_steps, arcs, crossings, rows, seen, arriving, forgetful = trail
     for lane in range(len(sources)):
         v = sources[lane]
         nodes[lane], arriving[v], rows[v, lane] = v, 1 << lane, 1.0
@@ -32,16 +35,14 @@ def _way_out(job: Job, sources: Array, trail: Trail) -> int:
             seen[v] |= arriving[v]
             arriving[v] = 0
 
-        # Lists grow without a branch: write the item, and advance only to keep it.
         for i in range(level_start, level_stop):
             v, searches = nodes[i], masks[i]
+            step_count = uint64(0) if forgetful else step_count
             if step_count + indptr[v + 1] - indptr[v] >= len(arcs) or abandoned[0]:
                 return 0
-            first_steps[i] = first_step = step_count
-            for arc in range(indptr[v], indptr[v + 1]):
-                crossing = uint32(searches & ~seen[indices[arc]])
-                arcs[step_count], crossings[step_count] = arc, crossing
-                step_count += uint64(crossing != 0)
+            first_step, first_steps[i] = step_count, level_start if forgetful else step_count
+            steps = arcs, crossings
+            step_count = lay_steps(indptr, indices, seen, v, searches, steps, first_step)
 
             paths = load(rows, v) * (twins[v] if level_start else 1.0)
             for step in range(first_step, step_count):

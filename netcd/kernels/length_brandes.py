@@ -71,7 +71,7 @@ def _way_out(
     job: Job, tight: Array, spans: Array, ways_in: Array, sources: Array, trail: Trail
 ) -> int:
     indices, twins, abandoned = job.indices, job.twins, job.abandoned
-    nodes, masks, first_steps, arcs, crossings, rows, seen, arriving = trail
+    nodes, masks, first_steps, arcs, crossings, rows, seen, arriving, _ = trail
     tight_arcs, tight_masks = tight[0], tight[1]
     source_count = uint64(len(sources))
     for lane in range(len(sources)):

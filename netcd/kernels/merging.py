@@ -13,6 +13,9 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
+from netcd.kernels.inlining import inner
+from netcd.kernels.vectors import CACHED_NODES, prefetch_item
+
 Array = NDArray[Any]
 
 _ROUNDING = 1e-10
@@ -30,14 +33,27 @@ class Level(NamedTuple):
     mass: Array
 
 
-def move(level: Level, groups: Array, order: Array, abandoned: Array) -> None:
-    """Move nodes to their best group, in place, first in `order` and then as neighbours move."""
+@inner
+def _fetch_ahead(indptr: Array, indices: Array, v: int, groups: Array, totals: Array) -> None:
+    """Ask for the totals of all groups around v at once. Each addition would wait for its own."""
+    for arc in range(indptr[v], indptr[v + 1]):
+        prefetch_item(totals, groups[indices[arc]] * totals.shape[1])
+
+
+def move(
+    level: Level, groups: Array, order: Array, abandoned: Array, rounds: float = np.inf
+) -> None:
+    """Move nodes to their best group, in place, first in `order` and then as neighbours move.
+
+    It ends when none wants to, or after looking at `rounds` times as many arcs as there are.
+    """
     n = len(groups)
     totals, sizes = np.zeros((n, 3)), np.bincount(groups, minlength=n)
     totals[:, :2] = _summed(level.mass, groups, n)
     spare, spares = np.argsort(sizes > 0, kind="stable"), n - np.count_nonzero(sizes)
     queue = order.copy(), np.ones(n, np.bool_)
-    _move(level, groups, totals, sizes, spare, spares, queue, np.empty(n + 1, np.uint32), abandoned)
+    touched, budget = np.empty(n + 1, np.uint32), float(rounds) * (len(level.indices) + 1)
+    _move(level, groups, totals, sizes, spare, spares, queue, touched, abandoned, budget)
 
 
 @njit(cache=True, nogil=True)
@@ -51,15 +67,21 @@ def _move(
     queue: tuple[Array, Array],
     touched: Array,
     abandoned: Array,
+    budget: float,
 ) -> None:
     """A row of `totals` holds a group's mass and, in the same cache line, the node's tie to it."""
     indptr, indices, weights, mass = level
     ring, queued = queue
     n = waiting = len(ring)
     head = tail = 0
-    while waiting and not abandoned[0]:
+    while waiting and budget > 0 and not abandoned[0]:
         v = ring[head]
+        budget -= indptr[v + 1] - indptr[v]
         head, waiting = head + 1 if head + 1 < n else 0, waiting - 1
+        if n > CACHED_NODES:
+            _fetch_ahead(indptr, indices, v, groups, totals)
+            prefetch_item(indices, indptr[ring[head]])
+            prefetch_item(weights, indptr[ring[head]])
         count, strength = np.uint64(0), 0.0
         for arc in range(indptr[v], indptr[v + 1]):
             if indices[arc] != v:
@@ -123,6 +145,10 @@ def _refine(
     for v in order:
         if not alone[v]:
             continue
+        if len(parts) > CACHED_NODES:
+            for arc in range(indptr[v], indptr[v + 1]):
+                prefetch_item(groups, indices[arc])
+                prefetch_item(parts, indices[arc])
         count = np.uint64(0)
         for arc in range(indptr[v], indptr[v + 1]):
             u = indices[arc]
@@ -164,6 +190,9 @@ def _contract(
     for part in range(len(first)):
         member, ties[part] = first[part], 1.0  # as if met before, which leaves out the loop
         while member >= 0:
+            if len(parts) > CACHED_NODES:
+                for arc in range(indptr[member], indptr[member + 1]):
+                    prefetch_item(ties, parts[indices[arc]])
             for arc in range(indptr[member], indptr[member + 1]):
                 other = targets[end] = parts[indices[arc]]
                 end += np.uint64(ties[other] == 0)

@@ -116,9 +116,11 @@ def _turn(
 
 def renumbered(rows: Rows, order: Array, place: Array) -> Rows:
     """The same arcs, with node order[i] as number i. `place` is the inverse of `order`."""
-    moved = np.zeros_like(rows[0]), np.empty_like(rows[1]), np.empty_like(rows[2])
-    _renumber(*rows, order, place, *moved)
-    return moved
+    indptr, indices, lengths = np.zeros_like(rows[0]), np.empty_like(rows[1]), rows[2]
+    alike = bool((lengths == lengths[:1]).all())  # then they need no copy
+    moved = np.empty(0 if alike else len(lengths), lengths.dtype)
+    _renumber(*rows, order, place, indptr, indices, moved)
+    return indptr, indices, lengths if alike else moved
 
 
 @njit(cache=True, nogil=True)
@@ -135,6 +137,8 @@ def _renumber(
     count = uint64(0)
     for i, v in enumerate(order):
         for arc in range(indptr[v], indptr[v + 1]):
-            new_indices[count], new_lengths[count] = place[indices[arc]], lengths[arc]
+            new_indices[count] = place[indices[arc]]
+            if len(new_lengths):
+                new_lengths[count] = lengths[arc]
             count += uint64(1)
         new_indptr[i + 1] = count

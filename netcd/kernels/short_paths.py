@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from netcd.kernels.inlining import inner
 from netcd.kernels.top_k import keep_best
+from netcd.kernels.vectors import CACHED_NODES, prefetch_item
 
 Array = NDArray[Any]
 Steps = tuple[Array, Array, Array]
@@ -127,6 +128,8 @@ def _score_row(paths: Paths, row: Row, s: int) -> int:
 @inner
 def _spread_two(paths: Paths, sums: Array, listed: Array, s: int) -> int:
     starts, middles, _ = paths.first
+    if len(sums) > CACHED_NODES:
+        _fetch_ahead(paths, sums, s)
     count = uint64(0)
     for arc in range(starts[s], starts[s + _ONE]):
         x = middles[arc]
@@ -134,6 +137,19 @@ def _spread_two(paths: Paths, sums: Array, listed: Array, s: int) -> int:
         count = _spread(paths.onward, x, amount, sums, listed, count)
     sums[s] = 0
     return count
+
+
+@inner
+def _fetch_ahead(paths: Paths, sums: Array, s: int) -> None:
+    """Ask for all the memory of a row at once. Each addition would wait for its own in turn."""
+    starts, middles, _ = paths.first
+    onward_starts, ends, _ = paths.onward
+    near = middles[starts[s] : starts[s + _ONE]]
+    for x in near:
+        prefetch_item(ends, onward_starts[x])
+    for x in near:
+        for arc in range(uint64(onward_starts[x]), uint64(onward_starts[x + _ONE])):
+            prefetch_item(sums, ends[arc])
 
 
 @inner

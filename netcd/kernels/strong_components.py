@@ -9,11 +9,15 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
+from netcd.kernels.vectors import CACHED_NODES, prefetch_item
+
 Array = NDArray[Any]
 Rows = tuple[Array, Array, Array]
 """`indptr`, `indices` and weights, of which there are none if all are 1."""
 
 _PLACED = np.uint32(2**32 - 1)
+
+_AHEAD = 4
 
 
 def strong_components(indptr: Array, indices: Array) -> tuple[Array, Array]:
@@ -89,6 +93,10 @@ def _split(rows: Rows, order: Array, place: Array, starts: Array, inner: Rows, o
     for c in range(len(starts) - 1):
         first = starts[c]
         for v in range(first, starts[c + 1]):
+            if len(order) > CACHED_NODES:
+                prefetch_item(indices, indptr[order[min(v + _AHEAD, len(order) - 1)]])
+                for arc in range(indptr[order[v]], indptr[order[v] + 1]):
+                    prefetch_item(place, indices[arc])
             for arc in range(indptr[order[v]], indptr[order[v] + 1]):
                 # Written to both and kept by one, which spares a branch that is hard to predict.
                 u = inner[1][within] = outer[1][between] = place[indices[arc]]

@@ -9,6 +9,7 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
+from netcd.kernels.stripes import Far, add_up_stripe
 from netcd.kernels.strong_components import Rows
 
 Array = NDArray[Any]
@@ -61,6 +62,7 @@ def add_multiple(x: Array, factor: float, y: Array) -> None:
 def gauss_seidel(
     inner: Rows,
     outer: Rows,
+    far: Far,
     starts: Array,
     diagonal: Array,
     source: Array,
@@ -72,23 +74,25 @@ def gauss_seidel(
     left: Array,
     x: Array,
     step: Array,
+    far_sums: Array,
 ) -> tuple[int, float]:
     """Solve (diagonal - M) x = source, one component after another, starting from `x`.
 
     A component is done when its residual is at most `tol` of diagonal x, in the 1-norm. Returns
     the most sweeps and the largest such share. A `singular` component has no solution, and gets
     the projection right (left . inflow). The inflow from earlier components is added to `source`.
+    A large matrix of one component comes in stripes, as `inner` and `far` together.
     """
     indptr, indices, weights = inner
     outer_indptr, outer_indices, outer_weights = outer
-    most, worst = 1, 0.0
+    most, worst, height = 1, 0.0, np.uint32(far.height)
     for c in range(len(starts) - 1):
         first, end = starts[c], starts[c + 1]
         inflow = 0.0
         for v in range(first, end):
             source[v] += _row_sum(outer_indptr, outer_indices, outer_weights, v, x)
             inflow += source[v] * left[v] if singular[c] else source[v]
-        if singular[c] or inflow == 0 or indptr[first] == indptr[end]:
+        if singular[c] or inflow == 0 or (indptr[first] == indptr[end] and not height):
             for v in range(first, end):
                 x[v] = inflow * right[v] if singular[c] else source[v] / diagonal[v]
             continue
@@ -99,6 +103,10 @@ def gauss_seidel(
             unmet = mass = square = overlap = bend = 0.0
             for v in range(first, end):
                 wanted = source[v] + _row_sum(indptr, indices, weights, v, x)
+                if height:
+                    if v % height == 0:
+                        add_up_stripe(far, v // height, x, far_sums)
+                    wanted += far_sums[v % height]
                 residual = wanted - diagonal[v] * x[v]
                 x[v] += residual * (relaxation / diagonal[v])
                 unmet += abs(residual)

@@ -5,18 +5,24 @@ A visit is a node with the mask of the searches that leave it together, and a st
 the mask of the searches that cross it. The way out lists both, and counts paths in one row for
 each node. The way back replaces each count by (mass + dependency) / paths, so that a step costs
 one masked addition in either direction.
+
+On a large network the steps would take most of the memory. A trail that goes level by level can
+forget them, since the way back finds them again from what had been seen at each level.
 """
 
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
-from numba import njit
+from numba import njit, uint32, uint64
 
 from netcd.kernels.careful_brandes import careful_dependencies
+from netcd.kernels.inlining import inner
 from netcd.kernels.job import Array, Job
 from netcd.kernels.ledger import Ledger
 from netcd.kernels.vectors import LANES, below, load, spread, store, total, where, zero_rows
+
+Steps = tuple[Array, Array]
 
 _SURE_LANES = 8
 """A trail has room for this many searches, however little they share."""
@@ -36,21 +42,45 @@ class Trail(NamedTuple):
     """For each node, the searches that have visited it."""
     arriving: Array
     """For each node, the searches that wait for its next visit."""
+    forgetful: bool
+    """If so, steps are those of one visit, and `first_steps` holds the first visit of its level."""
 
 
-def _empty_trail(n: int, arc_count: int) -> Trail:
+def _empty_trail(job: Job, forgetful: bool) -> Trail:
+    n, arc_count = len(job.mass), len(job.indices)
     # An arc seldom makes more than a few steps, and never more than one for each search.
     steps = min(LANES * arc_count, max(_SURE_LANES * arc_count, _FREE_STEPS)) + 1
     visits = min(steps, LANES * n) + LANES + 1
+    if forgetful:
+        steps, visits = int(np.diff(job.indptr).max()) + 1, LANES * (n + 1) + 1
     nodes, masks = np.empty((2, visits), np.uint32)
     arcs, crossings = np.empty((2, steps), np.uint32)
     seen, arriving = np.zeros((2, n), np.uint32)
     first_steps, rows = np.empty(visits, np.uint64), zero_rows(n, LANES, np.float64)
-    return Trail(nodes, masks, first_steps, arcs, crossings, rows, seen, arriving)
+    return Trail(nodes, masks, first_steps, arcs, crossings, rows, seen, arriving, forgetful)
+
+
+@inner
+def lay_steps(
+    indptr: Array, indices: Array, seen: Array, v: int, searches: int, steps: Steps, count: int
+) -> int:
+    """Add the arcs from v on which some search reaches a new node, and return the new count."""
+    arcs, crossings = steps
+    # Lists grow without a branch: write the item, and advance only to keep it.
+    for arc in range(indptr[v], indptr[v + 1]):
+        crossing = uint32(searches & ~seen[indices[arc]])
+        arcs[count], crossings[count] = arc, crossing
+        count += uint64(crossing != 0)
+    return count
 
 
 def follow(
-    job: Job, way_out: Callable[[Array, Trail], int], batches: list[Array], ledger: Ledger
+    job: Job,
+    way_out: Callable[[Array, Trail], int],
+    batches: list[Array],
+    ledger: Ledger,
+    *,
+    forgetful: bool = False,
 ) -> Array:
     """The dependencies (see `Ledger`) of batches of up to LANES sources.
 
@@ -59,7 +89,7 @@ def follow(
     """
     source_mass = zero_rows(1, LANES, np.float64)
     for width in (LANES, _SURE_LANES):
-        scores, trail = ledger.zeros(job), _empty_trail(len(job.mass), len(job.indices))
+        scores, trail = ledger.zeros(job), _empty_trail(job, forgetful)
         for sources in (b[i : i + width] for b in batches for i in range(0, len(b), width)):
             if not (visit_count := way_out(sources, trail)):
                 break
@@ -84,13 +114,22 @@ def _way_back(
 ) -> None:
     """Add the dependencies to `scores`, and leave the trail clear for the next batch."""
     indices, mass, twins, abandoned = job.indices, job.mass, job.twins, job.abandoned
-    nodes, masks, first_steps, arcs, crossings, rows, seen, _ = trail
+    nodes, masks, first_steps, arcs, crossings, rows, seen, _, forgetful = trail
     by_arc, squares = ledger.by_arc, ledger.squares
-    zeros = spread(0.0)
+    zeros, indptr = spread(0.0), job.indptr
+    level_start = level_stop = uint64(visit_count)
     for i in range(visit_count - 1, -1 if by_arc else source_count - 1, -1):
         if abandoned[0]:
             return
         v, searches = nodes[i], masks[i]
+        first, stop = first_steps[i], first_steps[i + 1]
+        if forgetful:
+            if first != level_start:
+                for later in range(level_start, level_stop):
+                    seen[nodes[later]] &= ~masks[later]
+                level_start, level_stop = first, level_start
+            first = uint64(0)
+            stop = lay_steps(indptr, indices, seen, v, searches, (arcs, crossings), first)
         ways = twins[v] if i >= source_count else 1.0
         paths = load(rows, v)
         leaving, onward = paths * load(source_mass, 0) * ways, zeros
@@ -98,20 +137,20 @@ def _way_back(
             # A count that overflows where its paths end would show in no arc's score.
             if searches & ~below(paths, spread(np.inf)):
                 scores[0] = np.inf
-            for step in range(first_steps[i], first_steps[i + 1]):
+            for step in range(first, stop):
                 arc, crossing = arcs[step], crossings[step]
                 beyond = where(crossing, load(rows, indices[arc]), zeros)
                 onward = onward + beyond
                 _add(scores, arc, where(crossing, leaving * beyond, zeros), squares)
         else:
-            for step in range(first_steps[i], first_steps[i + 1]):
+            for step in range(first, stop):
                 onward = where(crossings[step], onward + load(rows, indices[arcs[step]]), onward)
             _add(scores, v, where(searches, leaving * onward, zeros), squares)
         store(rows, v, where(searches, spread(mass[v]) / paths + onward * ways, paths))
 
     for i in range(visit_count):
         v = nodes[i]
-        if seen[v]:
+        if seen[v] or forgetful:
             seen[v] = 0
             store(rows, v, zeros)
 

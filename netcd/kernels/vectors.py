@@ -21,6 +21,8 @@ WORDS = 8
 """64-bit words in a vector of bits: one cache line."""
 SINGLES = 16
 """32-bit floats in a vector: one cache line too."""
+CACHED_NODES = 2**16
+"""Beyond so many, a number for each node outgrows a core's own cache, and prefetching pays."""
 _LINE = 64
 
 
@@ -91,14 +93,28 @@ def prefetch(typing: Any, rows: Any, row: Any) -> Any:
     """Start to bring `rows[row]` into the cache, to be written."""
 
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        pointer = _row_pointer(context, builder, signature, arguments)
-        # The three flags say: for writing, into the nearest cache, as data.
-        given = [builder.bitcast(pointer, cgutils.voidptr_t), *map(cgutils.int32_t, (1, 3, 1))]
-        shape = ir.FunctionType(ir.VoidType(), [value.type for value in given])
-        call = cgutils.get_or_insert_function(builder.module, shape, "llvm.prefetch.p0")
-        builder.call(call, given)
+        _prefetch(builder, _row_pointer(context, builder, signature, arguments))
 
     return types.void(rows, row), build
+
+
+@intrinsic
+def prefetch_item(typing: Any, array: Any, item: Any) -> Any:
+    """The same for `array.flat[item]`, of any contiguous array."""
+
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        data = context.make_array(array)(context, builder, arguments[0]).data
+        offset = context.cast(builder, arguments[1], item, types.intp)
+        _prefetch(builder, builder.gep(data, [offset]))
+
+    return types.void(array, item), build
+
+
+def _prefetch(builder: Any, pointer: Any) -> None:
+    # The three flags say: for writing, into the nearest cache, as data.
+    given = [builder.bitcast(pointer, cgutils.voidptr_t), *map(cgutils.int32_t, (1, 3, 1))]
+    shape = ir.FunctionType(ir.VoidType(), [value.type for value in given])
+    builder.call(cgutils.get_or_insert_function(builder.module, shape, "llvm.prefetch.p0"), given)
 
 
 @intrinsic

@@ -2,6 +2,7 @@ import networkx as nx
 import numpy as np
 import pytest
 
+from netcd.centrality import triangular
 from netcd.centrality.pagerank import pagerank
 from netcd.errors import InputError, UndefinedError, UsageError
 from tests.centrality.awkward_networks import tangle
@@ -99,3 +100,15 @@ def test_unusable_weights_are_refused(shared, cause, error):
 
 def test_is_identical_on_any_number_of_threads():
     assert digest(pagerank) == digest_on_one_thread(pagerank)
+
+
+@pytest.mark.parametrize("height", [1, 16])
+@pytest.mark.parametrize("weighted", [False, True])
+def test_a_matrix_in_stripes_is_swept_alike(height, weighted, monkeypatch):
+    graph = nx.karate_club_graph() if weighted else nx.barabasi_albert_graph(70, 2, seed=0)
+    whole = pagerank(strengths(graph))
+    monkeypatch.setattr(triangular, "_MOST_UNSTRIPED", 0)
+    monkeypatch.setattr(triangular, "_STRIPE", height)
+    striped = pagerank(strengths(graph))
+    np.testing.assert_allclose(striped.values, by_elimination(graph, 0.85), atol=1e-9)
+    assert striped.convergence.iterations == whole.convergence.iterations

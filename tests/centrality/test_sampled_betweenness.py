@@ -7,7 +7,7 @@ import pytest
 from netcd.centrality import betweenness, edge_betweenness
 from netcd.centrality.dependencies import dependencies
 from netcd.centrality.searches import Searches
-from netcd.kernels import trail
+from netcd.kernels import hop_brandes, trail
 from netcd.kernels.careful_brandes import careful_dependencies
 from netcd.kernels.ledger import Ledger
 from tests.centrality.awkward_networks import network_of, tangle
@@ -77,6 +77,16 @@ def test_squares_are_those_of_each_source_alone(by_arc, lengths):
     ledger = Ledger(by_arc, squares=True)
     np.testing.assert_allclose(dependencies(searches, ledger), expected)
     np.testing.assert_allclose(careful_dependencies(job, [sources], ledger), expected)
+
+
+@pytest.mark.parametrize("directed", [False, True])
+@both_measures
+def test_a_trail_that_forgets_its_steps_gives_the_same_scores(measure, directed, monkeypatch):
+    network = network_of(nx.gnm_random_graph(150, 300, seed=0, directed=directed))
+    remembered = measure(network, samples=100).values
+    monkeypatch.setattr(hop_brandes, "_MOST_ARCS_REMEMBERED", 0)
+    monkeypatch.delattr(trail, "careful_dependencies")
+    np.testing.assert_array_equal(measure(network, samples=100).values, remembered)
 
 
 def test_searches_that_outgrow_their_trail_run_a_few_at_a_time(monkeypatch):
