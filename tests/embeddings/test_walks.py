@@ -104,12 +104,12 @@ def test_vectors_too_large_for_memory_are_refused(planted):
 
 
 def test_walks_can_be_made_from_copies_of_their_arguments(planted, monkeypatch):
-    def elsewhere(work, chunks, *shared, description):
+    def elsewhere(work, chunks, *shared, **progress):
         work, shared = pickle.loads(pickle.dumps((work, shared)))
         return (work(*shared, *chunk) for chunk in chunks)
 
     here = node2vec(planted, q=2, walks=1, **SMALL).values
-    monkeypatch.setattr(corpus, "map_chunks", elsewhere)
+    monkeypatch.setattr(corpus, "map_anywhere", elsewhere)
     assert np.array_equal(here, node2vec(planted, q=2, walks=1, **SMALL).values)
 
 
