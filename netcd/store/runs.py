@@ -49,7 +49,7 @@ class Record:
         values = {name: stored.get(name, []) for name in cls.__dataclass_fields__}
         for name in ("started", "finished"):
             values[name] = stored[name].to_native() if name in stored else None
-        return cls(**values | {"details": json.loads(stored["details"])})  # type: ignore[arg-type]
+        return cls(**values | {"details": json.loads(stored["details"])})
 
     def to_stored(self) -> dict[str, Any]:
         return vars(self) | {"format": FORMAT, "details": json.dumps(self.details, default=str)}
