@@ -140,8 +140,8 @@ def _as_text(values: pl.Expr, dtype: pl.DataType) -> pl.Expr:
 
 def _joined(lists: pl.Series, name: str = "labels") -> pl.Series:
     """The importer leaves out an empty list, and knows no escape for the mark between items."""
-    items = lists.drop_nulls().explode()  # an empty list becomes null
+    items = lists.drop_nulls().explode()
     unfit = items.is_null() | (items == "") | items.str.contains(_BETWEEN_ITEMS, literal=True)
-    if unfit.any():
+    if unfit.any() or (lists.list.len() == 0).any():
         raise InexpressibleError(f"an empty list or item, or a control character, in {name!r}")
     return lists.list.join(_BETWEEN_ITEMS)
