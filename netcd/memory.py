@@ -23,10 +23,13 @@ def machine_memory(root: Path = Path("/")) -> int:
     return min(limits)
 
 
+def has_room(size: float) -> bool:
+    return size <= machine_memory() * _SHARE_OF_MEMORY
+
+
 def require_room(what: str, entries: float, bytes_each: int, hint: str) -> None:
     """`bytes_each` counts the working copies too."""
-    needed, room = entries * bytes_each, machine_memory() * _SHARE_OF_MEMORY
-    if needed > room:
+    if not has_room(needed := entries * bytes_each):
         raise InputError(
             f"{what} would have about {float(f'{entries:.2g}'):,.0f} entries and need "
             f"{needed / 1e9:,.0f} GB, over half of this machine's memory.",

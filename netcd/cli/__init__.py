@@ -7,6 +7,7 @@ from importlib import import_module
 from io import TextIOWrapper
 
 import click
+from click.shell_completion import CompletionItem
 
 from netcd import __version__
 from netcd.errors import NetcdError, UsageError, suggest
@@ -61,6 +62,12 @@ class _Root(click.Group):
             signal.siginterrupt(signal.SIGINT, True)  # after Polars, a blocked read ignores Ctrl-C
         return module.command(cmd_name)
 
+    def shell_complete(self, ctx: click.Context, incomplete: str) -> list[CompletionItem]:
+        """From the table above, since loading every command for its help takes a second."""
+        texts = {name: text for part in _COMMANDS.values() for name, (_, text) in part.items()}
+        names = [CompletionItem(n, help=texts[n]) for n in texts if n.startswith(incomplete)]
+        return names + click.Command.shell_complete(self, ctx, incomplete)
+
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         for title, part in _COMMANDS.items():
             with formatter.section(title):
@@ -112,8 +119,6 @@ def main() -> None:
 
 
 def _complain(message: str, hint: str | None) -> None:
-    from netcd.cli.terminal import printable
+    from netcd.cli.terminal import complain
 
-    click.echo(click.style("Error: ", fg="red", bold=True) + printable(message), err=True)
-    if hint:
-        click.echo(click.style("Hint: ", bold=True) + printable(hint), err=True)
+    complain(message, hint)

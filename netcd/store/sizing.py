@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from netcd.memory import require_room
+from netcd.memory import has_room, require_room
 from netcd.store.schema import Schema
 
 _BYTES_A_ROW = 48
@@ -11,6 +11,10 @@ _BYTES_A_ROW = 48
 
 def require_room_to_read(schema: Schema, labels: Sequence[str], types: Sequence[str]) -> None:
     """Every relationship that leaves a selected node is read, whatever filters follow."""
+    if has_room(
+        (schema.count_nodes("") + sum(map(schema.count_relationships, types))) * _BYTES_A_ROW
+    ):
+        return  # which spares a query for each label and type
     labels = [""] if "" in labels else labels  # the empty label counts everything
     nodes = min(sum(map(schema.count_nodes, labels)), schema.count_nodes(""))
     edges = 0
