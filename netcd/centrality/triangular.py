@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 Rows = tuple[Array, Array, Array]
 
-_STRIPE, _MOST_UNSTRIPED = 2**16, 2**18
+_STRIPE, _MOST_UNSTRIPED = 2**15, 2**18
 """In nodes. The sums of a stripe fit in a core's own cache."""
 
 

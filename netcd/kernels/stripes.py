@@ -15,8 +15,8 @@ from netcd.kernels.strong_components import Rows
 
 Array = NDArray[Any]
 
-_COARSE = np.uint32(9)
-"""Columns are ordered but for so many last bits: 512 floats are a page of memory."""
+_COARSE = np.uint32(3)
+"""Columns are ordered but for so many last bits: eight floats are a cache line."""
 
 
 class Far(NamedTuple):
@@ -49,20 +49,20 @@ def striped(rows: Rows, height: int) -> tuple[Rows, Far]:
 
 @njit(cache=True, nogil=True)
 def _divide(rows: Rows, near: Rows, far: Far, free: Array) -> None:
-    """A counting sort in each stripe, in which `free` is the next place for a page of columns."""
+    """A counting sort in each stripe, in which `free` is the next place for a line of columns."""
     indptr, indices, weights = rows
     near_indptr, near_indices, near_weights = near
     starts, far_rows, columns, far_weights, height = far
     kept = 0
     for stripe in range(len(starts) - 1):
         top, bottom = stripe * height, min((stripe + 1) * height, len(indptr) - 1)
-        for page in range(len(free)):
-            free[page] = 0
+        for line in range(len(free)):
+            free[line] = 0
         for u in indices[indptr[top] : indptr[bottom]]:
             free[(u >> _COARSE) + 1] += (u < top) | (u >= bottom)
         free[0] = starts[stripe]
-        for page in range(1, len(free)):
-            free[page] += free[page - 1]
+        for line in range(1, len(free)):
+            free[line] += free[line - 1]
         starts[stripe + 1] = free[-1]
         for v in range(top, bottom):
             for arc in range(indptr[v], indptr[v + 1]):
