@@ -5,6 +5,8 @@
 The networks are Barabasi-Albert, with ten edges for each new node. Every step runs in a process of
 its own, whose peak memory includes reading the file or projecting the network. The files and the
 imported databases stay in the user's cache folder, so that a step can be run again alone.
+
+The smaller network has just under a million edges, so both of its imports go in batches.
 """
 
 import argparse
@@ -76,12 +78,14 @@ class Case:
         finally:
             server.stop()
 
-    def timed(self, work):
-        started, worked = perf_counter(), process_time()
-        result = work()
+    def timed(self, work, runs=1):
+        times = []
+        for _ in range(runs):
+            started, worked = perf_counter(), process_time()
+            result = work()
+            times.append((perf_counter() - started, process_time() - worked))
         peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-        unit = 1 if sys.platform == "darwin" else 1024
-        self.cost = Cost(perf_counter() - started, process_time() - worked, peak * unit)
+        self.cost = Cost(*min(times), peak * (1 if sys.platform == "darwin" else 1024))
         return result
 
 
@@ -114,7 +118,7 @@ def built(case):
 
 def pagerank(case):
     network = built(case)
-    ranks = case.timed(lambda: netcd.centrality.pagerank(network)).values
+    ranks = case.timed(lambda: netcd.centrality.pagerank(network), runs=3).values
     stepped = 0.15 / case.nodes + 0.85 * (network.adjacency @ (ranks / network.out_degrees))
     assert np.abs(stepped - ranks).sum() < 1e-8
 
@@ -154,7 +158,7 @@ def adamic_adar(case):
 
 def coverage(case):
     network = built(case)
-    chosen = case.timed(lambda: netcd.selection.coverage(network, k=CHOSEN))
+    chosen = case.timed(lambda: netcd.selection.coverage(network, k=CHOSEN), runs=3)
     covered = np.union1d(chosen.positions, network.adjacency[chosen.positions].indices)
     assert math.isclose(chosen.details["covered"], len(covered) / case.nodes)
     assert chosen.positions[0] == network.out_degrees.argmax()
