@@ -22,7 +22,7 @@ def _kernel_cache():
 
 os.environ.setdefault("NUMBA_CACHE_DIR", str(_kernel_cache()))
 # In a short run, Java's optimising compiler and spinning BLAS threads cost more than they save.
-os.environ.setdefault("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1")
+os.environ.setdefault("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m")
 os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
 os.environ.setdefault("OMP_WAIT_POLICY", "passive")
 for _name in [name for name in os.environ if name.startswith("NEO4J_")]:
@@ -40,7 +40,8 @@ def pytest_configure(config):
 def pytest_collection_modifyitems(items):
     """One worker runs the database tests, so one server warms up. Other files stay together."""
     for item in items:
-        group = "neo4j" if "server" in item.fixturenames else item.nodeid.partition("::")[0]
+        shares = "server" in item.fixturenames or item.get_closest_marker("database")
+        group = "neo4j" if shares else item.nodeid.partition("::")[0]
         item.add_marker(pytest.mark.xdist_group(group))
         if "release" in item.fixturenames:
             item.add_marker(pytest.mark.database)

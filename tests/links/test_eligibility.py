@@ -21,7 +21,7 @@ def films(file):
     return [f"{kind}={file(text, f'{at}.csv')}" for at, (kind, text) in enumerate(kinds.items())]
 
 
-@pytest.fixture(params=["file", "database"])
+@pytest.fixture(params=["file", pytest.param("database", marks=pytest.mark.database)])
 def project(request, films):
     if request.param == "file":
         return lambda **options: netcd.read(edges=films, **options)
