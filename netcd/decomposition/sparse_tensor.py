@@ -59,11 +59,14 @@ class SparseTensor:
         """Roughly the leading left singular vectors of an unfolding, by subspace iteration."""
         indptr, js, ks, values = self._slices[mode]
         # Of all pairs (j, k), only those that occur get a column.
-        _, columns = np.unique(js.astype(np.int64) << 32 | ks, return_inverse=True)
+        pairs = js.astype(np.int64) << 32 | ks
+        _, columns, sizes = np.unique(pairs, return_inverse=True, return_counts=True)
         unfolding = csr_array((values, columns, indptr.astype(np.int64)))
+        # Most columns hold one entry, and add only to the diagonal of X X'.
+        diagonal, shared = unfolding.power(2) @ (sizes == 1), unfolding[:, sizes > 1]
         basis = random.standard_normal((self.shape[mode], count))
         for _ in range(_POWER_STEPS):
-            basis = np.linalg.qr(unfolding @ (unfolding.T @ basis))[0]
+            basis = np.linalg.qr(diagonal[:, None] * basis + shared @ (shared.T @ basis))[0]
         return basis
 
     def _product(

@@ -7,11 +7,22 @@ The entries come grouped by the remaining mode: those of slice i lie from `indpt
 import numpy as np
 from numba import njit
 
+from netcd.kernels.inlining import inner
 from netcd.kernels.job import Array
+from netcd.kernels.vectors import CACHED_NODES, prefetch_item
 
 Slices = tuple[Array, Array, Array, Array]
 
-_BLOCK = 64
+_BLOCK, _AHEAD = 64, 16
+
+
+@inner
+def _fetch_ahead(factor: Array, places: Array, entry: int) -> None:
+    """Ask for the row that a later entry needs, where the factor is too large for the cache."""
+    if factor.size > CACHED_NODES and entry + _AHEAD < len(places):
+        first = places[entry + _AHEAD] * factor.shape[1]
+        prefetch_item(factor, first)
+        prefetch_item(factor, first + factor.shape[1] - 1)
 
 
 @njit(cache=True, nogil=True)
@@ -20,6 +31,8 @@ def matched_columns(slices: Slices, b: Array, c: Array, out: Array, start: int, 
     indptr, js, ks, values = slices
     for i in range(start, stop):
         for entry in range(indptr[i], indptr[i + 1]):
+            _fetch_ahead(b, js, entry)
+            _fetch_ahead(c, ks, entry)
             j, k, value = js[entry], ks[entry], values[entry]
             for r in range(b.shape[1]):
                 out[i, r] += value * b[j, r] * c[k, r]
@@ -36,6 +49,8 @@ def all_columns(slices: Slices, b: Array, c: Array, out: Array, start: int, stop
         for first in range(indptr[i], indptr[i + 1], _BLOCK):
             count = min(_BLOCK, indptr[i + 1] - first)
             for n in range(count):
+                _fetch_ahead(b, js, first + n)
+                _fetch_ahead(c, ks, first + n)
                 j, k, value = js[first + n], ks[first + n], values[first + n]
                 for q in range(b.shape[1]):
                     left[n, q] = value * b[j, q]
