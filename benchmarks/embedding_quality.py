@@ -26,6 +26,7 @@ OF_TIES = {
     "prone": (embeddings.prone, {}),
     "netmf": (embeddings.netmf, {}),
     "deepwalk": (embeddings.deepwalk, {}),
+    "deepwalk-as-published": (embeddings.deepwalk, {"walks": 80, "length": 40}),
 }
 OF_WORDS = {
     "words-alone": (embeddings.pca, WORDS | {"smoothing": 0}),
@@ -33,7 +34,7 @@ OF_WORDS = {
     "tadw": (embeddings.tadw, WORDS),
 }
 TARGETS = {
-    "blogcatalog": {"deepwalk": 40.5, "netmf": 41.5},
+    "blogcatalog": {"deepwalk": 40.5, "deepwalk-as-published": 40.5, "netmf": 41.5},
     "cora": {"tadw": 80, "words-smoothed": 85},
 }
 """Micro-F1 with half of the nodes labelled."""

@@ -3,6 +3,7 @@ import hashlib
 import io
 import json
 import os
+import signal
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -21,12 +22,19 @@ def _kernel_cache():
 
 
 os.environ.setdefault("NUMBA_CACHE_DIR", str(_kernel_cache()))
-# In a short run, Java's optimising compiler and spinning BLAS threads cost more than they save.
-os.environ.setdefault("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m")
+# In a run of minutes, Java's optimiser, verifier and concurrent collector cost more than they save,
+# and so do spinning BLAS threads.
+os.environ.setdefault(
+    "_JAVA_OPTIONS",
+    "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -XX:-UseG1GC -XX:+UseSerialGC "
+    "-XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote",
+)
 os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
 os.environ.setdefault("OMP_WAIT_POLICY", "passive")
 for _name in [name for name in os.environ if name.startswith("NEO4J_")]:
     del os.environ[_name]  # tests empty their database, so they never use one of yours
+
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a run in the background ignores it
 
 settings.register_profile("seeded", derandomize=True, max_examples=40, deadline=None, database=None)
 settings.load_profile("seeded")
