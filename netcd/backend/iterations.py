@@ -13,7 +13,7 @@ from scipy.linalg import norm
 from scipy.sparse import csr_array
 
 from netcd.backend.converted import Converted, Scores
-from netcd.centrality.triangular import rows_of
+from netcd.kernels.arcs import rows_of
 from netcd.network import Array
 
 Step = Callable[[Array], Array]

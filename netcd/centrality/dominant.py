@@ -12,8 +12,9 @@ from typing import NamedTuple
 import numpy as np
 
 from netcd.centrality.perron import Eigenpair, measured, perron
-from netcd.centrality.triangular import Poles, Rows, Triangular, matrix_of, rows_of
+from netcd.centrality.triangular import Poles, Triangular, matrix_of
 from netcd.errors import UndefinedError
+from netcd.kernels.arcs import Rows, rows_of
 from netcd.kernels.strong_components import count_marked_upstream
 from netcd.kernels.sweeps import multiply, narrow_bounds
 from netcd.network import Array

@@ -9,7 +9,8 @@ import numpy as np
 from netcd.attributes.references import Refers
 from netcd.centrality.jumps import jumps_of
 from netcd.centrality.options import Convention, Tolerance
-from netcd.centrality.triangular import Triangular, rows_of, young
+from netcd.centrality.triangular import Triangular, young
+from netcd.kernels.arcs import rows_of
 from netcd.method import method
 from netcd.network import Array, Network
 from netcd.parameters import Help, MaxIterations

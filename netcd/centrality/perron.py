@@ -14,7 +14,8 @@ from scipy.linalg import eigh_tridiagonal, schur
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import reverse_cuthill_mckee
 
-from netcd.centrality.triangular import Rows, matrix_of
+from netcd.centrality.triangular import matrix_of
+from netcd.kernels.arcs import Rows
 from netcd.kernels.band import solve_in_band
 from netcd.kernels.sweeps import add_multiple, dot, multiply
 from netcd.network import Array

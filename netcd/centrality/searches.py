@@ -9,8 +9,8 @@ from scipy.sparse import csr_array
 
 from netcd.centrality.folding import Twins
 from netcd.executor import expect, map_anywhere, thread_count
-from netcd.kernels.arcs import arcs_of
-from netcd.kernels.job import Array, Job, Tally
+from netcd.kernels.arcs import Array, arcs_of
+from netcd.kernels.job import Job, Tally
 
 Kernel = Callable[[Job, list[Array]], Array]
 

@@ -8,13 +8,11 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from netcd.kernels.arcs import arcs_of
+from netcd.kernels.arcs import Rows, rows_of
 from netcd.network import Array, Network
 
 if TYPE_CHECKING:
     from netcd.kernels.stripes import Far
-
-Rows = tuple[Array, Array, Array]
 
 _STRIPE, _MOST_UNSTRIPED = 2**15, 2**18
 """In nodes. The sums of a stripe fit in a core's own cache."""
@@ -25,11 +23,6 @@ def inflow(network: Network, direction: str) -> csr_array:
     if direction == "both":
         return network.undirected.adjacency
     return network.transpose if direction == "in" else network.adjacency
-
-
-def rows_of(matrix: csr_array) -> Rows:
-    """A matrix as the kernels take it, with no weights if all are 1."""
-    return *arcs_of(matrix), np.empty(0) if (matrix.data == 1).all() else matrix.data
 
 
 def scaled_rows(matrix: csr_array) -> tuple[Rows, float]:

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from itertools import pairwise
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, eye_array
 
 from netcd.embeddings.lone_nodes import lone_nodes
 from netcd.errors import UndefinedError
@@ -35,6 +35,12 @@ def without_direction(network: Network) -> Network:
     if network.directed:
         log.info("The direction of edges is ignored.")
     return network.undirected
+
+
+def with_loops(adjacency: csr_array) -> csr_array:
+    """A + I, with A in units of its mean strength, so that the unit of weights does not matter."""
+    unit = adjacency.data.mean() if adjacency.nnz else 1.0
+    return csr_array(adjacency / unit + eye_array(adjacency.shape[0]))
 
 
 def report_fewer(found: int, dimensions: int) -> None:

@@ -9,10 +9,9 @@ from scipy.sparse import csr_array, diags_array, hstack
 from netcd.attributes.options import Imputation, Impute, Patterns, Preparation, Scale
 from netcd.decomposition.inputs import Input
 from netcd.decomposition.singular import truncated
-from netcd.embeddings.components import report_fewer, require_ties, without_direction
+from netcd.embeddings.components import report_fewer, require_ties, with_loops, without_direction
 from netcd.embeddings.lone_nodes import embedded, lone_nodes
 from netcd.embeddings.options import Dimensions
-from netcd.embeddings.proximity import with_loops
 from netcd.errors import InputError, UndefinedError, UsageError
 from netcd.matrices.blas import one_blas_thread
 from netcd.memory import require_room

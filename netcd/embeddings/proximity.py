@@ -7,7 +7,7 @@ import numpy as np
 from scipy.sparse import csr_array, diags_array, eye_array
 
 from netcd import matrices
-from netcd.embeddings.components import by_component, directions, without_direction
+from netcd.embeddings.components import by_component, directions, with_loops, without_direction
 from netcd.embeddings.lone_nodes import embedded
 from netcd.embeddings.options import Dimensions
 from netcd.embeddings.spectra import Restarts
@@ -116,12 +116,6 @@ def prone(network: Network, *, dimensions: Dimensions = 128, seed: Seed = 0) -> 
 
     ties = without_direction(network)
     return embedded(network, by_component(ties, ties.adjacency, dimensions, axes))
-
-
-def with_loops(adjacency: csr_array) -> csr_array:
-    """A + I, with A in units of its mean strength, so that the unit of weights does not matter."""
-    unit = adjacency.data.mean() if adjacency.nnz else 1.0
-    return csr_array(adjacency / unit + eye_array(adjacency.shape[0]))
 
 
 def _factor(matrix: csr_array | Array, dimensions: int, seed: int) -> Array:

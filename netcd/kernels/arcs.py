@@ -1,9 +1,14 @@
 """A SciPy matrix as the kernels take it. Nothing here is compiled."""
 
+from typing import Any
+
 import numpy as np
+from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from netcd.kernels.job import Array
+Array = NDArray[Any]
+Rows = tuple[Array, Array, Array]
+"""`indptr`, `indices` and weights, of which there are none if all are 1."""
 
 
 def unsigned(positions: Array) -> Array:
@@ -14,3 +19,7 @@ def unsigned(positions: Array) -> Array:
 def arcs_of(matrix: csr_array) -> tuple[Array, Array]:
     """`indptr` and `indices`."""
     return unsigned(matrix.indptr), unsigned(matrix.indices)
+
+
+def rows_of(matrix: csr_array) -> Rows:
+    return *arcs_of(matrix), np.empty(0) if (matrix.data == 1).all() else matrix.data

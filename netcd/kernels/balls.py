@@ -1,11 +1,8 @@
 """The nodes within some hops of one node."""
 
-from typing import Any
-
 from numba import njit
-from numpy.typing import NDArray
 
-Array = NDArray[Any]
+from netcd.kernels.arcs import Array
 
 
 @njit(cache=True, nogil=True, _nrt=False)

@@ -1,11 +1,8 @@
 """Gaussian elimination in a band, without pivoting, which an M-matrix does not need."""
 
-from typing import Any
-
 from numba import njit
-from numpy.typing import NDArray
 
-Array = NDArray[Any]
+from netcd.kernels.arcs import Array
 
 
 @njit(cache=True, nogil=True, error_model="numpy")

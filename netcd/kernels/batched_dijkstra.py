@@ -9,8 +9,9 @@ that has changed, so that it comes out at most once more than there are sources.
 import numpy as np
 from numba import int64, njit
 
+from netcd.kernels.arcs import Array
 from netcd.kernels.heap import Heap, empty_heap, lower, pop
-from netcd.kernels.job import Array, Job, Tally
+from netcd.kernels.job import Job, Tally
 from netcd.kernels.vectors import LANES, below, least, load, spread, store, total, where, zero_rows
 
 _SWEEPS = 12

@@ -12,7 +12,8 @@ from typing import Any
 import numpy as np
 from numba import njit, uint64
 
-from netcd.kernels.job import Array, Job, Tally
+from netcd.kernels.arcs import Array
+from netcd.kernels.job import Job, Tally
 from netcd.kernels.vectors import WORDS, any_bit, count_bits, load, spread, store, total, zero_rows
 
 BITS = 64 * WORDS

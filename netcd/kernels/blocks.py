@@ -8,7 +8,7 @@ other than as the top; the root of a component has none.
 import numpy as np
 from numba import njit
 
-from netcd.kernels.job import Array
+from netcd.kernels.arcs import Array
 
 
 def find_blocks(indptr: Array, indices: Array) -> tuple[Array, Array, Array, Array, Array]:

@@ -9,8 +9,9 @@ import math
 import numpy as np
 from numba import int64, njit
 
+from netcd.kernels.arcs import Array
 from netcd.kernels.heap import Heap, empty_heap, lower, pop
-from netcd.kernels.job import Array, Job
+from netcd.kernels.job import Job
 from netcd.kernels.ledger import BY_NODE, Ledger
 
 

@@ -10,11 +10,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numba import int64, njit, uint64
-from numpy.typing import NDArray
 
+from netcd.kernels.arcs import Array
 from netcd.kernels.splitmix import STEP, mixed, uniform
-
-Array = NDArray[Any]
 
 _JUMP_BELOW = 0.2
 """A jump takes a logarithm, which pays only where it passes several arcs."""

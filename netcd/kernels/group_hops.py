@@ -1,12 +1,9 @@
 """Plain breadth-first search from every node of many small networks that lie side by side."""
 
-from typing import Any
-
 import numpy as np
 from numba import njit
-from numpy.typing import NDArray
 
-Array = NDArray[Any]
+from netcd.kernels.arcs import Array
 
 
 @njit(cache=True, nogil=True)

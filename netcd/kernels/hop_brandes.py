@@ -4,7 +4,8 @@ from functools import partial
 
 from numba import int64, njit, uint64
 
-from netcd.kernels.job import Array, Job
+from netcd.kernels.arcs import Array
+from netcd.kernels.job import Job
 from netcd.kernels.ledger import BY_NODE, Ledger
 from netcd.kernels.trail import Trail, follow, lay_steps
 from netcd.kernels.vectors import load, spread, store, where

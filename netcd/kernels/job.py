@@ -1,11 +1,9 @@
 """What all the shortest-path searches over one network share."""
 
 from enum import IntEnum
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from numpy.typing import NDArray
-
-Array = NDArray[Any]
+from netcd.kernels.arcs import Array
 
 
 class Tally(IntEnum):

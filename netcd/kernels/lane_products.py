@@ -2,7 +2,7 @@
 
 from numba import njit, uint32
 
-from netcd.kernels.job import Array
+from netcd.kernels.arcs import Array
 from netcd.kernels.vectors import below, load, spread, store, where
 
 

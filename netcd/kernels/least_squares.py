@@ -3,7 +3,7 @@
 import numpy as np
 from numba import njit
 
-from netcd.kernels.job import Array
+from netcd.kernels.arcs import Array
 
 
 @njit(cache=True, nogil=True)

@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from netcd.kernels.job import Array, Job
+from netcd.kernels.arcs import Array
+from netcd.kernels.job import Job
 
 TIE = 1 + 1e-12
 """Path lengths within this ratio are equal, so that 0.1 + 0.2 ties with 0.15 + 0.15."""

@@ -7,8 +7,9 @@ trail follows those arcs in Kahn's order: a search leaves a node once all its wa
 import numpy as np
 from numba import int64, njit, uint32, uint64
 
+from netcd.kernels.arcs import Array
 from netcd.kernels.batched_dijkstra import Distances
-from netcd.kernels.job import Array, Job
+from netcd.kernels.job import Job
 from netcd.kernels.ledger import BY_NODE, Ledger
 from netcd.kernels.trail import Trail, follow
 from netcd.kernels.vectors import below, load, spread, store, where

@@ -4,16 +4,14 @@ A path's weight is the product of its steps' strengths and its inner nodes' disc
 between the pair itself, if there is one, is not a path.
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numba import njit
-from numpy.typing import NDArray
 
+from netcd.kernels.arcs import Array
 from netcd.kernels.inlining import inner
 from netcd.kernels.short_paths import Steps
-
-Array = NDArray[Any]
 
 
 class Searches(NamedTuple):

@@ -1,4 +1,4 @@
-"""The three steps of Leiden: move nodes between groups, refine the groups, and contract them.
+"""Two steps of Leiden: move nodes between groups, and refine the groups into connected parts.
 
 Ties are symmetric. Each node has a mass (a, b), and a group the sum of its nodes' masses. Node v
 gains `w(v, c) - a(v) b(c) - b(v) a(c)` by joining group c, which covers modularity, directed or
@@ -7,201 +7,161 @@ not, and the constant Potts model. Without mass, moving is label propagation.
 Traag, Waltman and van Eck, "From Louvain to Leiden" (2019).
 """
 
-from typing import Any, NamedTuple
-
 import numpy as np
-from numba import njit
-from numpy.typing import NDArray
+from numba import njit, uint64
 
+from netcd.kernels.arcs import Array
 from netcd.kernels.inlining import inner
-from netcd.kernels.vectors import CACHED_NODES, prefetch_item
+from netcd.kernels.levels import Level, fetch_ahead, later, summed, weight
+from netcd.kernels.vectors import CACHED_NODES, prefetch_item, zero_rows
 
-Array = NDArray[Any]
+_kernel = njit(cache=True, nogil=True, _nrt=False)
 
+_A, _B, _TIE, _SIZE = range(4)
+"""A group's row of totals: its mass, the present node's tie to it, and its number of nodes."""
+_CACHED_GROUPS = CACHED_NODES // 4
 _ROUNDING = 1e-10
 """A gain below this share of a node's ties may come from rounding, and lead in circles."""
 _SCATTER = np.uint32(2654435769)
 """2^32 over the golden ratio: its multiples spread evenly."""
-
-
-class Level(NamedTuple):
-    """A network whose nodes may each stand for many. Weights are positive; loops do not count."""
-
-    indptr: Array
-    indices: Array
-    weights: Array
-    mass: Array
-
-
-@inner
-def _fetch_ahead(indptr: Array, indices: Array, v: int, groups: Array, totals: Array) -> None:
-    """Ask for the totals of all groups around v at once. Each addition would wait for its own."""
-    for arc in range(indptr[v], indptr[v + 1]):
-        prefetch_item(totals, groups[indices[arc]] * totals.shape[1])
+_ONE = np.uint64(1)
 
 
 def move(
     level: Level, groups: Array, order: Array, abandoned: Array, rounds: float = np.inf
-) -> None:
+) -> float:
     """Move nodes to their best group, in place, first in `order` and then as neighbours move.
 
     It ends when none wants to, or after looking at `rounds` times as many arcs as there are.
+    Returns the rise in quality.
     """
-    n = len(groups)
-    totals, sizes = np.zeros((n, 3)), np.bincount(groups, minlength=n)
-    totals[:, :2] = _summed(level.mass, groups, n)
-    spare, spares = np.argsort(sizes > 0, kind="stable"), n - np.count_nonzero(sizes)
-    queue = order.copy(), np.ones(n, np.bool_)
+    n, sizes = len(groups), np.bincount(groups)
+    totals = zero_rows(n, 4, np.float64)
+    totals[: len(sizes), :_TIE] = summed(level.mass, groups, len(sizes))
+    totals[: len(sizes), _SIZE] = sizes
+    spare = np.r_[np.flatnonzero(sizes == 0), len(sizes) : n, np.flatnonzero(sizes)]
+    spares, queue = n - np.count_nonzero(sizes), (order.copy(), np.ones(n, np.bool_))
     touched, budget = np.empty(n + 1, np.uint32), float(rounds) * (len(level.indices) + 1)
-    _move(level, groups, totals, sizes, spare, spares, queue, touched, abandoned, budget)
+    return _move(level, groups, totals, spare, spares, queue, touched, abandoned, budget)
 
 
-@njit(cache=True, nogil=True)
+@_kernel
 def _move(
     level: Level,
     groups: Array,
     totals: Array,
-    sizes: Array,
     spare: Array,
     spares: int,
     queue: tuple[Array, Array],
     touched: Array,
     abandoned: Array,
     budget: float,
-) -> None:
-    """A row of `totals` holds a group's mass and, in the same cache line, the node's tie to it."""
-    indptr, indices, weights, mass = level
+) -> float:
+    indptr, indices, _, mass = level
     ring, queued = queue
     n = waiting = len(ring)
-    head = tail = 0
+    head, tail, gained = 0, 0, 0.0
     while waiting and budget > 0 and not abandoned[0]:
+        if n > CACHED_NODES:
+            fetch_ahead(level, ring, head, groups)
+            if n - spares > _CACHED_GROUPS:
+                _fetch_totals(level, later(ring, head, 1), groups, totals)
         v = ring[head]
         budget -= indptr[v + 1] - indptr[v]
-        head, waiting = head + 1 if head + 1 < n else 0, waiting - 1
-        if n > CACHED_NODES:
-            _fetch_ahead(indptr, indices, v, groups, totals)
-            prefetch_item(indices, indptr[ring[head]])
-            prefetch_item(weights, indptr[ring[head]])
-        count, strength = np.uint64(0), 0.0
-        for arc in range(indptr[v], indptr[v + 1]):
-            if indices[arc] != v:
-                # Always written and kept only when new, which spares a branch.
-                c = touched[count] = groups[indices[arc]]
-                count += np.uint64(totals[c, 2] == 0)
-                totals[c, 2] += weights[arc]
-                strength += weights[arc]
+        head, waiting, queued[v] = head + 1 if head + 1 < n else 0, waiting - 1, False
+        count, strength = _add_ties(level, v, groups, totals, touched)
         own, a, b = groups[v], mass[v, 0], mass[v, 1]
-        best, most = own, totals[own, 2] - a * (totals[own, 1] - b) - b * (totals[own, 0] - a)
-        most += _ROUNDING * strength
-        if most < 0 and sizes[own] > 1:
+        staying = totals[own, _TIE] - a * (totals[own, _B] - b) - b * (totals[own, _A] - a)
+        best, most = own, staying + _ROUNDING * strength
+        if most < 0 and totals[own, _SIZE] > 1:
             best, most = np.uint32(spare[spares - 1]), 0.0
         # Starting anywhere among the groups lets chance, not the nodes' names, settle a tie.
-        turn = np.uint32(ring[head] * _SCATTER) * count >> np.uint64(32)
+        turn = np.uint32(ring[head] * _SCATTER) * count >> uint64(32)
         for _ in range(count):
-            c = touched[turn]
-            turn = turn + np.uint64(1) if turn + np.uint64(1) < count else np.uint64(0)
-            gain = totals[c, 2] - a * totals[c, 1] - b * totals[c, 0]
-            totals[c, 2] = 0
+            c, turn = touched[turn], turn + _ONE if turn + _ONE < count else uint64(0)
+            gain = _take_gain(totals, c, a, b)
             if gain > most:
                 best, most = c, gain
-        queued[v] = False
         if best == own:
             continue
-        groups[v] = best
-        spares -= sizes[best] == 0
-        sizes[best], sizes[own] = sizes[best] + 1, sizes[own] - 1
-        totals[best, 0], totals[best, 1] = totals[best, 0] + a, totals[best, 1] + b
-        totals[own, 0], totals[own, 1] = totals[own, 0] - a, totals[own, 1] - b
-        if not sizes[own]:
-            spare[spares], totals[own, 0], totals[own, 1] = own, 0, 0
+        groups[v], gained = best, gained + 2 * (most - staying)
+        spares -= totals[best, _SIZE] == 0
+        _grow(totals, best, a, b, 1)
+        _grow(totals, own, -a, -b, -1)
+        if not totals[own, _SIZE]:
+            spare[spares], totals[own, _A], totals[own, _B] = own, 0, 0
             spares += 1
         for arc in range(indptr[v], indptr[v + 1]):
             u = indices[arc]
             if not queued[u] and groups[u] != best:
                 ring[tail], queued[u] = u, True
                 tail, waiting = tail + 1 if tail + 1 < n else 0, waiting + 1
+    return gained
 
 
-def refined(level: Level, groups: Array, order: Array) -> Array:
-    """Connected parts of the groups: in `order`, each node still alone joins the best part."""
-    n = len(groups)
-    parts, totals = np.arange(n, dtype=np.uint32), np.zeros((n, 3))
-    totals[:, :2] = level.mass
-    _refine(level, groups, order, parts, totals, np.ones(n, np.bool_), np.empty(n + 1, np.uint32))
+def refined(level: Level, order: Array) -> Array:
+    """Connected parts: in `order`, each node that is still alone joins the best part beside it."""
+    n = len(order)
+    parts, totals = np.arange(n, dtype=np.uint32), zero_rows(n, 4, np.float64)
+    totals[:, :_TIE] = level.mass
+    _refine(level, order, parts, totals, np.ones(n, np.bool_), np.empty(n + 1, np.uint32))
     return parts
 
 
-@njit(cache=True, nogil=True)
+@_kernel
 def _refine(
-    level: Level,
-    groups: Array,
-    order: Array,
-    parts: Array,
-    totals: Array,
-    alone: Array,
-    touched: Array,
+    level: Level, order: Array, parts: Array, totals: Array, alone: Array, touched: Array
 ) -> None:
-    indptr, indices, weights, mass = level
-    for v in order:
+    for at, v in enumerate(order):
+        if len(order) > CACHED_NODES:
+            fetch_ahead(level, order, at + 2, parts)
+            if alone[later(order, at, 2)]:
+                _fetch_totals(level, later(order, at, 2), parts, totals)
         if not alone[v]:
             continue
-        if len(parts) > CACHED_NODES:
-            for arc in range(indptr[v], indptr[v + 1]):
-                prefetch_item(groups, indices[arc])
-                prefetch_item(parts, indices[arc])
-        count = np.uint64(0)
-        for arc in range(indptr[v], indptr[v + 1]):
-            u = indices[arc]
-            if groups[u] == groups[v] and u != v:
-                c = touched[count] = parts[u]
-                count += np.uint64(totals[c, 2] == 0)
-                totals[c, 2] += weights[arc]
-        best, most, a, b = v, 0.0, mass[v, 0], mass[v, 1]
-        for i in range(count):
-            c = touched[i]
-            gain = totals[c, 2] - a * totals[c, 1] - b * totals[c, 0]
-            totals[c, 2] = 0
+        count, _ = _add_ties(level, v, parts, totals, touched)
+        best, most, a, b = v, 0.0, level.mass[v, 0], level.mass[v, 1]
+        for c in touched[:count]:
+            gain = _take_gain(totals, c, a, b)
             if gain > most:
                 best, most = c, gain
         parts[v], alone[best] = best, False
-        totals[best, 0] += a * (best != v)
-        totals[best, 1] += b * (best != v)
+        if best != v:
+            _grow(totals, best, a, b, 1)
 
 
-def contracted(level: Level, parts: Array, count: int) -> Level:
-    """A node for each part, numbered below `count`, and the ties between parts added up."""
-    room = len(level.indices) + 1  # pages that are never written take no memory
-    indptr, indices = np.zeros(count + 1, np.uint32), np.empty(room, np.uint32)
-    coarse = Level(indptr, indices, np.empty(room), _summed(level.mass, parts, count))
-    first, following = np.full(count, -1, np.int32), np.empty(len(parts), np.int32)
-    _contract(level, parts, coarse, first, following, np.zeros(count))
-    return coarse._replace(indices=indices[: indptr[-1]], weights=coarse.weights[: indptr[-1]])
+@inner
+def _add_ties(
+    level: Level, v: int, groups: Array, totals: Array, touched: Array
+) -> tuple[int, float]:
+    """Lists the groups around v in `touched`, and returns their number and the sum of the ties."""
+    indptr, indices, _, _ = level
+    count, strength = uint64(0), 0.0
+    for arc in range(indptr[v], indptr[v + 1]):
+        if indices[arc] != v:
+            # Always written and kept only when new, which spares a branch.
+            c = touched[count] = groups[indices[arc]]
+            count += uint64(totals[c, _TIE] == 0)
+            totals[c, _TIE] += weight(level, arc)
+            strength += weight(level, arc)
+    return count, strength
 
 
-@njit(cache=True, nogil=True)
-def _contract(
-    level: Level, parts: Array, coarse: Level, first: Array, following: Array, ties: Array
-) -> None:
-    indptr, indices, weights, _ = level
-    starts, targets, sums, _ = coarse
-    for v in range(len(parts)):
-        following[v], first[parts[v]] = first[parts[v]], v
-    end = np.uint64(0)
-    for part in range(len(first)):
-        member, ties[part] = first[part], 1.0  # as if met before, which leaves out the loop
-        while member >= 0:
-            if len(parts) > CACHED_NODES:
-                for arc in range(indptr[member], indptr[member + 1]):
-                    prefetch_item(ties, parts[indices[arc]])
-            for arc in range(indptr[member], indptr[member + 1]):
-                other = targets[end] = parts[indices[arc]]
-                end += np.uint64(ties[other] == 0)
-                ties[other] += weights[arc]
-            member = following[member]
-        for arc in range(np.uint64(starts[part]), end):
-            sums[arc], ties[targets[arc]] = ties[targets[arc]], 0
-        starts[part + 1], ties[part] = end, 0
+@inner
+def _take_gain(totals: Array, c: int, a: float, b: float) -> float:
+    """Clears the tie for the next node."""
+    tie, totals[c, _TIE] = totals[c, _TIE], 0
+    return tie - a * totals[c, _B] - b * totals[c, _A]
 
 
-def _summed(mass: Array, groups: Array, count: int) -> Array:
-    return np.column_stack([np.bincount(groups, column, count) for column in mass.T])
+@inner
+def _grow(totals: Array, c: int, a: float, b: float, nodes: float) -> None:
+    totals[c, _A] += a
+    totals[c, _B] += b
+    totals[c, _SIZE] += nodes
+
+
+@inner
+def _fetch_totals(level: Level, v: int, groups: Array, totals: Array) -> None:
+    for arc in range(level.indptr[v], level.indptr[v + 1]):
+        prefetch_item(totals, 4 * groups[level.indices[arc]])

@@ -3,8 +3,8 @@
 import numpy as np
 from numba import int64, njit
 
+from netcd.kernels.arcs import Array
 from netcd.kernels.heap import Heap, lower, pop
-from netcd.kernels.job import Array
 
 
 @njit(cache=True, nogil=True)

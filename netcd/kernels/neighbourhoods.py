@@ -3,10 +3,7 @@
 import numpy as np
 from numba import int64, njit, uint64
 
-from netcd.kernels.job import Array
-
-Rows = tuple[Array, Array, Array]
-"""`indptr`, `indices` and lengths."""
+from netcd.kernels.arcs import Array, Rows
 
 _PATIENCE = 4096
 """How many arcs a batch may follow to find its members, which keeps the whole job linear."""

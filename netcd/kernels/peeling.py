@@ -4,13 +4,11 @@ A node is scanned once for each level that it survives, which is at most its deg
 linear. Kabir and Madduri, "Parallel k-core decomposition on multicore platforms" (2017).
 """
 
-from typing import Any
-
 import numpy as np
 from numba import njit
-from numpy.typing import NDArray
 
-Array = NDArray[Any]
+from netcd.kernels.arcs import Array
+
 Arcs = tuple[Array, Array]
 """`indptr` and `indices`."""
 

@@ -1,11 +1,8 @@
 """Steps of a vertex-reinforced walk: p' = jumps + damping p M' (p / M p)."""
 
-from typing import Any
-
 from numba import njit
-from numpy.typing import NDArray
 
-Array = NDArray[Any]
+from netcd.kernels.arcs import Array
 
 
 @njit(cache=True, nogil=True, error_model="numpy", _nrt=False)

@@ -5,17 +5,16 @@ steps count only between nodes on different sides, and none visits a node twice.
 Gustavson's, "Two fast algorithms for sparse matrices" (1978); no product matrix is ever built.
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numba import njit, uint64
-from numpy.typing import NDArray
 
+from netcd.kernels.arcs import Array
 from netcd.kernels.inlining import inner
 from netcd.kernels.top_k import keep_best
 from netcd.kernels.vectors import CACHED_NODES, prefetch_item
 
-Array = NDArray[Any]
 Steps = tuple[Array, Array, Array]
 """`indptr`, sorted `indices` and strengths. The strengths are empty where all are 1."""
 Row = tuple[Array, Array, Array, Array]

@@ -14,8 +14,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numba import float32, int64, njit, uint64
 
+from netcd.kernels.arcs import Array
 from netcd.kernels.inlining import inner
-from netcd.kernels.job import Array
 from netcd.kernels.splitmix import STEP, uniform
 from netcd.kernels.vectors import load, prefetch, store, total
 

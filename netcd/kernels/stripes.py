@@ -4,16 +4,13 @@ While a sweep is in one stripe, x changes nowhere else. So the entries that lead
 can be added up beforehand, by column, which reads x in order and not at random.
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numba import njit, uint64
-from numpy.typing import NDArray
 
+from netcd.kernels.arcs import Array, Rows
 from netcd.kernels.inlining import inner
-from netcd.kernels.strong_components import Rows
-
-Array = NDArray[Any]
 
 _COARSE = np.uint32(3)
 """Columns are ordered but for so many last bits: eight floats are a cache line."""

@@ -3,17 +3,11 @@
 Pearce, "A space-efficient algorithm for finding strongly connected components" (2016).
 """
 
-from typing import Any
-
 import numpy as np
 from numba import njit
-from numpy.typing import NDArray
 
+from netcd.kernels.arcs import Array, Rows
 from netcd.kernels.vectors import CACHED_NODES, prefetch_item
-
-Array = NDArray[Any]
-Rows = tuple[Array, Array, Array]
-"""`indptr`, `indices` and weights, of which there are none if all are 1."""
 
 _PLACED = np.uint32(2**32 - 1)
 

@@ -1,12 +1,9 @@
 """Swaps between teams that bring their means together."""
 
-from typing import Any
-
 import numpy as np
 from numba import njit
-from numpy.typing import NDArray
 
-Array = NDArray[Any]
+from netcd.kernels.arcs import Array
 
 _NOISE = 1e-12
 

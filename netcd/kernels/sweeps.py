@@ -3,16 +3,11 @@
 No sum goes through BLAS, whose rounding changes with its number of threads.
 """
 
-from typing import Any
-
 import numpy as np
 from numba import njit
-from numpy.typing import NDArray
 
+from netcd.kernels.arcs import Array, Rows
 from netcd.kernels.stripes import Far, add_up_stripe
-from netcd.kernels.strong_components import Rows
-
-Array = NDArray[Any]
 
 # Sums may be regrouped to fill vector registers: in one fixed way, so that every run agrees.
 _summing = njit(cache=True, nogil=True, error_model="numpy", fastmath={"reassoc"})

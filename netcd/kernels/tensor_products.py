@@ -7,8 +7,8 @@ The entries come grouped by the remaining mode: those of slice i lie from `indpt
 import numpy as np
 from numba import njit
 
+from netcd.kernels.arcs import Array
 from netcd.kernels.inlining import inner
-from netcd.kernels.job import Array
 from netcd.kernels.vectors import CACHED_NODES, prefetch_item
 
 Slices = tuple[Array, Array, Array, Array]

@@ -3,15 +3,11 @@
 Scores that only rounding parts are tied, and come out equal.
 """
 
-from typing import Any
-
 import numpy as np
 from numba import uint64
-from numpy.typing import NDArray
 
+from netcd.kernels.arcs import Array
 from netcd.kernels.inlining import inner
-
-Array = NDArray[Any]
 
 _NEARLY = 1 - 1e-12
 _LEAST_POSITIVE = 1e-300  # well above the subnormal numbers, on which arithmetic is slow

@@ -16,9 +16,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numba import njit, uint32, uint64
 
+from netcd.kernels.arcs import Array
 from netcd.kernels.careful_brandes import careful_dependencies
 from netcd.kernels.inlining import inner
-from netcd.kernels.job import Array, Job
+from netcd.kernels.job import Job
 from netcd.kernels.ledger import Ledger
 from netcd.kernels.vectors import LANES, below, load, spread, store, total, where, zero_rows
 

@@ -4,15 +4,11 @@ With every tie pointing to its end of higher degree, the work is at most edges^1
 Chiba and Nishizeki, "Arboricity and subgraph listing algorithms" (1985).
 """
 
-from typing import Any
-
 import numpy as np
 from numba import njit
-from numpy.typing import NDArray
 
+from netcd.kernels.arcs import Array
 from netcd.kernels.peeling import Arcs
-
-Array = NDArray[Any]
 
 
 @njit(cache=True, nogil=True)

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from netcd.kernels.arcs import arcs_of
+from netcd.kernels.arcs import Rows, rows_of
 from netcd.matrices.ties import without_loops
 from netcd.network import Array, Network
 from netcd.tables import LABEL
@@ -31,10 +31,9 @@ def steps_of(network: Network) -> tuple[csr_array, csr_array]:
     return forward, forward.T.tocsr() if network.directed else forward
 
 
-def packed(matrix: csr_array) -> tuple[Array, Array, Array]:
-    """Unsigned positions, and no strengths where all are 1."""
+def packed(matrix: csr_array) -> Rows:
     matrix.sort_indices()
-    return *arcs_of(matrix), np.empty(0) if (matrix.data == 1).all() else matrix.data
+    return rows_of(matrix)
 
 
 def _across(matrix: csr_array, groups: Array) -> Array:

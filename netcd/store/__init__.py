@@ -6,6 +6,6 @@ from netcd.store.explaining import Explanation
 from netcd.store.importing import Imported
 from netcd.store.rows import Rows
 from netcd.store.runs import Record
-from netcd.store.writing import Written
+from netcd.store.written import Written
 
 __all__ = ["Database", "Dropped", "Explanation", "Imported", "Record", "Rows", "Written", "connect"]

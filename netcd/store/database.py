@@ -37,7 +37,8 @@ from netcd.store.runs import History, Record, Writer, writing
 from netcd.store.schema import Schema
 from netcd.store.values import plain
 from netcd.store.vector_indexes import IndexPlan, Similarity
-from netcd.store.writing import PropertyWrite, Written
+from netcd.store.writing import PropertyWrite
+from netcd.store.written import Written
 from netcd.tables import Tables
 
 log = logging.getLogger(__name__)

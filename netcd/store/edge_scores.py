@@ -19,7 +19,7 @@ from netcd.store.extraction import read_windows
 from netcd.store.nodes import ID, SOURCE_ID, TARGET_ID, KeySpace, identified
 from netcd.store.runs import MARK, Writer
 from netcd.store.schema import Schema
-from netcd.store.writing import Written, key_spaces, record_fields, scope_of
+from netcd.store.written import Written, key_spaces, record_fields, scope_of
 from netcd.tables import KEY, LABEL, SOURCE, TARGET, TYPE, properties_of
 
 _VALUE, _HELD, _MADE_BY, _POSITION = ":value", ":held", ":made by", ":position"

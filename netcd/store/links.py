@@ -18,7 +18,7 @@ from netcd.store.nodes import (
 )
 from netcd.store.runs import Writer
 from netcd.store.schema import Schema
-from netcd.store.writing import Written, key_spaces, record_fields, scope_of
+from netcd.store.written import Written, key_spaces, record_fields, scope_of
 from netcd.tables import KEY, LABEL, SOURCE, TARGET
 
 

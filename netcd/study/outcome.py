@@ -15,7 +15,7 @@ from netcd.study.plan import Step, Study
 
 if TYPE_CHECKING:
     from netcd.store.importing import Imported
-    from netcd.store.writing import Written
+    from netcd.store.written import Written
 
 log = logging.getLogger(__name__)
 

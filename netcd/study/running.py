@@ -32,7 +32,7 @@ from netcd.study.staging import Staging
 
 if TYPE_CHECKING:
     from netcd.store import Database
-    from netcd.store.writing import Written
+    from netcd.store.written import Written
 
 log = logging.getLogger(__name__)
 
@@ -262,7 +262,7 @@ def _refuse(reasons: Iterable[Mistake]) -> None:
 
 def _foreseen_write(step: Step, result: Result) -> "Written":
     """What a write will store on nodes that are yet to be imported."""
-    from netcd.store.writing import Written
+    from netcd.store.written import Written
 
     if not isinstance(result, NodeResult):
         unit = "pairs of nodes" if isinstance(result, Links) else "relationships"

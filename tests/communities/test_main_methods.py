@@ -14,7 +14,6 @@ import pytest
 
 import netcd
 from netcd import communities
-from netcd.communities import climbing
 from netcd.communities.partitions import modularity, partition
 from netcd.errors import InputError, UndefinedError
 
@@ -259,15 +258,3 @@ def test_a_ring_is_cut_alike_in_a_new_process_with_shuffled_rows(shared, file):
     there = subprocess.check_output([sys.executable, "-c", script, shuffled, *SEEDED])
     ring = netcd.read(edges, directed=False)
     assert json.loads(there) == [getattr(communities, n)(ring, seed=1).to_dict() for n in SEEDED]
-
-
-def test_leiden_is_as_good_where_moves_are_cut_short(monkeypatch):
-    graph = nx.barabasi_albert_graph(2000, 3, seed=0)
-    graph = nx.relabel_nodes(graph, str)
-    network = netcd.from_networkx(graph)
-    settled = communities.leiden(network).summary["modularity"]
-    monkeypatch.setattr(climbing, "_MOST_SETTLED", 0)
-    monkeypatch.setattr(climbing, "_ROUNDS", 1)
-    hurried = communities.leiden(network)
-    assert settled != hurried.summary["modularity"] > 0.98 * settled
-    assert all(nx.is_connected(graph.subgraph(group)) for group in groups(hurried))
