@@ -81,6 +81,7 @@ class Case:
     def timed(self, work, runs=1):
         times = []
         for _ in range(runs):
+            result = None  # or two would count towards the peak
             started, worked = perf_counter(), process_time()
             result = work()
             times.append((perf_counter() - started, process_time() - worked))
@@ -136,7 +137,7 @@ def betweenness(case):
 
 def leiden(case):
     network = built(case)
-    found = case.timed(lambda: netcd.communities.leiden(network))
+    found = case.timed(lambda: netcd.communities.leiden(network), runs=3)
     groups = found.values
     inside = np.mean(groups[network.sources] == groups[network.targets])
     modularity = inside - np.sum((np.bincount(groups, network.out_degrees) / 2 / case.edges) ** 2)
@@ -146,7 +147,7 @@ def leiden(case):
 
 def adamic_adar(case):
     network = built(case)
-    links = case.timed(lambda: netcd.links.adamic_adar(network, per_node=TOP))
+    links = case.timed(lambda: netcd.links.adamic_adar(network, per_node=TOP), runs=3)
     assert len(links.scores) == TOP * case.nodes
     ties, discounts = network.adjacency, 1 / np.log(network.out_degrees)
     for node in np.random.default_rng(0).choice(case.nodes, 10):

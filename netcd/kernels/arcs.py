@@ -7,6 +7,8 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 Array = NDArray[Any]
+Arcs = tuple[Array, Array]
+"""`indptr` and `indices`."""
 Rows = tuple[Array, Array, Array]
 """`indptr`, `indices` and weights, of which there are none if all are 1."""
 
@@ -16,8 +18,7 @@ def unsigned(positions: Array) -> Array:
     return np.require(positions, np.int32, ["C", "W"]).view(np.uint32)
 
 
-def arcs_of(matrix: csr_array) -> tuple[Array, Array]:
-    """`indptr` and `indices`."""
+def arcs_of(matrix: csr_array) -> Arcs:
     return unsigned(matrix.indptr), unsigned(matrix.indices)
 
 

@@ -4,13 +4,12 @@ Unused keys are infinite, so that the least of four children is found without a 
 keeps the size. A heap that has been emptied is as good as new.
 """
 
-from typing import Any
-
 import numpy as np
 from numba import int64, njit
-from numpy.typing import NDArray
 
-Heap = tuple[NDArray[Any], NDArray[Any], NDArray[Any]]
+from netcd.kernels.arcs import Array
+
+Heap = tuple[Array, Array, Array]
 """The keys and the nodes by slot, and the slot of each node (-1 if it has none)."""
 
 

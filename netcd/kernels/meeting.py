@@ -9,9 +9,8 @@ from typing import NamedTuple
 import numpy as np
 from numba import njit
 
-from netcd.kernels.arcs import Array
+from netcd.kernels.arcs import Array, Rows
 from netcd.kernels.inlining import inner
-from netcd.kernels.short_paths import Steps
 
 
 class Searches(NamedTuple):
@@ -38,7 +37,7 @@ class Found(NamedTuple):
 
 
 def shortest_paths(
-    steps: tuple[Steps, Steps], discount: Array, sources: Array, targets: Array, few: int, most: int
+    steps: tuple[Rows, Rows], discount: Array, sources: Array, targets: Array, few: int, most: int
 ) -> Found:
     """Up to `few` paths of up to `most` steps. `steps` are by source, then by target."""
     shape, pairs = (2, len(discount)), len(sources)
@@ -53,7 +52,7 @@ def shortest_paths(
 
 @njit(cache=True, nogil=True, _nrt=False)
 def _search(
-    steps: tuple[Steps, Steps],
+    steps: tuple[Rows, Rows],
     discount: Array,
     sources: Array,
     targets: Array,
@@ -81,7 +80,7 @@ def _search(
 
 
 @inner
-def _cost(steps: Steps, searches: Searches, end: int) -> int:
+def _cost(steps: Rows, searches: Searches, end: int) -> int:
     arcs = 0
     for i in range(searches.level[end, 0], searches.level[end, 1]):
         node = searches.queue[end, i]
@@ -91,7 +90,7 @@ def _cost(steps: Steps, searches: Searches, end: int) -> int:
 
 @inner
 def _advance(
-    steps: Steps, discount: Array, searches: Searches, end: int, found: Found, pair: int
+    steps: Rows, discount: Array, searches: Searches, end: int, found: Found, pair: int
 ) -> None:
     starts, ends, strengths = steps
     depth, queue, parent, weight, ways, level = searches

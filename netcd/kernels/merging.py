@@ -13,6 +13,7 @@ from numba import njit, uint64
 from netcd.kernels.arcs import Array
 from netcd.kernels.inlining import inner
 from netcd.kernels.levels import Level, fetch_ahead, later, summed, weight
+from netcd.kernels.scatter import scattered
 from netcd.kernels.vectors import CACHED_NODES, prefetch_item, zero_rows
 
 _kernel = njit(cache=True, nogil=True, _nrt=False)
@@ -22,8 +23,6 @@ _A, _B, _TIE, _SIZE = range(4)
 _CACHED_GROUPS = CACHED_NODES // 4
 _ROUNDING = 1e-10
 """A gain below this share of a node's ties may come from rounding, and lead in circles."""
-_SCATTER = np.uint32(2654435769)
-"""2^32 over the golden ratio: its multiples spread evenly."""
 _ONE = np.uint64(1)
 
 
@@ -76,7 +75,7 @@ def _move(
         if most < 0 and totals[own, _SIZE] > 1:
             best, most = np.uint32(spare[spares - 1]), 0.0
         # Starting anywhere among the groups lets chance, not the nodes' names, settle a tie.
-        turn = np.uint32(ring[head] * _SCATTER) * count >> uint64(32)
+        turn = scattered(ring[head], count)
         for _ in range(count):
             c, turn = touched[turn], turn + _ONE if turn + _ONE < count else uint64(0)
             gain = _take_gain(totals, c, a, b)

@@ -7,10 +7,7 @@ linear. Kabir and Madduri, "Parallel k-core decomposition on multicore platforms
 import numpy as np
 from numba import njit
 
-from netcd.kernels.arcs import Array
-
-Arcs = tuple[Array, Array]
-"""`indptr` and `indices`."""
+from netcd.kernels.arcs import Arcs, Array
 
 
 def peel(lists: tuple[Arcs, ...], degrees: Array) -> Array:

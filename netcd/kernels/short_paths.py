@@ -10,13 +10,11 @@ from typing import NamedTuple
 import numpy as np
 from numba import njit, uint64
 
-from netcd.kernels.arcs import Array
+from netcd.kernels.arcs import Array, Rows
 from netcd.kernels.inlining import inner
 from netcd.kernels.top_k import keep_best
 from netcd.kernels.vectors import CACHED_NODES, prefetch_item
 
-Steps = tuple[Array, Array, Array]
-"""`indptr`, sorted `indices` and strengths. The strengths are empty where all are 1."""
 Row = tuple[Array, Array, Array, Array]
 """The sums by node and a list of the nodes that have one, for two steps and then for three."""
 
@@ -25,11 +23,11 @@ _SEARCH_COST = 8  # of finding a node in a sorted list, in additions to the row
 
 
 class Paths(NamedTuple):
-    """What to add up. With several sides, `first` and `onward` are the same steps."""
+    """What to add up, in sorted rows. With several sides, `first` and `onward` are the same."""
 
-    first: Steps
-    onward: Steps
-    inward: Steps
+    first: Rows
+    onward: Rows
+    inward: Rows
     """`onward`, by target."""
     discount: Array
     side: Array
@@ -76,8 +74,8 @@ def find_best(
         count = _score_row(paths, row, s)
         for arc in range(known_starts[s], known_starts[s + _ONE]):
             sums[known[arc]] = 0
-        mask = allowed[kind[s]]
-        counts[i] = keep_best(sums, listed[:count], mask, k, targets[total:], scores[total:])
+        nodes, mask = listed[:count], allowed[kind[s]]
+        counts[i] = keep_best(sums, nodes, False, mask, k, targets[total:], scores[total:])
         total += uint64(counts[i])
 
 
@@ -93,12 +91,12 @@ def score_pairs(paths: Paths, row: Row, sources: Array, targets: Array, scores: 
         total = _two_steps(paths, s, t, nobody) if s != t else 0.0
         if paths.side[s] != paths.side[t]:
             if s != last:
-                last, work = s, _work(paths, s)
+                last, work = s, paths_from(paths, s)
             if _SEARCH_COST * _degree(paths.first, s) * _degree(paths.inward, t) < work:
                 for arc in range(starts[s], starts[s + _ONE]):
                     x = middles[arc]
                     if x != t:
-                        amount = _strength(paths.first, arc) * paths.discount[x]
+                        amount = strength(paths.first, arc) * paths.discount[x]
                         total += amount * _two_steps(paths, x, t, s)
             else:
                 if s != held:
@@ -106,8 +104,8 @@ def score_pairs(paths: Paths, row: Row, sources: Array, targets: Array, scores: 
                         sums[listed[j]] = 0
                     held, count = s, _spread_two(paths, sums, listed, s)
                 tie, found = _find(paths.first, s, t)
-                total += _last_step(paths, sums, t, _strength(paths.first, tie) if found else 0.0)
-        scores[i] = _normalised(paths, s, t, total)
+                total += _last_step(paths, sums, t, strength(paths.first, tie) if found else 0.0)
+        scores[i] = normalised(paths, s, t, total)
 
 
 @inner
@@ -120,7 +118,7 @@ def _score_row(paths: Paths, row: Row, s: int) -> int:
     if paths.leaving.size:
         for j in range(count):
             t = listed[j]
-            sums[t] = _normalised(paths, s, t, sums[t])
+            sums[t] = normalised(paths, s, t, sums[t])
     return count
 
 
@@ -132,7 +130,7 @@ def _spread_two(paths: Paths, sums: Array, listed: Array, s: int) -> int:
     count = uint64(0)
     for arc in range(starts[s], starts[s + _ONE]):
         x = middles[arc]
-        amount = _strength(paths.first, arc) * paths.discount[x]
+        amount = strength(paths.first, arc) * paths.discount[x]
         count = _spread(paths.onward, x, amount, sums, listed, count)
     sums[s] = 0
     return count
@@ -163,7 +161,7 @@ def _add_third(paths: Paths, row: Row, s: int, count: int) -> int:
     for arc in range(starts[s], starts[s + _ONE]):  # only these were also reached by s-t-y-t
         t = neighbours[arc]
         if thirds[t]:
-            thirds[t] = _last_step(paths, sums, t, _strength(paths.first, arc))
+            thirds[t] = _last_step(paths, sums, t, strength(paths.first, arc))
     for j in range(reached):
         t = further[j]
         if thirds[t] and paths.side[t] != paths.side[s]:
@@ -175,7 +173,7 @@ def _add_third(paths: Paths, row: Row, s: int, count: int) -> int:
 
 
 @inner
-def _spread(steps: Steps, x: int, amount: float, sums: Array, listed: Array, count: int) -> int:
+def _spread(steps: Rows, x: int, amount: float, sums: Array, listed: Array, count: int) -> int:
     """Adds to the sums one step from x, and lists those that are new without a branch."""
     starts, ends, strengths = steps
     if amount == 0:
@@ -207,7 +205,7 @@ def _two_steps(paths: Paths, s: int, t: int, avoided: int) -> float:
         other, found = _find(paths.first, s, x) if turned else _find(paths.inward, t, x)
         if found and x != avoided:
             out, into = (other, arc) if turned else (arc, other)
-            total += _strength(paths.first, out) * paths.discount[x] * _strength(paths.inward, into)
+            total += strength(paths.first, out) * paths.discount[x] * strength(paths.inward, into)
     return total
 
 
@@ -222,13 +220,13 @@ def _last_step(paths: Paths, sums: Array, t: int, tie: float) -> float:
         if tie and before:
             back, found = _find(paths.onward, t, y)
             if found:
-                before -= tie * paths.discount[t] * _strength(paths.onward, back)
-        total += before * paths.discount[y] * _strength(paths.inward, arc)
+                before -= tie * paths.discount[t] * strength(paths.onward, back)
+        total += before * paths.discount[y] * strength(paths.inward, arc)
     return total
 
 
 @inner
-def _normalised(paths: Paths, s: int, t: int, total: float) -> float:
+def normalised(paths: Paths, s: int, t: int, total: float) -> float:
     if total == 0 or not paths.leaving.size:
         return total
     i = uint64(paths.side[s] != paths.side[t])
@@ -236,7 +234,7 @@ def _normalised(paths: Paths, s: int, t: int, total: float) -> float:
 
 
 @inner
-def _find(steps: Steps, start: int, end: int) -> tuple[int, bool]:
+def _find(steps: Rows, start: int, end: int) -> tuple[int, bool]:
     """The position of a step, and whether it exists."""
     starts, ends, _ = steps
     at, size = uint64(starts[start]), _degree(steps, start)
@@ -248,7 +246,7 @@ def _find(steps: Steps, start: int, end: int) -> tuple[int, bool]:
 
 
 @inner
-def _work(paths: Paths, s: int) -> int:
+def paths_from(paths: Paths, s: int) -> int:
     starts, middles, _ = paths.first
     work = uint64(0)
     for arc in range(starts[s], starts[s + _ONE]):
@@ -257,10 +255,10 @@ def _work(paths: Paths, s: int) -> int:
 
 
 @inner
-def _degree(steps: Steps, node: int) -> int:
+def _degree(steps: Rows, node: int) -> int:
     return uint64(steps[0][node + _ONE] - steps[0][node])
 
 
 @inner
-def _strength(steps: Steps, arc: int) -> float:
+def strength(steps: Rows, arc: int) -> float:
     return steps[2][uint64(arc)] if len(steps[2]) else 1.0

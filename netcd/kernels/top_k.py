@@ -17,16 +17,16 @@ _ONE = np.uint64(1)
 
 @inner
 def keep_best(
-    row: Array, listed: Array, allowed: Array, k: int, nodes: Array, scores: Array
+    row: Array, listed: Array, packed: bool, allowed: Array, k: int, nodes: Array, scores: Array
 ) -> int:
     """Moves the best positive entries to `nodes` and `scores`, and returns their number.
 
-    The row is left all zeros.
+    The row goes by node and is left all zeros, unless it is `packed`, and goes as `listed` does.
     """
     if k <= _SHORT:
-        size = _by_insertion(row, listed, allowed, uint64(k), nodes, scores)
+        size = _by_insertion(row, listed, packed, allowed, uint64(k), nodes, scores)
     else:
-        size = _by_heap(row, listed, allowed, k, nodes, scores)
+        size = _by_heap(row, listed, packed, allowed, k, nodes, scores)
     for i in range(_ONE, size):
         scores[i] = scores[i - _ONE] if scores[i] >= scores[i - _ONE] * _NEARLY else scores[i]
     return size
@@ -34,12 +34,12 @@ def keep_best(
 
 @inner
 def _by_insertion(
-    row: Array, listed: Array, allowed: Array, k: int, nodes: Array, scores: Array
+    row: Array, listed: Array, packed: bool, allowed: Array, k: int, nodes: Array, scores: Array
 ) -> int:
     size, last = uint64(0), uint64(len(row))
     low = high = _LEAST_POSITIVE  # the scores that tie with the last of a full list
-    for node in listed:
-        score, row[node] = row[node], 0
+    for entry, node in enumerate(listed):
+        score = _take(row, packed, entry, node)
         # One comparison, and so one branch to predict.
         if score >= (low if node < last else high) and allowed[node]:
             size = min(size + _ONE, k)
@@ -55,11 +55,13 @@ def _by_insertion(
 
 
 @inner
-def _by_heap(row: Array, listed: Array, allowed: Array, k: int, nodes: Array, scores: Array) -> int:
+def _by_heap(
+    row: Array, listed: Array, packed: bool, allowed: Array, k: int, nodes: Array, scores: Array
+) -> int:
     """The worst of those found so far is on top."""
     size = 0
-    for node in listed:
-        score, row[node] = row[node], 0
+    for entry, node in enumerate(listed):
+        score = _take(row, packed, entry, node)
         if score < _LEAST_POSITIVE or not allowed[node]:
             continue
         if size < k:
@@ -76,6 +78,14 @@ def _by_heap(row: Array, listed: Array, allowed: Array, k: int, nodes: Array, sc
         nodes[last], scores[last] = nodes[0], scores[0]
         _replace_top(nodes, scores, last, node, score)
     return uint64(size)
+
+
+@inner
+def _take(row: Array, packed: bool, entry: int, node: int) -> float:
+    if packed:
+        return row[uint64(entry)]
+    score, row[node] = row[node], 0
+    return score
 
 
 @inner

@@ -7,8 +7,7 @@ Chiba and Nishizeki, "Arboricity and subgraph listing algorithms" (1985).
 import numpy as np
 from numba import njit
 
-from netcd.kernels.arcs import Array
-from netcd.kernels.peeling import Arcs
+from netcd.kernels.arcs import Arcs, Array
 
 
 @njit(cache=True, nogil=True)

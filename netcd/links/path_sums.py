@@ -21,6 +21,8 @@ _FEWEST_A_CHUNK, _MOST_A_CHUNK = 64, 4096
 _PAIRS_A_CHUNK = 32_768
 _MOST_ROOM = 2**22
 """The suggestions that a chunk may have to hold."""
+_MOST_DENSE = 2**16
+"""In nodes. A longer row of sums outgrows a core's own cache."""
 _NO_SIZES = np.empty((2, 0))
 
 
@@ -109,11 +111,13 @@ def _best_targets(
     paths: "Paths", allowed: tuple[Array, ...], sources: Array, k: int
 ) -> tuple[Array, Array, Array]:
     """How many each source has, and then all targets and their scores."""
-    from netcd.kernels.short_paths import empty_row, find_best
+    from netcd.kernels import hashed_paths, short_paths
 
+    n, one_side = len(paths.side), paths.side[0] == paths.side[-1]
+    kernel = hashed_paths if one_side and n > _MOST_DENSE else short_paths
     counts, scores = np.empty(len(sources), np.int64), np.empty(len(sources) * k)
-    targets, row = np.empty(len(scores), np.uint32), empty_row(len(paths.side))
-    find_best(paths, row, unsigned(sources), k, allowed, (counts, targets, scores))
+    targets, row = np.empty(len(scores), np.uint32), kernel.empty_row(n)
+    kernel.find_best(paths, row, unsigned(sources), k, allowed, (counts, targets, scores))
     for found in (targets, scores):  # gives back the room that was not needed
         found.resize(counts.sum(), refcheck=False)
     return counts, targets, scores

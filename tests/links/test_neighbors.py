@@ -95,6 +95,20 @@ def test_rows_pairs_and_best_follow_the_definition(file, name, labels, directed,
         np.testing.assert_allclose(scorer.best(nodes[::-1], k, allowed), plainly, rtol=1e-11)
 
 
+@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("directed", [False, True])
+@pytest.mark.parametrize("weighted", [False, True])
+@pytest.mark.parametrize("k", [3, 50])
+def test_large_networks_get_the_very_same_lists(file, monkeypatch, name, directed, weighted, k):
+    network = drawn(file, "A", directed, weighted, 150)
+    dense = getattr(links, name)(network, per_node=k)
+    monkeypatch.setattr("netcd.links.path_sums._MOST_DENSE", 0)
+    hashed = getattr(links, name)(network, per_node=k)
+    assert len(dense.scores) > 100
+    for column in ("sources", "targets", "scores"):
+        assert np.array_equal(getattr(hashed, column), getattr(dense, column))
+
+
 def test_leaves_and_a_loop_leave_adamic_adar_finite(shared, cli):
     case = shared / "cases" / "adamic-adar-degree-one"
     expected = json.loads((case / "expected.json").read_text())["checks"][0]["values"]
