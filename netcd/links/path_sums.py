@@ -23,6 +23,7 @@ _MOST_ROOM = 2**22
 """The suggestions that a chunk may have to hold."""
 _MOST_DENSE = 2**16
 """In nodes. A longer row of sums outgrows a core's own cache."""
+_SUMS_A_LINE, _STEPS_SAMPLED = 8, 1000
 _NO_SIZES = np.empty((2, 0))
 
 
@@ -113,11 +114,20 @@ def _best_targets(
     """How many each source has, and then all targets and their scores."""
     from netcd.kernels import hashed_paths, short_paths
 
-    n, one_side = len(paths.side), paths.side[0] == paths.side[-1]
-    kernel = hashed_paths if one_side and n > _MOST_DENSE else short_paths
+    kernel = hashed_paths if _hashing_pays(paths) else short_paths
     counts, scores = np.empty(len(sources), np.int64), np.empty(len(sources) * k)
-    targets, row = np.empty(len(scores), np.uint32), kernel.empty_row(n)
+    targets, row = np.empty(len(scores), np.uint32), kernel.empty_row(len(paths.side))
     kernel.find_best(paths, row, unsigned(sources), k, allowed, (counts, targets, scores))
     for found in (targets, scores):  # gives back the room that was not needed
         found.resize(counts.sum(), refcheck=False)
     return counts, targets, scores
+
+
+def _hashing_pays(paths: "Paths") -> bool:
+    """Whether most additions to a dense row would wait for a cache line of their own."""
+    ends = paths.onward[1].view(np.int32)
+    if len(paths.side) <= _MOST_DENSE or paths.side[0] != paths.side[-1]:
+        return False
+    stride = len(ends) // _STEPS_SAMPLED + 1
+    gaps = np.abs(ends[1::stride] - ends[:-1:stride])
+    return bool(2 * np.count_nonzero(gaps > _SUMS_A_LINE) > len(gaps))
