@@ -73,7 +73,7 @@ def _spread_two(paths: Paths, row: HashedRow, slots: int, s: int) -> int:
     """Returns the end of the entries."""
     starts, middles, _ = paths.first
     onward_starts, ends, _ = paths.onward
-    end = _ONE
+    end = uint64(1)
     for arc in range(starts[s], starts[s + _ONE]):
         x = middles[arc]
         amount = strength(paths.first, arc) * paths.discount[x]
