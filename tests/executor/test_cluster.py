@@ -205,6 +205,19 @@ def test_a_late_worker_takes_over_when_all_who_had_the_matrix_are_dead(cluster):
     assert chunks_done(cluster)[0] > 5
 
 
+def test_a_scheduler_that_is_lost_midway_is_named(bare):
+    def act(done, total):
+        if done == 3:
+            bare.local.close()
+
+    bare.have(1)
+    with (
+        pytest.raises(ClusterError, match="connection to the Dask cluster was lost"),
+        running(scheduler=bare.address, progress=at_each_step(act)),
+    ):
+        list(map_anywhere(pow, spans(1000, 1), description="Powers"))
+
+
 @pytest.mark.parametrize(
     ("prelude", "has"),
     [
