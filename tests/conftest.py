@@ -1,4 +1,5 @@
 import csv
+import gc
 import hashlib
 import io
 import json
@@ -11,6 +12,7 @@ import pytest
 from hypothesis import settings
 
 ROOT = Path(__file__).parent.parent
+_KEYED = ["Author", "Film", "Movie", "Node", "Paper", "Person", "User"]
 
 
 def _kernel_cache():
@@ -31,9 +33,11 @@ os.environ.setdefault(
 )
 os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
 os.environ.setdefault("OMP_WAIT_POLICY", "passive")
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each child would compile its libraries anew
 for _name in [name for name in os.environ if name.startswith("NEO4J_")]:
     del os.environ[_name]  # tests empty their database, so they never use one of yours
 
+gc.set_threshold(50_000)  # Numba makes objects by the million
 signal.signal(signal.SIGINT, signal.default_int_handler)  # a run in the background ignores it
 
 settings.register_profile("seeded", derandomize=True, max_examples=40, deadline=None, database=None)
@@ -42,6 +46,7 @@ settings.load_profile("seeded")
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "database: runs on the Neo4j that NETCD_TEST_NEO4J chooses")
+    config.addinivalue_line("markers", "keyless: starts from a database without constraints")
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -99,7 +104,8 @@ def server(release, tmp_path_factory):
     apart = "" if release is PINNED else release.version  # Each release needs a store of its own.
     kept = kept and Path(kept, apart, os.environ.get("PYTEST_XDIST_WORKER", ""))
     home = kept or tmp_path_factory.mktemp("neo4j")
-    local = LocalServer(home, heap="2g", page_cache="512m", release=release)
+    keeping_plans = {"dbms.cypher.min_replan_interval": "1h"}
+    local = LocalServer(home, heap="2g", page_cache="512m", settings=keeping_plans, release=release)
     local.start()
     yield local
     if not kept:
@@ -107,13 +113,14 @@ def server(release, tmp_path_factory):
 
 
 @pytest.fixture
-def db(server, monkeypatch):
+def db(server, monkeypatch, request):
     """An empty database, which `netcd.connect()` and the command line reach too.
 
     They reach it as the local server, or by a URI if NETCD_TEST_SCHEME names a scheme.
+    The usual labels have their key already, unless the test is marked `keyless`: any change of
+    the schema makes Neo4j plan every query anew, which takes far longer than running it.
     """
     import netcd
-    from netcd.store.cypher import quote
 
     login = server.start()
     monkeypatch.setenv("NETCD_HOME", str(server.home))
@@ -123,12 +130,25 @@ def db(server, monkeypatch):
     with netcd.connect() as database:
         for match in ("()-[x]->()", "(x)"):
             database.query(f"MATCH {match} CALL (x) {{ DELETE x }} IN TRANSACTIONS", write=True)
-        for row in database.query("SHOW CONSTRAINTS YIELD name, labelsOrTypes"):
-            if row["labelsOrTypes"] != ["_NetcdLock"]:
-                database.query(f"DROP CONSTRAINT {quote(row['name'])}", write=True)
-        for row in database.query("SHOW VECTOR INDEXES YIELD name"):
-            database.query(f"DROP INDEX {quote(row['name'])}", write=True)
+        _keep_keys(database, [] if request.node.get_closest_marker("keyless") else _KEYED)
         yield database
+
+
+def _keep_keys(db, labels):
+    """Leave a unique `id` on just these labels, and no vector index."""
+    from netcd.store.cypher import quote
+
+    missing = set(labels)
+    for row in db.query("SHOW INDEXES WHERE owningConstraint IS NOT NULL OR type = 'VECTOR'"):
+        name, (label,) = quote(row["name"]), row["labelsOrTypes"]
+        if row["type"] == "VECTOR":
+            db.query(f"DROP INDEX {name}", write=True)
+        elif label in missing and row["properties"] == ["id"]:
+            missing.remove(label)
+        elif label != "_NetcdLock":
+            db.query(f"DROP CONSTRAINT {name}", write=True)
+    for label in missing:
+        db.query(f"CREATE CONSTRAINT FOR (n:{label}) REQUIRE n.id IS UNIQUE", write=True)
 
 
 @pytest.fixture

@@ -12,6 +12,8 @@ import netcd
 from netcd import centrality, decomposition, study
 from scripts.dump_format import DUMP, load
 
+pytestmark = pytest.mark.keyless
+
 KEPT = Path(__file__).with_name("format-1")
 
 

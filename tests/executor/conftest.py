@@ -1,4 +1,3 @@
-import os
 import subprocess
 import sys
 import time
@@ -25,7 +24,6 @@ class Machines:
 
     def __init__(self, folder):
         self._folder, self.processes = folder, []
-        self._bytecode = str(folder.parent / "bytecode")
         self.local = LocalCluster(
             n_workers=0,
             host="127.0.0.1",
@@ -38,9 +36,7 @@ class Machines:
 
     def add_worker(self, prelude=""):
         command = [sys.executable, "-c", prelude + WORKER, self.address, self._folder]
-        # Where Python keeps no bytecode, each worker would compile its libraries anew.
-        env = os.environ | {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": self._bytecode}
-        self.processes.append(subprocess.Popen(command, env=env))
+        self.processes.append(subprocess.Popen(command))
         return self.processes[-1]
 
     def have(self, count):

@@ -7,6 +7,8 @@ import netcd
 from netcd.errors import InputError
 from netcd.store.extraction import _Rows
 
+pytestmark = pytest.mark.keyless
+
 PEOPLE = """
 CREATE (a:Person:Actor {name: 'Ann', town: 'Ayr'}), (b:Person {name: 'Bo', town: 'Ayr'}),
        (c:Person {name: 'Cy', age: 4}), (m:Movie {title: 'Up'}),

@@ -20,8 +20,6 @@ LABELS = {"source_label": "Person", "target_label": "Person"}
 
 @pytest.fixture
 def films(db):
-    for label in ("Person", "Movie"):
-        db.query(f"CREATE CONSTRAINT FOR (n:{label}) REQUIRE n.id IS UNIQUE", write=True)
     db.query(FILMS, write=True)
     return db
 
