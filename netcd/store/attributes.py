@@ -53,6 +53,11 @@ class Attributes:
         ours = [values for values in frame if values.name.startswith(":")]
         return pl.DataFrame(ours + [columns[name] for name in self.names if name in columns])
 
+    def in_order(self, nodes: pl.DataFrame) -> pl.DataFrame:
+        """With the attributes in the order asked for, whichever label brought which."""
+        place = {name: at for at, name in enumerate(self.names)}
+        return pl.DataFrame(sorted(nodes, key=lambda values: place.get(values.name, -1)))
+
     def _run_of(self, label: str, name: str) -> int:
         run = self._schema.history.source_of(label, name)
         return run.id if run else 0

@@ -33,7 +33,8 @@ class Extraction:
     def __init__(self, schema: Schema, projection: Projection) -> None:
         self.schema = schema
         self.projection = projection
-        if not schema.labels and not schema.count_nodes("") > len(schema.history.records):
+        labelled = any(map(schema.count_nodes, schema.labels))
+        if not labelled and schema.count_nodes("") <= len(schema.history.records):
             raise EmptyError(
                 "The database holds no nodes.",
                 "Load some with `netcd import FILE`, or read a file directly with --file.",
@@ -110,7 +111,7 @@ class Extraction:
             frame = space.read(transaction, expressions, also_labelled=also_labelled)
             frame = attributes.unpacked(space.label, frame)
             frames.append(frame.with_columns(pl.lit(space.label).alias(LABEL)))
-        nodes = stack(frames)
+        nodes = attributes.in_order(stack(frames))
         if NAME in nodes.columns:
             nodes = nodes.with_columns(pl.col(NAME).cast(pl.String).replace("", None))
         if len(frames) > 1:
@@ -192,11 +193,9 @@ def read_windows(
     windows = [ids[start:stop].tolist() for start, stop in spans(len(ids), _SOURCES_A_WINDOW)]
     parts = []
     for window, row in zip(windows, transaction.run(text, windows=windows), strict=True):
-        sources = pl.Series(SOURCE, row["sources"], pl.Int64)
-        targets = pl.Series(TARGET, row["targets"], pl.Int64)
-        parts.append(
-            pl.DataFrame([sources, targets, *map(stored_column, properties, row["columns"])])
-        )
+        sources, targets, *columns = row["columns"]
+        ends = pl.Series(SOURCE, sources, pl.Int64), pl.Series(TARGET, targets, pl.Int64)
+        parts.append(pl.DataFrame([*ends, *map(stored_column, properties, columns)]))
         advance(len(window))
     return stack(parts)
 

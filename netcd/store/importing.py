@@ -214,7 +214,8 @@ class Import:
         return replace(table, directed=said)
 
     def _check_edges(self, table: EdgeTable, *, alone: bool) -> None:
-        if table.type in self._schema.history.predicted_types and table.type in self._schema.types:
+        predicted = table.type in self._schema.history.predicted_types
+        if predicted and self._schema.count_relationships(table.type):
             raise ConflictError(
                 f"The type {table.type!r} holds predicted links.", "Choose another with --type."
             )

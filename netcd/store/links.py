@@ -28,7 +28,7 @@ class LinkWrite:
     def __init__(self, schema: Schema, links: Links, type: str) -> None:
         self._schema, self._links, self._type = schema, links, type
         cypher.quote(type)
-        if type in schema.types and type not in schema.history.predicted_types:
+        if type not in schema.history.predicted_types and schema.count_relationships(type):
             raise ConflictError(
                 f"The relationship type {type!r} holds edges that are not netcd's predictions.",
                 "Write to a type of their own.",

@@ -13,7 +13,7 @@ from netcd.store.schema import Schema
 class Lookup:
     def __init__(self, schema: Schema) -> None:
         self._schema = schema
-        self._keys = {label: schema.keys[label] for label in schema.labels if label in schema.keys}
+        self._keys = schema.keys_in_use
         self._names = name_properties(schema.properties)
 
     def find(self, text: str) -> Node:

@@ -17,10 +17,11 @@ _EXAMPLES = 5
 
 def under_stored_label(schema: Schema, tables: Tables) -> Tables:
     """A table that names no label describes the one stored kind of node, if it knows their ids."""
-    if [table.label for table in tables.nodes] != [DEFAULT_LABEL] or DEFAULT_LABEL in schema.labels:
+    labels = [table.label for table in tables.nodes]
+    if labels != [DEFAULT_LABEL] or schema.count_nodes(DEFAULT_LABEL):
         return tables
     (table,) = tables.nodes
-    keyed = [label for label in schema.labels if label in schema.keys]
+    keyed = schema.keys_in_use
     fitting = [label for label in keyed if _is_stored(schema, label, table.frame[KEY]).any()]
     if not fitting:
         return tables
@@ -37,7 +38,7 @@ def matched(schema: Schema, tables: Tables) -> tuple[Tables, list[str]]:
     kept, unmatched = [], []
     for table in tables.nodes:
         label, keys = table.label, table.frame[KEY]
-        if label in schema.labels and len(keys):
+        if len(keys) and schema.count_nodes(label):
             found = _is_stored(schema, label, keys)
             _report(label, keys, keys.filter(~found))
             prefix = f"{label}:" if len(tables.nodes) > 1 else ""

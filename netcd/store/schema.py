@@ -37,6 +37,12 @@ class Schema:
         return {label: name for _, name, label in reversed(ranked) if label != LOCK_LABEL}
 
     @cached_property
+    def keys_in_use(self) -> dict[str, str]:
+        """Of the labels that have nodes: a constraint may come before them, or outlast them."""
+        keyed = (label for label in self.labels if label in self.keys)
+        return {label: self.keys[label] for label in keyed if self.count_nodes(label)}
+
+    @cached_property
     def ends(self) -> dict[str, tuple[set[str], set[str]]]:
         """For each type, the labels that it starts from and those that it leads to."""
         ends: dict[str, tuple[set[str], set[str]]] = {type: (set(), set()) for type in self.types}

@@ -1,9 +1,10 @@
 // The relationships of a type as columns, for each window of source nodes.
+// One list holds them all: alone, an empty list would group, and a window without edges give no row.
 UNWIND $windows AS window
 CALL (window) {
   UNWIND window AS source
   MATCH (a)-[r:@type]->(b)
   WHERE id(a) = source
-  RETURN collect(source) AS sources, collect(id(b)) AS targets, [@columns] AS columns
+  RETURN [collect(source), collect(id(b))] + [@columns] AS columns
 }
-RETURN sources, targets, columns
+RETURN columns

@@ -4,7 +4,6 @@ CALL (window) {
   UNWIND window AS source
   MATCH (a)-[r:@type]->(b)
   WHERE id(a) = source
-  RETURN collect(source) AS sources, collect(id(b)) AS targets, collect(id(r)) AS ids,
-    [@columns] AS columns
+  RETURN [collect(source), collect(id(b)), collect(id(r))] + [@columns] AS columns
 }
-RETURN sources, targets, [ids] + columns AS columns
+RETURN columns

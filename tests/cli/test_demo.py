@@ -1,3 +1,7 @@
+import pytest
+
+
+@pytest.mark.keyless
 def test_the_demo_runs_twice_and_shows_stored_scores_and_a_report(
     db, cli, server, tmp_path, monkeypatch
 ):

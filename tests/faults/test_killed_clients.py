@@ -34,6 +34,7 @@ def kill_midway(db, stranger):
     return run
 
 
+@pytest.mark.keyless
 def test_a_killed_import_is_completed(db, ring, file, cli, kill_midway):
     db.import_file(nodes=file("id\nn120\n", "nodes.csv"))
     kill_midway(["import", ring], at="n120", once=lambda: stored_edges(db) == EDGES[:100])

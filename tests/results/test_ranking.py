@@ -46,7 +46,8 @@ def test_several_measures_are_written_under_one_name_and_checked_first(db, cli, 
     db.import_file(file("source,target\na,b\n"), nodes=file("id,my_hub\na,1\n", "nodes.csv"))
     assert cli("centrality", "hits", "--write").code == 0
     assert cli("centrality", "hits", "--write", "h").code == 0
-    assert db.schema()[0]["written"] == ["authority", "h_authority", "h_hub", "hub"]
+    (node,) = (row for row in db.schema() if row["name"] == "Node")
+    assert node["written"] == ["authority", "h_authority", "h_hub", "hub"]
     assert "'my_hub' that is not a result" in cli("centrality", "hits", "--write", "my").err
 
 

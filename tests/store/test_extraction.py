@@ -5,7 +5,7 @@ import pytest
 
 import netcd
 from netcd.errors import InputError
-from netcd.store.extraction import _Rows
+from netcd.store.extraction import _SOURCES_A_WINDOW, _Rows
 
 pytestmark = pytest.mark.keyless
 
@@ -42,6 +42,15 @@ def test_an_import_remembers_its_direction_for_each_label(db, file):
     assert not db.project(labels=["Paper"], directed=False).directed
     mixed = netcd.centrality.degree(db.project(), direction="out").to_dict()
     assert mixed == {"Friend:a": 1, "Friend:b": 1, "Paper:a": 1, "Paper:b": 0}
+
+
+@pytest.mark.parametrize("weight", [None, "weight"])
+def test_a_long_run_of_nodes_may_have_no_edge_of_its_own(db, file, weight):
+    leaves = 2 * _SOURCES_A_WINDOW
+    db.import_file(file("source,target,weight\n" + "".join(f"hub,{n},2\n" for n in range(leaves))))
+    network = db.project(weight=weight)
+    assert (network.node_count, network.edge_count) == (leaves + 1, leaves)
+    assert db.write(netcd.centrality.edge_betweenness(network), "load").written == leaves
 
 
 def test_labels_and_types_select(people):

@@ -19,6 +19,12 @@ def test_ids_stay_text_and_other_columns_get_types(db, file):
     assert edges == [{"a.id": "007", "r.w": 0.5, "b.id": "7"}]
 
 
+@pytest.mark.keyless
+def test_a_first_import_makes_its_key_unique(db, path_graph):
+    rows = db.query("SHOW CONSTRAINTS YIELD labelsOrTypes, properties")
+    assert {"labelsOrTypes": ["Node"], "properties": ["id"]} in list(rows)
+
+
 def test_parallel_edges_and_loops_survive(db, file, counts):
     db.import_file(file("source,target\na,b\na,b\nb,a\nb,b\n"), directed=False)
     assert counts() == (2, 4)
@@ -126,7 +132,7 @@ def test_names_stay_text(db, file, stored, name):
     db.import_file(file("source,target\na,b\n"), label=name, type=name)
     db.write(netcd.centrality.degree(db.project(labels=[name], types=[name])), name)
     assert stored(name) == {"a": 1, "b": 1}
-    assert [row["name"] for row in db.schema()] == [name, name]
+    assert [row["name"] for row in db.schema() if row["count"]] == [name, name]
 
 
 def test_reserved_and_impossible_names_are_refused(db, file, counts):
@@ -138,6 +144,7 @@ def test_reserved_and_impossible_names_are_refused(db, file, counts):
     assert counts() == (0, 0)
 
 
+@pytest.mark.keyless
 def test_two_imports_at_once_store_one_network(db, file, counts):
     path = file("source,target\n" + "".join(f"hub,s{i}\n" for i in range(200)))
 

@@ -125,7 +125,8 @@ def test_a_write_leaves_a_record_of_how_it_was_made(db, path_graph):
     (row,) = db.query("MATCH (r:_NetcdRun {id: $id}) RETURN r", {"id": latest["id"]})
     assert row["r"]["format"] == 1
     assert '"damping": 0.5' in row["r"]["details"]
-    assert db.schema()[0]["written"] == ["rank"]
+    (node,) = (row for row in db.schema() if row["name"] == "Node")
+    assert node["written"] == ["rank"]
     assert db.project().node_count == 4
 
 
