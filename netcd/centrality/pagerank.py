@@ -1,12 +1,12 @@
 """PageRank."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from typing import Annotated
 
 import numpy as np
 
 from netcd.attributes.references import Refers
+from netcd.centrality.conjugate import conjugate_gradients
 from netcd.centrality.jumps import jumps_of
 from netcd.centrality.options import Convention, Tolerance
 from netcd.centrality.triangular import Triangular, young
@@ -28,6 +28,9 @@ PersonalizeBy = Annotated[
     str | None,
     Refers("Jump in proportion to this node property.", metavar="PROPERTY", to_methods=False),
 ]
+
+_MOST_ARCS_SWEPT = 2**20
+"""Sweeps need fewer passes on most networks, but run on one thread and first reorder the matrix."""
 
 
 @method(weights="strength")
@@ -61,38 +64,35 @@ def pagerank(
     if 1 + damping == 1:
         visits, convergence = jumps / unit, Convergence(True, 0, 0.0)
     else:
-        visits, convergence = Walk.on(network, damping).visits(jumps / unit, tol, max_iterations)
+        visits, convergence = _visits(network, damping, jumps / unit, tol, max_iterations)
     visits *= (1 - damping) * unit if convention == "gds" else 1 / visits.sum()
     return NodeScores(network, visits, convergence=convergence)
 
 
-@dataclass(frozen=True)
-class Walk:
-    """A damped random walk, prepared once for any number of starts."""
+def _visits(
+    network: Network, damping: float, jumps: Array, tol: float, max_iterations: int
+) -> tuple[Array, Convergence]:
+    """The y with y = jumps + damping A' (y / out).
 
-    form: Triangular
-    diagonal: Array
-    relaxation: float
+    PageRank is proportional to it, dead ends or not (Del Corso et al., 2005). Solving for
+    x = damping y / out, and not for y, needs no weights where A has none, and keeps its symmetry.
+    """
+    rows = indptr, indices, weights = rows_of(network.transpose)
+    out = np.where(network.out_degrees > 0, network.out_degrees, 1)
+    if not network.directed and len(indices) > _MOST_ARCS_SWEPT and _is_moderate(out):
+        x, convergence = conjugate_gradients(rows, out / damping, jumps, tol, max_iterations)
+        if convergence.converged:
+            return np.abs(x) * out / damping, convergence
+    if len(weights):
+        rows, out = (indptr, indices, weights / out.take(indices)), np.ones(len(out))
+    form = Triangular.of(rows) if network.directed else Triangular.whole(rows)
+    diagonal, relaxation = out[form.order] / damping, 1.0 if network.directed else young(damping)
+    x, sweeps, residual = form.solve(
+        diagonal, jumps[form.order], tol, max_iterations, relaxation=relaxation
+    )
+    return form.restored(np.abs(x) * diagonal), Convergence(residual <= tol, sweeps, residual)
 
-    @classmethod
-    def on(cls, network: Network, damping: float) -> "Walk":
-        # Solving for x = damping y / out, and not for y, needs no weights where A has none.
-        indptr, indices, weights = rows_of(network.transpose)
-        out = np.where(network.out_degrees > 0, network.out_degrees, 1)
-        if len(weights):
-            weights, out = weights / out.take(indices), np.ones(len(out))
-        rows = indptr, indices, weights
-        form = Triangular.of(rows) if network.directed else Triangular.whole(rows)
-        return cls(form, out[form.order] / damping, 1.0 if network.directed else young(damping))
 
-    def visits(self, jumps: Array, tol: float, max_sweeps: int) -> tuple[Array, Convergence]:
-        """The y with y = jumps + damping A' (y / out).
-
-        PageRank is proportional to it, dead ends or not (Del Corso et al., 2005).
-        """
-        form = self.form
-        x, sweeps, residual = form.solve(
-            self.diagonal, jumps[form.order], tol, max_sweeps, relaxation=self.relaxation
-        )
-        visits = form.restored(np.abs(x) * self.diagonal)
-        return visits, Convergence(residual <= tol, sweeps, residual)
+def _is_moderate(degrees: Array) -> bool:
+    """Conjugate gradients square what they divide by the degrees, which sweeps do not."""
+    return bool(degrees.min() > 1e-50 and degrees.max() < 1e50)

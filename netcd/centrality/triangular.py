@@ -2,20 +2,13 @@
 
 import math
 from dataclasses import dataclass
-from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from netcd.kernels.arcs import Rows, rows_of
 from netcd.network import Array, Network
-
-if TYPE_CHECKING:
-    from netcd.kernels.stripes import Far
-
-_STRIPE, _MOST_UNSTRIPED = 2**15, 2**18
-"""In nodes. The sums of a stripe fit in a core's own cache."""
 
 
 def inflow(network: Network, direction: str) -> csr_array:
@@ -105,13 +98,6 @@ class Triangular:
         values[self.order] = by_node
         return values
 
-    @cached_property
-    def _striped(self) -> "tuple[Rows, Far]":
-        from netcd.kernels.stripes import NOTHING_FAR, striped
-
-        large = self.count == 1 and len(self.order) > _MOST_UNSTRIPED
-        return striped(self.inner, _STRIPE) if large else (self.inner, NOTHING_FAR)
-
     def solve(
         self,
         diagonal: Array,
@@ -127,9 +113,7 @@ class Triangular:
 
         x = np.zeros(len(source))
         poles = poles or Poles(np.zeros(self.count, np.bool_), np.empty(0), np.empty(0))
-        near, far = self._striped
-        system = near, self.outer, far, self.starts, diagonal, source.copy()
+        system = self.inner, self.outer, self.starts, diagonal, source.copy()
         limits = tol, min(max_sweeps, 2**62)
-        scratch = np.zeros(len(x)), np.empty(far.height)
-        sweeps, residual = gauss_seidel(*system, relaxation, *limits, *poles, x, *scratch)
+        sweeps, residual = gauss_seidel(*system, relaxation, *limits, *poles, x, np.zeros(len(x)))
         return x, sweeps, residual

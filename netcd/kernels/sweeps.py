@@ -7,7 +7,6 @@ import numpy as np
 from numba import njit
 
 from netcd.kernels.arcs import Array, Rows
-from netcd.kernels.stripes import Far, add_up_stripe
 
 # Sums may be regrouped to fill vector registers: in one fixed way, so that every run agrees.
 _summing = njit(cache=True, nogil=True, error_model="numpy", fastmath={"reassoc"})
@@ -53,11 +52,34 @@ def add_multiple(x: Array, factor: float, y: Array) -> None:
         x[v] += factor * y[v]
 
 
+@_summing
+def conjugate_step(
+    diagonal: Array, image: Array, energy: float, x: Array, residual: Array, direction: Array
+) -> tuple[float, float]:
+    """Move `x` along `direction`, whose product with M is `image`, and choose the next direction.
+
+    The energy is residual . residual / diagonal. Returns it and the residual's share of diagonal x.
+    """
+    curvature = left = unmet = mass = 0.0
+    for v in range(len(x)):
+        image[v] = diagonal[v] * direction[v] - image[v]
+        curvature += direction[v] * image[v]
+    length = energy / curvature
+    for v in range(len(x)):
+        x[v] += length * direction[v]
+        residual[v] -= length * image[v]
+        left += residual[v] * residual[v] / diagonal[v]
+        unmet += abs(residual[v])
+        mass += diagonal[v] * x[v]
+    for v in range(len(x)):
+        direction[v] = residual[v] / diagonal[v] + left / energy * direction[v]
+    return left, unmet / abs(mass)
+
+
 @_compiled
 def gauss_seidel(
     inner: Rows,
     outer: Rows,
-    far: Far,
     starts: Array,
     diagonal: Array,
     source: Array,
@@ -69,25 +91,23 @@ def gauss_seidel(
     left: Array,
     x: Array,
     step: Array,
-    far_sums: Array,
 ) -> tuple[int, float]:
     """Solve (diagonal - M) x = source, one component after another, starting from `x`.
 
     A component is done when its residual is at most `tol` of diagonal x, in the 1-norm. Returns
     the most sweeps and the largest such share. A `singular` component has no solution, and gets
     the projection right (left . inflow). The inflow from earlier components is added to `source`.
-    A large matrix of one component comes in stripes, as `inner` and `far` together.
     """
     indptr, indices, weights = inner
     outer_indptr, outer_indices, outer_weights = outer
-    most, worst, height = 1, 0.0, np.uint32(far.height)
+    most, worst = 1, 0.0
     for c in range(len(starts) - 1):
         first, end = starts[c], starts[c + 1]
         inflow = 0.0
         for v in range(first, end):
             source[v] += _row_sum(outer_indptr, outer_indices, outer_weights, v, x)
             inflow += source[v] * left[v] if singular[c] else source[v]
-        if singular[c] or inflow == 0 or (indptr[first] == indptr[end] and not height):
+        if singular[c] or inflow == 0 or indptr[first] == indptr[end]:
             for v in range(first, end):
                 x[v] = inflow * right[v] if singular[c] else source[v] / diagonal[v]
             continue
@@ -98,10 +118,6 @@ def gauss_seidel(
             unmet = mass = square = overlap = bend = 0.0
             for v in range(first, end):
                 wanted = source[v] + _row_sum(indptr, indices, weights, v, x)
-                if height:
-                    if v % height == 0:
-                        add_up_stripe(far, v // height, x, far_sums)
-                    wanted += far_sums[v % height]
                 residual = wanted - diagonal[v] * x[v]
                 x[v] += residual * (relaxation / diagonal[v])
                 unmet += abs(residual)

@@ -1,9 +1,13 @@
+from importlib import import_module
+
 import networkx as nx
 import numpy as np
 import pytest
 
-from netcd.centrality import triangular
+from netcd import running
+from netcd.centrality import conjugate
 from netcd.centrality.pagerank import pagerank
+from netcd.centrality.triangular import Triangular
 from netcd.errors import InputError, UndefinedError, UsageError
 from tests.centrality.awkward_networks import tangle
 from tests.centrality.known_scores import (
@@ -102,13 +106,45 @@ def test_is_identical_on_any_number_of_threads():
     assert digest(pagerank) == digest_on_one_thread(pagerank)
 
 
-@pytest.mark.parametrize("height", [1, 16])
-@pytest.mark.parametrize("weighted", [False, True])
-def test_a_matrix_in_stripes_is_swept_alike(height, weighted, monkeypatch):
-    graph = nx.karate_club_graph() if weighted else nx.barabasi_albert_graph(70, 2, seed=0)
-    whole = pagerank(strengths(graph))
-    monkeypatch.setattr(triangular, "_MOST_UNSTRIPED", 0)
-    monkeypatch.setattr(triangular, "_STRIPE", height)
-    striped = pagerank(strengths(graph))
-    np.testing.assert_allclose(striped.values, by_elimination(graph, 0.85), atol=1e-9)
-    assert striped.convergence.iterations == whole.convergence.iterations
+class TestLargeUndirectedNetworks:
+    @pytest.fixture(autouse=True)
+    def everything_is_large(self, monkeypatch):
+        monkeypatch.setattr(import_module(pagerank.__module__), "_MOST_ARCS_SWEPT", 0)
+        monkeypatch.setattr(conjugate, "_ARCS_A_CHUNK", 16)
+
+    @pytest.fixture
+    def no_sweeps(self, monkeypatch):
+        monkeypatch.delattr(Triangular, "solve")
+
+    @pytest.mark.parametrize("damping", [1e-9, 0.5, 0.85, 0.9999])
+    @pytest.mark.parametrize("lengths", ["hops", "real"])
+    def test_conjugate_gradients_solve_the_equation(self, no_sweeps, lengths, damping):
+        for seed in range(8):
+            graph = tangle(seed, 40, lengths=lengths)
+            graph.add_edge(1, 1, weight=1)
+            if lengths == "hops":
+                nx.set_edge_attributes(graph, 1, "weight")
+            assert_within_stated_error(graph, damping)
+
+    def test_what_the_jumps_cannot_reach_scores_zero(self, no_sweeps):
+        graph = nx.disjoint_union(nx.star_graph(40), nx.cycle_graph(5))
+        scores = pagerank(strengths(graph), personalize=["0000000"]).values
+        np.testing.assert_allclose(scores, [1 / 1.85] + [0.85 / 1.85 / 40] * 40 + [0] * 5)
+
+    def test_threads_change_nothing(self, no_sweeps):
+        with running(threads=1):
+            alone = pagerank(karate()).values
+        with running(threads=3):
+            assert np.array_equal(pagerank(karate()).values, alone)
+
+    @pytest.mark.parametrize("powers", [10, 45, 300])
+    def test_weights_may_span_many_powers_of_ten(self, powers):
+        graph, rng = nx.random_labeled_tree(200, seed=0), np.random.default_rng(0)
+        for *_, data in graph.edges(data=True):
+            data["weight"] = 10 ** rng.uniform(-powers, powers)
+        assert_within_stated_error(graph, 0.85)
+
+    @pytest.mark.parametrize("limits", [{"tol": 1e-300}, {"max_iterations": 2}])
+    def test_a_goal_out_of_reach_still_gives_scores(self, limits):
+        scores = pagerank(karate(), **limits).values
+        np.testing.assert_allclose(scores, pagerank(karate()).values, atol=0.05)
