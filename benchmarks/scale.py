@@ -128,7 +128,9 @@ def betweenness(case):
     from scipy.sparse.csgraph import shortest_path
 
     network = built(case)
-    scores = case.timed(lambda: netcd.centrality.betweenness(network, samples=SAMPLES)).values
+    scores = case.timed(
+        lambda: netcd.centrality.betweenness(network, samples=SAMPLES), runs=3
+    ).values
     # A shortest path of d hops passes d - 1 nodes, so the scores tell the mean distance.
     sources = np.random.default_rng(0).choice(case.nodes, 8)
     distance = shortest_path(network.adjacency, unweighted=True, indices=sources).mean()

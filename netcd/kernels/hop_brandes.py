@@ -7,7 +7,7 @@ from numba import int64, njit, uint64
 from netcd.kernels.arcs import Array
 from netcd.kernels.job import Job
 from netcd.kernels.ledger import BY_NODE, Ledger
-from netcd.kernels.trail import Trail, follow, lay_steps
+from netcd.kernels.trail import Trail, fetch_ahead, follow, lay_steps
 from netcd.kernels.vectors import load, spread, store, where
 
 _MOST_ARCS_REMEMBERED = 2**22
@@ -44,6 +44,8 @@ def _way_out(job: Job, sources: Array, trail: Trail) -> int:
             first_step, first_steps[i] = step_count, level_start if forgetful else step_count
             steps = arcs, crossings
             step_count = lay_steps(indptr, indices, seen, v, searches, steps, first_step)
+            if forgetful:
+                fetch_ahead(job, trail, int64(i), 1, int64(visit_count), step_count)
 
             paths = load(rows, v) * (twins[v] if level_start else 1.0)
             for step in range(first_step, step_count):

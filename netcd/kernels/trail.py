@@ -21,13 +21,25 @@ from netcd.kernels.careful_brandes import careful_dependencies
 from netcd.kernels.inlining import inner
 from netcd.kernels.job import Job
 from netcd.kernels.ledger import Ledger
-from netcd.kernels.vectors import LANES, below, load, spread, store, total, where, zero_rows
+from netcd.kernels.vectors import (
+    LANES,
+    WORDS,
+    below,
+    load,
+    prefetch_item,
+    spread,
+    store,
+    total,
+    where,
+    zero_rows,
+)
 
 Steps = tuple[Array, Array]
 
 _SURE_LANES = 8
 """A trail has room for this many searches, however little they share."""
 _FREE_STEPS = 2**22
+_AHEAD = 2
 
 
 class Trail(NamedTuple):
@@ -73,6 +85,35 @@ def lay_steps(
         arcs[count], crossings[count] = arc, crossing
         count += uint64(crossing != 0)
     return count
+
+
+@inner
+def fetch_ahead(job: Job, trail: Trail, visit: int, way: int, visit_count: int, steps: int) -> None:
+    """Ask for the rows that a forgetful visit's steps lead to, and for what the next will read.
+
+    `way` is 1 on the way out, and -1 on the way back. Each stage uses what the last one fetched.
+    """
+    indptr, indices, nodes = job.indptr, job.indices, trail.nodes
+    for step in range(steps):
+        w = indices[trail.arcs[step]]
+        _fetch_row(trail.rows, w)
+        if way > 0:
+            prefetch_item(trail.arriving, w)
+    if 0 <= visit + 3 * way * _AHEAD < visit_count:
+        prefetch_item(indptr, nodes[visit + 3 * way * _AHEAD])
+        v = nodes[visit + 2 * way * _AHEAD]
+        prefetch_item(indices, indptr[v])
+        prefetch_item(indices, indptr[v + 1])
+        v = nodes[visit + way * _AHEAD]
+        _fetch_row(trail.rows, v)
+        for arc in range(indptr[v], indptr[v + 1]):
+            prefetch_item(trail.seen, indices[arc])
+
+
+@inner
+def _fetch_row(rows: Array, v: int) -> None:
+    for lane in range(0, LANES, WORDS):
+        prefetch_item(rows, v * LANES + lane)
 
 
 def follow(
@@ -131,6 +172,7 @@ def _way_back(
                 level_start, level_stop = first, level_start
             first = uint64(0)
             stop = lay_steps(indptr, indices, seen, v, searches, (arcs, crossings), first)
+            fetch_ahead(job, trail, i, -1, visit_count, stop)
         ways = twins[v] if i >= source_count else 1.0
         paths = load(rows, v)
         leaving, onward = paths * load(source_mass, 0) * ways, zeros
