@@ -97,7 +97,7 @@ def test_a_doubtful_header_is_named_and_can_be_settled(read, caplog):
         (",,\n,,\n", "no rows"),
         ("a\nb\n", "one column"),
         (CLEAN.encode("utf-16-le"), "--encoding"),
-        (gzip.compress(CLEAN.encode())[:-9], "unpack"),
+        pytest.param(gzip.compress(CLEAN.encode())[:-9], "unpack", id="cut gzip"),
         pytest.param("1," * 20_000 + "1\n", "limit of 20,000", id="wide"),
     ],
 )
