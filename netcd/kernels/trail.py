@@ -23,9 +23,9 @@ from netcd.kernels.job import Job
 from netcd.kernels.ledger import Ledger
 from netcd.kernels.vectors import (
     LANES,
-    WORDS,
     below,
     load,
+    prefetch,
     prefetch_item,
     spread,
     store,
@@ -96,7 +96,7 @@ def fetch_ahead(job: Job, trail: Trail, visit: int, way: int, visit_count: int, 
     indptr, indices, nodes = job.indptr, job.indices, trail.nodes
     for step in range(steps):
         w = indices[trail.arcs[step]]
-        _fetch_row(trail.rows, w)
+        prefetch(trail.rows, w)
         if way > 0:
             prefetch_item(trail.arriving, w)
     if 0 <= visit + 3 * way * _AHEAD < visit_count:
@@ -105,15 +105,9 @@ def fetch_ahead(job: Job, trail: Trail, visit: int, way: int, visit_count: int, 
         prefetch_item(indices, indptr[v])
         prefetch_item(indices, indptr[v + 1])
         v = nodes[visit + way * _AHEAD]
-        _fetch_row(trail.rows, v)
+        prefetch(trail.rows, v)
         for arc in range(indptr[v], indptr[v + 1]):
             prefetch_item(trail.seen, indices[arc])
-
-
-@inner
-def _fetch_row(rows: Array, v: int) -> None:
-    for lane in range(0, LANES, WORDS):
-        prefetch_item(rows, v * LANES + lane)
 
 
 def follow(

@@ -91,9 +91,13 @@ def store(typing: Any, rows: Any, row: Any, vector: Any) -> Any:
 @intrinsic
 def prefetch(typing: Any, rows: Any, row: Any) -> Any:
     """Start to bring `rows[row]` into the cache, to be written."""
+    size = Vector(rows.dtype).count * rows.dtype.bitwidth // 8
 
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        _prefetch(builder, _row_pointer(context, builder, signature, arguments))
+        start = _row_pointer(context, builder, signature, arguments)
+        start = builder.bitcast(start, cgutils.voidptr_t)
+        for offset in range(0, size, _LINE):
+            _prefetch(builder, builder.gep(start, [cgutils.intp_t(offset)]))
 
     return types.void(rows, row), build
 
