@@ -1,18 +1,20 @@
 """`@kernel()`, which compiles a function on first use and keeps the result for later runs.
 
 Numba's own cache notices a change only in a function's own file, and fails where it cannot write.
-This one goes by the content of the whole package, so equal installations share it. If it cannot be
-read or written, the kernels are compiled anew.
+This one goes by the content of that file and of all that it imports from this package, so equal
+installations share it. If it cannot be read or written, the kernels are compiled anew.
 """
 
 import hashlib
 import os
 import pickle
+import re
 import secrets
 import shutil
 import sys
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -24,8 +26,8 @@ from numba.core.caching import NullCache
 from numba.core.compiler import CompileResult
 from numba.core.serialize import dumps
 
-KEYS_KEPT = 16
-"""The folders of so many versions stay, and those used longest ago go."""
+KEYS_KEPT = 512
+"""Each version of a file has a folder. So many stay, and those used longest ago go."""
 _DIGITS = 20
 
 
@@ -44,27 +46,40 @@ def _digest(*parts: object) -> str:
     return hashlib.sha256(repr(parts).encode()).hexdigest()[:_DIGITS]
 
 
-def _key() -> str:
+def _sources() -> dict[str, bytes]:
+    """The files of this package, by the names of their modules."""
+    root = Path(__file__).parent
+    return {
+        ".".join((__package__, *file.relative_to(root).with_suffix("").parts)): file.read_bytes()
+        for file in root.rglob("[!.]*.py")
+    }
+
+
+_SOURCES = _sources()
+
+
+@cache
+def _key(module: str) -> str:
     """All that decides the machine code, but for the arguments' types and the processor."""
-    files = sorted(Path(__file__).parent.rglob("[!.]*.py"))
+    used = [module]
+    for name in used:
+        imported = re.findall(r"^from (\S+) import", _SOURCES.get(name, b"").decode(), re.MULTILINE)
+        used += sorted((_SOURCES.keys() & imported) - set(used))
     return _digest(
-        [(file.name, hashlib.sha256(file.read_bytes()).digest()) for file in files],
+        [(name, _SOURCES.get(name)) for name in used],
         [library.__version__ for library in (numba, llvmlite, np)],
         (sys.implementation.cache_tag, getattr(sys, "abiflags", "")),
         (numba.config.BOUNDSCHECK, numba.config.OPT),
     )
 
 
-_KEY = _key()
-
-
 def _folder() -> Path:
     if numba.config.CACHE_DIR:
-        return Path(numba.config.CACHE_DIR, "netcd-kernels", _KEY)
-    cache = platformdirs.user_cache_path("netcd", appauthor=False)
-    if not cache.is_absolute():
+        return Path(numba.config.CACHE_DIR, "netcd-kernels")
+    folder = platformdirs.user_cache_path("netcd", appauthor=False)
+    if not folder.is_absolute():
         raise RuntimeError("The user has no home folder.")
-    return cache / "kernels" / _KEY
+    return folder / "kernels"
 
 
 class _Cache(NullCache):  # type: ignore[misc]
@@ -74,7 +89,8 @@ class _Cache(NullCache):  # type: ignore[misc]
         self._name = function.__module__, function.__qualname__
 
     def _file(self, signature: Any, codegen: Any) -> Path:
-        return _folder() / _digest(self._name, str(signature), codegen.magic_tuple())
+        name = _digest(self._name, str(signature), codegen.magic_tuple())
+        return _folder() / _key(self._name[0]) / name
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         context.refresh()
@@ -93,7 +109,7 @@ class _Cache(NullCache):  # type: ignore[misc]
     def save_overload(self, signature: Any, result: Any) -> None:
         with suppress(OSError, RuntimeError):
             # Code with addresses in it suits one process, and the files may have changed in a run.
-            if result.library.has_dynamic_globals or _key() != _KEY:
+            if result.library.has_dynamic_globals or _sources() != _SOURCES:
                 return
             file, code = self._file(signature, result.codegen), dumps(result._reduce())
             file.parent.mkdir(parents=True, exist_ok=True)
@@ -106,7 +122,7 @@ class _Cache(NullCache):  # type: ignore[misc]
             _prune(file.parent.parent)
 
 
-def _prune(cache: Path) -> None:
-    folders = sorted(cache.glob("[0-9a-f]" * _DIGITS), key=os.path.getmtime)
+def _prune(kept: Path) -> None:
+    folders = sorted(kept.glob("[0-9a-f]" * _DIGITS), key=os.path.getmtime)
     for folder in folders[:-KEYS_KEPT]:
         shutil.rmtree(folder, ignore_errors=True)

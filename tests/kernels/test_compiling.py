@@ -41,7 +41,9 @@ def run(folder, cache):
 def test_equal_kernels_share_the_cache_and_a_changed_helper_is_noticed(tmp_path):
     cache = tmp_path / "cache"
     assert run(install(tmp_path / "one", 1), cache) == (2, False)
-    assert run(install(tmp_path / "other", 1), cache) == (2, True)
+    other = install(tmp_path / "other", 1)
+    (other / "small" / "unrelated.py").write_text("STEP = 9")
+    assert run(other, cache) == (2, True)
     assert run(install(tmp_path / "one", 5), cache) == (6, False)
 
 
@@ -92,6 +94,9 @@ def test_the_keys_used_longest_ago_go_and_other_folders_stay(cache):
 
 
 def test_no_kernel_uses_numbas_own_cache_or_code_that_the_key_does_not_cover():
-    for file in Path(compiling.__file__).parent.rglob("*.py"):
-        text = file.read_text("utf-8").replace("from netcd.kernels", "")
-        assert not [part for part in ("cache=True", "from netcd", "import netcd") if part in text]
+    for source in compiling._sources().values():
+        text = source.decode()
+        for module in compiling._sources():
+            text = text.replace(f"\nfrom {module} import", "")
+        forbidden = ("cache=True", "from netcd", "import netcd", "from .")
+        assert not [part for part in forbidden if part in text]
