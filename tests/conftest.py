@@ -2,6 +2,7 @@ import csv
 import gc
 import io
 import json
+import logging
 import os
 import signal
 from collections import defaultdict
@@ -26,6 +27,9 @@ os.environ.setdefault("OMP_WAIT_POLICY", "passive")
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each child would compile its libraries anew
 for _name in [name for name in os.environ if name.startswith("NEO4J_")]:
     del os.environ[_name]  # tests empty their database, so they never use one of yours
+
+# Which test compiles first is a matter of chance, so none hears of it.
+logging.getLogger("netcd.kernels.compiling").setLevel(logging.WARNING)
 
 gc.set_threshold(50_000)  # Numba makes objects by the million
 signal.signal(signal.SIGINT, signal.default_int_handler)  # a run in the background ignores it

@@ -1,11 +1,14 @@
 """The cache, on a small package that has netcd's `compiling.py`, a kernel and its helper."""
 
 import os
+import pickle
 import shutil
 import subprocess
 import sys
 from pathlib import Path
+from typing import NamedTuple
 
+import numpy as np
 import pytest
 
 from netcd.kernels import compiling
@@ -100,3 +103,62 @@ def test_no_kernel_uses_numbas_own_cache_or_code_that_the_key_does_not_cover():
             text = text.replace(f"\nfrom {module} import", "")
         forbidden = ("cache=True", "from netcd", "import netcd", "from .")
         assert not [part for part in forbidden if part in text]
+
+
+ALLOCATING = """
+import numpy as np
+from small.compiling import kernel
+
+@kernel()
+def following(x):
+    found = np.zeros(2)
+    found[:] = np.cumsum(np.ones(x))
+    return found
+"""
+LOAD = """
+import sys
+from small.main import following
+try:
+    following(3)
+except ValueError:
+    print(*following(2), sorted({"numba.np.arraymath", "scipy.linalg"} & set(sys.modules)))
+"""
+
+
+def test_cached_code_allocates_and_raises_without_the_compiler(tmp_path):
+    (install(tmp_path, 1) / "small" / "main.py").write_text(ALLOCATING)
+    variables = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path / "cache")}
+    first, second = (
+        subprocess.check_output(
+            [sys.executable, "-c", LOAD], cwd=tmp_path, env=variables, text=True
+        )
+        for _ in range(2)
+    )
+    assert first.startswith("1.0 2.0 ['numba")
+    assert second == "1.0 2.0 []\n"
+
+
+class Scaled(NamedTuple):
+    values: np.ndarray
+    factor: float
+
+
+def shifted(scaled: Scaled, pair, item: int, shift: float = 0.5):
+    return scaled.values[item] * scaled.factor + pair[0][item] + shift
+
+
+def test_read_only_arrays_and_narrow_numbers_share_the_code_of_the_usual_types(cache):
+    compiled, plain, frozen = compiling.kernel()(shifted), np.arange(3.0), np.arange(3.0)
+    frozen.flags.writeable = False
+    for _ in range(2):
+        assert compiled(Scaled(frozen, 3), (plain, frozen), np.int32(2), 1) == 9
+        assert compiled(Scaled(plain, 0.5), (plain, plain), 2, shift=0.25) == 3.25
+    assert len(compiled.signatures) == 1
+    assert compiled(Scaled(plain, 1.0), (plain, plain), 1) == 2.5
+
+
+def test_a_kernel_travels_by_its_name():
+    from netcd.kernels.algebra.gauss_seidel import dot
+
+    assert pickle.loads(sent := pickle.dumps(dot)) is dot
+    assert len(sent) < 100
