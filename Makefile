@@ -5,12 +5,13 @@ TESTS ?= --numprocesses auto --maxprocesses 4 --dist loadgroup --no-loadscope-re
 BIN := .venv/bin
 UV := $(BIN)/uv --quiet --native-tls
 
-.PHONY: demo test test-quick test-lowest test-latest test-newest lint docs benchmarks
+.PHONY: demo test test-quick test-lowest test-latest test-newest signatures lint docs benchmarks
 
 demo: .venv/.runtime
 	$(BIN)/netcd demo
 
 test: .venv/.dev
+	$(BIN)/netcd warm
 	$(BIN)/pytest $(TESTS)
 
 test-quick: .venv/.dev
@@ -28,6 +29,9 @@ test-latest: | $(BIN)/uv
 test-newest: .venv/.dev
 	NETCD_TEST_NEO4J=newest NETCD_TEST_SCHEME=neo4j $(BIN)/pytest -m database
 
+signatures: .venv/.dev
+	$(BIN)/pytest $(TESTS) --record-kernels=replace
+
 lint: .venv/.dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
@@ -39,7 +43,8 @@ docs: .venv/.dev
 
 benchmarks: .venv/.benchmarks
 	for script in centrality communities clustering selection spread links prediction decomposition \
-	    tensors semidiscrete walks embedding_quality backend transfer updating reading scale; do \
+	    tensors semidiscrete walks embedding_quality backend transfer updating reading scale \
+	    first_use; do \
 	  $(BIN)/python benchmarks/$$script.py || exit; done
 
 $(BIN)/python:

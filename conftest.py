@@ -4,6 +4,8 @@ import os
 
 import pytest
 
+pytest_plugins = ["tests.kernel_calls"]
+
 
 def pytest_ignore_collect(collection_path, config):
     """The tests' helper modules hold no examples."""

@@ -200,9 +200,11 @@ class Outcome:
 
 
 @pytest.fixture
-def cli(capsys):
+def cli(capsys, monkeypatch):
     """Run a command line in this process: `cli("score", "--file", path).rows`."""
     from netcd.cli import run
+
+    monkeypatch.setattr("netcd.kernels.signatures.LIST", Path(os.devnull))  # or the demo warms all
 
     def call(*arguments):
         capsys.readouterr()

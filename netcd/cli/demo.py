@@ -1,6 +1,9 @@
 """`netcd demo`: the main job on a sample network, shown as the commands that do it."""
 
+import logging
 import shlex
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -14,11 +17,15 @@ from netcd.errors import NetcdError
 from netcd.report.page import is_report
 from netcd.server import LocalServer
 
+log = logging.getLogger(__name__)
+
 _TEXT = """Import a sample network, score it, write the scores back, query them and run a study.
 
 The network joins the characters of Les Misérables who appear in the same chapter. It is stored
 under the label DemoCharacter, and running the demo again replaces only its results. The study's
 report is saved in NETCD_HOME, or else in netcd's user data folder.
+
+The first run also does the work of `netcd warm`, on the cores that are idle meanwhile.
 """
 
 _TOP_NODES = (
@@ -42,16 +49,49 @@ def _demo(lock_timeout: float | None, **values: Any) -> None:
         ["query", _TOP_NODES],
         ["study", "run", study, "--report", str(report)],
     ]
+    with _warming("score", "--file", edges, "--undirected") as wait_for_score:
+        for name, *arguments in steps:
+            click.secho(f"\n$ netcd {name} {shlex.join(arguments)}", bold=True, err=True)
+            if name == "score":
+                wait_for_score()
+            _invoke(name, arguments + (database if name == "query" else database + waiting))
+        click.secho(f"\nOpen the report in a browser: {report}", bold=True, err=True)
+
+
+def _invoke(name: str, arguments: list[str]) -> None:
     root = click.get_current_context().find_root()
     assert isinstance(root.command, click.Group)
-    for name, *arguments in steps:
-        click.secho(f"\n$ netcd {name} {shlex.join(arguments)}", bold=True, err=True)
-        _, step, _ = root.command.resolve_command(root, [name])
-        assert step is not None
-        shared = database if name == "query" else database + waiting
-        with step.make_context(name, arguments + shared, parent=root) as context:
-            step.invoke(context)
-    click.secho(f"\nOpen the report in a browser: {report}", bold=True, err=True)
+    _, step, _ = root.command.resolve_command(root, [name])
+    assert step is not None
+    with step.make_context(name, arguments, parent=root) as context:
+        step.invoke(context)
+
+
+@contextmanager
+def _warming(*first: str) -> Iterator[Callable[[], object]]:
+    """Compile the kernels of the command `first` at once, and the others on idle cores.
+
+    The block gets a function that waits for the former. The latter are waited for after it.
+    """
+    from netcd.executor.warming import compiling_apart, python_running, uncompiled
+    from netcd.kernels import compiling
+
+    with ExitStack() as stack:
+        try:
+            if lines := uncompiled():
+                wait = stack.enter_context(compiling_apart(lines, background=True))
+        except NetcdError as error:
+            log.warning("%s %s", error.message, error.hint)
+            lines = []
+        if not lines:
+            yield lambda: None
+            return
+        stack.callback(compiling.log.setLevel, compiling.log.level)
+        compiling.log.setLevel(logging.WARNING)  # Its advice is being followed.
+        log.info("Compiling kernels in the background.")
+        yield stack.enter_context(python_running("netcd", *first)).communicate
+        log.info("Compiling the other kernels. After Ctrl-C, `netcd warm` goes on from there.")
+        wait()
 
 
 def _report_path() -> Path:
