@@ -58,7 +58,9 @@ def test_after_it_nothing_compiles_and_only_a_damaged_kernel_is_compiled_again(c
 
 def test_without_it_a_command_says_once_that_it_compiles_and_takes_only_its_own(cache, fixtures):
     edges = fixtures / "karate" / "edges.csv"
-    done = python("-m", "netcd", "centrality", "k-core", "--file", edges, "--undirected", "--json")
+    done = python(
+        "-m", "netcd", "centrality", "core-number", "--file", edges, "--undirected", "--json"
+    )
     assert done.stderr.count("`netcd warm`") == 1
     assert len(json.loads(done.stdout)["rows"]) == 34
     assert "warm" not in done.stdout.replace(str(edges), "")
