@@ -90,8 +90,9 @@ def _warming(*first: str) -> Iterator[Callable[[], object]]:
         compiling.log.setLevel(logging.WARNING)  # Its advice is being followed.
         log.info("Compiling kernels in the background.")
         yield stack.enter_context(python_running("netcd", *first)).communicate
-        log.info("Compiling the other kernels. After Ctrl-C, `netcd warm` goes on from there.")
-        wait()
+        if uncompiled():
+            log.info("Compiling the other kernels. After Ctrl-C, `netcd warm` goes on from there.")
+            wait()
 
 
 def _report_path() -> Path:
