@@ -33,6 +33,7 @@ if TYPE_CHECKING:
     from netcd.core.projection import Projection
     from netcd.errors import NetcdError
     from netcd.executor import running
+    from netcd.executor.warming import warm
     from netcd.exporting import export
     from netcd.exporting.matrices import save_matrix
     from netcd.formats.read import read
@@ -126,12 +127,14 @@ __all__ = [
     "to_igraph",
     "to_networkx",
     "to_scipy",
+    "warm",
 ]
 
 _HOMES = {
     "centrality._score": ["score"],
     "errors": ["NetcdError"],
     "executor": ["running"],
+    "executor.warming": ["warm"],
     "exporting": ["export"],
     "exporting.matrices": ["save_matrix"],
     "formats.read": ["read"],

@@ -50,6 +50,9 @@ _COMMANDS = {
         "runs": ("runs", "List, explain or undo imports and writes."),
         "db": ("db", "Start, stop or inspect the local Neo4j."),
     },
+    "Set it up": {
+        "warm": ("warm", "Compile every kernel, so that no first use has to."),
+    },
 }
 _MODULES = {name: module for part in _COMMANDS.values() for name, (module, _) in part.items()}
 
