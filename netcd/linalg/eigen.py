@@ -15,12 +15,15 @@ from netcd.core.memory import check_memory
 from netcd.core.network import Array
 from netcd.errors import UndefinedError
 from netcd.linalg.blas import one_blas_thread
+from netcd.linalg.subspace_iteration import filtered_vectors
 from netcd.mentions import arg
 from netcd.results import Convergence
 
 Operator = Callable[[Array], Array]
 
 _DENSE_UP_TO = 300
+_FILTERED_FROM_COUNT, _FILTERED_FROM_CELLS = 10, 2**18
+"""For less, Lanczos iteration is done before a compiled kernel has loaded."""
 _LOOSE_TOLERANCE = 1e-5
 _MOST_FILL = 40
 _SHIFT = 1e-9
@@ -56,9 +59,8 @@ def eigenpairs(
         if n <= max(_DENSE_UP_TO, 4 * count):
             vectors, products = np.linalg.eigh(-sign * matrix.toarray())[1][:, :count], 0
         else:
-            operator = _wanted_on_top(matrix, sign, invertible=semidefinite and sign < 0)
-            search = EigenSearch(operator, n, max_iterations)
-            vectors, products = search.leading(count, tol), search.products
+            invertible = semidefinite and sign < 0
+            vectors, products = _leading(sign * matrix, count, invertible, tol, max_iterations)
     images = matrix @ vectors
     values = np.einsum("ij,ij->j", vectors, images)
     residual = float(np.linalg.norm(images - vectors * values, axis=0).max())
@@ -74,17 +76,30 @@ def peak_signs(vectors: Array) -> Array:
     return np.where(vectors[deciding, np.arange(len(deciding))] < 0, -1.0, 1.0)
 
 
-def _wanted_on_top(matrix: csr_array, sign: int, *, invertible: bool) -> Operator:
-    """An operator with the same eigenvectors and positive eigenvalues, the wanted ones largest."""
+def _leading(
+    matrix: csr_array, count: int, invertible: bool, tol: float, max_iterations: int
+) -> tuple[Array, int]:
+    """The eigenvectors of the largest eigenvalues, and the number of products taken.
+
+    The solvers get an operator with the same eigenvectors and positive eigenvalues.
+    """
     from scipy.sparse.linalg import splu
 
-    bound = abs(matrix).sum(axis=1).max() or 1.0
-    identity = eye_array(matrix.shape[0], format="csr")
+    n, bound = matrix.shape[0], abs(matrix).sum(axis=1).max() or 1.0
+    identity, products = eye_array(n, format="csr"), 0
     if invertible and _is_narrow(matrix):
-        shifted = (matrix / bound + _SHIFT * identity).tocsc()
+        shifted = (_SHIFT * identity - matrix / bound).tocsc()
         options = {"SymmetricMode": True}
-        return splu(shifted, "MMD_AT_PLUS_A", diag_pivot_thresh=0, options=options).solve
-    return csr_array(1.01 * identity + matrix * (sign / bound)).dot
+        operator = splu(shifted, "MMD_AT_PLUS_A", diag_pivot_thresh=0, options=options).solve
+    else:
+        positive = csr_array(1.01 * identity + matrix * (1 / bound))
+        operator = positive.dot
+        if count >= _FILTERED_FROM_COUNT and n * count >= _FILTERED_FROM_CELLS:
+            vectors, products = filtered_vectors(positive, count, tol, max_iterations)
+            if vectors is not None:
+                return vectors, products
+    search = EigenSearch(operator, n, max_iterations)
+    return search.leading(count, tol), products + search.products
 
 
 def _is_narrow(matrix: csr_array) -> bool:

@@ -1,12 +1,15 @@
 import networkx as nx
 import numpy as np
 import pytest
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, diags_array
 from threadpoolctl import threadpool_limits
 
 from netcd.errors import UndefinedError
+from netcd.executor import running
 from netcd.features.kmeans import kmeans
+from netcd.linalg import eigen
 from netcd.linalg.eigen import eigenpairs
+from netcd.linalg.subspace_iteration import filtered_vectors
 
 GRAPHS = {
     "small": nx.karate_club_graph,
@@ -36,6 +39,27 @@ def test_eigenpairs_equal_lapacks_with_every_copy_of_a_repeated_value(name, end,
     assert matrix @ vectors == pytest.approx(vectors * values, abs=1e-5)
     assert ended.residual < 1e-5
     assert (vectors.max(axis=0) >= -vectors.min(axis=0) * (1 - 1e-5)).all()
+
+
+@pytest.mark.parametrize("end", ["largest", "smallest"])
+@pytest.mark.parametrize("name", GRAPHS)
+def test_the_solver_for_large_matrices_equals_lapack_on_any_threads(name, end, monkeypatch):
+    monkeypatch.setattr(eigen, "_FILTERED_FROM_CELLS", 0)
+    matrix = laplacian(GRAPHS[name]())
+    with running(threads=3):
+        values, vectors, _ = eigenpairs(matrix, 20, end)
+    every = np.linalg.eigvalsh(matrix.toarray())
+    assert values == pytest.approx(every[:20] if end == "smallest" else every[:-21:-1], abs=1e-7)
+    np.testing.assert_allclose(vectors.T @ vectors, np.eye(20), atol=1e-7)
+    np.testing.assert_allclose(matrix @ vectors, vectors * values, atol=1e-5)
+    with running(threads=1):
+        assert np.array_equal(vectors, eigenpairs(matrix, 20, end).vectors)
+
+
+def test_filtering_needs_no_help_with_an_outlying_and_a_repeated_eigenvalue():
+    diagonal = np.r_[2, [1.2] * 6, np.linspace(1.1, 0.1, 600)]
+    vectors, _ = filtered_vectors(diags_array(diagonal, format="csr"), 12, 1e-9, 100)
+    assert diagonal @ vectors**2 == pytest.approx(diagonal[:12], abs=1e-12)
 
 
 def test_a_long_path_has_its_known_smallest_eigenvalues():
