@@ -4,17 +4,20 @@ import logging
 from typing import Annotated
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, triu
 
 from netcd.communities._partitions import pieces
 from netcd.communities._points import Distance, NodePoints
 from netcd.core.network import Array, Network
 from netcd.core.parameters import Help
 from netcd.embeddings._vectors import Embedded
-from netcd.errors import InputError, UsageError
-from netcd.executor import map_chunks, spans
+from netcd.errors import UsageError
+from netcd.executor import expect, map_chunks, spans
 from netcd.features.distances import Points
+from netcd.features.near_pairs import near_pairs
 from netcd.features.options import Impute, Patterns, Scale
+from netcd.features.rows import Values
+from netcd.linalg.blas import one_blas_thread
 from netcd.linalg.operators import rounded
 from netcd.mentions import arg
 from netcd.method import method
@@ -23,9 +26,12 @@ from netcd.results.ranking import first_highest
 
 log = logging.getLogger(__name__)
 
-MOST_NODES = 200_000
 _MOST_SUGGESTED = 12
 _QUERIES = 256
+_FIRST_DOUBTED, _DOUBT_GROWTH = 4, 4
+_SAMPLE, _LARGE_GROUP = 1024, 32
+_SECONDS_A_PAIR = 5e-9
+_QUICKER = "Use kmeans, or select fewer nodes."
 
 Count = Annotated[
     int | None,
@@ -53,8 +59,8 @@ def single_link(
 
     Merges the two clusters with the nearest pair of vectors until k are left. Clusters can have any
     shape, and an outlier becomes a singleton. By default it stops, at 2 to 12 clusters, where the
-    merge distance jumps most. The default vectors are sketches of short random walks. Time is
-    quadratic in the nodes, which can be at most 200,000.
+    merge distance jumps most. The default vectors are sketches of short random walks. The result
+    is exact. Time grows with the nodes times those outside the largest cluster.
 
     >>> network = netcd.from_networkx(nx.barbell_graph(4, 0))
     >>> netcd.communities.single_link(network, k=2).values.tolist()
@@ -64,20 +70,32 @@ def single_link(
     """
     if k is not None and within is not None:
         raise UsageError(f"{arg('k')} and {arg('within')} exclude each other.")
-    if network.node_count > MOST_NODES:
-        raise InputError(
-            f"single-link takes at most {MOST_NODES:,} nodes, not {network.node_count:,}.",
-            "Use communities kmeans, or select fewer nodes.",
-        )
     cloud = NodePoints.of(network, k, attributes, embedding, scale, impute, metric)
     size = len(cloud.nodes)
-    ends, lengths = _spanning_tree(Points(cloud.values), size)
+    # Most vectors come from the network, and then adjacent nodes tend to lie close.
+    adjacent = np.array(triu(network.undirected.merged[cloud.nodes][:, cloud.nodes], 1).coords)
+    with one_blas_thread():
+        if within is None and size > 16 * _SAMPLE:
+            _foresee(cloud.values, k or _MOST_SUGGESTED)
+        points = Points(cloud.values)
+        pairs = near_pairs(points, size, adjacent)
+        ends, lengths = _spanning_tree(points, size, pairs, k or _MOST_SUGGESTED, within)
     if within is None:
         joins = max(size - (k or _suggested(lengths)), int((lengths == 0).sum()))
     else:
         joins = int((lengths <= within * (1 + 1e-9)).sum())
     details = {"separation": float(lengths[joins])} if joins < len(lengths) else {}
     return cloud.partition(_joined_by(ends[:, :joins], size), k, **details)
+
+
+def _foresee(values: Values, count: int) -> None:
+    """Warn at once if a sample has several large groups, whose nodes are all compared."""
+    size = values.shape[0]
+    sample = Points(values[np.random.default_rng(0).choice(size, _SAMPLE, replace=False)])
+    ends, _ = _forest(*_joining_edges(sample, np.arange(_SAMPLE)), _SAMPLE)
+    others = np.sort(np.bincount(_joined_by(ends[:, :-count], _SAMPLE)))[:-1]
+    outside = size * others[others >= _LARGE_GROUP].sum() / _SAMPLE
+    expect("Joining groups", outside * size * _SECONDS_A_PAIR, _QUICKER)
 
 
 def _suggested(lengths: Array) -> int:
@@ -88,15 +106,37 @@ def _suggested(lengths: Array) -> int:
     return k
 
 
-def _spanning_tree(points: Points, size: int) -> tuple[Array, Array]:
-    """The two ends and the length of each edge, shortest first, by Borůvka's rounds.
+def _spanning_tree(
+    points: Points, size: int, pairs: tuple[Array, Array], count: int, within: float | None
+) -> tuple[Array, Array]:
+    """The two ends and the length of each edge, shortest first.
+
+    The `count` longest edges, or else those beyond `within`, are those of a minimum spanning tree.
+    Shorter ones only have to join the same nodes, so any of the near `pairs` will do for them.
+    """
+    ends, lengths = _forest(*pairs, size)
+    doubted = _FIRST_DOUBTED * count
+    while True:
+        if within is None:
+            kept = max(len(lengths) - doubted, int((lengths == 0).sum()))
+        else:
+            kept = int((lengths <= within).sum())
+        links, reach = _joining_edges(points, _joined_by(ends[:, :kept], size))
+        longest_kept = lengths[:kept].max(initial=0)
+        tree = _forest(np.c_[ends[:, :kept], links], np.r_[lengths[:kept] ** 2, reach], size)
+        if within is not None or not longest_kept or (tree[1] > longest_kept).sum() >= count:
+            return tree
+        (ends, lengths), doubted = tree, doubted * _DOUBT_GROWTH
+
+
+def _joining_edges(points: Points, parts: Array) -> tuple[Array, Array]:
+    """The ends and squared lengths of the shortest edges that join the parts, by Borůvka's rounds.
 
     In a round each part but the largest joins the nearest point outside it. A point's distance to
     the outside only grows, so it is measured again only if it could still be its part's least.
     """
-    from scipy.sparse.csgraph import minimum_spanning_tree
-
-    parts, nearest, reach = np.arange(size), np.arange(size), np.zeros(size)
+    size, first = len(parts), parts
+    nearest, reach = np.arange(size), np.zeros(size)
     ends, squares = np.empty((2, 0), np.int64), np.empty(0)
     while parts.any():
         joining, outside = parts != np.bincount(parts).argmax(), parts[nearest] != parts
@@ -108,9 +148,14 @@ def _spanning_tree(points: Points, size: int) -> tuple[Array, Array]:
         able = able[np.argsort(reach[able], kind="stable")]
         able = able[np.unique(parts[able], return_index=True)[1]]
         ends, squares = np.c_[ends, [able, nearest[able]]], np.r_[squares, reach[able]]
-        parts = _joined_by(ends, size)
+        parts = _joined_by(first[ends], first.max() + 1)[first]
+    return ends, squares
 
-    # Two parts may pick each other, and equal lengths may close a longer cycle.
+
+def _forest(ends: Array, squares: Array, size: int) -> tuple[Array, Array]:
+    """The ends and lengths of a minimum spanning forest of these edges, shortest first."""
+    from scipy.sparse.csgraph import minimum_spanning_tree
+
     lengths = rounded(np.sqrt(squares))
     order = np.lexsort((ends.max(axis=0), ends.min(axis=0), lengths))
     ranks = csr_array((np.arange(1.0, len(order) + 1), tuple(ends[:, order])), (size, size))
@@ -132,9 +177,8 @@ def _nearest_outside(points: Points, parts: Array, nodes: Array) -> tuple[Array,
             least[nearer] = lowest[nearer]
         return found, least
 
-    hint = "Use kmeans, or select fewer nodes."
     chunks = map_chunks(
-        search, spans(len(nodes), _QUERIES), description="Joining groups", hint=hint
+        search, spans(len(nodes), _QUERIES), description="Joining groups", hint=_QUICKER
     )
     found, least = map(np.concatenate, zip(*chunks, strict=True))
     return found, least

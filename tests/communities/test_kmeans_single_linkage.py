@@ -7,6 +7,7 @@ from scipy.spatial.distance import cdist
 import netcd
 from netcd.communities import kmeans, medoids, single_link
 from netcd.communities._partitions import by_size
+from netcd.communities._single_linkage import _foresee
 from netcd.errors import UsageError
 from netcd.results import Embedding
 
@@ -84,3 +85,27 @@ def test_single_link_agrees_with_scipy_where_distances_tie(within):
     values = np.random.default_rng(0).integers(0, 25, (200, 2))
     expected = by_size(fcluster(linkage(values, "single"), within + 1e-9, "distance"))
     assert (clustered(single_link, values, within=within).values == expected).all()
+
+
+@pytest.mark.parametrize("apart", [0, 30])
+def test_single_link_is_exact_where_the_near_pairs_miss_the_nearest(apart, monkeypatch):
+    monkeypatch.setattr("netcd.features.near_pairs._LEAF", 8)
+    values = np.random.default_rng(0).standard_normal((400, 20))
+    values[::2, 0] += apart
+    tree = linkage(values, "single")
+    found = clustered(single_link, values, k=5)
+    assert (found.values == by_size(fcluster(tree, 5, "maxclust"))).all()
+    assert found.details["separation"] == pytest.approx(tree[-4, 2])
+    within = tree[-50:-48, 2].mean()
+    found = clustered(single_link, values, within=within)
+    assert (found.values == by_size(fcluster(tree, within, "distance"))).all()
+    assert found.details["separation"] == pytest.approx(tree[-49, 2])
+
+
+@pytest.mark.parametrize(("apart", "warned"), [(0, False), (50, True)])
+def test_a_million_vectors_are_foreseen_to_take_long_only_in_large_groups(apart, warned, caplog):
+    values = np.random.default_rng(0).standard_normal((2**20, 4), np.float32)
+    values[::2, 0] += apart
+    with netcd.executor.running(threads=1):
+        _foresee(values, 2)
+    assert ("Joining groups may take" in caplog.text) == warned
