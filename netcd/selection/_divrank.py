@@ -1,6 +1,7 @@
 """DivRank: a vertex-reinforced random walk."""
 
 import logging
+from collections.abc import Callable
 from typing import Annotated, Any
 
 import numpy as np
@@ -15,6 +16,7 @@ from netcd.core.parameters import Help, MaxIterations
 from netcd.executor import tracking
 from netcd.kernels.csr import arcs_of
 from netcd.matrices._adjacency import without_loops
+from netcd.mentions import arg
 from netcd.method import method
 from netcd.results import Convergence, Selection
 from netcd.selection._candidates import CandidatePool
@@ -36,30 +38,51 @@ _LEAST_SAVING = 3
 _STRIDE = 8
 """Until runs pay, the steps on all nodes between two looks at the change."""
 _FIRST_WINDOW, _WINDOW_GROWTH = 500, 1.25
+_EXACT_UP_TO = 100_000
+"""Moves. With fewer, the walk comes to rest too soon for an early stop to be worth it."""
+_STEADY = 0.01
 
 
 def settle(
-    moves: csr_array, prior: Array, damping: float, tol: float, max_steps: int
-) -> tuple[Array, Convergence]:
-    """The residual is how far a step moves the shares in all, or else their mean over a window."""
+    moves: csr_array,
+    prior: Array,
+    damping: float,
+    tol: float,
+    max_steps: int,
+    listed: Callable[[Array], Array] | None,
+) -> tuple[Array, Convergence, bool]:
+    """The shares, how the walk ended, and whether it was cut short.
+
+    It is, once the nodes that `listed` picks have kept their order and shares through a window.
+    The residual is how far a step moves the shares in all, or else their mean over a window.
+    """
     walk = _Walk(moves, prior, damping)
     mean, window, ran = walk.shares.copy(), _FIRST_WINDOW, False
     with tracking("Walking") as advance:
         while True:
             start, end = walk.steps, min(walk.steps + window, max_steps)
-            visits = np.zeros(len(prior))
+            visits, before = np.zeros(len(prior)), walk.shares.copy()
             while walk.steps < end:
                 change = walk.step(visits, 1 if ran else min(_STRIDE, end - walk.steps))
                 if (residual := float(change.sum())) <= tol or walk.steps == max_steps:
-                    return walk.shares, Convergence(residual <= tol, walk.steps, residual)
+                    return walk.shares, Convergence(residual <= tol, walk.steps, residual), False
                 moving = np.flatnonzero(change > _LEFT_OUT * residual * walk.shares)
                 ran = walk.run(moving, end - walk.steps - 1, visits)
                 advance(1)
             earlier, mean = mean, visits / (end - start)
             if (drift := float(np.abs(mean - earlier).sum()) / window) <= tol:
                 log.info("Some shares go round in cycles, so the scores are means over time.")
-                return mean, Convergence(True, walk.steps, drift)
+                return mean, Convergence(True, walk.steps, drift), False
+            if listed and _is_steady(listed, before, walk.shares, mean):
+                return walk.shares, Convergence(True, walk.steps, residual), True
             window = int(window * _WINDOW_GROWTH)
+
+
+def _is_steady(listed: Callable[[Array], Array], before: Array, now: Array, mean: Array) -> bool:
+    nodes = listed(now)
+    return np.array_equal(nodes, listed(before)) and all(
+        np.allclose(shares[nodes], now[nodes], rtol=_STEADY, atol=0) for shares in (before, mean)
+    )
 
 
 class _Walk:
@@ -115,6 +138,7 @@ Alpha = Annotated[
     float,
     Help("Probability of leaving a node, before reinforcement.", above=0, below=1),
 ]
+Exact = Annotated[bool, Help("Walk until all scores are at rest, not only those of the list.")]
 
 
 @Facts(title="DivRank")
@@ -132,6 +156,7 @@ def divrank(
     exclude: Exclude = (),
     tol: Tolerance = 1e-7,
     max_iterations: MaxIterations = 100_000,
+    exact: Exact = False,
 ) -> Selection:
     """DivRank: diverse ranking by a vertex-reinforced random walk.
 
@@ -139,6 +164,8 @@ def divrank(
     scores. The walk moves towards a node's influencers: by default along the edges, as in PageRank.
     It teleports in proportion to relevance. The score is the visit probability, averaged over time
     if it oscillates. Including and excluding nodes changes the list, not the walk.
+
+    A large network's walk stops once the list is steady, unless ``exact`` is set.
 
     >>> network = netcd.from_networkx(nx.karate_club_graph())
     >>> netcd.selection.divrank(network, k=2).nodes
@@ -150,9 +177,15 @@ def divrank(
     pool = CandidatePool.of(network, k, among, include, exclude)
     prior = relevance_of(network, relevance)
     moves = _moves(influenced_by(network, flow), alpha)
-    shares, convergence = settle(moves, prior / prior.sum(), damping, tol, max_iterations)
-    chosen = pool.ranked(shares)
-    return Selection(network, chosen, shares[chosen], convergence=convergence)
+    listed = None if exact or moves.nnz <= _EXACT_UP_TO else pool.ranked
+    shares, ended, early = settle(moves, prior / prior.sum(), damping, tol, max_iterations, listed)
+    if early:
+        log.info(
+            "The walk stopped once the list was steady, so the scores are approximate. "
+            f"{arg('exact', True)} goes on until all of them are at rest."
+        )
+    chosen, details = pool.ranked(shares), {"approximate": True} if early else {}
+    return Selection(network, chosen, shares[chosen], convergence=ended, details=details)
 
 
 def _moves(strengths: csr_array, alpha: float) -> csr_array:

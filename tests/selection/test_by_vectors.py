@@ -87,6 +87,25 @@ def test_the_nearest_prototype_tells_every_class():
     assert result.summary["accuracy"] == 1
 
 
+@pytest.mark.parametrize("unit", [1, 1e-60, 1e60])
+def test_prototypes_in_batches_start_as_the_exact_ones_and_tell_every_class(unit, monkeypatch):
+    monkeypatch.setattr("netcd.selection._prototypes._EXACT_UP_TO", 12)
+    monkeypatch.setattr("netcd.selection._prototypes._ROWS", 100)
+    random = np.random.default_rng(0)
+    points, classes = unit * random.normal(size=(300, 5)), random.integers(0, 3, 300)
+    network, embedding = placed(points)
+    options = {"groups": Partition(network, classes), "embedding": embedding}
+    quick, exact = (prototypes(network, exact=exact, **options) for exact in (False, True))
+    assert quick.summary["approximate"]
+    assert "approximate" not in exact.summary
+    assert quick.nodes[:12] == exact.nodes[:12]
+    assert len(set(quick.nodes)) == len(quick) < 1.1 * len(exact)
+    chosen = quick.positions
+    assert (classes[chosen][cdist(points, points[chosen]).argmin(axis=1)] == classes).all()
+    with netcd.executor.running(threads=1):
+        assert prototypes(network, k=20, **options).nodes == quick.nodes[:20]
+
+
 def test_prototypes_end_where_equal_points_differ_in_class():
     network, embedding = placed([(1, 1)] * 6)
     groups = Partition(network, np.arange(6) % 2)

@@ -75,6 +75,19 @@ def test_stepping_only_the_nodes_that_move_gives_the_plain_iterations_list():
     for _ in range(2000):
         pulls = shares / (0.75 * shares + leaving * (ties @ shares))
         shares = 0.1 * prior + 0.9 * shares * (0.75 * pulls + ties @ (leaving * pulls))
-    chosen = divrank(network, k=50, relevance=netcd.NodeScores(network, prior))
+    chosen = divrank(network, k=50, relevance=netcd.NodeScores(network, prior), exact=True)
     assert chosen.positions.tolist() == np.argsort(-shares)[:50].tolist()
     assert chosen.values == pytest.approx(shares[chosen.positions], rel=1e-3)
+
+
+def test_a_large_walk_stops_once_its_list_is_steady(monkeypatch, caplog):
+    monkeypatch.setattr("netcd.selection._divrank._EXACT_UP_TO", 0)
+    caplog.set_level("INFO")
+    network = netcd.from_networkx(nx.barabasi_albert_graph(1000, 3, seed=0))
+    quick, exact = (divrank(network, tol=1e-12, exact=exact) for exact in (False, True))
+    assert quick.summary["approximate"]
+    assert "approximate" not in exact.summary
+    assert caplog.text.count("scores are approximate") == 1
+    assert quick.convergence.iterations < exact.convergence.iterations
+    assert quick.nodes == exact.nodes
+    assert quick.values == pytest.approx(exact.values, rel=0.01)
