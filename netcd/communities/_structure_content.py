@@ -28,6 +28,8 @@ log = logging.getLogger(__name__)
 
 _TOLERANCE = 1e-4
 _NEGLIGIBLE = 1e-8
+_EXACT_ROUNDS, _WINDOW, _LEAST_GAIN = 100, 25, 1e-3
+"""A fit that takes more rounds stops when a window of them adds less than this share to it."""
 
 Count = Annotated[
     int | None,
@@ -36,6 +38,7 @@ Count = Annotated[
 Balance = Annotated[
     float, Help("From 0, for the edges alone, to 1, for the attributes.", at_least=0, at_most=1)
 ]
+Exact = Annotated[bool, Help("Go on until the factors are at rest, even if the fit barely gains.")]
 
 
 @method(weights="strength")
@@ -49,6 +52,7 @@ def structure_content(
     impute: Impute = None,
     seed: Seed = 0,
     max_iterations: MaxIterations = 2000,
+    exact: Exact = False,
 ) -> SoftPartition:
     """Joint NMF of edges and attributes, with soft memberships.
 
@@ -56,7 +60,8 @@ def structure_content(
     B, scaled to sum to 1, are the memberships, and the largest is the node's community. A write
     stores them as a list, NAME_memberships, in the order of the communities' numbers.
 
-    Attributes cannot be negative. Direction is ignored.
+    Attributes cannot be negative. Direction is ignored. A slow fit stops once it barely gains,
+    unless ``exact`` is set.
 
     >>> network = netcd.from_networkx(nx.karate_club_graph())
     >>> netcd.communities.structure_content(network, k=2, attributes=["club"]).memberships.shape
@@ -80,15 +85,18 @@ def structure_content(
             values = np.pad(values, (0, rank + 1 - len(values)))
             k = before_widest_gap((1 - values / values[0]).round(9))
             log.info("The singular values suggest %s communities.", k)
-        weights, ended = _factored(
-            _joined(structure, content, balance, k, seed), k, seed, max_iterations
+        joined = _joined(structure, content, balance, k, seed)
+        weights, ended, early = _factored(joined, k, seed, max_iterations, exact)
+    if early:
+        log.info(
+            "The fit stopped when it barely gained, so the memberships are approximate, and others "
+            f"may fit as well. {arg('exact', True)} goes on until they are at rest."
         )
     shares = _as_shares(weights, k)
     main = first_highest(shares)
     hard = partition(network, main)
-    return SoftPartition(
-        network, hard.values, shares, main, details=hard.details, convergence=ended
-    )
+    details = {**hard.details, "approximate": True} if early else hard.details
+    return SoftPartition(network, hard.values, shares, main, details=details, convergence=ended)
 
 
 def _structure(adjacency: csr_array) -> csr_array:
@@ -144,25 +152,42 @@ def _leading(matrix: csr_array, count: int, seed: int) -> tuple[Array, Array]:
     return randomized_svd(matrix, count, n_iter=10, random_state=random)[:2]
 
 
-def _factored(matrix: csr_array, k: int, seed: int, steps: int) -> tuple[Array, Convergence]:
-    """How much of each fitted row every component supplies. The fit starts from k-means."""
+def _factored(
+    matrix: csr_array, k: int, seed: int, steps: int, exact: bool
+) -> tuple[Array, Convergence, bool]:
+    """How much of each fitted row every component supplies, and whether the fit was cut short.
+
+    It starts from k-means.
+    """
     from sklearn.decomposition import non_negative_factorization
 
     vectors, values = _leading(matrix, 2 * k, seed)
     groups = kmeans(unit_rows(vectors * values).round(9), k, seed=seed)
     left = (groups[:, None] == np.unique(groups)).astype(np.float64)
     right = np.ascontiguousarray((left / left.sum(axis=0)).T @ matrix)
-    with caught_warnings():
-        left, right, taken = non_negative_factorization(
-            matrix, left, right, len(right), init="custom", tol=_TOLERANCE, max_iter=steps
-        )
-    # At a minimum the gradient is 0, except where it pushes an entry against its bound.
+    taken, fit, rounds = 0, 0.0, steps if exact else min(_EXACT_ROUNDS, steps)
+    while True:
+        with caught_warnings():
+            left, right, more = non_negative_factorization(
+                matrix, left, right, len(right), init="custom", tol=_TOLERANCE, max_iter=rounds
+            )
+        earlier, taken = fit, taken + int(more)
+        fit, residual = _fit(matrix, left, right)
+        at_rest = more < rounds or residual < _NEGLIGIBLE
+        early = not at_rest and rounds == _WINDOW and fit - earlier < _LEAST_GAIN * fit
+        if at_rest or early or taken == steps:
+            return left * right.sum(axis=1), Convergence(at_rest or early, taken, residual), early
+        rounds = min(_WINDOW, steps - taken)
+
+
+def _fit(matrix: csr_array, left: Array, right: Array) -> tuple[float, float]:
+    """By how much the factors lower the squared error, and the relative size of its gradient."""
     pull = matrix @ right.T
     gradient = left @ (right @ right.T) - pull
+    # At a minimum the gradient is 0, except where it pushes an entry against its bound.
     free = np.where(left > 0, gradient, np.minimum(gradient, 0))
-    residual = float(np.linalg.norm(free) / np.linalg.norm(pull))
-    ended = Convergence(taken < steps or residual < _NEGLIGIBLE, int(taken), residual)
-    return left * right.sum(axis=1), ended
+    fit = float(np.vdot(left, pull - gradient))
+    return fit, float(np.linalg.norm(free) / np.linalg.norm(pull))
 
 
 def _as_shares(weights: Array, k: int) -> Array:

@@ -1,6 +1,7 @@
 from dataclasses import replace
 from itertools import combinations
 
+import networkx as nx
 import numpy as np
 import pytest
 from sklearn.metrics import normalized_mutual_info_score as nmi
@@ -130,3 +131,20 @@ def test_on_cora_both_together_beat_structure_and_content_alone(shared):
     rivals = [structure, content, words, leiden(network).values]
     topics = network.nodes["topic"]
     assert nmi(topics, both) > max(nmi(topics, rival) for rival in rivals) + 0.02
+
+
+def test_a_fit_that_barely_gains_stops_and_says_so(caplog):
+    caplog.set_level("INFO")
+    graph = nx.barabasi_albert_graph(400, 5, seed=0)
+    nx.set_node_attributes(graph, dict(enumerate(np.random.default_rng(0).random(400))), "x")
+    network, options = netcd.from_networkx(graph), {"k": 8, "attributes": "x"}
+    quick = netcd.communities.structure_content(network, **options)
+    assert quick.convergence.converged
+    assert quick.summary["approximate"]
+    assert "memberships are approximate" in caplog.text
+    steps = quick.convergence.iterations + 1
+    exact = netcd.communities.structure_content(
+        network, exact=True, max_iterations=steps, **options
+    )
+    assert not exact.convergence.converged
+    assert "approximate" not in exact.summary
