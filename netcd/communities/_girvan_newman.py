@@ -48,7 +48,8 @@ def girvan_newman(network: Network, *, k: Count = None) -> Partition:
         return partition(network, labels)
     edges = np.bincount(labels, np.diff(network.lengths.indptr)) / (1 if network.directed else 2)
     _check_time(np.bincount(labels), edges)
-    with tracking("Cutting edges", None if k else int(edges.sum())) as advance:
+    hint = f"It stops sooner with a low {arg('k')}."
+    with tracking("Cutting every edge", int(edges.sum()), hint) as advance:
         stages = _stages(network, labels, advance)
         if k is None:
             labels = max(stages, key=lambda stage: round(modularity(network, stage) or 0, 12))
