@@ -28,7 +28,7 @@ log = logging.getLogger(__name__)
 
 _TOLERANCE = 1e-4
 _NEGLIGIBLE = 1e-8
-_EXACT_ROUNDS, _WINDOW, _LEAST_GAIN = 100, 25, 1e-3
+_EXACT_ROUNDS, _WINDOW, _LEAST_GAIN = 300, 25, 1e-3
 """A fit that takes more rounds stops when a window of them adds less than this share to it."""
 
 Count = Annotated[
