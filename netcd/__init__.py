@@ -8,8 +8,9 @@
 Names load on first use, so that importing netcd costs next to nothing.
 """
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
+
+from netcd.lazy import on_first_use
 
 __version__ = "0.1.0"
 
@@ -71,6 +72,8 @@ if TYPE_CHECKING:
         Topics,
     )
     from netcd.store import Database, Write, connect
+else:
+    __getattr__, __dir__ = on_first_use(__name__)
 
 __all__ = [
     "Clusters",
@@ -127,53 +130,3 @@ __all__ = [
     "to_networkx",
     "to_scipy",
 ]
-
-_HOMES = {
-    "centrality._score": ["score"],
-    "errors": ["NetcdError"],
-    "executor": ["running"],
-    "exporting": ["export"],
-    "exporting.matrices": ["save_matrix"],
-    "formats.read": ["read"],
-    "interop": [name for name in __all__ if name.startswith(("from_", "to_"))],
-    "core.network": ["Network"],
-    "profiling": ["profile"],
-    "core.projection": ["Projection"],
-    "report": ["save_report"],
-    "results": [
-        "Clusters",
-        "EdgeScores",
-        "Embedding",
-        "Evaluation",
-        "Factors",
-        "Links",
-        "Matrix",
-        "NodeScores",
-        "Partition",
-        "Predictions",
-        "Profile",
-        "Result",
-        "Run",
-        "Scores",
-        "Selection",
-        "SoftPartition",
-        "Structures",
-        "Table",
-        "EdgeList",
-        "Topics",
-    ],
-    "store": ["Database", "Write", "connect"],
-}
-
-
-def __getattr__(name: str) -> Any:
-    if name not in __all__:
-        raise AttributeError(f"module 'netcd' has no attribute {name!r}")
-    for home, names in _HOMES.items():
-        if name in names:
-            return getattr(import_module(f"netcd.{home}"), name)
-    return import_module(f"netcd.{name}")
-
-
-def __dir__() -> list[str]:
-    return __all__

@@ -37,16 +37,20 @@ def about(family: str) -> str:
     return import_module(f"netcd.{family}").__doc__ or ""
 
 
+def names(family: str) -> list[str]:
+    """As the command line spells them. No method is loaded."""
+    return [name.replace("_", "-") for name in import_module(f"netcd.{family}").__all__]
+
+
 def methods(family: str) -> dict[str, Method]:
     """A family's methods, by the names that the command line uses."""
     return methods_in(import_module(f"netcd.{family}"))
 
 
 def find(family: str, name: str) -> Method:
-    known = methods(family)
-    if (spelled := name.replace("_", "-")) not in known:
+    if name.replace("_", "-") not in (known := names(family)):
         raise UsageError(f"There is no {FAMILIES[family]} method {name!r}.", suggest(name, known))
-    return known[spelled]
+    return getattr(import_module(f"netcd.{family}"), name.replace("-", "_"))
 
 
 def standalone() -> dict[str, Method]:
@@ -56,12 +60,14 @@ def standalone() -> dict[str, Method]:
 def recorded(name: str) -> tuple[Method | None, str | None]:
     """The method of a `Run.method`, if this version has it, and the part of its factors meant."""
     family, _, name = name.replace("_", "-").partition(".")
-    known = methods(family) if family in FAMILIES else {}
-    if method := known.get(name) or standalone().get(name):
-        return method, None
+    known = names(family) if family in FAMILIES else []
+    if name in known:
+        return find(family, name), None
+    if name in STANDALONE:
+        return standalone()[name], None
     whole, _, part = name.rpartition("-")
-    if whole in known and issubclass(get_type_hints(known[whole])["return"], Factors):
-        return known[whole], part
+    if whole in known and issubclass(get_type_hints(find(family, whole))["return"], Factors):
+        return find(family, whole), part
     return None, None
 
 
@@ -94,6 +100,6 @@ def stored_names(
 def dimensions(method: Method, arguments: Mapping[str, Any]) -> int | None:
     """The length of the vectors that a call will give, if its arguments tell."""
     parameters = declared(method)
-    names = (name for name in ("dimensions", "rank") if name in parameters)
-    lengths = (arguments.get(name, parameters[name].default) for name in names)
+    sizes = (name for name in ("dimensions", "rank") if name in parameters)
+    lengths = (arguments.get(name, parameters[name].default) for name in sizes)
     return next((length for length in lengths if isinstance(length, int)), None)

@@ -1,7 +1,7 @@
 """Write the signatures that are put together at run time, for editors and type checkers.
 
-Each parameter is declared once, in a function or a dataclass. These files repeat only its name,
-type and default, so a change to a docstring or a help text leaves them as they are.
+Each parameter is declared once, in a function or a dataclass. The stubs repeat only its name, type
+and default. The outline, from which the command line takes its help, repeats the texts too.
 """
 
 import inspect
@@ -16,8 +16,10 @@ from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 
 import netcd
 from netcd import catalog
+from netcd.cli import outline
 from netcd.core.parameters import declared
 from netcd.formats import Reading
+from scripts import command_outline
 
 PACKAGE = Path(__file__).parent.parent / "netcd"
 REGENERATE = "python scripts/write_stubs.py"
@@ -105,7 +107,7 @@ def option_types() -> Module:
 def family_stub(family: str) -> Module | None:
     """None if every method's signature stands in its source."""
     package = import_module(f"netcd.{family}")
-    public = {n: f for n, f in vars(package).items() if inspect.isfunction(f) and n[0] != "_"}
+    public = {name: getattr(package, name) for name in dir(package)}
     module = Module(f"The signatures of `netcd.{family}`.")
     joined = {n: module.options(f) for n, f in sorted(public.items()) if "__signature__" in vars(f)}
     if not joined:
@@ -137,6 +139,7 @@ def files() -> Iterator[tuple[Path, str]]:
     for path, module in {PACKAGE / "core" / "option_types.py": option_types(), **modules}.items():
         if module:
             yield path, module.text(path)
+    yield outline.FILE, command_outline.text()
 
 
 if __name__ == "__main__":

@@ -1,16 +1,23 @@
 """Centrality measures."""
 
-from netcd.centrality._betweenness import betweenness
-from netcd.centrality._closeness import closeness, harmonic
-from netcd.centrality._clustering_coefficient import clustering, triangles
-from netcd.centrality._compare import compare
-from netcd.centrality._degree import degree
-from netcd.centrality._edge_betweenness import edge_betweenness
-from netcd.centrality._eigenvector import eigenvector
-from netcd.centrality._hits import hits
-from netcd.centrality._k_core import core_number
-from netcd.centrality._katz import katz
-from netcd.centrality._pagerank import pagerank
+from typing import TYPE_CHECKING
+
+from netcd.lazy import on_first_use
+
+if TYPE_CHECKING:
+    from netcd.centrality._betweenness import betweenness
+    from netcd.centrality._closeness import closeness, harmonic
+    from netcd.centrality._clustering_coefficient import clustering, triangles
+    from netcd.centrality._compare import compare
+    from netcd.centrality._degree import degree
+    from netcd.centrality._edge_betweenness import edge_betweenness
+    from netcd.centrality._eigenvector import eigenvector
+    from netcd.centrality._hits import hits
+    from netcd.centrality._k_core import core_number
+    from netcd.centrality._katz import katz
+    from netcd.centrality._pagerank import pagerank
+else:
+    __getattr__, __dir__ = on_first_use(__name__)
 
 __all__ = [
     "betweenness",

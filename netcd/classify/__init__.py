@@ -3,9 +3,16 @@
 Each method reports its quality on held-out nodes beside a baseline. The default is auto.
 """
 
-from netcd.classify._auto import auto
-from netcd.classify._label_propagation import propagation
-from netcd.classify._models import forest, knn, linear, logistic, naive_bayes, perceptron, svm, tree
+from typing import TYPE_CHECKING
+
+from netcd.lazy import on_first_use
+
+if TYPE_CHECKING:
+    from netcd.classify._auto import auto
+    from netcd.classify._label_propagation import propagation
+    from netcd.classify._models import forest, knn, linear, logistic, naive_bayes, perceptron, svm, tree
+else:
+    __getattr__, __dir__ = on_first_use(__name__)
 
 __all__ = [
     "auto",

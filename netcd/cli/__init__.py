@@ -1,5 +1,6 @@
 """The `netcd` command. A subcommand's module loads only when that subcommand is used."""
 
+import gc
 import json
 import os
 import signal
@@ -14,7 +15,6 @@ from click.shell_completion import CompletionItem
 
 from netcd import __version__
 from netcd.cli.hints import COMMAND_LINE
-from netcd.core.renamed import successor
 from netcd.errors import NetcdError, UsageError, suggest
 from netcd.mentions import spelling
 
@@ -54,7 +54,10 @@ _COMMANDS = {
 _MODULES = {name: module for part in _COMMANDS.values() for name, (module, _) in part.items()}
 
 
+_HELP_FLAGS = {"-h", "--help", "--help-all"}
 _INTERRUPTED = 130
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
+"""Imports make several times as many, and all stay. By default, Python would go over them often."""
 
 
 class Invocation:
@@ -76,6 +79,21 @@ class _Root(click.Group):
         if hasattr(signal, "siginterrupt"):
             signal.siginterrupt(signal.SIGINT, True)  # after Polars, a blocked read ignores Ctrl-C
         return module.command(cmd_name)
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        """Help and completion come from the stored outline, which imports no command."""
+        if args[0] in _MODULES and (ctx.resilient_parsing or _HELP_FLAGS.intersection(args)):
+            from netcd.cli.outline import outlined
+
+            if command := outlined(args[0]):
+                if ctx.resilient_parsing:
+                    return args[0], command, args[1:]
+                # Help ends the run here. A mistake, or a flag that was a value, goes on.
+                with suppress(click.UsageError):
+                    command.invoke(command.make_context(args[0], args[1:], parent=ctx))
+        return super().resolve_command(ctx, args)
 
     def shell_complete(self, ctx: click.Context, incomplete: str) -> list[CompletionItem]:
         """From the table above, since loading every command for its help takes a second."""
@@ -140,6 +158,7 @@ def run(arguments: Sequence[str] | None = None) -> int:
 
 
 def main() -> None:
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # for terminals that lack a letter
         if sys.platform == "win32":  # where a file or a pipe would get the code page
@@ -151,10 +170,13 @@ def main() -> None:
         os._exit(code or 1)
     if code == _INTERRUPTED:  # all is cleaned up, but Python would wait for threads that compute
         os._exit(code)
+    gc.freeze()  # or Python would take every module apart, only to exit
     sys.exit(code)
 
 
 def _with_new_name(error: click.ClickException) -> click.ClickException:
+    from netcd.core.renamed import successor
+
     if isinstance(error, click.NoSuchOption) and error.ctx:
         flags = {option.name or "": option.opts for option in error.ctx.command.params}
         name = error.option_name.lstrip("-")

@@ -7,7 +7,7 @@ from typing import Any, get_type_hints
 
 import click
 
-from netcd import catalog, matrices
+from netcd import catalog, matrices, report
 from netcd.centrality._score import score
 from netcd.cli.affinity import affinity_options, rewiring
 from netcd.cli.display import UNITS, Display
@@ -29,7 +29,6 @@ from netcd.core.parameters import declared
 from netcd.embeddings._suggestions import suggesting_methods
 from netcd.executor import running
 from netcd.features.references import edge_properties_named, own_starts, properties_named
-from netcd.report import check_report_path, save_report
 from netcd.results import Factors, Result
 from netcd.results.ranking import Rankable
 
@@ -51,13 +50,13 @@ class _Structures(Display):
 class Family(click.Group):
     def __init__(self, family: str, display: Display) -> None:
         self._family, self._display = family, display
-        word, first = catalog.FAMILIES[family], next(iter(catalog.methods(family)))
+        word, first = catalog.FAMILIES[family], catalog.names(family)[0]
         super().__init__(
             word, help=with_examples(catalog.about(family), f"netcd {word} {first} --help")
         )
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(catalog.methods(self._family))
+        return catalog.names(self._family)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if ctx.resilient_parsing and cmd_name not in self.list_commands(ctx):
@@ -75,11 +74,11 @@ def method_command(words: str, method: catalog.Method, display: Display) -> clic
     def callback(**values: Any) -> None:
         _run(method, shape, values, display)
 
-    report = file_option("--report", _REPORT, "FILE.html", saved=True)
+    page = file_option("--report", _REPORT, "FILE.html", saved=True)
     writing = write_options(method, shape)
     sections = {
         "Method": options_of(method),
-        "Output": [*display.options(), *_unit_options(shape), report],
+        "Output": [*display.options(), *_unit_options(shape), page],
         "Writing back": writing,
         **network_sections(writes=bool(writing)),
         "Affinity graph": [] if method is matrices.affinity else affinity_options(declared(method)),
@@ -106,7 +105,7 @@ def _run(method: catalog.Method, shape: type, values: dict[str, Any], display: D
     show, pick, rewire = display.chosen(values), display.picking(values), rewiring(values)
     arguments = {k: declared(method)[k].checked(v) for k, v in given(method, values).items()}
     write = requested_write(method, shape, values, arguments)
-    report = None if values["report"] is None else check_report_path(values["report"])
+    page = None if values["report"] is None else report.check_report_path(values["report"])
 
     starts = own_starts(method, arguments, write.names if write and not reads_files(values) else ())
     optional = tuple(dict.fromkeys((*values["optional_attributes"], *starts)))
@@ -127,7 +126,7 @@ def _run(method: catalog.Method, shape: type, values: dict[str, Any], display: D
         result, summary = write.apply(source, result) if write else (result, result.summary)
         reported = whole if isinstance(whole, Factors) else result  # every part, not the picked one
         try:
-            if report:  # first, since a closed pipe ends the command
-                save_report(report, reported, title=source.title)
+            if page:  # first, since a closed pipe ends the command
+                report.save_report(page, reported, title=source.title)
         finally:
             show(result, summary)

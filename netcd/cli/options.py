@@ -39,7 +39,7 @@ class Command(click.Command):
         own: str | None = None,
         common: Collection[str] = COMMON,
     ) -> None:
-        self._own, self._common = own, set(common)
+        self.own, self.common = own, set(common)
         self.sections: dict[str, list[click.Parameter]] = {}
         taken: set[str] = set()
         for title, parameters in sections.items():
@@ -67,18 +67,18 @@ class Command(click.Command):
 
     def get_help(self, ctx: click.Context) -> str:
         """Where a command's own options fill the screen, the common ones are only named."""
-        if self._own is None:
+        if self.own is None:
             return self._help(ctx, self.sections)
-        own = {self._own: self.sections[self._own]}
+        own = {self.own: self.sections[self.own]}
         shared = [p for title, part in self.sections.items() if title not in own for p in part]
-        common = [p for p in shared if self._common.intersection((*p.opts, *p.secondary_opts))]
+        common = [p for p in shared if self.common.intersection((*p.opts, *p.secondary_opts))]
         text = self._help(
             ctx, own | {"Common options": common}, "--help-all describes every option."
         )
         wrapped = sum(len(line) > _COLUMNS for line in text.splitlines())  # as a long example is
         if len(text.splitlines()) + wrapped <= _LINES:
             return text
-        flags = [f for p in common for f in (*p.opts, *p.secondary_opts) if f in self._common]
+        flags = [f for p in common for f in (*p.opts, *p.secondary_opts) if f in self.common]
         return self._help(ctx, own, f"Also {', '.join(flags)}: see --help-all.")
 
     def _show_all(self, ctx: click.Context, _: click.Parameter, asked: bool) -> None:

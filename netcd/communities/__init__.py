@@ -1,17 +1,24 @@
 """Community detection."""
 
-from netcd.communities._compare import compare
-from netcd.communities._components import components
-from netcd.communities._describe import describe
-from netcd.communities._girvan_newman import girvan_newman
-from netcd.communities._infomap import infomap
-from netcd.communities._kmeans import kmeans, medoids
-from netcd.communities._leaders import leaders
-from netcd.communities._leiden import label_propagation, leiden, louvain
-from netcd.communities._single_linkage import single_link
-from netcd.communities._spectral import spectral
-from netcd.communities._structure_content import structure_content
-from netcd.communities._teams import teams
+from typing import TYPE_CHECKING
+
+from netcd.lazy import on_first_use
+
+if TYPE_CHECKING:
+    from netcd.communities._compare import compare
+    from netcd.communities._components import components
+    from netcd.communities._describe import describe
+    from netcd.communities._girvan_newman import girvan_newman
+    from netcd.communities._infomap import infomap
+    from netcd.communities._kmeans import kmeans, medoids
+    from netcd.communities._leaders import leaders
+    from netcd.communities._leiden import label_propagation, leiden, louvain
+    from netcd.communities._single_linkage import single_link
+    from netcd.communities._spectral import spectral
+    from netcd.communities._structure_content import structure_content
+    from netcd.communities._teams import teams
+else:
+    __getattr__, __dir__ = on_first_use(__name__)
 
 __all__ = [
     "compare",

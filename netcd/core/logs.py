@@ -1,6 +1,7 @@
 """Logging of notes and warnings, worded for the interface and muted for internal work."""
 
 import logging
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -30,6 +31,8 @@ def _is_heard(record: logging.LogRecord) -> bool:
 def add_filters() -> None:
     """A logger's filter does not reach its children, so each module's gets one, loaded or not."""
     package = Path(__file__).parents[1]
-    for file in package.rglob("*.py"):
-        name = ".".join(file.relative_to(package.parent).with_suffix("").parts)
-        logging.getLogger(name.removesuffix(".__init__")).addFilter(_is_heard)
+    for folder, inner, files in os.walk(package):
+        inner[:] = [name for name in inner if name != "__pycache__"]
+        prefix = ".".join(Path(folder).relative_to(package.parent).parts)
+        for name in (f"{prefix}.{file[:-3]}" for file in files if file.endswith(".py")):
+            logging.getLogger(name.removesuffix(".__init__")).addFilter(_is_heard)

@@ -1,6 +1,13 @@
 """Bridges and unusual substructures."""
 
-from netcd.structure._bridges import bridges
-from netcd.structure._unusual import unusual
+from typing import TYPE_CHECKING
+
+from netcd.lazy import on_first_use
+
+if TYPE_CHECKING:
+    from netcd.structure._bridges import bridges
+    from netcd.structure._unusual import unusual
+else:
+    __getattr__, __dir__ = on_first_use(__name__)
 
 __all__ = ["bridges", "unusual"]
