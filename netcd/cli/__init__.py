@@ -7,7 +7,6 @@ import signal
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
-from importlib import import_module
 from io import TextIOWrapper
 
 import click
@@ -15,6 +14,7 @@ from click.shell_completion import CompletionItem
 
 from netcd import __version__
 from netcd.cli.hints import COMMAND_LINE
+from netcd.cli.loading import command_module
 from netcd.errors import NetcdError, UsageError, suggest
 from netcd.mentions import spelling
 
@@ -56,8 +56,8 @@ _MODULES = {name: module for part in _COMMANDS.values() for name, (module, _) in
 
 _HELP_FLAGS = {"-h", "--help", "--help-all"}
 _INTERRUPTED = 130
-_OBJECTS_BETWEEN_COLLECTIONS = 100_000
-"""Imports make several times as many, and all stay. By default, Python would go over them often."""
+_OBJECTS_BETWEEN_COLLECTIONS = 10_000
+"""Importing Numba or scikit-learn makes ten times as many, and none of them is garbage."""
 
 
 class Invocation:
@@ -75,7 +75,7 @@ class _Root(click.Group):
             if ctx.resilient_parsing:
                 return None
             raise UsageError(f"There is no command {cmd_name!r}.", suggest(cmd_name, _MODULES, 30))
-        module = import_module(f"netcd.cli.{_MODULES[cmd_name]}")
+        module = command_module(_MODULES[cmd_name])
         if hasattr(signal, "siginterrupt"):
             signal.siginterrupt(signal.SIGINT, True)  # after Polars, a blocked read ignores Ctrl-C
         return module.command(cmd_name)

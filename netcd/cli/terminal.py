@@ -5,11 +5,15 @@ import re
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from typing import Any
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from netcd.executor import Advance, running
+
+if TYPE_CHECKING:
+    from rich.progress import Progress
 
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 _SECONDS_BEFORE_A_BAR = 0.3
@@ -56,7 +60,8 @@ def reporting() -> Iterator[None]:
 class _Bars:
     """A bar for each task that lasts long enough to be seen, gone when the task ends."""
 
-    def __init__(self) -> None:
+    @cached_property
+    def _progress(self) -> "Progress":
         from rich import progress
         from rich.console import Console
 
@@ -65,7 +70,7 @@ class _Bars:
                 if due := [t for t in self.tasks if (t.elapsed or 0) > _SECONDS_BEFORE_A_BAR]:
                     yield self.make_tasks_table(due)
 
-        self._progress = Delayed(
+        return Delayed(
             progress.TextColumn("{task.description}", markup=False),
             progress.BarColumn(),
             progress.TaskProgressColumn(),

@@ -2,8 +2,6 @@
 
 from pathlib import Path, PurePosixPath
 
-import psutil
-
 from netcd.errors import InputError
 
 _SHARE_OF_MEMORY = 0.5
@@ -11,6 +9,8 @@ _SHARE_OF_MEMORY = 0.5
 
 def machine_memory(root: Path = Path("/")) -> int:
     """Physical memory, or the tightest limit of this process's control groups if that is less."""
+    import psutil
+
     limits = [psutil.virtual_memory().total]
     membership, mount = root / "proc/self/cgroup", root / "sys/fs/cgroup"
     for line in membership.read_text().splitlines() if membership.exists() else ():

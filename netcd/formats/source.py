@@ -13,8 +13,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import charset_normalizer
-
 from netcd.core.file_guard import note_input
 from netcd.errors import InputError, suggest
 from netcd.mentions import arg
@@ -53,26 +51,13 @@ class Source:
         hint = (
             f"If it is text, name its encoding with {arg('encoding')}, such as utf-16-le or cp1250."
         )
-        if encoding is None:
-            matches = charset_normalizer.from_bytes(
-                self.data,
-                cp_isolation=["utf_8", "utf_16", "cp1252"],
-                threshold=1.0,
-                preemptive_behaviour=False,
-            )
-            # The ranking can put mojibake above valid UTF-8, which hardly ever arises by chance.
-            match = min(
-                matches, key=lambda match: "utf_8" not in match.could_be_from_charset, default=None
-            )
-            if match is None:
-                raise InputError(f"{self.name} is not UTF-8, UTF-16 or Windows-1252 text.", hint)
-            text, encoding = str(match), match.encoding.replace("_", "-")
-        else:
-            try:
-                text = self.data.decode(encoding)
-            except UnicodeError as error:
+        try:  # Valid UTF-8 hardly ever arises by chance.
+            text, encoding = self.data.decode(encoding or "utf-8"), encoding or "utf-8"
+        except UnicodeError as error:
+            if encoding:
                 line = self.data.count(b"\n", 0, getattr(error, "start", 0)) + 1
                 raise InputError(f"{self.name}, line {line} is not {encoding}.", hint) from None
+            text, encoding = self._guessed(hint)
         if (at := text.find("\0")) >= 0:
             count, line = text.count("\0"), text.count("\n", 0, at) + 1
             raise InputError(
@@ -81,6 +66,18 @@ class Source:
                 hint if count * 10 > len(text) else "Remove them, as with tr -d '\\000'.",
             )
         return text.lstrip("\ufeff"), encoding
+
+    def _guessed(self, hint: str) -> tuple[str, str]:
+        from charset_normalizer import from_bytes
+
+        match = from_bytes(
+            self.data, cp_isolation=["utf_16", "cp1252"], threshold=1.0, preemptive_behaviour=False
+        ).best()
+        if match is None:
+            raise InputError(
+                f"{self.name} is not UTF-8, UTF-16 or Windows-1252 text.", hint
+            ) from None
+        return str(match), match.encoding.replace("_", "-")
 
 
 def _stored(name: str) -> bytes:

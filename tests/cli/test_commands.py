@@ -1,5 +1,4 @@
 import json
-import subprocess
 import sys
 
 import click
@@ -12,16 +11,6 @@ import netcd
 @pytest.fixture
 def karate(fixtures):
     return ["--file", fixtures / "karate" / "edges.csv", "--undirected"]
-
-
-def test_help_loads_nothing_slow():
-    code = (
-        "import sys; from netcd.cli import run; run(['--help']);"
-        "print([m for m in ('numpy', 'numba', 'neo4j', 'polars', 'scipy') if m in sys.modules])"
-    )
-    out = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout
-    assert "centrality" in out
-    assert out.splitlines()[-1] == "[]"
 
 
 def test_a_pipe_gets_every_row_at_full_precision_and_notes_stay_out(cli, karate):

@@ -68,7 +68,7 @@ def test_a_late_failure_adds_no_second_object(cli, karate, tmp_path, monkeypatch
     def fail(*_, **__):
         raise OSError(28, "No space left on device")
 
-    monkeypatch.setattr("netcd.cli.methods.save_report", fail)
+    monkeypatch.setattr("netcd.report.save_report", fail)
     outcome = cli("centrality", "degree", *karate, "--json", "--report", tmp_path / "r.html")
     assert (outcome.code, len(json.loads(outcome.out)["rows"])) == (1, 34)
 
