@@ -10,7 +10,16 @@ from netcd.lazy import on_first_use
 if TYPE_CHECKING:
     from netcd.classify._auto import auto
     from netcd.classify._label_propagation import propagation
-    from netcd.classify._models import forest, knn, linear, logistic, naive_bayes, perceptron, svm, tree
+    from netcd.classify._models import (
+        forest,
+        knn,
+        linear,
+        logistic,
+        naive_bayes,
+        perceptron,
+        svm,
+        tree,
+    )
 else:
     __getattr__, __dir__ = on_first_use(__name__)
 
