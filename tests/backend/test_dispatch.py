@@ -38,7 +38,7 @@ def test_importing_networkx_loads_nothing_heavy():
     code = "import sys, networkx; print(*sys.modules); assert 'netcd' in networkx.hits.backends"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     ours = [name for name in loaded if name.startswith(("netcd", "numpy", "numba", "polars"))]
-    assert sorted(ours) == ["netcd", "netcd.backend"]
+    assert sorted(ours) == ["netcd", "netcd.backend", "netcd.lazy"]
 
 
 def test_priority_takes_large_graphs_and_leaves_small_questions(large, ran_on_netcd):
