@@ -42,9 +42,9 @@ docs: .venv/.dev
 	NO_MKDOCS_2_WARNING=1 $(BIN)/python -m mkdocs build
 
 benchmarks: .venv/.benchmarks
-	for script in centrality communities clustering selection spread links prediction decomposition \
-	    tensors semidiscrete walks embedding_quality backend transfer updating reading scale \
-	    first_use; do \
+	for script in commands first_use centrality communities clustering selection growth spread links \
+	    link_growth prediction decomposition tensors semidiscrete walks embedding_quality backend \
+	    transfer updating reading scale; do \
 	  $(BIN)/python benchmarks/$$script.py || exit; done
 
 $(BIN)/python:

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 import numpy as np
-import psutil
 from scipy.sparse import csr_array
 
 from netcd.core.memory import machine_memory
@@ -21,6 +20,8 @@ class TooLargeError(Exception):
 
 def most_entries() -> int:
     """What the free memory and 32-bit positions allow."""
+    import psutil
+
     return min(
         min(psutil.virtual_memory().available, machine_memory()) // _BYTES_AN_ENTRY, 2**31 - 1
     )

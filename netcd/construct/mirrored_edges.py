@@ -92,7 +92,9 @@ def _mirrors(arcs: pl.DataFrame, rounding: float) -> Array:
     floats = [column.name for column in plain if column.dtype.is_float()]
     exact = [name for name in plain.columns if name not in floats]
     plain = plain.with_row_index(_ROW).sort([*floats, _ROW])
-    plain = plain.with_columns(pl.int_range(pl.len()).over(exact).alias(_REPEAT))
+    repeated = plain.select(exact).is_duplicated().any()  # ten times quicker than the numbering
+    number = pl.int_range(pl.len()).over(exact) if repeated else pl.lit(0)
+    plain = plain.with_columns(number.alias(_REPEAT))
     forth = plain.filter(pl.col(SOURCE) < pl.col(TARGET))
     back = plain.filter(pl.col(SOURCE) > pl.col(TARGET)).rename(_TURNED)
     pairs = forth.join(back, on=[*exact, _REPEAT], nulls_equal=True, suffix=" back")

@@ -6,7 +6,6 @@ from math import ceil
 
 import numpy as np
 from scipy.sparse import csr_array
-from scipy.special import expit
 
 from netcd.core.network import Array, Network
 from netcd.core.parameters import Seed
@@ -52,6 +51,8 @@ class Ensemble:
 
     def chances(self, evidence: Array, ends: Array) -> Array:
         """Edge probabilities under balanced classes."""
+        from scipy.special import expit
+
         columns = np.c_[evidence, ends]
         with one_thread():
             trees = self._trees.decision_function(columns)
