@@ -1,3 +1,8 @@
+import pickle
+from dataclasses import asdict
+
+import numpy as np
+import polars as pl
 import pytest
 
 import netcd
@@ -61,7 +66,30 @@ def test_two_modes_are_undirected_and_named_with_their_label(file):
 def test_the_fingerprint_follows_the_network(file):
     path = file(PARALLEL)
     variants = [{}, {"directed": False}, {"weight": "w"}, {"label": "Other"}]
-    assert len({netcd.read(path, **options).fingerprint for options in variants}) == 4
+    stored = ["202dd353a898c4c6", "dbb3c98707f4ff5f", "87c14ae9c877b076", "446260779c0bfe48"]
+    assert [netcd.read(path, **options).fingerprint for options in variants] == stored
+
+
+def test_a_run_gives_the_fingerprint_as_text_however_it_is_read(file):
+    network = netcd.read(file(PARALLEL))
+    for read in (lambda run: {"fingerprint": run.fingerprint}, netcd.Run.to_dict, asdict):
+        assert read(netcd.centrality.degree(network).run)["fingerprint"] == network.fingerprint
+    pickled = pickle.dumps(netcd.centrality.degree(network).run)
+    assert network.fingerprint.encode() in pickled
+    assert b"scipy" not in pickled
+
+
+@pytest.mark.parametrize("directed", [True, False])
+@pytest.mark.parametrize("count", [2**16 - 1, 2**16, 2**16 + 1])
+def test_the_last_nodes_keep_their_edges_where_pairs_outgrow_32_bits(count, directed):
+    ends = np.random.default_rng(0).choice([0, 1, count - 2, count - 1], (2, 12))
+    network = netcd.Network(
+        pl.DataFrame({":label": "Node", ":key": np.arange(count).astype(str)}),
+        pl.DataFrame({":source": ends[0], ":target": ends[1]}),
+        directed,
+    )
+    pairs = {*zip(*ends, strict=True), *(() if directed else zip(*ends[::-1], strict=True))}
+    assert list(zip(*network.merged.tocoo().coords, strict=True)) == sorted(pairs)
 
 
 def test_a_misspelt_option_suggests_the_right_one(file):

@@ -1,6 +1,5 @@
 """The network: sorted nodes, unmerged edges, and the matrices derived from them."""
 
-import hashlib
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property, wraps
@@ -13,8 +12,10 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from netcd.core.file_guard import guarding
+from netcd.core.fingerprint import Fingerprint
 from netcd.core.lookup import positions_in, positions_of
 from netcd.core.notebook import SHOWN_ROWS, as_html
+from netcd.core.packed_pairs import columns_in, pack, row_starts
 from netcd.core.projection import Parallel, Projection
 from netcd.core.tables import KEY, LABEL, NAME, SOURCE, TARGET, TYPE, properties_of
 from netcd.errors import InputError, UndefinedError
@@ -88,8 +89,9 @@ class Network:
     @cached_property
     def distinct_edge_count(self) -> int:
         """The number of edges that methods see, once parallel ones are merged."""
-        ends, pairs = (self.sources, self.targets), np.empty(self.edge_count, np.int64)
-        _pack(*(ends if self.directed else (np.minimum(*ends), np.maximum(*ends))), pairs)
+        ends = self.sources, self.targets
+        ends = ends if self.directed else (np.minimum(*ends), np.maximum(*ends))
+        pairs = pack(self.node_count, ends)
         pairs.sort()
         return len(pairs) - int(np.count_nonzero(pairs[1:] == pairs[:-1]))
 
@@ -180,7 +182,7 @@ class Network:
         A strength of zero is no edge. Undirected, the matrix is symmetric and a loop counts twice.
         """
         doubled = self._has_loops and not self.directed
-        if not (self._holds_distances or doubled) and self.merged.data.all():
+        if not (self._holds_distances or doubled or self._has_zeros):
             return self.merged
         matrix = self.merged.copy()
         if self._holds_distances:
@@ -188,7 +190,8 @@ class Network:
             np.reciprocal(matrix.data, out=matrix.data)
         if doubled:
             matrix.data[_rows(matrix) == matrix.indices] *= 2
-        matrix.eliminate_zeros()
+        if self._has_zeros:
+            matrix.eliminate_zeros()
         return matrix
 
     @cached_property
@@ -216,6 +219,8 @@ class Network:
     @cached_property
     def out_degrees(self) -> Array:
         """Row sums of `adjacency`."""
+        if not self.weighted and self.adjacency is self.merged:
+            return np.diff(self.merged.indptr).astype(np.float64)
         return self.adjacency @ np.ones(self.node_count)
 
     @cached_property
@@ -251,11 +256,11 @@ class Network:
     @cached_property
     def fingerprint(self) -> str:
         """A digest that changes when nodes, edges, weights or direction do."""
-        digest = hashlib.sha256(f"{self.directed} {self._holds_distances}".encode())
-        digest.update(self.nodes.select(LABEL, KEY).write_csv(quote_style="always").encode())
-        for array in (self.merged.indptr, self.merged.indices, self.merged.data):
-            digest.update(array)
-        return digest.hexdigest()[:16]
+        return str(self.deferred_fingerprint)
+
+    @cached_property
+    def deferred_fingerprint(self) -> Fingerprint:
+        return Fingerprint(self.nodes, self.merged, self.directed, self._holds_distances)
 
     @cached_property
     def summary(self) -> dict[str, Any]:
@@ -295,7 +300,7 @@ class Network:
 
     @cached_property
     def _negative_edge(self) -> str | None:
-        return self._first_entry(self.merged, self.merged.data < 0)
+        return self._first_entry(self.merged, self.merged.data < 0) if self.weighted else None
 
     @property
     def _holds_distances(self) -> bool:
@@ -304,28 +309,24 @@ class Network:
     @cached_property
     def merged(self) -> csr_array:
         """One entry for each pair of nodes, in the weights' own units; zeros are kept."""
-        n, back = self.node_count, (self.sources != self.targets) & (not self.directed)
-        pairs = np.empty(self.edge_count + np.count_nonzero(back), np.int64)
-        _pack(self.sources, self.targets, pairs[: self.edge_count])
-        _pack(self.targets[back], self.sources[back], pairs[self.edge_count :])
+        n, parts = self.node_count, [(self.sources, self.targets)]
+        # Without weights, it does no harm that a loop is its own way back.
+        back = self.sources != self.targets if self.weighted else slice(None)
+        if not self.directed:
+            parts.append((self.targets[back], self.sources[back]))
+        pairs, values = pack(n, *parts), None
         if self.weighted:
-            # Ordered by weight too, so that sums round alike under any order of rows.
-            weights = np.r_[self.weights, self.weights[back]]
-            ordered = pl.DataFrame({"pair": pairs, "weight": weights}).sort("pair", "weight")
-            pairs, weights = ordered["pair"].to_numpy(), ordered["weight"].to_numpy()
-        else:
-            pairs.sort()
-        first = np.ones(len(pairs), np.bool_)
-        np.not_equal(pairs[1:], pairs[:-1], out=first[1:])
-        pairs = pairs if first.all() else pairs[first]
-        pointers = pairs.searchsorted(np.arange(n + 1) << 32).astype(np.int32)
-        pairs = pairs.astype(np.int32)  # the lower half is the column
-        combine = {"sum": np.add, "count": np.add, "min": np.minimum}.get(self.parallel, np.maximum)
-        if self.weighted:
-            values = combine.reduceat(weights, np.flatnonzero(first))
-        else:
-            values = np.ones(len(pairs))
-        return csr_array((values, pairs, pointers), shape=(n, n))
+            values = np.concatenate([self.weights, self.weights[back]][: len(parts)])
+        if not (self.directed and (pairs[1:] > pairs[:-1]).all()):
+            pairs, values = _combined(pairs, values, self.parallel)
+        columns, pointers = columns_in(pairs).view(np.int32), row_starts(pairs, n)
+        del pairs
+        values = np.ones(len(columns)) if values is None else values
+        return csr_array((values, columns, pointers), shape=(n, n))
+
+    @cached_property
+    def _has_zeros(self) -> bool:
+        return self.weighted and not self.merged.data.all()
 
     @cached_property
     def _has_loops(self) -> bool:
@@ -348,10 +349,20 @@ class Network:
         return f"{self.ids[int(source)]} {'->' if self.directed else '-'} {self.ids[int(target)]}"
 
 
-def _pack(rows: Array, columns: Array, pairs: Array) -> None:
-    """pairs = rows << 32 | columns, with no array in between."""
-    np.left_shift(rows, 32, out=pairs, dtype=np.int64)
-    pairs |= columns
+def _combined(pairs: Array, weights: Array | None, rule: Parallel) -> tuple[Array, Array | None]:
+    """The distinct pairs in order, and the weight of each. Overwrites `pairs`."""
+    if weights is None:
+        pairs.sort()
+    else:
+        # Ordered by weight too, so that sums round alike under any order of rows.
+        ordered = pl.DataFrame({"pair": pairs, "weight": weights}).sort("pair", "weight")
+        pairs, weights = ordered["pair"].to_numpy(), ordered["weight"].to_numpy()
+    first = np.ones(len(pairs), np.bool_)
+    np.not_equal(pairs[1:], pairs[:-1], out=first[1:])
+    if weights is not None:
+        combine = {"sum": np.add, "count": np.add, "min": np.minimum}.get(rule, np.maximum)
+        weights = combine.reduceat(weights, np.flatnonzero(first))
+    return pairs if first.all() else pairs[first], weights
 
 
 def _rows(matrix: csr_array) -> Array:
