@@ -1,7 +1,9 @@
-"""Triangles at each node and core numbers, on networks without direction, loops or repeats."""
+"""Triangles at each node and core numbers, from two arrays of edge ends.
+
+The networks have no direction, loops or repeats.
+"""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import cache, partial
 from typing import Any
 
@@ -10,9 +12,9 @@ import numpy as np
 import rustworkx as rx
 from harness import as_built, load, timed
 from networkit import centrality as nk
-from peers import PEERS, Graphs, simplified
+from peers import PEERS, Ends
 from report import Row, Section, Time
-from spectral import NETWORKS, NETWORKX_NODES
+from spectral import BUILT, NETWORKS, NETWORKX_NODES
 
 import netcd
 
@@ -20,9 +22,9 @@ Calls = list[tuple[str, Callable[[], Any]]]
 """A peer appears once for each way it has, and the faster counts."""
 
 
-def triangles(graphs: Graphs) -> Calls:
+def triangles(ends: Ends) -> Calls:
     """igraph and NetworKit are fastest by way of clustering. rustworkx gives only a total."""
-    graph, other = graphs.igraph, graphs.networkit
+    graph, other = ends.built("igraph")[1], ends.built("NetworKit")[1]
     degree = np.array(graph.degree())
     pairs = degree * (degree - 1) / 2
 
@@ -33,49 +35,52 @@ def triangles(graphs: Graphs) -> Calls:
         ("igraph", lambda: pairs * graph.transitivity_local_undirected(mode="zero")),
         *(("NetworKit", partial(clustering, turbo)) for turbo in (True, False)),
     ]
-    if graphs.size <= NETWORKX_NODES:
-        calls.append(("NetworkX", partial(nx.triangles, graphs.networkx)))
+    if ends.size <= NETWORKX_NODES:
+        calls.append(("NetworkX", partial(nx.triangles, ends.built("NetworkX")[1])))
     return calls
 
 
-def core_number(graphs: Graphs) -> Calls:
+def core_number(ends: Ends) -> Calls:
     def cores(graph: Any, serial: bool) -> Any:
         return nk.CoreDecomposition(graph, enforceBucketQueueAlgorithm=serial).run().scores()
 
     calls = [
-        ("igraph", graphs.igraph.coreness),
-        *(("NetworKit", partial(cores, graphs.networkit, serial)) for serial in (True, False)),
-        ("rustworkx", partial(rx.core_number, graphs.rustworkx)),
+        ("igraph", ends.built("igraph")[1].coreness),
+        *(
+            ("NetworKit", partial(cores, ends.built("NetworKit")[1], serial))
+            for serial in (True, False)
+        ),
+        ("rustworkx", partial(rx.core_number, ends.built("rustworkx")[1])),
     ]
-    if graphs.size <= NETWORKX_NODES:
-        calls.append(("NetworkX", partial(nx.core_number, graphs.networkx)))
+    if ends.size <= NETWORKX_NODES:
+        calls.append(("NetworkX", partial(nx.core_number, ends.built("NetworkX")[1])))
     return calls
 
 
 @cache
-def graphs_of(name: str) -> tuple[netcd.Network, Graphs]:
-    network = simplified(load(name))
-    return network, Graphs(network.lengths, directed=False)
+def ends_of(name: str) -> Ends:
+    return Ends.of(load(name).undirected.lengths, directed=False)
 
 
-def compare(calls: Callable[[Graphs], Calls], name: str, full: bool) -> Row:
-    network, graphs = graphs_of(name)
-    method = getattr(netcd.centrality, calls.__name__)
-    ours = method(network).values
+def compare(calls: Callable[[Ends], Calls], name: str, full: bool) -> Row:
+    ends, method = ends_of(name), getattr(netcd.centrality, calls.__name__)
+    network, best_of = ends.network(), partial(timed, most=15, patience=0.3)
+    ours = method(network).values[ends.places]
     row = {
-        "netcd": Time(timed(lambda: method(as_built(network)), most=7, patience=0.5)[0]),
-        "netcd, from edges": Time(timed(lambda: method(replace(network)), patience=0.5)[0]),
+        "netcd": Time(best_of(lambda: method(ends.network()).values)[0]),
+        BUILT: Time(best_of(lambda: method(as_built(network)))[0]),
     }
-    for peer, call in calls(graphs):
-        seconds, theirs = timed(call, most=7, patience=0.5)
+    for peer, call in calls(ends):
+        seconds, theirs = best_of(call)
+        seconds += ends.built(peer)[0]
         if isinstance(theirs, dict):
-            theirs = [theirs[node] for node in range(graphs.size)]
+            theirs = [theirs[node] for node in range(ends.size)]
         np.testing.assert_allclose(ours, theirs, rtol=1e-12, err_msg=f"{peer} and netcd")
         row[peer] = min(Time(seconds), row.get(peer, Time(seconds)))
     return row
 
 
 SECTIONS = [
-    Section(name, NETWORKS, partial(compare, calls), PEERS, 1.5, 1, "ms", ["netcd, from edges"])
+    Section(name, NETWORKS, partial(compare, calls), PEERS, 2, 1.2, "ms", [BUILT])
     for name, calls in (("triangles", triangles), ("cores", core_number))
 ]

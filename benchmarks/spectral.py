@@ -1,4 +1,4 @@
-"""PageRank and eigenvector centrality, at equal accuracy.
+"""PageRank and eigenvector centrality, from two arrays of edge ends, at equal accuracy.
 
 Each library runs at the loosest tolerance, in powers of ten, that brings its scores close enough to
 the reference (in the 1-norm for PageRank, the 2-norm for eigenvectors). The reference is netcd at
@@ -6,8 +6,7 @@ its tightest. igraph has no tolerance to set, and must agree with it to `AGREEME
 """
 
 import math
-from collections.abc import Callable
-from dataclasses import replace
+from collections.abc import Callable, Iterator
 from functools import cache, partial
 from typing import Any
 
@@ -16,7 +15,7 @@ import numpy as np
 import rustworkx as rx
 from harness import MAIN_NETWORKS, as_built, load, timed
 from networkit import centrality as nk
-from peers import PEERS, Graphs
+from peers import PEERS, Ends
 from report import STOPPED, Row, Section, Time
 
 import netcd
@@ -27,36 +26,34 @@ NORMS = {"pagerank": 1, "eigenvector": 2}
 LOOSEST, TIGHTEST, NETWORKIT_TIGHTEST = 1e-2, 1e-18, 1e-12
 MAX_STEPS = 2000
 NETWORKX_NODES = 10_000
-LOST = 2
-"""A peer is stopped once it is this many times slower than the best, and still not accurate."""
+BUILT = "netcd, matrix built"
 
 Solver = Callable[[float], Any]
 
 
 class Contest:
     def __init__(self, network: netcd.Network) -> None:
-        self.network = network
-        self.graphs = Graphs(network.adjacency, directed=network.directed)
-        # rustworkx ranks only directed graphs.
-        self.arcs = Graphs(network.adjacency, directed=True).rustworkx
+        self.ends = Ends.of(network.adjacency, network.directed)
+        # rustworkx ranks only directed graphs. It is given both directions for free.
+        self.arcs = Ends.of(network.adjacency, directed=True)
         # An undirected loop counts twice, which NetworKit and rustworkx need two edges for.
         for node in np.flatnonzero(network.adjacency.diagonal() == 2).tolist():
-            self.graphs.networkit.addEdge(node, node)
-            self.arcs.add_edge(node, node, 1.0)
+            self.ends.built("NetworKit")[1].addEdge(node, node)
+            self.arcs.built("rustworkx")[1].add_edge(node, node, None)
 
-    def solvers(self, measure: str) -> dict[str, Solver]:
-        """From a tolerance to scores, for each peer but igraph."""
+    def solvers(self, measure: str) -> Iterator[tuple[str, float, Solver]]:
+        """For each peer but igraph: the time to build its graph, and from a tolerance to scores."""
         ranks = measure == "pagerank"
         name = "pagerank" if ranks else "eigenvector_centrality"
-        solvers = {
-            "NetworKit": partial(
-                _networkit_rank if ranks else _networkit_perron, self.graphs.networkit
-            ),
-            "rustworkx": partial(_power_iteration, getattr(rx, name), self.arcs),
-        }
-        if self.graphs.size <= NETWORKX_NODES:
-            solvers["NetworkX"] = partial(_power_iteration, getattr(nx, name), self.graphs.networkx)
-        return solvers
+        ways = [
+            ("NetworKit", self.ends, _networkit_rank if ranks else _networkit_perron),
+            ("rustworkx", self.arcs, partial(_power_iteration, getattr(rx, name))),
+        ]
+        if self.ends.size <= NETWORKX_NODES:
+            ways.append(("NetworkX", self.ends, partial(_power_iteration, getattr(nx, name))))
+        for peer, ends, solve in ways:
+            seconds, graph = ends.built(peer)
+            yield peer, seconds, partial(solve, graph)
 
 
 def _networkit_rank(graph: Any, tol: float) -> Any:
@@ -84,14 +81,14 @@ def _error(scores: Any, reference: Array, norm: int) -> float:
 def _loosest(
     solve: Solver, error_of: Callable[[Any], float], limit: float = math.inf
 ) -> tuple[float, Time] | None:
-    """The loosest tolerance that is accurate enough and its time, unless there is none."""
+    """The loosest accurate tolerance and its time, if any. Trials end once one exceeds `limit`."""
     tol, previous = LOOSEST, None
     while tol >= TIGHTEST:
         seconds, scores = timed(partial(solve, tol), most=1)
         error = math.inf if scores is None else error_of(scores)
         if error <= ACCURACY:
             if seconds < limit:
-                seconds = timed(partial(solve, tol), most=7, patience=0.5)[0]
+                seconds = timed(partial(solve, tol), most=15, patience=0.3)[0]
             return tol, Time(seconds)
         if seconds > limit:
             return tol, Time(seconds, STOPPED)
@@ -108,26 +105,29 @@ def contest_on(name: str) -> Contest:
 
 def compare(measure: str, name: str, full: bool) -> Row:
     contest, method = contest_on(name), getattr(netcd.centrality, measure)
-    network, graph = contest.network, contest.graphs.igraph
-    reference = method(network, tol=1e-14).values
+    ends, network = contest.ends, contest.ends.network()
+    reference = method(network, tol=1e-14).values[ends.places]
     error_of = partial(_error, reference=reference, norm=NORMS[measure])
-    tol, ours = _loosest(lambda tol: method(as_built(network), tol=tol).values, error_of)
-    first = timed(lambda: method(replace(network), tol=tol), patience=0.5)[0]
+    tol, ours = _loosest(
+        lambda tol: method(ends.network(), tol=tol).values,
+        lambda scores: error_of(scores[ends.places]),
+    )
+    row = {"netcd": ours, BUILT: Time(timed(lambda: method(as_built(network), tol=tol))[0])}
 
+    building, graph = ends.built("igraph")
     call = graph.pagerank if measure == "pagerank" else graph.eigenvector_centrality
-    best, scores = timed(call, most=7, patience=0.5)
+    seconds, scores = timed(call, most=15, patience=0.3)
     # igraph cannot be the reference: on web-NotreDame its own runs differ by more than 1e-9.
     np.testing.assert_array_less(error_of(scores), AGREEMENT, "igraph and netcd")
-    row = {"netcd": ours, "netcd, from edges": Time(first), "igraph": Time(best)}
-    for peer, solve in contest.solvers(measure).items():
-        if found := _loosest(solve, error_of, math.inf if full else LOST * best):
-            row[peer] = found[1]
+    row["igraph"] = Time(best := building + seconds)
+    for peer, building, solve in contest.solvers(measure):
+        if found := _loosest(solve, error_of, math.inf if full else best - building):
+            row[peer] = Time(building + found[1].seconds, found[1].mark)
             best = min(best, row[peer].seconds)
     return row
 
 
-NETWORKS = (*MAIN_NETWORKS, "web-NotreDame")
+NETWORKS = ("ca-GrQc", *MAIN_NETWORKS, "web-NotreDame")
 SECTIONS = [
-    Section(name, NETWORKS, partial(compare, name), PEERS, 1.5, 1, "ms", ["netcd, from edges"])
-    for name in NORMS
+    Section(name, NETWORKS, partial(compare, name), PEERS, 2, 1.2, "ms", [BUILT]) for name in NORMS
 ]
