@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Annotated
 
 import numpy as np
+from scipy.sparse import coo_array, csr_array
 
 from netcd.centrality._options import Convention, Tolerance
 from netcd.centrality._personalization import personalization_vector
@@ -12,6 +13,7 @@ from netcd.core.network import Array, Network
 from netcd.core.parameters import Help, MaxIterations
 from netcd.features.references import ReferenceHelp
 from netcd.kernels.csr import rows_of
+from netcd.linalg.bicgstab import bicgstab
 from netcd.linalg.conjugate_gradient import conjugate_gradients
 from netcd.linalg.gauss_seidel import Triangular, sor_factor
 from netcd.method import method
@@ -36,6 +38,8 @@ PersonalizeBy = Annotated[
     ),
 ]
 
+_MOST_ARCS_UNCOMPILED, _MOST_STEPS_UNCOMPILED = 2**16, 100
+"""So little work takes milliseconds in SciPy, and loading Numba a hundred times as long."""
 _MOST_ARCS_SWEPT = 2**20
 """Sweeps need fewer passes on most networks, but run on one thread and first reorder the matrix."""
 
@@ -88,8 +92,14 @@ def _visits(
     PageRank is proportional to it, even with dangling nodes (Del Corso et al., 2005). Solving for
     x = damping y / out, and not for y, needs no weights where A has none, and keeps its symmetry.
     """
-    rows = indptr, indices, weights = rows_of(network.transpose)
     out = np.where(network.out_degrees > 0, network.out_degrees, 1)
+    # Only sweeps carry a personalised score to nodes that lie far from every jump.
+    if network.adjacency.nnz <= _MOST_ARCS_UNCOMPILED and jumps.min() == 1:
+        steps = min(max_iterations, _MOST_STEPS_UNCOMPILED)
+        y, convergence = _uncompiled(network.adjacency, damping / out, jumps, tol, steps)
+        if convergence.converged:
+            return np.abs(y), convergence
+    rows = indptr, indices, weights = rows_of(network.transpose)
     if not network.directed and len(indices) > _MOST_ARCS_SWEPT and _is_moderate(out):
         x, convergence = conjugate_gradients(rows, out / damping, jumps, tol, max_iterations)
         if convergence.converged:
@@ -105,6 +115,16 @@ def _visits(
         diagonal, jumps[form.order], tol, max_iterations, relaxation=relaxation
     )
     return form.restored(np.abs(x) * diagonal), Convergence(residual <= tol, sweeps, residual)
+
+
+def _uncompiled(
+    adjacency: csr_array, shares: Array, jumps: Array, tol: float, max_steps: int
+) -> tuple[Array, Convergence]:
+    # Rows are short, and a product by coordinates has no branch at the end of each.
+    sources = np.repeat(np.arange(len(jumps), dtype=np.int32), np.diff(adjacency.indptr))
+    chances = adjacency.data * shares.take(sources)
+    walk = coo_array((chances, (adjacency.indices, sources)), adjacency.shape)
+    return bicgstab(lambda y: y - walk @ y, jumps, tol, max_steps)
 
 
 def _is_moderate(degrees: Array) -> bool:

@@ -12,7 +12,6 @@ from typing import NamedTuple
 import numpy as np
 from scipy.linalg import eigh_tridiagonal, schur
 from scipy.sparse import coo_array
-from scipy.sparse.csgraph import reverse_cuthill_mckee
 
 from netcd.core.network import Array
 from netcd.kernels.algebra.band_elimination import solve_in_band
@@ -164,6 +163,8 @@ class _Band(NamedTuple):
     @classmethod
     def of(cls, rows: Rows) -> "_Band | None":
         """None if elimination would cost too much."""
+        from scipy.sparse.csgraph import reverse_cuthill_mckee
+
         matrix = matrix_of(rows)
         order = reverse_cuthill_mckee(matrix)
         entries = matrix[order][:, order].tocoo()

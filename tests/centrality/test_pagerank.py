@@ -1,3 +1,5 @@
+import subprocess
+import sys
 from importlib import import_module
 
 import networkx as nx
@@ -20,6 +22,12 @@ from tests.centrality.known_scores import (
     real,
     strengths,
 )
+
+
+@pytest.fixture(params=["by size", "compiled"])
+def either_solver(request, monkeypatch):
+    if request.param == "compiled":
+        monkeypatch.setattr(import_module(pagerank.__module__), "_MOST_ARCS_UNCOMPILED", -1)
 
 
 def by_elimination(graph, damping):
@@ -45,6 +53,7 @@ def test_karate_club_has_the_published_score():
 @pytest.mark.parametrize("damping", [0, 1e-9, 0.5, 0.85, 0.99])
 @pytest.mark.parametrize("lengths", ["hops", "real"])
 @pytest.mark.parametrize("directed", [False, True])
+@pytest.mark.usefixtures("either_solver")
 def test_solves_its_equation_with_dead_ends_loops_and_components(directed, lengths, damping):
     for seed in range(1, 40, 2):
         graph = tangle(seed, seed, directed=directed, lengths=lengths)
@@ -57,6 +66,7 @@ def test_solves_its_equation_with_dead_ends_loops_and_components(directed, lengt
 @pytest.mark.parametrize("damping", [0.85, 0.9999])
 @pytest.mark.parametrize("directed", [False, True])
 @pytest.mark.parametrize("shape", [nx.cycle_graph, nx.path_graph, nx.complete_graph, nx.star_graph])
+@pytest.mark.usefixtures("either_solver")
 def test_converges_on_periodic_and_thin_networks(shape, directed, damping):
     assert_within_stated_error(nx.DiGraph(shape(60).edges) if directed else shape(60), damping)
 
@@ -110,6 +120,7 @@ class TestLargeUndirectedNetworks:
     @pytest.fixture(autouse=True)
     def everything_is_large(self, monkeypatch):
         monkeypatch.setattr(import_module(pagerank.__module__), "_MOST_ARCS_SWEPT", 0)
+        monkeypatch.setattr(import_module(pagerank.__module__), "_MOST_ARCS_UNCOMPILED", -1)
         monkeypatch.setattr(conjugate_gradient, "_ARCS_A_CHUNK", 16)
 
     @pytest.fixture
@@ -148,3 +159,17 @@ class TestLargeUndirectedNetworks:
     def test_a_goal_out_of_reach_still_gives_scores(self, limits):
         scores = pagerank(karate(), **limits).values
         np.testing.assert_allclose(scores, pagerank(karate()).values, atol=0.05)
+
+
+def test_small_networks_load_no_compiler_and_no_solver_of_scipy():
+    script = """
+import sys, networkx as nx, numpy as np, netcd
+shapes = nx.path_graph(900), nx.cycle_graph(9), nx.star_graph(50), nx.gnm_random_graph(900, 2000, 0)
+for graph in (*shapes, nx.barabasi_albert_graph(8000, 4, 0)):
+    for directed in (True, False):
+        network = netcd.from_arrays(*np.array(graph.edges).T, directed=directed)
+        assert netcd.centrality.pagerank(network).convergence.converged
+print(*{"numba", "scipy.linalg", "scipy.sparse.csgraph", "sklearn"} & sys.modules.keys())
+"""
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert (done.stdout, done.stderr) == ("\n", "")
