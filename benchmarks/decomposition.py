@@ -1,8 +1,10 @@
-"""The SVD of rank 50 beside scikit-learn's, and how its time grows with the non-zeros."""
+"""The SVD and NMF beside scikit-learn's, and how the SVD's time grows with the non-zeros."""
 
 import gzip
+import inspect
 import json
 import logging
+import warnings
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import cache, partial
@@ -10,21 +12,25 @@ from functools import cache, partial
 import numpy as np
 import polars as pl
 import report
-from harness import data_file, table, timed
+from harness import data_file, load, table, timed
 from report import STOPPED, Row, Section, Time
 from scipy.sparse import csr_array
-from sklearn.decomposition import TruncatedSVD
+from sklearn.decomposition import NMF, TruncatedSVD
+from sklearn.exceptions import ConvergenceWarning
 
 import netcd
 from netcd.core.tables import KEY
 from netcd.decomposition._data_svd import truncated
 from netcd.decomposition._inputs import MatrixOptions
 from netcd.features import attribute_matrix
+from netcd.linalg.blas import one_blas_thread
 
 RANK = 50
 ACCURACY, ROUGH = 1e-12, 1e-6
 """The greatest relative error of any singular value: netcd's own, and one for an aside."""
 MOST_GROWTH = 15
+SAME_ERROR = 1e-4
+"""Two factorisations fit equally well if their errors differ by no more than this share."""
 
 
 @cache
@@ -74,6 +80,35 @@ def compare(name: str, full: bool) -> Row:
     }
 
 
+def compare_nmf(case: str, full: bool) -> Row:
+    """From the matrix: netcd's defaults, and the fewest of scikit-learn's rounds to their error.
+
+    Where scikit-learn's defaults end in a worse minimum, their time counts, marked as stopped.
+    """
+    name, rank = case.split(", rank ")
+    options = {"attributes": ("features",)} if name == "facebook-pages" else {}
+    network = pages() if options else load(name)
+    data, method = MatrixOptions(**options).data(network), netcd.decomposition.nmf
+    matrix, whole = data.values, timed(lambda: method(network, rank=int(rank), **options))[0]
+    with one_blas_thread():
+        seconds, result = timed(lambda: inspect.unwrap(method)(data, rank=int(rank)))
+    wanted = result.details["relative_error"] * np.linalg.norm(matrix.data) * (1 + SAME_ERROR)
+
+    def fit(rounds: int) -> NMF:
+        return NMF(int(rank), max_iter=rounds, random_state=0).fit(matrix)
+
+    by_default, model = timed(partial(fit, 200), patience=1)
+    row = dict(zip(["netcd", *NMF_ASIDES], map(Time, (seconds, by_default, whole)), strict=True))
+    if model.reconstruction_err_ > wanted:
+        return row | {"scikit-learn": Time(by_default, STOPPED)}
+    too_few, enough = 0, model.n_iter_
+    while enough - too_few > 1:
+        rounds = (too_few + enough) // 2
+        reached = fit(rounds).reconstruction_err_ <= wanted
+        too_few, enough = (too_few, rounds) if reached else (rounds, enough)
+    return row | {"scikit-learn": Time(timed(partial(fit, enough))[0])}
+
+
 def growth() -> str:
     """The whole method on a tenth of the pages, on all, and on ten noisy copies of each."""
     network, random = pages(), np.random.default_rng(0)
@@ -104,8 +139,16 @@ def growth_table(method: Callable, networks: Iterable[netcd.Network], attribute:
 
 PEERS = ["scikit-learn, ARPACK", "scikit-learn, randomized"]
 ASIDES = ["ARPACK, to 6 digits", "netcd, from attributes"]
-SECTIONS = [Section("svd", ["facebook-pages"], compare, PEERS, 1, 1, "s", ASIDES)]
+NMF_ASIDES = ["scikit-learn, defaults", "netcd, whole call"]
+NMF_CASES = [
+    f"{name}, rank {rank}" for name in ("facebook-pages", "facebook-combined") for rank in (10, 30)
+]
+SECTIONS = [
+    Section("svd", ["facebook-pages"], compare, PEERS, 1, 1, "s", ASIDES),
+    Section("nmf", NMF_CASES, compare_nmf, ["scikit-learn"], 1, 1, "s", NMF_ASIDES),
+]
 
 if __name__ == "__main__":
     logging.disable(logging.WARNING)
+    warnings.simplefilter("ignore", ConvergenceWarning)
     report.main("decomposition", SECTIONS, ["scipy", "scikit-learn"], growth)

@@ -15,6 +15,7 @@ from netcd.decomposition._nmf_updates import (
     Cells,
     divergence_step,
     frobenius_step,
+    hals_step,
     ridge_step,
     shrinkage,
     sparse_step,
@@ -31,7 +32,7 @@ from netcd.decomposition._topic_models import (
 )
 from netcd.errors import UsageError
 from netcd.mentions import arg
-from netcd.results import Factors
+from netcd.results import Convergence, Factors
 
 Variant = Annotated[
     Literal["frobenius", "kl", "gd-cls", "hoyer"] | None,
@@ -91,12 +92,15 @@ def nmf(
     left, right = start(data, rank, unit, seed)
     if variant == "hoyer":
         right = with_sparseness(right, sparseness or 0.6)
-    improve = partial(_round, cells, variant, regularization or 0.01, sparseness or 0.6)
-    loss = cells.divergence if variant == "kl" else cells.squared_error
-    size = cells.values.sum() if variant == "kl" else cells.squares
-    (left, right), convergence = alternated(
-        (left, right), improve, lambda x, y: loss(x, y) / size, tol, max_iterations
-    )
+    if variant == "frobenius" and not cells.missing:
+        (left, right), convergence = _by_hals(cells, left, right, tol, max_iterations)
+    else:
+        improve = partial(_round, cells, variant, regularization or 0.01, sparseness or 0.6)
+        loss = cells.divergence if variant == "kl" else cells.squared_error
+        size = cells.values.sum() if variant == "kl" else cells.squares
+        (left, right), convergence = alternated(
+            (left, right), improve, lambda x, y: loss(x, y) / size, tol, max_iterations
+        )
     (left, left_sizes), (right, right_sizes) = _unit_columns(left), _unit_columns(right)
     weights = left_sizes * right_sizes * unit
     left, weights, right = descending(left, weights, right)
@@ -109,6 +113,22 @@ def nmf(
         details={"variant": variant},
         convergence=convergence,
         fold=Mixture(0.0) if variant == "kl" and not data.missing else "nnls",
+    )
+
+
+def _by_hals(
+    cells: Cells, left: Array, right: Array, tol: float, max_iterations: int
+) -> tuple[Pair, Convergence]:
+    error = cells.squared_error(left, right)
+
+    def improve(left: Array, right: Array) -> Pair:
+        nonlocal error
+        left, _ = hals_step(cells, left, right)
+        right, error = hals_step(cells.transposed, right, left)
+        return left, right
+
+    return alternated(
+        (left, right), improve, lambda *_: error / cells.squares, tol, max_iterations, at_once=1
     )
 
 

@@ -15,6 +15,9 @@ FLOOR = 1e-16
 """A product never lifts an entry from 0, so steps keep entries, and divisors, above this."""
 
 _REPEATS = 4
+_SWEEPS = 2
+_DAMPING = 1e-12
+"""Without it, a component that vanished from one factor would grow huge in the other."""
 _CAUTION = 2.0
 _HALVINGS = 20
 _BLOCK_CELLS = 1 << 16
@@ -110,6 +113,21 @@ def frobenius_step(cells: Cells, x: Array, y: Array, pseudo_counts: float = 0) -
     for _ in range(_REPEATS):
         x = np.maximum(x * wanted / (x @ gram + FLOOR**2), FLOOR)
     return x
+
+
+def hals_step(cells: Cells, x: Array, y: Array) -> tuple[Array, float]:
+    """Each column of X in turn becomes the best for the others (Cichocki and Phan, 2009).
+
+    The new squared error comes with it, at no further pass over A.
+    """
+    gram, columns, wanted = y.T @ y, x.T.copy(), (cells.values @ y).T.copy()
+    curvatures = gram.diagonal()[:, None] + _DAMPING
+    alone, overlaps = wanted / curvatures, gram / curvatures - np.eye(len(gram))
+    for _ in range(_SWEEPS):
+        for column, best, shares in zip(columns, alone, overlaps, strict=True):
+            np.maximum(best - shares @ columns, FLOOR, out=column)
+    error = cells.squares - 2 * np.vdot(columns, wanted) + np.vdot(columns @ columns.T, gram)
+    return columns.T, float(error)
 
 
 def divergence_step(cells: Cells, x: Array, y: Array, pseudo_counts: float = 0) -> Array:
