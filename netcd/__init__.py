@@ -39,6 +39,7 @@ if TYPE_CHECKING:
     from netcd.exporting.matrices import save_matrix
     from netcd.formats.read import read
     from netcd.interop import (
+        from_arrays,
         from_frames,
         from_igraph,
         from_networkx,
@@ -109,6 +110,7 @@ __all__ = [
     "decomposition",
     "embeddings",
     "export",
+    "from_arrays",
     "from_frames",
     "from_igraph",
     "from_networkx",

@@ -9,7 +9,7 @@ from os import PathLike, fspath
 from pathlib import Path
 from time import perf_counter
 from types import ModuleType
-from typing import Any, Literal, ParamSpec, TypeVar, get_type_hints
+from typing import Any, Literal, ParamSpec, TypeVar, cast, get_type_hints
 
 from netcd import __version__
 from netcd.core.file_guard import guarding
@@ -67,7 +67,7 @@ def method(*, weights: Weights) -> Callable[[Callable[P, R]], Callable[P, R]]:
                 method=name,
                 parameters={key: _plain(value) for key, value in arguments.items()},
                 projection=network.projection,
-                fingerprint=network.fingerprint,
+                fingerprint=cast(str, network.deferred_fingerprint),
                 version=__version__,
                 seconds=perf_counter() - started,
                 convergence=result.convergence,

@@ -61,15 +61,16 @@ def alternated(
     loss: Callable[[Array, Array], float],
     tol: float,
     max_iterations: int,
+    at_once: int = _ROUNDS_A_CHECK,
 ) -> tuple[Pair, Convergence]:
     """Improve until a round changes the loss by less than `tol` of itself, or by next to nothing.
 
-    The loss is given relative to the size of the data.
+    The loss is given relative to the size of the data, and is read every `at_once` rounds.
     """
     last, done, change = loss(*pair), 0, np.inf
     with tracking("Fitting") as advance:
         while done < max_iterations and change >= tol:
-            rounds = min(_ROUNDS_A_CHECK, max_iterations - done)
+            rounds = min(at_once, max_iterations - done)
             for _ in range(rounds):
                 pair = improve(*pair)
             now = loss(*pair)

@@ -43,9 +43,16 @@ class Run:
     seconds: float
     convergence: Convergence | None = None
 
+    def __getattribute__(self, name: str) -> Any:
+        """A method gives its network's `Fingerprint`, which is computed only if it is read."""
+        if name == "fingerprint":
+            vars(self)[name] = str(vars(self)[name])
+        return super().__getattribute__(name)
+
     def to_dict(self) -> dict[str, Any]:
         convergence = asdict(self.convergence) if self.convergence else None
-        return vars(self) | {"projection": self.projection.stated, "convergence": convergence}
+        plain = {"projection": self.projection.stated, "convergence": convergence}
+        return vars(self) | plain | {"fingerprint": self.fingerprint}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
