@@ -12,6 +12,7 @@ from netcd.core.network import Array
 
 _BYTES_AN_ENTRY = 110  # at the peak, as a network's adjacency matrix is made of it
 _SAMPLED_ROWS = 200
+_MOST_COUNTED, _COUNTED_AT_ONCE = 2**28, 2**19
 
 
 class TooLargeError(Exception):
@@ -37,6 +38,29 @@ def chain_product(matrices: Sequence[csr_array]) -> csr_array:
             raise TooLargeError(entries, most)
         chain[at : at + 2] = [left @ right]
     return chain[0]
+
+
+def count_entries(half: csr_array) -> tuple[int, bool]:
+    """The entries of half half', and whether they were counted, or were too many and estimated.
+
+    Rows with entries in the same columns count together, and a random sum tells which those are.
+    """
+    pattern = csr_array((np.ones(half.nnz, np.int64), half.indices, half.indptr), shape=half.shape)
+    codes = pattern @ np.random.default_rng(0).integers(2**63, size=half.shape[1])
+    _, firsts, copies = np.unique(codes, return_index=True, return_counts=True)
+    rows = pattern[firsts]
+    columns = rows.T.tocsr()
+    work = (rows @ np.diff(columns.indptr)).cumsum()
+    if work[-1] > _MOST_COUNTED:
+        columns = pattern.T.tocsr()
+        return round(_estimate(pattern, columns, _row_bounds(pattern, columns))), False
+    cuts = np.searchsorted(work, np.arange(0, work[-1], _COUNTED_AT_ONCE))
+    entries = 0
+    for start, stop in pairwise([*np.unique(cuts), len(firsts)]):
+        block = rows[start:stop] @ columns
+        block.data[:] = 1
+        entries += int(copies[start:stop] @ (block @ copies))
+    return entries, True
 
 
 def _row_bounds(left: csr_array, right: csr_array) -> Array:

@@ -9,6 +9,7 @@ from scipy.sparse import csr_array
 
 from netcd.construct import times
 from netcd.construct.conditions import concerned, edges_meeting, nodes_meeting
+from netcd.construct.half_products import FactoredNetwork, half_of
 from netcd.construct.names import property_named
 from netcd.core.network import Array, Network
 from netcd.core.tables import SOURCE, TARGET, TYPE, properties_of
@@ -73,6 +74,8 @@ def filter_by_reach(network: Network) -> Network:
 
 def restrict(network: Network, kept: Array) -> Network:
     """The marked nodes, and the edges between them."""
+    if isinstance(network, FactoredNetwork) and half_of(network) is not None:
+        return network.restricted(kept)
     moved_to = (kept.cumsum() - 1).astype(np.uint32)
 
     def among(edges: pl.DataFrame) -> pl.DataFrame:

@@ -1,8 +1,9 @@
 """The network of a metapath: the product of one matrix for each step."""
 
 import logging
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import pairwise
 
 import numpy as np
@@ -12,6 +13,7 @@ from scipy.sparse import csr_array, diags_array
 from netcd.construct.chain_products import TooLargeError, chain_product
 from netcd.construct.conditions import edges_meeting, names_in
 from netcd.construct.filters import restrict
+from netcd.construct.half_products import FactoredNetwork, HalfProduct, worth_keeping
 from netcd.construct.metapath_syntax import MetapathStep, labels_along
 from netcd.construct.names import has_label, labels_on, require_known
 from netcd.core.network import Array, Network
@@ -25,6 +27,7 @@ log = logging.getLogger(__name__)
 WEIGHT = "weight"
 _COUNTS = {WEIGHT, "paths"}
 """What a condition calls the number of paths, unless their edges have a property of that name."""
+_Multiply = Callable[[list[csr_array]], csr_array]
 
 
 def conditions_on_edges(texts: Sequence[str], known: Collection[str]) -> tuple[str, ...]:
@@ -53,19 +56,22 @@ def count_paths(base: Network, steps: list[MetapathStep], projection: Projection
     matrices = [step_matrix(base, step) for step in steps]
     if projection.max_hub is not None:
         matrices = without_hubs(matrices, projection.max_hub)
-    try:
-        counts = chain_product(matrices)
-    except TooLargeError as error:
-        raise _refusal(base, matrices, projection, error) from None
-    counts.sort_indices()
-
+    multiply = partial(_product, base, matrices, projection)
     first, last = steps[0].start, steps[-1].end
     symmetric = steps == [step.mirrored for step in reversed(steps)]
     directed = projection.directed
     if directed is None:
         directed = first == last and not symmetric
+    where = [text for text in projection.where_edge if text not in base.projection.where_edge]
+    plain = symmetric and not (directed or where or projection.unweighted or len(steps) % 2)
+    half = _half(multiply, matrices) if plain else None
+    counts = (
+        multiply(matrices)
+        if half is None
+        else diags_array(half.multiply(half).sum(axis=1), format="csr")
+    )
     edges, removed = _edges(counts, once=symmetric and not directed), None
-    if where := [text for text in projection.where_edge if text not in base.projection.where_edge]:
+    if where:
         met = edges_meeting(edges.with_columns(edges[WEIGHT].alias(n) for n in _COUNTS), where)
         edges, removed = edges.filter(met), edges.filter(~met)
     if projection.unweighted:
@@ -82,10 +88,36 @@ def count_paths(base: Network, steps: list[MetapathStep], projection: Projection
         base=base,
         round_trips=counts.diagonal() if first == last else None,
     )
+    if half is not None:
+        paths = FactoredNetwork.of(paths, HalfProduct(half, partial(_edges_of_half, multiply)))
     ends = has_label(base.nodes, first) | has_label(base.nodes, last)
     if not ends.any():
         raise InputError(f"No {first} node is left.", f"Check {arg('where_node')}.")
     return restrict(paths, ends.to_numpy())
+
+
+def _product(
+    base: Network, matrices: list[csr_array], projection: Projection, chain: list[csr_array]
+) -> csr_array:
+    """Of a chain that stands for some or all of the steps' `matrices`."""
+    try:
+        counts = chain_product(chain)
+    except TooLargeError as error:
+        raise _refusal(base, matrices, projection, error) from None
+    counts.sort_indices()
+    return counts
+
+
+def _half(multiply: _Multiply, matrices: list[csr_array]) -> csr_array | None:
+    """The counts of half the path, by the middle nodes in use, if the whole is better put off."""
+    middle = len(matrices) // 2
+    half = multiply(matrices[:middle])[:, np.flatnonzero(np.diff(matrices[middle].indptr))]
+    half.sort_indices()
+    return half if worth_keeping(half) else None
+
+
+def _edges_of_half(multiply: _Multiply, half: csr_array) -> pl.DataFrame:
+    return _edges(multiply([half, half.T.tocsr()]), once=True)
 
 
 def among_participants(paths: Network, steps: list[MetapathStep]) -> Network:

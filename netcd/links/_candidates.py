@@ -94,18 +94,18 @@ def _ends(edges: pl.DataFrame) -> tuple[Array, Array]:
 
 
 def _known(network: Network, scores_ties: bool) -> csr_array:
-    merged = network.merged  # which keeps edges of no weight
-    known = csr_array(
-        (np.ones(merged.nnz, bool), merged.indices, merged.indptr), shape=merged.shape
-    )
-    others = [] if network.filtered_out is None else [_ends(network.filtered_out)]
+    shape, others = (network.node_count,) * 2, []
+    if scores_ties and network.base is not None:
+        known = csr_array(shape, dtype=bool)
+    else:
+        merged = network.merged  # which keeps edges of no weight
+        known = csr_array((np.ones(merged.nnz, bool), merged.indices, merged.indptr), shape=shape)
+        others = [] if network.filtered_out is None else [_ends(network.filtered_out)]
     if network.base is not None:
-        if scores_ties:
-            known, others = csr_array(merged.shape, dtype=bool), []
         others += _beneath_metapath(network, network.base, scores_ties)
     for sources, targets in others:
         ends = sources.astype(np.int32), targets.astype(np.int32)
-        more = csr_array((np.ones(len(sources), bool), ends), shape=merged.shape)
+        more = csr_array((np.ones(len(sources), bool), ends), shape=shape)
         known = known + (more if network.directed else more + more.T)
     if network.excluded_pairs.nnz:
         known = known + network.excluded_pairs

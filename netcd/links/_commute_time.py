@@ -7,9 +7,12 @@ import numpy as np
 
 from netcd.core.network import Array, Network
 from netcd.core.parameters import Help, Seed
+from netcd.errors import UsageError
 from netcd.linalg.operators import rounded
+from netcd.links._estimates import Exact
 from netcd.links._predictor import predictor
 from netcd.links._scorer import Scorer
+from netcd.links._solved_commute_time import CommuteRates, SolvedCommuteTime
 from netcd.matrices._commute_time import MOST_NODES
 from netcd.matrices._resistance import EstimatedInverse, ExactInverse, Inverse
 from netcd.matrices.solving import components
@@ -22,15 +25,17 @@ _DIMENSIONS = 128
 Dimensions = Annotated[
     int | None,
     Help(
-        f"Estimate from this many random projections. By default scores are exact for up to "
-        f"{MOST_NODES:,} nodes, and beyond that come from {_DIMENSIONS}.",
+        f"Estimate every score from this many random projections. Up to {MOST_NODES:,} nodes, "
+        f"none are used by default, and beyond that {_DIMENSIONS}.",
         at_least=1,
     ),
 ]
 
 
 @predictor(weights="strength")
-def commute_time(network: Network, *, dimensions: Dimensions = None, seed: Seed = 0) -> Scorer:
+def commute_time(
+    network: Network, *, dimensions: Dimensions = None, seed: Seed = 0, exact: Exact = False
+) -> Scorer:
     """Inverse commute time: 1 / the expected steps of a random walk there and back.
 
     The commute time is 2 W (L+ii + L+jj - 2 L+ij), for the Laplacian's pseudoinverse L+ and the
@@ -45,6 +50,11 @@ def commute_time(network: Network, *, dimensions: Dimensions = None, seed: Seed 
     Fouss, Pirotte, Renders and Saerens, Random-walk computation of similarities between nodes of a
     graph (2007).
     """
+    if exact and dimensions:
+        raise UsageError(f"{arg('exact', True)} and {arg('dimensions')} exclude each other.")
+    _note_direction(network)
+    if dimensions is None and network.node_count > MOST_NODES:
+        return SolvedCommuteTime(network, seed, exact=exact)
     return _Rate(network, _inverse(network, dimensions, seed))
 
 
@@ -63,12 +73,20 @@ def commute_cosine(network: Network, *, dimensions: Dimensions = None, seed: See
     Fouss, Pirotte, Renders and Saerens, Random-walk computation of similarities between nodes of a
     graph (2007).
     """
+    _note_direction(network)
     return _Cosine(network, _inverse(network, dimensions, seed))
 
 
-def _inverse(network: Network, dimensions: int | None, seed: int) -> Inverse:
+def _note_direction(network: Network) -> None:
     if network.directed:
         log.info("The direction of edges is ignored.")
+
+
+def _details(inverse: Inverse) -> dict[str, bool]:
+    return {"approximate": True} if isinstance(inverse, EstimatedInverse) else {}
+
+
+def _inverse(network: Network, dimensions: int | None, seed: int) -> Inverse:
     if dimensions is None:
         if network.node_count <= MOST_NODES:
             return ExactInverse(network)
@@ -85,18 +103,11 @@ class _Rate(Scorer):
     symmetric = True
 
     def __init__(self, network: Network, inverse: Inverse) -> None:
-        self._inverse, self._parts = inverse, components(network)
-        self._volumes = np.bincount(self._parts, network.undirected.out_degrees)[self._parts]
+        self._inverse, self._rates, self.details = inverse, CommuteRates(network), _details(inverse)
 
     def rows(self, sources: Array) -> Array:
-        own, times = self._inverse.diagonal, self._inverse.rows(sources)
-        times *= -2
-        times += own[sources, None] + own
-        times *= self._volumes
-        np.maximum(times, 2, out=times)  # a step there and a step back, whatever an estimate says
-        joined = self._parts[sources, None] == self._parts
-        joined[np.arange(len(sources)), sources] = False
-        return rounded(np.divide(joined, times, out=times))
+        own = self._inverse.diagonal
+        return self._rates(sources[:, None], np.arange(len(own)), self._inverse.rows(sources), own)
 
 
 class _Cosine(Scorer):
@@ -105,6 +116,7 @@ class _Cosine(Scorer):
 
     def __init__(self, network: Network, inverse: Inverse) -> None:
         self._inverse, self._parts = inverse, components(network)
+        self.details = _details(inverse)
         # L+[s,t] = G[s,t] - shift[s] - shift[t]
         overall = np.bincount(self._parts, inverse.means) / np.bincount(self._parts)
         self._shifts = inverse.means - overall[self._parts] / 2

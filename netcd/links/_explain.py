@@ -32,7 +32,7 @@ def paths_between(
     )
     if network.base is not None and len(sources):
         joined = np.flatnonzero(network.adjacency[sources, targets])
-        middles = _metapath_middles(network, network.base, sources[joined], targets[joined])
+        middles = metapath_middles(network, network.base, sources[joined], targets[joined])
         for pair, text in zip(joined, middles, strict=False):
             texts[pair] = text
     return texts
@@ -75,7 +75,7 @@ def middles_between(
     return ["nothing in common" if text == _NO_PATH else text for text in texts]
 
 
-def _metapath_middles(network: Network, base: Network, sources: Array, targets: Array) -> list[str]:
+def metapath_middles(network: Network, base: Network, sources: Array, targets: Array) -> list[str]:
     """Empty if the metapath is a single step."""
     projection = network.projection
     steps = parse_metapath(projection.metapath or "")

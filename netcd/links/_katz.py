@@ -1,9 +1,11 @@
 """The Katz index."""
 
 from collections.abc import Callable
+from functools import cached_property
 from typing import Annotated
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from netcd.centrality._katz import eigenvalue_of, require_convergent
 from netcd.core.network import Array, Network
@@ -11,8 +13,10 @@ from netcd.core.parameters import Help
 from netcd.errors import UndefinedError
 from netcd.linalg.gauss_seidel import Triangular, scaled_rows, sor_factor
 from netcd.linalg.operators import Walks, rounded
+from netcd.links._estimates import Estimable, Exact
+from netcd.links._forward_push import ForwardPush
 from netcd.links._predictor import predictor
-from netcd.links._scorer import Scorer
+from netcd.links._scorer import Eligible, Pairs, Scorer
 from netcd.links._two_mode import as_walked
 from netcd.mentions import arg
 
@@ -25,7 +29,12 @@ _NEGLIGIBLE = 1e-100
 
 @predictor(weights="strength")
 def katz(
-    network: Network, *, beta: Beta = 0.001, length: Length = None, converge: Converge = False
+    network: Network,
+    *,
+    beta: Beta = 0.001,
+    length: Length = None,
+    converge: Converge = False,
+    exact: Exact = False,
 ) -> Scorer:
     """Katz index: the sum of beta^l over the walks of each length l between a pair.
 
@@ -40,13 +49,16 @@ def katz(
     Katz, A new status index derived from sociometric analysis (1953).
     """
     network = as_walked(network)
-    walks = Walks(beta * network.transpose)
+    steps = beta * network.transpose
+    walks = Walks(steps)
     if length is not None and not converge:
-        return _WalkSums(network, beta, lambda sources: walks.up_to(length, sources))
+        return _WalkSums(network, beta, steps, lambda sources: walks.up_to(length, sources))
     radius = _radius(network, beta)
     relaxation = 1.0 if network.directed else sor_factor(radius)
     limits = relaxation, _NEGLIGIBLE, f"Lower {arg('beta')}."
-    return _WalkSums(network, beta, lambda sources: walks.endless(sources, *limits))
+    scorer = _WalkSums(network, beta, steps, lambda sources: walks.endless(sources, *limits))
+    scorer.most_effort = 0 if exact else steps.nnz
+    return scorer
 
 
 def _radius(network: Network, beta: float) -> float:
@@ -59,10 +71,19 @@ def _radius(network: Network, beta: float) -> float:
     return beta * value
 
 
-class _WalkSums(Scorer):
-    def __init__(self, network: Network, beta: float, sums: Callable[[Array], Array]) -> None:
+class _WalkSums(Estimable):
+    def __init__(
+        self, network: Network, beta: float, steps: csr_array, sums: Callable[[Array], Array]
+    ) -> None:
         self.symmetric = not network.directed
-        self._beta, self._sums = beta, sums
+        self._beta, self._steps, self._sums = beta, steps, sums
+
+    def estimates(self, sources: Array, k: int, eligible: Eligible, effort: int) -> Pairs:
+        return self._push.best(sources, k, eligible, effort)
+
+    @cached_property
+    def _push(self) -> ForwardPush:
+        return ForwardPush(self._steps)
 
     def rows(self, sources: Array) -> Array:
         rows = self._sums(sources)

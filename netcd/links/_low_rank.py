@@ -13,8 +13,9 @@ from netcd.core.parameters import Help, Seed
 from netcd.errors import UndefinedError
 from netcd.linalg.als import ALS, biases, truncated_svd
 from netcd.linalg.operators import Product, rounded
+from netcd.links._largest_products import LargestProducts
 from netcd.links._predictor import predictor
-from netcd.links._scorer import Scorer
+from netcd.links._scorer import Best, Eligible, Pairs, Scorer, check_room_for_lists
 from netcd.links._two_mode import starting_side
 from netcd.matrices.solving import components
 from netcd.mentions import arg
@@ -28,6 +29,8 @@ _REGULARIZATION = {"unlikely": 0.4, "missing": 1.0}
 _ITERATIONS = 15
 _NOISE = 1e-8
 _NAMED = 3
+_LONGEST_PRUNED = 256
+"""A longer list is picked faster from a whole row."""
 
 Rank = Annotated[
     int | None,
@@ -148,6 +151,16 @@ class _Reconstruction(Scorer):
         # Biases apply to any pair, and factors only within a component.
         biased = model.alternation.absent_weight == 0
         self._parts = np.zeros(network.node_count, int) if biased else components(network)
+        self._largest = LargestProducts(self._product, self._parts, side, self.floor, self._noise)
+
+    def best(self, sources: Array, k: int, eligible: Eligible) -> Pairs:
+        if k > _LONGEST_PRUNED:
+            return super().best(sources, k, eligible)
+        check_room_for_lists(len(sources), k, eligible)
+        return self._largest.best(sources, k, eligible)
+
+    def for_best_overall(self, sources: Array, k: int, eligible: Eligible) -> tuple[Array, Best]:
+        return self._largest.contenders(sources, k, eligible), self.best
 
     def rows(self, sources: Array) -> Array:
         return self._finished(self._product.rows(sources), sources[:, None], slice(None))

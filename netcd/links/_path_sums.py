@@ -7,7 +7,7 @@ from scipy.sparse import csr_array
 
 from netcd.core.network import Array, Network
 from netcd.executor import map_anywhere, spans
-from netcd.kernels.csr import arcs_of, unsigned
+from netcd.kernels.csr import unsigned
 from netcd.linalg.ordering import NO_PAIRS
 from netcd.links._explain import paths_between
 from netcd.links._scorer import FEWER_SOURCES, Eligible, Pairs, Scorer
@@ -46,7 +46,7 @@ def paths_of(
         once[id(first)],
         once[id(onward)],
         once[id(inward)],
-        np.ones(n) if discount is None else discount,
+        np.ones(onward.shape[0]) if discount is None else discount,
         np.zeros(n, np.uint32) if sides is None else sides,
         *sizes,
         overlap,
@@ -77,12 +77,7 @@ class PathSums(Scorer):
     def best(self, sources: Array, k: int, eligible: Eligible) -> Pairs:
         if not len(sources):
             return NO_PAIRS
-        k, known = min(k, self._network.node_count), eligible.known
-        allowed = (
-            unsigned(eligible.kind),
-            np.require(eligible.targets, bool, ["C", "W"]),
-            *arcs_of(known),
-        )
+        k, allowed = min(k, self._network.node_count), eligible.arrays()
         size = max(len(sources) // _CHUNKS + 1, _FEWEST_A_CHUNK)
         size = min(size, _MOST_A_CHUNK, _MOST_ROOM // k + 1)
         chunks = [(sources[start:stop], k) for start, stop in spans(len(sources), size)]

@@ -5,12 +5,13 @@ from dataclasses import replace
 import numpy as np
 from scipy.sparse import csr_array, eye_array
 
+from netcd.construct.half_products import half_of
 from netcd.construct.metapath_syntax import parse_metapath
 from netcd.construct.metapaths import settle_steps
 from netcd.core.network import Array, Network
 from netcd.errors import UndefinedError, UsageError
 from netcd.links._candidates import eligible as eligible_in
-from netcd.links._explain import middles_between
+from netcd.links._explain import metapath_middles, middles_between
 from netcd.links._path_sums import PathSums, paths_of
 from netcd.links._predictor import predictor
 from netcd.links._scorer import Eligible, Pairs, Scorer
@@ -44,10 +45,17 @@ class _AlongMetapath(PathSums):
 
     def __init__(self, network: Network) -> None:
         assert network.round_trips is not None
-        stay, counts = eye_array(network.node_count, format="csr"), network.adjacency
-        sizes = _halves(network.round_trips)
-        super().__init__(network, paths_of(stay, counts, counts, sizes=sizes))
+        if (half := half_of(network)) is None:
+            counts = network.adjacency
+            steps = eye_array(network.node_count, format="csr"), counts, counts
+        else:
+            steps = half, half.T.tocsr(), half
+        super().__init__(network, paths_of(*steps, sizes=_halves(network.round_trips)))
         self.symmetric = True
+
+    def explain(self, sources: Array, targets: Array) -> list[str]:
+        assert self._network.base is not None
+        return metapath_middles(self._network, self._network.base, sources, targets)
 
 
 class _ThereAndBack(PathSums):

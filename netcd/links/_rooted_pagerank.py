@@ -1,5 +1,6 @@
 """Link prediction by rooted (personalized) PageRank."""
 
+from functools import cached_property
 from typing import Annotated
 
 import numpy as np
@@ -8,8 +9,10 @@ from netcd.core.network import Array, Network
 from netcd.core.parameters import Help
 from netcd.linalg.gauss_seidel import sor_factor
 from netcd.linalg.operators import Walks, rounded
+from netcd.links._estimates import Estimable, Exact
+from netcd.links._forward_push import ForwardPush
 from netcd.links._predictor import predictor
-from netcd.links._scorer import Scorer
+from netcd.links._scorer import Eligible, Pairs, Scorer
 from netcd.links._two_mode import as_walked
 from netcd.mentions import arg
 
@@ -22,7 +25,7 @@ _NEGLIGIBLE = 1e-16
 
 
 @predictor(weights="strength")
-def rooted_pagerank(network: Network, *, damping: Damping = 0.85) -> Scorer:
+def rooted_pagerank(network: Network, *, damping: Damping = 0.85, exact: Exact = False) -> Scorer:
     """Rooted PageRank: the target's PageRank, personalized to the source.
 
     The walker follows an edge, chosen in proportion to its strength, or else returns to the
@@ -36,17 +39,26 @@ def rooted_pagerank(network: Network, *, damping: Damping = 0.85) -> Scorer:
 
     Liben-Nowell and Kleinberg, The link-prediction problem for social networks (2007).
     """
-    return _Visits(as_walked(network), damping)
+    return _Visits(as_walked(network), damping, exact)
 
 
-class _Visits(Scorer):
-    def __init__(self, network: Network, damping: float) -> None:
+class _Visits(Estimable):
+    def __init__(self, network: Network, damping: float, exact: bool) -> None:
         self.symmetric = not network.directed
         self._degrees = np.where(network.out_degrees > 0, network.out_degrees, 1)
         steps = network.transpose.copy()
         steps.data = damping * (steps.data / self._degrees[steps.indices])
-        self._walks = Walks(steps)
+        self._steps, self._walks = steps, Walks(steps)
+        self.most_effort = 0 if exact else 4 * steps.nnz
         self._relaxation = sor_factor(damping) if self.symmetric else 1.0
+
+    def estimates(self, sources: Array, k: int, eligible: Eligible, effort: int) -> Pairs:
+        sources, targets, visits = self._push.best(sources, k, eligible, effort)
+        return sources, targets, rounded(visits / self._push.row_sums[sources])
+
+    @cached_property
+    def _push(self) -> ForwardPush:
+        return ForwardPush(self._steps, self._degrees if self.symmetric else None)
 
     def rows(self, sources: Array) -> Array:
         rows = self._walks.endless(

@@ -1,7 +1,9 @@
 """The interface of a fitted link predictor, and its candidate pairs."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from types import MappingProxyType
 from typing import Any
 
 import numpy as np
@@ -11,6 +13,7 @@ from netcd.core.memory import check_memory
 from netcd.core.network import Array, Network
 from netcd.executor import expect, map_anywhere, spans
 from netcd.features.rows import Values
+from netcd.kernels.csr import arcs_of, unsigned
 from netcd.linalg.ordering import Pairs, best_in_rows, joined
 from netcd.mentions import arg
 
@@ -43,6 +46,14 @@ class Eligible:
         allowed[np.repeat(rows, np.diff(known.indptr)), known.indices] = False
         return allowed
 
+    def arrays(self) -> tuple[Array, ...]:
+        """As the kernels take it."""
+        return unsigned(self.kind), np.require(self.targets, bool, ["C", "W"]), *arcs_of(self.known)
+
+
+Best = Callable[[Array, int, Eligible], Pairs]
+"""As `Scorer.best`."""
+
 
 class Scorer(ABC):
     """Nodes are positions in the network. Calls may come from several threads at once."""
@@ -55,6 +66,8 @@ class Scorer(ABC):
     """Whether a metapath's edges are the pairs to score, and so are not left out."""
     vectors: Values | None = None
     """The nodes' vectors, if scores rest on some. They also tell a list's nodes apart."""
+    details: Mapping[str, Any] = MappingProxyType({})
+    """For the result's summary: whether what was asked so far rests on estimates."""
 
     def __getstate__(self) -> dict[str, Any]:
         """A cluster gets no `Network`: that holds the user's attributes, and only explains."""
@@ -89,15 +102,17 @@ class Scorer(ABC):
     def best(self, sources: Array, k: int, eligible: Eligible) -> Pairs:
         """Up to k eligible pairs for each source in turn, best first, and ties by position."""
         n = len(eligible.kind)
-        check_memory(
-            "The lists", len(sources) * min(k, n), 48, f"Lower {arg('per_node')} or {arg('k')}."
-        )
+        check_room_for_lists(len(sources), k, eligible)
         chunks = [(sources[start:stop], k) for start, stop in _blocks(len(sources), n)]
         hint = f"{FEWER_SOURCES} Or use a local score, such as adamic-adar."
         expect("Scoring", len(sources) * n * _SECONDS_A_SCORE, hint)
         return joined(
             *map_anywhere(self._choose, chunks, eligible, description="Scoring", hint=hint)
         )
+
+    def for_best_overall(self, sources: Array, k: int, eligible: Eligible) -> tuple[Array, Best]:
+        """The sources that may hold one of the best k pairs of all, and how to list theirs."""
+        return sources, self.best
 
     def _choose(self, eligible: Eligible, sources: Array, k: int) -> Pairs:
         block = np.ascontiguousarray(self.rows(sources), np.float64)
@@ -108,6 +123,11 @@ class Scorer(ABC):
     def explain(self, sources: Array, targets: Array) -> list[str] | None:
         """For each pair, a few words on what is behind its score. None for the paths between."""
         return None
+
+
+def check_room_for_lists(sources: int, k: int, eligible: Eligible) -> None:
+    rows = sources * min(k, len(eligible.kind))
+    check_memory("The lists", rows, 48, f"Lower {arg('per_node')} or {arg('k')}.")
 
 
 def _blocks(rows: int, width: int) -> list[tuple[int, int]]:

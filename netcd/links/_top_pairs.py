@@ -31,6 +31,7 @@ def answer(network: Network, request: Request, fit: Callable[[], Scorer]) -> Lin
             raise InputError(f"No node meets {flag} {' and '.join(map(repr, texts))}.")
     form = _suggested if request.pairs is None else _asked
     links, scorer = form(network, request, fit)
+    links = replace(links, details=dict(scorer.details))
     if request.explain:
         return replace(links, columns=(_explanations(links, scorer),))
     return links
@@ -90,10 +91,11 @@ def best_overall(
     At most 2k / length lists of one length can, so no later round holds more than 16k rows.
     """
     most = min(k, len(allowed.kind))
+    sources, best = scorer.for_best_overall(sources, k, allowed)
     length = min(most, _FIRST_LOOK + 2 * k // len(sources))
     settled = NO_PAIRS
     while True:
-        rows = in_order(joined(settled, scorer.best(sources, length, allowed)))
+        rows = in_order(joined(settled, best(sources, length, allowed)))
         kept = first_mentions(rows[0][: 2 * k], rows[1][: 2 * k], directed=directed)[:k]
         leading = taken(rows, np.arange(kept[-1] + 1)) if len(kept) == k else rows
         sources = np.flatnonzero(np.bincount(leading[0]) == length)

@@ -19,9 +19,9 @@ from netcd.matrices._laplacian import laplacian_of
 from netcd.matrices.solving import LaplacianSolver, components
 from netcd.mentions import arg
 
-_ROWS_AT_ONCE = 64
+_ROWS_AT_ONCE, _COLUMNS_AT_ONCE = 64, 32
 _LEAST_PIVOT = 1e-13
-_SOLVER_TOLERANCE = 1e-5
+_SOLVER_TOLERANCE, _ROW_TOLERANCE = 1e-5, 1e-11
 
 
 def commute_embedding(network: Network, dimensions: int, seed: int) -> Array:
@@ -40,7 +40,9 @@ def commute_embedding(network: Network, dimensions: int, seed: int) -> Array:
     for column in currents.T:
         flows = roots * (2 * random.integers(2, size=edges.nnz, dtype=np.int8) - 1)
         column[:] = np.bincount(edges.row, flows, n) - np.bincount(edges.col, flows, n)
-    return LaplacianSolver(network, tol=_SOLVER_TOLERANCE) @ currents
+    chunks = [(currents[:, a:b],) for a, b in spans(dimensions, _COLUMNS_AT_ONCE)]
+    solver = LaplacianSolver(network, tol=_SOLVER_TOLERANCE)
+    return np.hstack(list(map_chunks(solver.in_lanes, chunks, description="Projecting")))
 
 
 class Inverse(ABC):
@@ -99,12 +101,9 @@ class EstimatedInverse(Inverse):
     """
 
     def __init__(self, network: Network, dimensions: int, seed: int) -> None:
-        laplacian, parts = laplacian_of(network.undirected), components(network)
-        degrees = laplacian.diagonal()
-        over = diags_array(1 / np.where(degrees > 0, degrees, 1))
-        step = csr_array(over @ (diags_array(degrees) - laplacian))
+        parts, (step, self._near) = components(network), _short_walks(network)
         vectors = step @ commute_embedding(network, dimensions, seed)
-        self._near, self._far = csr_array(over + step @ over), Product(vectors, vectors)
+        self.dimensions, self._far = dimensions, Product(vectors, vectors)
         self.diagonal = self._near.diagonal() + np.einsum("ij,ij->i", vectors, vectors)
         sums = csr_array((np.ones(len(parts)), (parts, np.arange(len(parts))))) @ vectors
         totals = self._near.sum(axis=1) + np.einsum("ij,ij->i", vectors, sums[parts])
@@ -114,6 +113,35 @@ class EstimatedInverse(Inverse):
         rows, near = self._far.rows(sources), self._near[sources].tocoo()
         rows[near.coords] += near.data
         return rows
+
+    def entries(self, sources: Array, targets: Array) -> Array:
+        vectors = self._far.left
+        far = np.einsum("ij,ij->i", vectors[sources], vectors[targets])
+        return far + self._near[sources, targets]
+
+
+class SolvedInverse:
+    """True rows of the matrix that `EstimatedInverse` estimates, at the cost of a solve each."""
+
+    def __init__(self, network: Network) -> None:
+        self.step, self._near = _short_walks(network)
+        self.least_diagonal: Array = self._near.diagonal()
+        self._solver = LaplacianSolver(network, tol=_ROW_TOLERANCE)
+
+    def rows(self, sources: Array) -> Array:
+        far = self.step @ self._solver.in_lanes(self.step[sources].T.toarray())
+        return np.ascontiguousarray(far.T + self._near[sources].toarray())
+
+
+def _short_walks(network: Network) -> tuple[csr_array, csr_array]:
+    """P, and D^-1 + D^-1 A D^-1."""
+    laplacian = laplacian_of(network.undirected)
+    degrees = laplacian.diagonal()
+    over = diags_array(1 / np.where(degrees > 0, degrees, 1))
+    step = csr_array(over @ (diags_array(degrees) - laplacian))
+    near = csr_array(over + step @ over)
+    near.sort_indices()
+    return step, near
 
 
 def _grounded(laplacian: csr_array, parts: Array) -> csr_array:

@@ -6,6 +6,7 @@ from scipy.sparse import csr_array
 from netcd.core.network import Array, Network
 from netcd.errors import UndefinedError, UsageError
 from netcd.executor import map_chunks, spans
+from netcd.kernels.csr import arcs_of
 from netcd.matrices._laplacian import laplacian_of
 
 _COLUMNS_AT_ONCE = 8
@@ -48,6 +49,24 @@ class LaplacianSolver:
 
     matvec = rmatvec = __matmul__
 
+    def in_lanes(self, columns: Array) -> Array:
+        """L+ times the columns, on one thread, in the time of a few for every 32."""
+        from netcd.kernels.algebra.block_gradients import solve
+        from netcd.kernels.simd import LANES, zero_rows
+
+        n, solution = self.shape[0], np.empty(columns.shape)
+        matrix = *arcs_of(self._laplacian), self._laplacian.data
+        for start, stop in spans(columns.shape[1], LANES):
+            room = tuple(zero_rows(n, LANES, np.float64) for _ in range(4))
+            centred = self._centred(columns[:, start:stop])
+            # What rounding leaves of a constant column has no solution.
+            real = _dots(centred, centred) > self._tol**2 * _dots(*[columns[:, start:stop]] * 2)
+            room[0][:, : stop - start] = centred * real
+            if not solve(matrix, self._inverse_degrees[:, 0], self._tol, 10 * n + 100, room):
+                raise _unsolved()
+            solution[:, start:stop] = room[1][:, : stop - start]
+        return self._centred(solution)
+
     def _centred(self, columns: Array) -> Array:
         """Without the part that is constant on a component, which L sends to 0."""
         return columns - (self._averaging @ columns)[self._parts]
@@ -69,10 +88,14 @@ class LaplacianSolver:
             energy, before = _dots(residual, scaled), energy
             direction *= _ratio(energy, before) * unsolved
             direction += scaled
-        raise UndefinedError(
-            "Solving with the Laplacian did not converge.",
-            "Raise the tolerance, or use weights that differ less in size.",
-        )
+        raise _unsolved()
+
+
+def _unsolved() -> UndefinedError:
+    return UndefinedError(
+        "Solving with the Laplacian did not converge.",
+        "Raise the tolerance, or use weights that differ less in size.",
+    )
 
 
 def _dots(left: Array, right: Array) -> Array:

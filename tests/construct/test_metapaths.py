@@ -101,7 +101,7 @@ def test_a_product_that_cannot_fit_is_refused_with_a_cap_that_does(file, monkeyp
     path = file("user,film\n" + rows)
     options = {"source_label": "User", "target_label": "Film", "metapath": "User-Film-User"}
     with pytest.raises(InputError, match=r"about 900,000,000 .*Film:hit.*`max_hub=3`,"):
-        netcd.read(path, **options)
+        netcd.centrality.degree(netcd.read(path, **options))
     assert netcd.read(path, max_hub=3, **options).edge_count == 30_000
 
 

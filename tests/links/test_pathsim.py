@@ -1,8 +1,11 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 import netcd
 from netcd import links
+from netcd.construct import chain_products, half_products
 
 PAPERS = """source,target,papers
 Mike,SIGMOD,2
@@ -58,3 +61,67 @@ def test_a_network_without_counts_of_round_trips_is_refused(file, cli, options, 
     outcome = cli("links", "pathsim", "--file", file(PAPERS), *options)
     assert outcome.code
     assert cause in outcome.err
+
+
+@pytest.fixture
+def bibliography(file):
+    """Reads a metapath's network, with its product multiplied out or kept as a half."""
+    rows = np.random.default_rng(0).integers([0, 0, 1], [30, 45, 4], (90, 3))
+    path = file("source,target,n\n" + "".join(f"a{a},v{v},{n}\n" for a, v, n in rows))
+
+    def read(most, **options):
+        options = {"metapath": "Author-Venue-Author", "weight": "n"} | options
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setattr(half_products, "MOST_PATHS_AT_ONCE", most)
+            return netcd.read(path, source_label="Author", target_label="Venue", **options)
+
+    return read
+
+
+def forbid_the_product(monkeypatch):
+    monkeypatch.setattr(half_products.HalfProduct, "edges", property(lambda _: pytest.fail()))
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{}, {"max_hub": 3}, {"where_edge": "n > 2"}, {"metapath": "Author-Venue-Author-Venue-Author"}],
+)
+def test_half_the_product_gives_the_same_peers(bibliography, monkeypatch, options):
+    whole = bibliography(10**9, **options)
+    pairs = [(a, b) for a in whole.ids for b in whole.ids if a < b]
+    with monkeypatch.context() as patch:
+        forbid_the_product(patch)
+        half = bibliography(0, **options)
+        assert half_products.half_of(half) is not None
+        for asked in ({"for_": whole.ids[0]}, {"per_node": 3}, {}, {"pairs": pairs}):
+            found, expected = (links.pathsim(n, explain=True, **asked) for n in (half, whole))
+            assert found.to_frame().equals(expected.to_frame())
+            assert found.summary == expected.summary
+        assert repr(half) == repr(whole)
+    assert half.edges.equals(whole.edges)
+
+
+def test_a_half_product_holds_only_while_the_edges_do(bibliography):
+    network, whole = bibliography(0), bibliography(10**9)
+    assert replace(network, scope=()).fingerprint == network.fingerprint
+    assert bibliography(0, max_hub=3).fingerprint != network.fingerprint
+    fewer, expected = (replace(n, edges=n.edges[:5]) for n in (network, whole))
+    assert (fewer.fingerprint, fewer.summary) == (expected.fingerprint, expected.summary)
+    found, expected = (bibliography(most, around="a1") for most in (0, 10**9))
+    assert found.edges.equals(expected.edges)
+
+
+def test_edges_too_many_to_count_are_estimated(bibliography, monkeypatch):
+    monkeypatch.setattr(chain_products, "_MOST_COUNTED", 0)
+    network = bibliography(0)
+    assert "about" in repr(network)
+    assert network.summary["edges"] == pytest.approx(network.edge_count, rel=0.1)
+
+
+def test_peers_are_read_and_written_without_the_product(db, file, cli, monkeypatch):
+    assert not cli("import", file(PAPERS), *LABELS).code
+    monkeypatch.setattr(half_products, "MOST_PATHS_AT_ONCE", 0)
+    forbid_the_product(monkeypatch)
+    command = ["links", "pathsim", "--metapath", "Author-Venue-Author", "--weight", "papers"]
+    rows = cli(*command, "--for", "Mike", "--explain", "--write", "PEER").rows
+    assert {r["target"]: float(r["score"]) for r in rows} == pytest.approx(PUBLISHED, abs=1e-6)

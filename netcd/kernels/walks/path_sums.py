@@ -85,7 +85,7 @@ def score_pairs(paths: Paths, row: Row, sources: Array, targets: Array, scores: 
     """Pairs with the same source should stand together."""
     starts, middles, _ = paths.first
     sums, listed = row[0], row[1]
-    nobody = np.uint32(len(sums))
+    nobody = np.uint32(0xFFFFFFFF)
     last, held, count, work = -1, -1, uint64(0), uint64(0)
     for i in range(len(sources)):
         s, t = sources[i], targets[i]
