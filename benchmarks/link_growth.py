@@ -1,4 +1,4 @@
-"""How the global link scores grow with the network, what their estimates keep, and PathSim's memory.
+"""The growth of the global link scores, what their estimates keep, and PathSim's memory.
 
 An estimate's share counts the pairs whose true score reaches that of the tenth in the exact list.
 """

@@ -54,8 +54,8 @@ class FactoredNetwork(Network):
         del vars(factored)["edges"]
         return factored
 
-    @cached_property
-    def edges(self) -> pl.DataFrame:  # type: ignore[override]
+    @cached_property  # type: ignore[misc]
+    def edges(self) -> pl.DataFrame:
         assert self.product
         return self.product.edges
 

@@ -62,7 +62,7 @@ class Estimable(Scorer):
         return self.true_best(sources, k, eligible)
 
     def recall(self, found: Pairs, truth: Pairs) -> float:
-        """The share of the true lists that was found. A pair that ties with a list's last counts."""
+        """The share of the true lists that was found. A tie with a list's last pair counts."""
         codes, true_codes = (pairs[0] << 32 | pairs[1] for pairs in (found, truth))
         sources, targets, _ = taken(found, ~np.isin(codes, true_codes))
         bars = np.full(np.r_[truth[0], sources].max() + 1, np.inf)

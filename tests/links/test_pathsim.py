@@ -79,7 +79,8 @@ def bibliography(file):
 
 
 def forbid_the_product(monkeypatch):
-    monkeypatch.setattr(half_products.HalfProduct, "edges", property(lambda _: pytest.fail()))
+    forbidden = property(lambda _: pytest.fail("The product was formed."))
+    monkeypatch.setattr(half_products.HalfProduct, "edges", forbidden)
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ Andersen, Chung and Lang, Local graph partitioning using PageRank vectors (2006)
 from typing import NamedTuple
 
 import numpy as np
-from numba import uint64
+from numba import int64, uint64
 
 from netcd.kernels.compiling import kernel
 from netcd.kernels.csr import Array, Rows
@@ -74,13 +74,13 @@ def _push_from(
     """Takes all walks of two steps, and `effort` steps more. Returns how many nodes it listed."""
     starts, ends, weights = steps.onward
     sums[s], residuals[s], listed[0] = 1.0, 1.0, s
-    count, rounds, left = _ONE, 0, effort
+    count, rounds, left = uint64(1), 0, effort
     while left > 0:
         bar, reached = 0.0, count
         if rounds > 1:
             for v in listed[:reached]:
                 bar = max(bar, _FALL * residuals[v] * steps.mean_step[v])
-            left -= 1 + np.int64(reached) // 4
+            left -= 1 + int64(reached) // 4
             if bar < _NEGLIGIBLE:
                 break
         for v in listed[:reached]:
@@ -94,7 +94,7 @@ def _push_from(
                     sums[t] += term
                     residuals[t] += term
                 if rounds > 1:
-                    left -= np.int64(starts[v + _ONE] - starts[v])
+                    left -= int64(starts[v + _ONE] - starts[v])
         rounds += 1
     return count
 
