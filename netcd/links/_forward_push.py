@@ -68,5 +68,5 @@ def _best(steps: "Steps", allowed: tuple[Array, ...], sources: Array, k: int, ef
     targets, scores = np.zeros((len(sources), length), np.int64), np.zeros((len(sources), length))
     find_best(steps, room, unsigned(sources), length, effort, allowed, (targets, scores))
     order = np.lexsort((targets, -rounded(scores)))[:, :k]
-    targets, scores = (np.take_along_axis(found, order, 1) for found in (targets, scores))
+    targets, scores = np.take_along_axis(targets, order, 1), np.take_along_axis(scores, order, 1)
     return sources[np.nonzero(scores)[0]], targets[scores > 0], scores[scores > 0]

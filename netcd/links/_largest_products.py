@@ -53,7 +53,7 @@ class LargestProducts:
         """With each factor's size shared evenly between both sides, which tightens the bound."""
         left, right = self.product.left**2, self.product.right**2
         sizes = np.sqrt([left.sum(axis=0), right.sum(axis=0)])
-        scale = np.divide(*sizes, out=np.ones(left.shape[1]), where=sizes.all(axis=0))
+        scale = np.divide(sizes[0], sizes[1], out=np.ones(left.shape[1]), where=sizes.all(axis=0))
         return np.sqrt((left / scale).sum(axis=1)), np.sqrt((right * scale).sum(axis=1))
 
     @cached_property
