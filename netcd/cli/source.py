@@ -99,7 +99,8 @@ class NetworkSource:
 
 
 def _describe(summary: Mapping[str, Any]) -> str:
-    parts = [f"{summary['nodes']:,} nodes", f"{summary['edges']:,} edges"]
+    about = "about " * ("edges_estimated" in summary)
+    parts = [f"{summary['nodes']:,} nodes", f"{about}{summary['edges']:,} edges"]
     if summary["distinct_edges"] != summary["edges"]:
         parts[-1] += f" ({summary['distinct_edges']:,} distinct)"
     parts.append("directed" if summary["directed"] else "undirected")

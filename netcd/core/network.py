@@ -1,6 +1,7 @@
 """The network: sorted nodes, unmerged edges, and the matrices derived from them."""
 
 from collections.abc import Callable, Iterable, Mapping
+from copy import copy
 from dataclasses import dataclass, field, replace
 from functools import cached_property, wraps
 from pathlib import Path
@@ -375,6 +376,13 @@ def _keep_entries(matrix: csr_array, kept: Array) -> csr_array:
     return csr_array((matrix.data[kept], matrix.indices[kept], pointers), shape=matrix.shape)
 
 
+def annotated(network: Network, **fields: Any) -> Network:
+    """`replace`, for what changes no edge or weight. It does not multiply out a metapath."""
+    other = copy(network)
+    vars(other).update(fields)
+    return other
+
+
 def recording_inputs(read: Callable[P, Network]) -> Callable[P, Network]:
     """Have a function's network remember the files that the function read."""
 
@@ -382,6 +390,6 @@ def recording_inputs(read: Callable[P, Network]) -> Callable[P, Network]:
     def recording(*args: P.args, **kwargs: P.kwargs) -> Network:
         with guarding() as guard:
             network = read(*args, **kwargs)
-        return replace(network, inputs=frozenset(guard.inputs)) if guard.inputs else network
+        return annotated(network, inputs=frozenset(guard.inputs)) if guard.inputs else network
 
     return recording

@@ -13,6 +13,7 @@ import numpy as np
 import polars as pl
 
 from netcd import catalog
+from netcd.construct.half_products import half_of
 from netcd.core.network import Network
 from netcd.core.tables import KEY, LABEL, NAME, SOURCE, TARGET, TYPE, properties_of
 from netcd.results import Result
@@ -25,17 +26,24 @@ _FEWEST_IN_A_SERIES = 50
 def of_inputs(result: Result) -> dict[str, Any]:
     """The size of a result's network, and digests of what its fingerprint leaves out."""
     network = result.network
-    about = {"nodes": network.node_count, "edges": network.edge_count, "directed": network.directed}
+    about = {
+        "nodes": network.node_count,
+        "edges": network.summary["edges"],
+        "directed": network.directed,
+    }
     if network.origin is None or result.run is None:
         return about | {"stored": network.origin is not None}
     names = _series_as_patterns(network)
     names += [NAME] * catalog.facts(result).reads_names
+    listed = half_of(network) is None  # or else the fingerprint covers all there is to the edges
     return about | {
         "stored": True,
         "reads_only_named": True,
         "keys": of_keys(network),
         "node_properties": of_node_properties(network, names),
-        "edge_properties": of_edge_properties(network, properties_of(network.edges)),
+        "edge_properties": of_edge_properties(network, properties_of(network.edges))
+        if listed
+        else {},
         "beneath": of_what_is_merged(network),
         "exact_parameters": _survives_json(network.projection.parameters or {}),
     }
@@ -59,16 +67,15 @@ def columns_of(network: Network, names: Iterable[str]) -> list[str]:
 
 
 def of_edge_properties(network: Network, names: Iterable[str]) -> dict[str, str]:
-    edges = network.edges
-    return {name: _along_edges(network, edges[name]) for name in names if name in edges.columns}
+    return {n: _along_edges(network, network.edges[n]) for n in names if n in network.edges.columns}
 
 
 def of_what_is_merged(network: Network) -> str:
     """The edges' types, and the network on which a metapath was counted."""
+    if network.base:
+        return network.base.fingerprint
     types = network.edges[TYPE]
-    parts = [_along_edges(network, types.cast(pl.String))] if types.n_unique() > 1 else []
-    parts += [network.base.fingerprint] if network.base else []
-    return "".join(parts)
+    return _along_edges(network, types.cast(pl.String)) if types.n_unique() > 1 else ""
 
 
 def _along_edges(network: Network, column: pl.Series) -> str:

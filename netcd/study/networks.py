@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from netcd.construct.conditions import names_in
-from netcd.core.network import Network
+from netcd.core.network import Network, annotated
 from netcd.core.projection import Projection
 from netcd.features.references import edge_properties_named, own_starts, properties_named
 from netcd.study.model import NamedProjection, Step
@@ -45,7 +45,7 @@ class Views:
         for view in self._views:  # shared, since a network keeps its matrices
             if view.projection == own:
                 return view
-        self._views.append(replace(self.network, projection=own))
+        self._views.append(annotated(self.network, projection=own))
         return self._views[-1]
 
 

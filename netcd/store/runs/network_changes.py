@@ -77,7 +77,7 @@ def compare(record: Record, history: History, project: Project) -> Change:
     doubts = list(_doubts(record, history, source["projection"])) if differences else []
     state: Any = "unknown" if doubts else "changed" if differences else "unchanged"
     nodes, edges = (
-        (now.node_count, now.edge_count if source is run else None) if now else (None, None)
+        (now.node_count, now.summary["edges"] if source is run else None) if now else (None, None)
     )
     return Change(state, differences, doubts + notes, nodes, edges)
 
@@ -137,7 +137,7 @@ def _differences(
 ) -> Iterator[str]:
     before, own_edges = record.details.get("network", {}), source is record.details["run"]
     counts = {"Nodes": (record.nodes, now.node_count)}
-    counts |= {"Edges": (record.edges, now.edge_count)} if own_edges else {}
+    counts |= {"Edges": (record.edges, now.summary["edges"])} if own_edges else {}
     resized = {what: pair for what, pair in counts.items() if pair[0] != pair[1]}
     for what, (old, new) in resized.items():
         yield f"{what}: {old:,} then, {new:,} now ({new - old:+,})."
