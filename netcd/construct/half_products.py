@@ -15,6 +15,7 @@ import polars as pl
 from scipy.sparse import csr_array
 
 from netcd.construct.chain_products import count_entries
+from netcd.core.fingerprint import Fingerprint
 from netcd.core.network import LARGEST_WEIGHT, SMALLEST_WEIGHT, Array, Network
 from netcd.core.tables import KEY, LABEL
 
@@ -67,9 +68,9 @@ class FactoredNetwork(Network):
         return self.of(self, product, nodes=nodes, round_trips=self.round_trips[kept])
 
     @cached_property
-    def fingerprint(self) -> str:
+    def deferred_fingerprint(self) -> Fingerprint | str:
         if (half := half_of(self)) is None:
-            return super().fingerprint
+            return super().deferred_fingerprint
         digest = hashlib.sha256(b"half")
         digest.update(self.nodes.select(LABEL, KEY).write_csv(quote_style="always").encode())
         for array in (half.indptr.astype(np.int64), half.indices.astype(np.int64), half.data):
@@ -100,6 +101,13 @@ class FactoredNetwork(Network):
     def require_no_negative_weights(self, purpose: str) -> None:
         if half_of(self) is None:
             super().require_no_negative_weights(purpose)
+
+
+def multiplied_out(network: Network) -> Network:
+    """The same network, known by its edges."""
+    if half_of(network) is None:
+        return network
+    return Network(**{field.name: getattr(network, field.name) for field in fields(Network)})
 
 
 def half_of(network: Network) -> csr_array | None:

@@ -260,7 +260,7 @@ class Network:
         return str(self.deferred_fingerprint)
 
     @cached_property
-    def deferred_fingerprint(self) -> Fingerprint:
+    def deferred_fingerprint(self) -> Fingerprint | str:
         return Fingerprint(self.nodes, self.merged, self.directed, self._holds_distances)
 
     @cached_property

@@ -6,7 +6,7 @@ from time import monotonic
 log = logging.getLogger(__name__)
 
 _SECONDS_OF_EVIDENCE = 2
-_LONG = 15 * 60
+_LONG = 2 * 60
 _UNITS = (("years", 365 * 86_400), ("days", 86_400), ("hours", 3600), ("minutes", 60))
 
 

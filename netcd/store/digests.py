@@ -44,6 +44,7 @@ def of_inputs(result: Result) -> dict[str, Any]:
         "edge_properties": of_edge_properties(network, properties_of(network.edges))
         if listed
         else {},
+        "factored": not listed,
         "beneath": of_what_is_merged(network),
         "exact_parameters": _survives_json(network.projection.parameters or {}),
     }

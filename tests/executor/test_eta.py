@@ -31,7 +31,7 @@ def take(steps, total):
 
 @pytest.mark.parametrize(
     ("total", "time"),
-    [(1_203, "20 minutes"), (36_003, "10 hours"), (10**7, "120 days"), (10**9, "32 years")],
+    [(183, "3 minutes"), (1_203, "20 minutes"), (36_003, "10 hours"), (10**7, "120 days"), (10**9, "32 years")],
 )
 def test_long_work_is_announced_once_after_two_seconds(clock, caplog, total, time):
     clock(count())
@@ -42,7 +42,7 @@ def test_long_work_is_announced_once_after_two_seconds(clock, caplog, total, tim
 
 
 def test_work_is_announced_by_its_size_if_the_threads_cannot_make_it_short(caplog):
-    for threads in (64, 2):
+    for threads in (256, 2):
         with running(threads=threads):
             expect("Digging", 6 * 3600, "Use a spade.")
     assert caplog.messages == ["Digging may take 3 hours or more, by its size. Use a spade."]
@@ -61,7 +61,7 @@ def test_a_large_search_is_announced_before_its_first_chunk(monkeypatch, caplog)
     assert "Betweenness may take 25 minutes or more" in caplog.text
 
 
-@pytest.mark.parametrize("total", [600, None])
+@pytest.mark.parametrize("total", [100, None])
 def test_short_or_unsized_work_is_not_announced_however_long_it_took_to_start(clock, caplog, total):
     clock(count(5000))
     take(50, total)

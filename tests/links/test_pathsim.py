@@ -126,3 +126,15 @@ def test_peers_are_read_and_written_without_the_product(db, file, cli, monkeypat
     command = ["links", "pathsim", "--metapath", "Author-Venue-Author", "--weight", "papers"]
     rows = cli(*command, "--for", "Mike", "--explain", "--write", "PEER").rows
     assert {r["target"]: float(r["score"]) for r in rows} == pytest.approx(PUBLISHED, abs=1e-6)
+
+
+@pytest.mark.parametrize("most", [0, 2**19], ids=["factored", "multiplied out"])
+def test_a_run_is_up_to_date_however_its_record_knows_the_metapath(
+    db, file, cli, monkeypatch, most
+):
+    assert not cli("import", file(PAPERS), *LABELS).code
+    monkeypatch.setattr(half_products, "MOST_PATHS_AT_ONCE", most)
+    network = db.project(metapath="Author-Venue-Author", weight="papers")
+    db.write(netcd.centrality.degree(network), "peers")
+    monkeypatch.setattr(half_products, "MOST_PATHS_AT_ONCE", 0)
+    assert db.explain("peers").network.state == "unchanged"

@@ -7,6 +7,7 @@ from fnmatch import fnmatchcase
 from typing import Any, Literal
 
 from netcd import catalog
+from netcd.construct.half_products import multiplied_out
 from netcd.core.logs import muted
 from netcd.core.method_facts import facts_of
 from netcd.core.network import Network
@@ -66,6 +67,8 @@ def compare(record: Record, history: History, project: Project) -> Change:
         with muted():
             now = project(replace(projection, attributes=brought, around=around))
             now = now if before.get("directed", True) or source is not run else now.undirected
+            if not before.get("factored") and now.fingerprint != source["fingerprint"]:
+                now = multiplied_out(now)  # as the record knows it
             differences = list(_differences(record, source, now, read, on_edges))
     except (TransientError, OutOfMemoryError):
         raise
