@@ -17,13 +17,17 @@ def partition(
     network: Network,
     labels: Array,
     *,
+    coverage: float | None = None,
     details: Mapping[str, Any] | None = None,
     convergence: Convergence | None = None,
 ) -> Partition:
-    """The nodes that share a label, as communities numbered by size."""
+    """The nodes that share a label, as communities numbered by size.
+
+    Labels are whole numbers, not far above the number of nodes. `coverage` is as in `modularity`.
+    """
     numbers = by_size(labels)
     sizes = np.bincount(numbers)
-    quality = modularity(network, numbers)
+    quality = modularity(network, numbers, coverage=coverage)
     log.info(
         "%s, the largest with %s of the nodes%s.",
         f"{len(sizes):,} communities" if len(sizes) > 1 else "1 community",
@@ -37,15 +41,21 @@ def partition(
 
 def by_size(labels: Array) -> Array:
     """The labels as 0 for the largest group, 1 for the next, and so on. Ties go by first node."""
-    _, first, group, sizes = np.unique_all(labels)
-    return np.argsort(np.lexsort((first, -sizes)))[group]
+    labels = labels - labels.min()
+    sizes = np.bincount(labels)
+    first = np.full(len(sizes), len(labels))
+    np.minimum.at(first, labels, np.arange(len(labels)))
+    return np.argsort(np.lexsort((first, -sizes))).take(labels)
 
 
-def modularity(network: Network, labels: Array, resolution: float = 1.0) -> float | None:
+def modularity(
+    network: Network, labels: Array, resolution: float = 1.0, *, coverage: float | None = None
+) -> float | None:
     """The sum over communities c of A(c, c) / A - resolution out(c) in(c) / A^2.
 
     A is the total of `network.adjacency`, in which an undirected loop counts twice. Labels are
-    whole numbers from 0. None where there are no edges, or some are negative.
+    whole numbers from 0. None where there are no edges, or some are negative. A caller that knows
+    the sum of the first terms gives it as `coverage`, which spares reading the edges.
 
     Leicht and Newman, Community structure in directed networks (2008).
     """
@@ -54,9 +64,10 @@ def modularity(network: Network, labels: Array, resolution: float = 1.0) -> floa
         return None
     total, labels = adjacency.data.sum(), np.asarray(labels, dtype=np.int32)
     outs, ins = (np.bincount(labels, d) / total for d in (network.out_degrees, network.in_degrees))
-    return float(
-        adjacency.data[_inside(adjacency, labels)].sum() / total - resolution * (outs * ins).sum()
-    )
+    if coverage is None:
+        inside = np.repeat(labels, np.diff(adjacency.indptr)) == labels[adjacency.indices]
+        coverage = adjacency.data[inside].sum() / total
+    return float(coverage - resolution * (outs * ins).sum())
 
 
 def pieces(adjacency: csr_array, *, strong: bool = False) -> Array:
@@ -64,18 +75,3 @@ def pieces(adjacency: csr_array, *, strong: bool = False) -> Array:
     from scipy.sparse.csgraph import connected_components
 
     return connected_components(adjacency, connection="strong" if strong else "weak")[1]
-
-
-def connected_parts(network: Network, labels: Array) -> Array:
-    """Labels that also tell apart the pieces of a group that no path within it joins."""
-    adjacency = network.adjacency
-    inside = _inside(adjacency, labels)
-    starts = np.r_[0, inside.cumsum()][adjacency.indptr].astype(np.int32)
-    return pieces(
-        csr_array((adjacency.data[inside], adjacency.indices[inside], starts), adjacency.shape)
-    )
-
-
-def _inside(adjacency: csr_array, labels: Array) -> Array:
-    """For each entry, whether its ends share a label."""
-    return np.repeat(labels, np.diff(adjacency.indptr)) == labels[adjacency.indices]

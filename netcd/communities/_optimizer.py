@@ -1,0 +1,157 @@
+"""The multilevel search behind Leiden and Louvain.
+
+An iteration climbs from the network to ever coarser levels, then descends and moves the nodes of
+the finer ones again. The descent gives most of what a second climb would, at a third of the cost.
+
+Rotta and Noack, Multilevel local search algorithms for modularity clustering (2011).
+"""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+import numpy as np
+
+from netcd.core.network import Array, Network
+from netcd.executor import map_chunks
+from netcd.kernels.csr import rows_of
+
+if TYPE_CHECKING:
+    from netcd.kernels.communities.leiden_aggregation import Level
+
+Quality = Literal["modularity", "cpm"]
+
+_SWEEPS = 10
+"""The most over one level. Settling takes ever more as a network grows, and gains little."""
+_FIRST_RESOLUTION = 2.0
+"""From singletons, the first moves are made at this multiple of the resolution. Otherwise a few
+groups around hubs grow early into mixtures that no later move takes apart."""
+_UNSETTLED = 0.05
+"""By default, another iteration follows one whose descent gained over this share of the quality."""
+_MOST_ITERATIONS = 10
+_SHRINKAGE = 0.75
+"""The descent visits a level only if it has at most this share of the arcs of the last such level,
+which bounds the memory that they hold."""
+_RUNS = 4096
+"""Nodes are shuffled in about this many runs, so that large networks are read mostly in order."""
+
+
+class Solution(NamedTuple):
+    labels: Array
+    """From 0 without gaps. The nodes that share one are connected."""
+    quality: float
+    """The weight of the arcs within groups, less 2 a(c) b(c) for the mass of each group c."""
+    coverage: float
+    """The share of all weight that lies within groups."""
+
+
+def finest_level(network: Network, quality: Quality, resolution: float) -> "Level":
+    """The network with symmetric arcs, and the masses that express a quality function."""
+    from netcd.kernels.communities.leiden_aggregation import Level
+
+    adjacency = network.adjacency
+    if network.directed:
+        adjacency = adjacency + network.transpose
+    share = resolution if network.directed else resolution / 2
+    if quality == "cpm":
+        mass = np.full((network.node_count, 2), np.sqrt(share))
+    else:
+        mass = np.column_stack([network.out_degrees, network.in_degrees])
+        mass *= np.sqrt(share / (network.out_degrees.sum() or 1))
+    return Level(*rows_of(adjacency), mass)
+
+
+class Optimizer:
+    """Maximises the quality of a partition of one level, from any number of starts."""
+
+    def __init__(self, finest: "Level", iterations: int | None = None) -> None:
+        self._finest, self._iterations = finest, iterations
+        self._total = float(finest.weights.sum() if len(finest.weights) else len(finest.indices))
+        self._abandoned = np.zeros(1, np.bool_)
+
+    def best(
+        self, attempt: Callable[[np.random.Generator], Solution], restarts: int, seed: int
+    ) -> Solution:
+        """The best attempt, or the first among equals. They run on all cores. Call it once."""
+        attempts = map_chunks(
+            lambda number: attempt(np.random.default_rng([seed, number])),
+            [(number,) for number in range(restarts)],
+            description="Finding communities",
+        )
+        try:
+            return max(attempts, key=lambda found: found.quality)
+        finally:
+            self._abandoned[0] = True
+
+    def leiden(self, start: Array | None, rng: np.random.Generator) -> Solution:
+        """No worse than `start`, whose labels lie below the number of nodes."""
+        for _ in range(self._iterations or _MOST_ITERATIONS):
+            found, gain = self._iterate(start, rng, refine=True)
+            settled = self._iterations is None and gain <= _UNSETTLED * abs(found.quality)
+            if settled or self._abandoned[0]:
+                break
+            start = found.labels
+        return found
+
+    def louvain(self, rng: np.random.Generator) -> Solution:
+        return self._iterate(None, rng, refine=False)[0]
+
+    def propagation(self, rng: np.random.Generator) -> Solution:
+        """Moves on the finest level until none is left."""
+        from netcd.kernels.communities.leiden import move
+
+        groups = _singletons(self._finest)
+        move(self._finest, groups, _shuffled(len(groups), rng), self._abandoned)
+        return self._solution(groups)
+
+    def _iterate(
+        self, start: Array | None, rng: np.random.Generator, *, refine: bool
+    ) -> tuple[Solution, float]:
+        """One climb and descent, and the quality that the descent gained."""
+        from netcd.kernels.communities.leiden import move, refined
+        from netcd.kernels.communities.leiden_aggregation import compact, contracted
+
+        level, stop = self._finest, self._abandoned
+        groups = _singletons(level) if start is None else start.astype(np.uint32)
+        factor = _FIRST_RESOLUTION if start is None else 1.0
+        # Each level to revisit, its order, and the node of the next such level for each of its own.
+        below: list[tuple[Level, Array, Array]] = []
+        while not stop[0]:
+            order = _shuffled(len(groups), rng)
+            move(level, groups, order, stop, _SWEEPS, factor)
+            parts = refined(level, groups, order) if refine else groups.copy()
+            size = compact(parts)
+            if size == len(groups) and factor == 1:
+                break
+            if not below or len(level.indices) <= _SHRINKAGE * len(below[-1][0].indices):
+                below.append((level, order, parts))
+            else:
+                below[-1] = *below[-1][:2], parts.take(below[-1][2])
+            compact(groups)
+            inherited = np.empty(size, np.uint32)
+            inherited[parts] = groups
+            level, groups, factor = contracted(level, parts, size), inherited, 1.0
+        # Where no two nodes of a group gain by merging, the group is no better than its nodes.
+        groups, gain = _singletons(level), 0.0
+        while below:
+            level, order, parts = below.pop()
+            groups = groups.take(parts)
+            gain += move(level, groups, order, stop, _SWEEPS)
+        return self._solution(groups), gain
+
+    def _solution(self, groups: Array) -> Solution:
+        """Splitting a group into its components never lowers the quality."""
+        from netcd.kernels.communities.leiden_aggregation import connected
+
+        labels, inside = connected(self._finest, groups)
+        a, b = (np.bincount(labels, column) for column in self._finest.mass.T)
+        return Solution(labels, inside - 2 * float((a * b).sum()), inside / (self._total or 1))
+
+
+def _singletons(level: "Level") -> Array:
+    return np.arange(len(level.mass), dtype=np.uint32)
+
+
+def _shuffled(n: int, rng: np.random.Generator) -> Array:
+    run = max(n // _RUNS, 1)
+    order = (rng.permutation(-(-n // run))[:, None] * run + rng.permutation(run)).ravel()
+    return order[order < n].astype(np.uint32)
