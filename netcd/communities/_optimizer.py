@@ -31,8 +31,6 @@ _MOST_ITERATIONS = 10
 _SHRINKAGE = 0.75
 """The descent visits a level only if it has at most this share of the arcs of the last such level,
 which bounds the memory that they hold."""
-_RUNS = 4096
-"""Nodes are shuffled in about this many runs, so that large networks are read mostly in order."""
 
 
 class Solution(NamedTuple):
@@ -97,17 +95,17 @@ class Optimizer:
 
     def propagation(self, rng: np.random.Generator) -> Solution:
         """Moves on the finest level until none is left."""
-        from netcd.kernels.communities.leiden import move
+        from netcd.kernels.communities.leiden import move, shuffled
 
         groups = _singletons(self._finest)
-        move(self._finest, groups, _shuffled(len(groups), rng), self._abandoned)
+        move(self._finest, groups, shuffled(len(groups), rng), self._abandoned)
         return self._solution(groups)
 
     def _iterate(
         self, start: Array | None, rng: np.random.Generator, *, refine: bool
     ) -> tuple[Solution, float]:
         """One climb and descent, and the quality that the descent gained."""
-        from netcd.kernels.communities.leiden import move, refined
+        from netcd.kernels.communities.leiden import move, refined, shuffled
         from netcd.kernels.communities.leiden_aggregation import compact, contracted
 
         level, stop = self._finest, self._abandoned
@@ -116,7 +114,7 @@ class Optimizer:
         # Each level to revisit, its order, and the node of the next such level for each of its own.
         below: list[tuple[Level, Array, Array]] = []
         while not stop[0]:
-            order = _shuffled(len(groups), rng)
+            order = shuffled(len(groups), rng)
             move(level, groups, order, stop, _SWEEPS, factor)
             parts = refined(level, groups, order) if refine else groups.copy()
             size = compact(parts)
@@ -149,9 +147,3 @@ class Optimizer:
 
 def _singletons(level: "Level") -> Array:
     return np.arange(len(level.mass), dtype=np.uint32)
-
-
-def _shuffled(n: int, rng: np.random.Generator) -> Array:
-    run = max(n // _RUNS, 1)
-    order = (rng.permutation(-(-n // run))[:, None] * run + rng.permutation(run)).ravel()
-    return order[order < n].astype(np.uint32)

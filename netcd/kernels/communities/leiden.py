@@ -16,6 +16,7 @@ from netcd.kernels.csr import Array
 from netcd.kernels.hashing import scattered
 from netcd.kernels.inlining import inner
 from netcd.kernels.simd import zero_rows
+from netcd.kernels.splitmix import STEP, mixed
 
 _kernel = kernel(_nrt=False, error_model="numpy")
 
@@ -23,7 +24,41 @@ _A, _B, _WEIGHT, _SIZE = range(4)
 """A group's row of totals: its mass, the current node's weight to it, and its number of nodes."""
 _ROUNDING = 1e-10
 """A gain below this share of a node's weight and penalty may be rounding, and cause cycling."""
-_ONE = np.uint64(1)
+_ONE, _HALF = np.uint64(1), np.uint64(32)
+_RUNS = 4096
+
+
+def shuffled(n: int, rng: np.random.Generator) -> Array:
+    """The nodes in a random order, in some thousands of runs of neighbouring numbers.
+
+    A large network is so read mostly in order.
+    """
+    order, length = np.empty(n, np.uint32), max(n // _RUNS, 1)
+    runs = np.empty(-(-n // length), np.uint32)
+    _shuffle(order, runs, length, np.uint64(rng.bit_generator.random_raw()))
+    return order
+
+
+@_kernel
+def _shuffle(order: Array, runs: Array, length: int, state: int) -> None:
+    for run in range(len(runs)):
+        state += STEP
+        _insert(runs, 0, run, run, state)
+    end = 0
+    for run in runs:
+        start = end
+        for v in range(run * length, min((run + 1) * length, len(order))):
+            state += STEP
+            _insert(order, start, end, v, state)
+            end += 1
+
+
+@inner
+def _insert(items: Array, start: int, end: int, item: int, state: int) -> None:
+    """Extend the shuffled `items[start:end]` by one."""
+    place = uint64(start) + ((mixed(state) >> _HALF) * uint64(end - start + 1) >> _HALF)
+    items[end] = items[place]
+    items[place] = item
 
 
 def move(
@@ -67,7 +102,7 @@ def _move(
     for c in range(len(groups)):
         empty[empties] = c
         empties += uint64(totals[c, _SIZE] == 0)
-    for _ in range(sweeps):
+    for sweep in range(sweeps):
         waiting = uint64(0)
         for v in order:
             active[waiting] = v
@@ -78,23 +113,28 @@ def _move(
         for at in range(len(nodes)):
             fetch_ahead(level, nodes, at, groups)
             v = nodes[at]
-            count = _add_weights(level, v, groups, totals, touched)
             own, a, b = groups[v], mass[v, 0], mass[v, 1]
-            kept, totals[own, _WEIGHT] = totals[own, _WEIGHT], 0
             x, y = resolution * a, resolution * b
-            staying = kept - x * (totals[own, _B] - b) - y * (totals[own, _A] - a)
-            best, most, second = own, staying + _ROUNDING * (2 * kept - staying), 0.0
+            penalty = x * (totals[own, _B] - b) + y * (totals[own, _A] - a)
+            if sweep == 0 and totals[own, _SIZE] > 1:
+                margins[v] = (_surplus(level, v, groups) - penalty) / 2
+                if margins[v] >= 0:
+                    continue
+            count = _add_weights(level, v, groups, totals, touched)
+            kept, totals[own, _WEIGHT] = totals[own, _WEIGHT], 0
+            staying = kept - penalty
+            best, most, second = own, staying + _ROUNDING * (kept + abs(penalty)), 0.0
             # A random starting group breaks ties independently of the nodes' keys.
             turn = scattered(v + at, count)
             for _ in range(count):
                 c, turn = touched[turn], turn + _ONE if turn + _ONE < count else uint64(0)
                 gain = _take_gain(totals, c, x, y)
-                second = max(second, min(gain, most))
-                best, most = c if gain > most else best, max(most, gain)
+                second = _higher(second, gain if gain < most else most)
+                best, most = c if gain > most else best, _higher(most, gain)
             if most < 0 and totals[own, _SIZE] > 1:
                 empties -= _ONE
                 best, most = empty[empties], 0.0
-            margins[v] = max(most - second, 0.0) / 2
+            margins[v] = _higher(most - second, 0.0) / 2
             if best == own:
                 continue
             groups[v], gained = best, gained + 2 * (most - staying)
@@ -135,7 +175,7 @@ def _refine(
         for turn in range(_add_weights(level, v, parts, totals, touched)):
             c = touched[turn]
             gain = _take_gain(totals, c, a, b) * (groups[c] == own)
-            best, most = c if gain > most else best, max(most, gain)
+            best, most = c if gain > most else best, _higher(most, gain)
         if best != v:
             parts[v] = best
             _grow(totals, best, a, b, 1.0)
@@ -154,6 +194,23 @@ def _add_weights(level: Level, v: int, groups: Array, totals: Array, touched: Ar
             totals[c, _WEIGHT] = before + weight(weights, arc)
             count += uint64(before <= 0)
     return count
+
+
+@inner
+def _surplus(level: Level, v: int, groups: Array) -> float:
+    """The weight from v to its own group, less that to all others. It is quick to find."""
+    indptr, indices, weights, _ = level
+    own, surplus = groups[v], 0.0
+    for arc in range(uint64(indptr[v]), uint64(indptr[v + _ONE])):
+        u = indices[arc]
+        surplus += weight(weights, arc) * (2 * (groups[u] == own) - 1 - (u == v))
+    return surplus
+
+
+@inner
+def _higher(x: float, y: float) -> float:
+    """One instruction, where `max` also looks for NaN."""
+    return x if x > y else y  # noqa: FURB136
 
 
 @inner
