@@ -210,7 +210,7 @@ def _surplus(level: Level, v: int, groups: Array) -> float:
 @inner
 def _higher(x: float, y: float) -> float:
     """One instruction, where `max` also looks for NaN."""
-    return x if x > y else y  # noqa: FURB136
+    return x if x > y else y
 
 
 @inner
