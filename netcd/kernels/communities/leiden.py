@@ -40,7 +40,7 @@ def shuffled(n: int, rng: np.random.Generator) -> Array:
 
 
 @_kernel
-def _shuffle(order: Array, runs: Array, length: int, state: int) -> None:
+def _shuffle(order: Array, runs: Array, length: int, state: np.uint64) -> None:
     for run in range(len(runs)):
         state += STEP
         _insert(runs, 0, run, run, state)
@@ -54,7 +54,7 @@ def _shuffle(order: Array, runs: Array, length: int, state: int) -> None:
 
 
 @inner
-def _insert(items: Array, start: int, end: int, item: int, state: int) -> None:
+def _insert(items: Array, start: int, end: int, item: int, state: np.uint64) -> None:
     """Extend the shuffled `items[start:end]` by one."""
     place = uint64(start) + ((mixed(state) >> _HALF) * uint64(end - start + 1) >> _HALF)
     items[end] = items[place]
