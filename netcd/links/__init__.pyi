@@ -29,7 +29,12 @@ def commute_cosine(
     network: Network, *, dimensions: int | None = None, seed: int = 0, **options: Unpack[_Options]
 ) -> Links: ...
 def commute_time(
-    network: Network, *, dimensions: int | None = None, seed: int = 0, **options: Unpack[_Options]
+    network: Network,
+    *,
+    dimensions: int | None = None,
+    seed: int = 0,
+    exact: bool = False,
+    **options: Unpack[_Options],
 ) -> Links: ...
 def embedding(
     network: Network,
@@ -48,6 +53,7 @@ def katz(
     beta: float = 0.001,
     length: int | None = None,
     converge: bool = False,
+    exact: bool = False,
     **options: Unpack[_Options],
 ) -> Links: ...
 def learned(
@@ -73,5 +79,5 @@ def pathsim(network: Network, **options: Unpack[_Options]) -> Links: ...
 def preferential_attachment(network: Network, **options: Unpack[_Options]) -> Links: ...
 def resource_allocation(network: Network, **options: Unpack[_Options]) -> Links: ...
 def rooted_pagerank(
-    network: Network, *, damping: float = 0.85, **options: Unpack[_Options]
+    network: Network, *, damping: float = 0.85, exact: bool = False, **options: Unpack[_Options]
 ) -> Links: ...
