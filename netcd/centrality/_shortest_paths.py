@@ -18,6 +18,8 @@ Kernel = Callable[[SearchInput, list[Array]], Array]
 _CHUNK_ARCS = 2**18
 """A chunk holds batches that reach about this many arcs, so that starting it costs little."""
 _BOUND_ROUNDS = 8
+_LARGE, _DEEP = 1024, 12
+"""Paths are long in a component of so many nodes, half of them so many hops from its hub."""
 _SECONDS_AN_ARC = 3e-8
 """What a batch spends on an arc at best, once a network has outgrown the cache."""
 _SAMPLE = f"An estimate is far quicker: try {arg('samples', 1000)}."
@@ -65,6 +67,7 @@ class Searches:
         )
         self.sources = order[np.diff(self.job.indptr) > 0]
         """The nodes to search from, in the outer numbering: by default, all that have an arc."""
+        self._component = component
         self._reach = _arcs_in_reach(lengths, component, directed)
 
     @classmethod
@@ -79,13 +82,36 @@ class Searches:
 
         job, sums = self.job, np.zeros((2, len(self.place)))
         if counts_hops(job.lengths):
+            rest, hint = self.sources, _SKIP if tally == Statistic.PAIRS else _SAMPLE
+            if not self._directed and tally != Statistic.PAIRS:
+                rest = self._add_long_paths(sums, description, tally)
             kernel = HopSums(tally, self._inward(), thread_count())
-            self.add_up(
-                sums, kernel, BITS, description, _SKIP if tally == Statistic.PAIRS else _SAMPLE
-            )
+            self.add_up(sums, kernel, BITS, description, hint, rest)
         else:
             self.add_up(sums, partial(length_sums, tally), LANES, description)
         return sums if tally == Statistic.PAIRS else sums.take(self.place, axis=1)
+
+    def _add_long_paths(self, sums: Array, description: str, tally: Statistic) -> Array:
+        """Search the components whose paths are long, and return the sources that are left."""
+        rest, sizes = self.sources, np.bincount(self._component)
+        for hub in np.flatnonzero(sizes >= _LARGE):
+            inside = self._component[rest] == hub
+            # The sources of a sample lie too far apart.
+            if inside.sum() == sizes[hub] and self._is_deep(int(self.place[hub]), sizes[hub]):
+                from netcd.kernels.paths.offset_bfs import SOURCES, OffsetSums
+
+                self.add_up(sums, OffsetSums(tally), SOURCES, description, sources=rest[inside])
+                rest = rest[~inside]
+        return rest
+
+    def _is_deep(self, first: int, size: int) -> bool:
+        """In breadth-first numbering, a node's lowest neighbour is one hop nearer to the first."""
+        indptr, indices, node = self.job.indptr, self.job.indices, first + size // 2
+        for _ in range(_DEEP - 1):
+            node = indices[indptr[node] : indptr[node + 1]].min()
+            if node == first:
+                return False
+        return True
 
     def _inward(self) -> tuple[Array, Array]:
         """The arcs that can follow another on a path, reversed."""
@@ -99,11 +125,17 @@ class Searches:
         return turned(indptr, indices, entered, both=False)
 
     def add_up(
-        self, sums: Array, kernel: Kernel, width: int, description: str, hint: str = _SAMPLE
+        self,
+        sums: Array,
+        kernel: Kernel,
+        width: int,
+        description: str,
+        hint: str = _SAMPLE,
+        sources: Array | None = None,
     ) -> Array:
         """Add what a kernel gives for each chunk of sources to `sums`, in the inner numbering."""
         job = self.job._replace(cancelled=np.zeros(1, np.bool_))
-        chunks, arcs = self._chunks(width)
+        chunks, arcs = self._chunks(self.sources if sources is None else sources, width)
         expect(description, arcs * _SECONDS_AN_ARC, hint)
         try:
             for part in map_anywhere(kernel, chunks, job, description=description, hint=hint):
@@ -113,11 +145,11 @@ class Searches:
             job.cancelled[0] = True
         return sums
 
-    def _chunks(self, width: int) -> tuple[list[tuple[list[Array]]], float]:
+    def _chunks(self, sources: Array, width: int) -> tuple[list[tuple[list[Array]]], float]:
         """Batches of sources, in chunks that do not depend on the threads, and the arcs met."""
         from netcd.kernels.paths.reordering import in_batches
 
-        sources = in_batches(*self._links, self.sources, width)
+        sources = in_batches(*self._links, sources, width)
         starts = np.arange(0, len(sources), width)
         work = np.minimum(np.add.reduceat(self._reach[sources], starts), len(self.job.indices))
         # Each chunk also pays for arrays as long as the network has nodes.
