@@ -126,7 +126,7 @@ def _search(
                     sums[1, v] += total(masses) * worth
 
         if distance and frontier_arcs > _LARGE_FRONTIER * (len(inward[1]) + len(seen)):
-            touched_count = _pull(inward, running, seen, arriving, touched)
+            touched_count = pull(inward, running, seen, arriving, touched)
         else:
             touched_count = uint64(0)
             for i in range(active_count):
@@ -145,7 +145,7 @@ def _search(
 
 
 @kernel(no_cpython_wrapper=True)
-def _pull(
+def pull(
     inward: tuple[Array, Array], searches: Any, seen: Array, arriving: Array, touched: Array
 ) -> int:
     """Bring each node those of the searches that have seen a neighbour but not the node."""

@@ -1,0 +1,41 @@
+"""Scores that only the highest nodes have."""
+
+from dataclasses import dataclass, replace
+from itertools import compress
+from typing import Any, Self
+
+import numpy as np
+import polars as pl
+
+from netcd.core.network import Array
+from netcd.results.nodes import NodeScores
+from netcd.results.ranking import Unit, descending_order, places
+
+BEST = "_best"
+"""Added to a default name, so that a write leaves the scores of all nodes alone."""
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class BestScores(NodeScores):
+    """The scores of the best nodes. The others have NaN in `values`, no row and no property."""
+
+    def to_dict(self) -> dict[str, Any]:
+        """The best nodes' values, by node."""
+        return dict(compress(super().to_dict().items(), np.isfinite(self.values)))
+
+    def to_frame(self) -> pl.DataFrame:
+        return super().to_frame().drop_nulls(self.unit)
+
+    def _with_places(self, unit: Unit) -> Self:
+        """The places among all nodes, since none of the others is higher."""
+        values, n = places(self.values, "rank"), len(self.values)
+        return replace(self, values=values if unit == "rank" else 100 * (n + 1 - values) / n)
+
+
+def only_best(values: Array, count: int) -> Array:
+    """NaN for all but the highest. Of those that tie for the last place, the first nodes stay."""
+    known = np.flatnonzero(~np.isnan(values))
+    kept = known[descending_order(values[known])[:count]]
+    best = np.full(len(values), np.nan)
+    best[kept] = values[kept]
+    return best
