@@ -6,13 +6,14 @@ python benchmarks/centrality.py [SECTION ...] [--only ROW ...] [--full] [--write
 import logging
 import warnings
 
+import bounds
 import cohesion
 import gds
 import paths
 import report
 import spectral
 
-SECTIONS = [*paths.SECTIONS, *spectral.SECTIONS, *cohesion.SECTIONS, *gds.SECTIONS]
+SECTIONS = [s for module in (paths, bounds, spectral, cohesion, gds) for s in module.SECTIONS]
 
 if __name__ == "__main__":
     # Both netcd and igraph warn of networks that are not connected.

@@ -11,7 +11,13 @@ from pathlib import Path
 from time import perf_counter
 from typing import Any
 
+import numpy as np
+import polars as pl
+from scipy.spatial import Delaunay
+
 import netcd
+from netcd.core.projection import Projection
+from netcd.core.tables import KEY, LABEL, SOURCE, TARGET
 from netcd.executor import thread_count
 
 DATA = Path(__file__).parents[2] / "shared" / "data"
@@ -40,8 +46,25 @@ def data_file(relative: str) -> Path:
 
 
 def load(name: str, **options: Any) -> netcd.Network:
+    if name == "roads":
+        return roads()
     relative, directed = NETWORKS[name]
     return netcd.read(data_file(relative), **{"directed": directed} | options)
+
+
+def roads(size: int = 15_000) -> netcd.Network:
+    """Seeded points in a square, triangulated, without the longest side of each triangle.
+
+    Like a road map, this Urquhart graph is planar and connected, with about 2.6 edges at a node.
+    """
+    points = np.random.default_rng(0).random((size, 2))
+    sides = np.sort(Delaunay(points).simplices[:, [[0, 1], [1, 2], [2, 0]]]).astype(np.int64)
+    lengths = np.linalg.norm(points[sides[..., 0]] - points[sides[..., 1]], axis=2)
+    codes = sides @ [size, 1]
+    kept = np.setdiff1d(codes, codes[np.arange(len(codes)), lengths.argmax(axis=1)])
+    nodes = pl.DataFrame({LABEL: "Node", KEY: [f"{node:07}" for node in range(size)]})
+    edges = pl.DataFrame({SOURCE: kept // size, TARGET: kept % size}).cast(pl.Int32)
+    return netcd.Network(nodes, edges, False, Projection())
 
 
 def as_built(network: netcd.Network) -> netcd.Network:
