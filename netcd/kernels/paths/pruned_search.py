@@ -44,15 +44,14 @@ def pruned_sums(steps: Rows, known: Candidates, sources: Array) -> Searched:
     return _run(steps, known, sources, np.empty(n + 1, np.uint32), np.empty(n))
 
 
-def distances_from(steps: Rows, source: int) -> Array:
-    """Infinite for the nodes that are out of reach."""
+def search_from(steps: Rows, source: int) -> tuple[Array, Array]:
+    """The nodes in reach, the nearest first, and their distances."""
     n = len(steps[0]) - 1
-    order, away, distances = np.empty(n + 1, np.uint32), np.empty(n), np.full(n, np.inf)
+    order, away = np.empty(n + 1, np.uint32), np.empty(n)
     # With nothing to beat, nothing else that is known is read.
     unknown = Candidates(HARMONIC, False, away, away, 0.0, np.inf)
     count = int(_run(steps, unknown, np.array([source], np.int64), order, away).reached[0]) + 1
-    distances[order[:count]] = away[:count]
-    return distances
+    return order[:count], away[:count]
 
 
 def _run(steps: Rows, known: Candidates, sources: Array, order: Array, away: Array) -> Searched:
@@ -63,24 +62,6 @@ def _run(steps: Rows, known: Candidates, sources: Array, order: Array, away: Arr
         return Searched(*found, _by_lengths(steps, known, sources, order, away, *room, *found))
     seen = np.zeros(n, np.bool_)
     return Searched(*found, _by_hops(steps, known, sources, order, away, seen, *found))
-
-
-@kernel(fastmath=True)
-def raise_floors(away: Array, by_region: Array, sizes: Array, floor: Array) -> None:
-    """Bound nodes' sums of distances, given each landmark's to them and its sums by region."""
-    least = np.empty(len(sizes))
-    for node in range(len(floor)):
-        for region in range(len(sizes)):
-            least[region] = 0.0
-        for landmark in range(len(away)):
-            here = away[landmark, node]
-            for region in range(len(sizes)):
-                gap = abs(by_region[landmark, region] - sizes[region] * here)
-                least[region] = gap if gap > least[region] else least[region]
-        total = 0.0
-        for region in range(len(sizes)):
-            total += least[region]
-        floor[node] = max(floor[node], total)
 
 
 @inner
