@@ -72,7 +72,7 @@ def least_sums(lengths: csr_array, start: int, best: int, slack: float, most: in
             # The likeliest nodes lower the sum to beat, and random ones bound those around them.
             size = max(_ROUND, len(scored) // 8, best - len(scored))
             likeliest = left[np.argsort(floor[left], kind="stable")[:size]]
-            chosen = nodes[np.union1d(likeliest, rng.choice(left, size))]
+            chosen = nodes[np.union1d(likeliest, rng.choice(left, size // 4))]
             surveys = list(zip(away, by_region, strict=True))
             for found in map_chunks(survey, [(node,) for node in chosen], len(nodes)):
                 surveys = [*surveys[1 - _REMEMBERED :], found]
