@@ -9,6 +9,7 @@ from netcd.core.parameters import declared
 from netcd.errors import UsageError, suggest
 from netcd.method import methods_in
 from netcd.results import Factors, Links, Predictions, Result, Scores, SoftPartition
+from netcd.results.best import BEST
 from netcd.results.nodes import measure_names
 from netcd.results.predictions import prediction_names
 from netcd.results.ranking import Unit, suffix
@@ -93,7 +94,8 @@ def stored_names(
             arguments.get("predict", "PROPERTY").removeprefix("property:"), name
         )
     if name is None:
-        name = method.__name__.upper() if shape is Links else method.__name__ + suffix(unit)
+        name = method.__name__ + BEST * bool(arguments.get("best"))
+        name = name.upper() if shape is Links else name + suffix(unit)
     return [name, f"{name}_memberships"] if shape is SoftPartition else [name]
 
 

@@ -10,6 +10,7 @@ from netcd.core.network import Network
 from netcd.errors import UsageError
 from netcd.mentions import arg
 from netcd.results import EdgeScores, Embedding, Links, NodeResult, NodeScores, Result, Scores
+from netcd.results.best import BEST, BestScores
 from netcd.results.predictions import Predictions, prediction_names
 from netcd.results.ranking import Rankable, suffix
 from netcd.store.merge.applying import Application, Vanished, check
@@ -130,7 +131,7 @@ def _default_name(result: Result) -> str:
         return prediction_names(result.known.name)[0]
     if result.run is None:
         raise UsageError("This result needs a name to be written under.")
-    name = result.run.method.partition(".")[2]
+    name = result.run.method.partition(".")[2] + BEST * isinstance(result, BestScores)
     if isinstance(result, Rankable):
         return name + suffix(result.unit)
     return name.upper() if isinstance(result, Links) else name
