@@ -60,6 +60,8 @@ class Stage:
     jobs: Sequence[Job]
     last: Callable[[Transaction, Sequence[int]], None] = lambda transaction, found: None
     """Done in the transaction of the last rows, given how many each job found."""
+    before_commit: Callable[[], None] = lambda: None
+    """Waits for what must be stored before any of the rows are."""
 
 
 def send(
@@ -80,6 +82,8 @@ def send(
     lands after that writer has made its plan.
     """
     total = sum(job.rows.height for job in stage.jobs)
+    if not (total and atomic):
+        stage.before_commit()
     if not total:
         writer.commit(lambda transaction: stage.last(transaction, [0] * len(stage.jobs)))
         return
@@ -192,6 +196,7 @@ class _Progress:
 
     def save(self, transaction: Transaction, progress: list[int]) -> list[int]:
         stage = self._stage
+        stage.before_commit()
         mark = {"status": stage.status, "changing": True, stage.name: progress}
         marks = [{"id": record.id} | mark for record in stage.records]
         transaction.run(cypher.statement("runs/save"), records=marks)

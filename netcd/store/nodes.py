@@ -3,12 +3,15 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import chain
+from typing import Any
 
 import polars as pl
 
 from netcd.core.tables import KEY
 from netcd.store import cypher
 from netcd.store.connection import Transaction
+from netcd.store.parallel_reading import read_parts, shares
+from netcd.store.schema import Schema
 from netcd.store.values import stored_column
 
 ID = ":id"
@@ -16,7 +19,7 @@ ID = ":id"
 SOURCE_ID = ":source id"
 TARGET_ID = ":target id"
 
-_WINDOW = 100_000
+_WINDOW = 20_000
 
 
 @dataclass(frozen=True)
@@ -28,6 +31,7 @@ class KeySpace:
 
     def read(
         self,
+        schema: Schema,
         transaction: Transaction,
         expressions: Mapping[str, str] | None = None,
         *,
@@ -41,7 +45,13 @@ class KeySpace:
             key=cypher.key_of("n", self.key_property),
             columns=cypher.collected(expressions.values()),
         )
-        rows = list(transaction.run(text, unlabelled=not self.label, window=_WINDOW))
+
+        def read_share(transaction: Transaction, share: dict[str, int]) -> list[Any]:
+            return list(transaction.run(text, share, unlabelled=not self.label, window=_WINDOW))
+
+        parts = shares(schema.count_nodes(self.label))
+        found = read_parts(schema.connection, transaction, parts, read_share)
+        rows = sorted(chain.from_iterable(found), key=lambda row: row["ids"][0])
         return pl.DataFrame(
             [
                 pl.Series(ID, list(chain.from_iterable(row["ids"] for row in rows)), pl.Int64),

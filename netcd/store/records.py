@@ -1,6 +1,7 @@
 """Run records: what each import and write stored, and so what netcd may replace."""
 
 import json
+import threading
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
@@ -184,12 +185,12 @@ class Writer:
 
     def __init__(self, connection: Connection, lock: Transaction) -> None:
         self.connection = connection
-        self._lock = lock
+        self._lock, self._turn = lock, threading.Lock()
 
     def check_lock(self) -> None:
         """A lost lock is no transient fault: another writer may have outdated the plan."""
         try:
-            with self.connection.translating():
+            with self._turn, self.connection.translating():
                 self._lock.run(cypher.statement("runs/ping")).consume()
         except DatabaseError as error:
             hint = "Run the command again: it completes what was left unfinished."

@@ -5,7 +5,8 @@ import pytest
 
 import netcd
 from netcd.errors import InputError
-from netcd.store.projecting.by_label import _SOURCES_A_WINDOW, _Rows
+from netcd.store.by_id import RowsById
+from netcd.store.projecting.by_label import _SOURCES_A_WINDOW
 
 pytestmark = pytest.mark.keyless
 
@@ -122,5 +123,5 @@ def test_an_empty_database_says_how_to_fill_it(db):
 
 @pytest.mark.parametrize("last", [5, 10**12])
 def test_rows_are_found_among_dense_and_sparse_ids(last):
-    rows = _Rows(pl.Series([last, 0, 3]))
+    rows = RowsById(pl.Series([last, 0, 3]))
     assert rows.of(pl.Series([3, last, 1, last + 9, 0])).to_list() == [2, 0, None, None, 1]

@@ -150,7 +150,9 @@ class Import:
                 self._make_keys_unique(writer)
             claims = {subject: part.new for subject, part in self._revision.parts.items()}
             self._revision.manifests.clear(writer)
-            loaded.details["versions"] = [self._revision.manifests.save(writer, claims)]
+            manifests = self._revision.manifests
+            manifests.save(writer, claims, version := manifests.next_version)
+            loaded.details["versions"] = [version]
             loaded.status, loaded.changing, loaded.finished = "finished", False, datetime.now(UTC)
             writer.save(loaded)
         return self._report("stored", _all_created(self.record.nodes, self.record.edges))

@@ -56,7 +56,7 @@ def matched(
 
 def is_stored(schema: Schema, space: KeySpace, keys: pl.Series) -> pl.Series:
     with schema.connection.transaction() as transaction:
-        return keys.is_in(space.read(transaction)[KEY].implode())
+        return keys.is_in(space.read(schema, transaction)[KEY].implode())
 
 
 def _report(label: str, keys: pl.Series, strangers: pl.Series) -> None:

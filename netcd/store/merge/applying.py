@@ -1,4 +1,4 @@
-"""Carries out a plan: manifests and records first, then the changes, and deletions last."""
+"""Carries out a plan: manifests and records commit first, then the changes, and deletions last."""
 
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -53,7 +53,7 @@ class Application:
         completed = [run for plan in self.plans for run in plan.revision.completed]
         outdated = {subject: manifests.outdated(subject) for subject in claims}
         manifests.adopt(writer)
-        version = manifests.save(writer, claims)
+        version, resumed = manifests.next_version, any(r.took_effect for r in self.records)
         for record in self.records:
             record.details["versions"] = [*(record.versions if record.took_effect else []), version]
 
@@ -69,7 +69,10 @@ class Application:
 
         fresh = [record.id for record in self.records if record not in manifests.history.records]
         try:
-            self.apply("unfinished", finish, after_nodes, before_changes)
+            with manifests.saving(writer, claims, version) as saved:
+                if resumed:  # the version counts as soon as such a record lists it
+                    saved()
+                self.apply("unfinished", finish, after_nodes, before_changes, saved)
         except ConflictError:
             writer.run("runs/delete", ids=fresh)
             raise
@@ -80,6 +83,7 @@ class Application:
         finish: Callable[[Transaction, Vanished], None],
         after_nodes: Callable[[], None] = lambda: None,
         before_changes: Callable[[], None] = lambda: None,
+        before_commit: Callable[[], None] = lambda: None,
     ) -> None:
         """The records take `status` with the first change. `finish` commits with the last."""
         planned = [(p, c, plan.policy) for plan in self.plans for p, c in plan.changes.items()]
@@ -89,7 +93,7 @@ class Application:
         creating = [(p, c.created, policy) for p, c, policy in planned if c.created.height]
         nodes = [job for p, rows, _ in creating if not p.type for job in jobs.create_nodes(p, rows)]
         if nodes:
-            stage = Stage(self.records, status, "nodes", first + nodes)
+            stage = Stage(self.records, status, "nodes", first + nodes, before_commit=before_commit)
             send(self.writer, stage, description="Storing nodes", batch_size=self.batch_size)
         after_nodes()
         rest = [] if nodes else first
@@ -109,7 +113,7 @@ class Application:
 
         send(
             self.writer,
-            Stage(self.records, status, "rows", rest, last),
+            Stage(self.records, status, "rows", rest, last, before_commit),
             description=self.description,
             atomic=self.atomic,
             batch_size=self.batch_size,

@@ -9,6 +9,7 @@ import polars as pl
 from netcd.core.tables import KEY, SOURCE, TARGET
 from netcd.store import cypher
 from netcd.store.batches import REFUSAL, Job
+from netcd.store.by_id import adding_ids, beside, once_each
 from netcd.store.merge import exact
 from netcd.store.merge.changes import SIZE
 from netcd.store.merge.claims import LABEL_PREFIX, RUN, Place, names_in, value
@@ -92,12 +93,12 @@ def change(place: Place, cells: Mapping[str, pl.DataFrame], policy: Policy) -> l
     ]
     if not (names := [name for name in cells if not name.startswith(LABEL_PREFIX)]):
         return jobs
-    rows = pl.concat(cells[name].select(ID, *place.address) for name in names)
-    rows = rows.filter(rows[ID].is_first_distinct())
+    addresses = adding_ids([cells[name].select(ID, *place.address) for name in names])
+    rows = once_each(pl.concat(addresses))
     assignments = []
     for number, name in enumerate(names):
         columns = pl.col(NOW).alias(f"old{number}"), pl.col(NEW).alias(f"new{number}")
-        rows = rows.join(cells[name].select(ID, *columns), on=ID, how="left")
+        rows = beside(rows, cells[name].select(ID, *columns))
         target, old, new = f"x.{cypher.quote(name)}", f"$old{number}[i]", f"$new{number}[i]"
         cases = [f"WHEN $force OR {_is(target, old)} THEN {new}"]
         if len(names) > 1:  # a row that has neither value is here for another property

@@ -6,8 +6,10 @@ each on a node of its own, and counts once a run's record lists its number.
 
 import io
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
-from functools import cached_property
+from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from functools import cache, cached_property
 
 import polars as pl
 
@@ -96,12 +98,29 @@ class Manifests:
             record.details.pop("spared", None)
         writer.save(*self._unadopted)
 
-    def save(self, writer: Writer, claims: Mapping[Subject, pl.DataFrame]) -> int:
-        """Store a new version of these subjects, and return its number."""
-        version = 1 + max((v for run in self.history.records for v in run.versions), default=0)
+    @property
+    def next_version(self) -> int:
+        return 1 + max((v for run in self.history.records for v in run.versions), default=0)
+
+    def save(self, writer: Writer, claims: Mapping[Subject, pl.DataFrame], version: int) -> None:
+        """Store a new version of these subjects."""
         for subject, rows in claims.items():
             _write(writer, subject, version, self.in_force(subject)[0], rows)
-        return version
+
+    @contextmanager
+    def saving(
+        self, writer: Writer, claims: Mapping[Subject, pl.DataFrame], version: int
+    ) -> Iterator[Callable[[], None]]:
+        """Save on a second session, and give a function that returns once all is stored."""
+
+        @cache
+        def wait() -> None:
+            if started.exception():  # as when other work took the server's memory
+                self.save(writer, claims, version)
+
+        with ThreadPoolExecutor(1) as thread:
+            started = thread.submit(self.save, writer, claims, version)
+            yield wait
 
     def outdated(self, subject: Subject) -> list[int]:
         """The versions that go once a new one is carried out."""

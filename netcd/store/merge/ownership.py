@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import polars as pl
 
 from netcd.core.tables import KEY
+from netcd.store.by_id import once_each
 from netcd.store.merge import exact, locating
 from netcd.store.merge.claims import (
     EXISTS,
@@ -44,8 +45,7 @@ class Group:
 
     @property
     def withdrawn(self) -> pl.DataFrame:
-        claims = exact.concat(self.old)
-        return claims.filter(claims[ID].is_last_distinct())
+        return once_each(exact.concat(self.old), last=True)
 
 
 class Ownership:

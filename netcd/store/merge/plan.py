@@ -8,6 +8,7 @@ import polars as pl
 
 from netcd.core.tables import KEY, SOURCE, TARGET
 from netcd.errors import ConflictError
+from netcd.store.by_id import adding_ids, beside, once_each
 from netcd.store.merge import exact, rule
 from netcd.store.merge.changes import Changes, Conflicts, Tally, holding
 from netcd.store.merge.claims import (
@@ -174,15 +175,15 @@ class Plan:
             return claims
         new, *old = (rows.filter(~_among(settled)) for rows in (group.new, *group.old))
         columns = [ID, PLACE, *([SOURCE, TARGET, TURN] if type else [KEY])]
-        addresses = exact.concat([r.select(c for c in columns if c in r) for r in (new, *old)])
-        addresses = addresses.filter(addresses[ID].is_first_distinct())
+        parts = [rows.select(c for c in columns if c in rows) for rows in adding_ids([new, *old])]
+        addresses = once_each(exact.concat(parts))
         for name in group.names:
             cells = self._cells(type, name, group.stored, old, new)
             listed = cells.filter(SPARED, pl.col(ID) >= 0)
             self.tally.add(key, "spared", "values", listed.height)
-            conflicts = cells.filter(CONFLICT).join(addresses, on=ID, maintain_order="left")
+            conflicts = beside(cells.filter(CONFLICT), addresses)
             self.conflicts.add("values", conflicts, partial(self._holding, name))
-            sent = cells.filter(SEND, pl.col(ID) >= 0).join(addresses, on=ID)
+            sent = beside(cells.filter(SEND, pl.col(ID) >= 0), addresses)
             self._count(key, sent)
             for place, rows in self._by_place(sent):
                 self.changes[place].changed[name] = rows.select(ID, *place.address, NOW, NEW)
@@ -193,7 +194,7 @@ class Plan:
             about = [c for c in (owner(name), overwritten(name)) if cells[c].count()]
             claims = claims.drop(owner(name), overwritten(name), strict=False)
             if about:
-                claims = claims.join(cells.select(ID, *about), ID, "left", maintain_order="left")
+                claims = beside(claims, cells.select(ID, *about))
         return claims
 
     def _cells(
@@ -246,8 +247,8 @@ class Plan:
             self.claims[subject] = exact.concat([self.revision.part(subject).kept, rows])
 
     def _by_place(self, rows: pl.DataFrame) -> Iterator[tuple[Place, pl.DataFrame]]:
-        for (number,), part in rows.partition_by(PLACE, as_dict=True).items():
-            yield self._ownership.places[number], part
+        for number in rows[PLACE].unique(maintain_order=True):
+            yield self._ownership.places[number], rows.filter(pl.col(PLACE) == number)
 
     def _at(self, row: pl.DataFrame) -> str:
         return self._ownership.places[row[PLACE][0]].describe(row.row(0, named=True))

@@ -7,6 +7,7 @@ import polars as pl
 
 from netcd.errors import UsageError
 from netcd.mentions import arg
+from netcd.store.by_id import adding_ids, beside, once_each
 from netcd.store.merge import exact
 from netcd.store.merge.claims import RUN, THEIRS, UNSURE, overwritten, owner, owners, value
 from netcd.store.nodes import ID
@@ -57,10 +58,10 @@ def merged(
     unmentioned = column not in new and not policy.results
     forced = _forced_over(name, old)
     stored, new, forced, *old = exact.comparable([stored, new, forced, *old], [column])
-    ids = pl.concat([new[ID], *(claims[ID] for claims in old)]).unique(maintain_order=True)
-    rows = _beside(ids.to_frame(), stored.select(ID, pl.col(column).alias(NOW)))
-    rows = _beside(rows, new.select(ID, pl.col(column).alias(NEW)))
-    rows = _beside(rows, forced.select(ID, pl.col(column).alias(_FORCED)))
+    rows = once_each(pl.concat(claims.select(ID) for claims in adding_ids([new, *old])))
+    rows = beside(rows, stored.select(ID, pl.col(column).alias(NOW)))
+    rows = beside(rows, new.select(ID, pl.col(column).alias(NEW)))
+    rows = beside(rows, forced.select(ID, pl.col(column).alias(_FORCED)))
     now, wanted = pl.col(NOW), pl.col(NEW)
     ours = unsure = pl.lit(False)
     steady, last, last_owner = pl.lit(True), pl.lit(None), pl.lit(None, pl.UInt8)
@@ -71,7 +72,7 @@ def merged(
             pl.col(column).alias(f"{_LAST}{number}"),
             owners(claims, name).alias(f"{_OWNER}{number}"),
         )
-        rows = _beside(rows, listed.unique(ID, keep="last"))
+        rows = beside(rows, once_each(listed, last=True))
         matches = now.is_not_null() & claimed.eq_missing(now)
         ours |= matches & its_owner.eq_missing(0)
         unsure |= matches & its_owner.eq_missing(UNSURE)
@@ -115,7 +116,3 @@ def _forced_over(name: str, old: list[pl.DataFrame]) -> pl.DataFrame:
         own = claims.join(old[0], on=[ID, RUN], how="anti").drop_nulls(overwritten(name))
         found.append(own.select(ID, pl.col(overwritten(name)).alias(value(name))))
     return exact.concat(found).unique(ID, keep="last")
-
-
-def _beside(rows: pl.DataFrame, more: pl.DataFrame) -> pl.DataFrame:
-    return rows.join(more, on=ID, how="left", maintain_order="left")

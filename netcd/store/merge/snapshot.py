@@ -1,6 +1,7 @@
 """What is stored now, read once for a merge. Internal ids serve only until it is carried out."""
 
 from collections.abc import Iterable, Sequence
+from itertools import zip_longest
 from typing import Any
 
 import numpy as np
@@ -9,9 +10,11 @@ import polars as pl
 from netcd.core.tables import KEY
 from netcd.executor import spans, tracking
 from netcd.store import cypher
+from netcd.store.connection import Transaction
 from netcd.store.merge import exact
 from netcd.store.merge.claims import LABEL_PREFIX, Place, names_in, value
 from netcd.store.nodes import ID, SOURCE_ID, TARGET_ID, KeySpace, identified
+from netcd.store.parallel_reading import read_parts, shares
 from netcd.store.schema import KEY_PROPERTY, Schema
 
 KEYLESS = ":keyless"
@@ -101,7 +104,7 @@ class Snapshot:
         """`ID`, these values, and a column for each expression about `x` in `more`."""
         columns = {ID: "id(x)"} | self._expressions(names) | more
         text = cypher.statement("merge/read-by-id", pattern=pattern(place), columns=_each(columns))
-        return self._columns(text, columns, names, windows=_windows(ids))
+        return self._columns(text, columns, names, [{"windows": _windows(ids)}])
 
     def _read_nodes(self, space: KeySpace, names: Sequence[str]) -> pl.DataFrame:
         key = "null" if space.key_property is None else f"x.{cypher.quote(space.key_property)}"
@@ -109,7 +112,9 @@ class Snapshot:
         text = cypher.statement(
             "merge/read-nodes", labels=cypher.labels(space.label), columns=_each(columns)
         )
-        nodes = self._columns(text, columns, names, unlabelled=not space.label, window=_WINDOW)
+        asked = {"unlabelled": not space.label, "window": _WINDOW}
+        parts = [asked | share for share in shares(self.schema.count_nodes(space.label))]
+        nodes = self._columns(text, columns, names, parts)
         keys = nodes[KEY].cast(pl.String)
         keyless = keys.is_null()
         if keyless.any():
@@ -130,7 +135,8 @@ class Snapshot:
             "merge/read-relationships", type=cypher.quote(type), columns=_each(columns)
         )
         with tracking("Finding relationships"):
-            return self._columns(text, columns, names, windows=_windows(sources, _WINDOW // 4))
+            windows = _windows(sources, _WINDOW // 4)
+            return self._columns(text, columns, names, [{"windows": windows}])
 
     def _expressions(self, names: Sequence[str]) -> dict[str, str]:
         found = {}
@@ -143,13 +149,18 @@ class Snapshot:
         return found
 
     def _columns(
-        self, text: str, columns: Iterable[str], names: Sequence[str], **parameters: Any
+        self, text: str, columns: Iterable[str], names: Sequence[str], parts: list[dict[str, Any]]
     ) -> pl.DataFrame:
-        parts = [pl.DataFrame(schema=dict.fromkeys(columns, pl.Null))]
+        """The statement runs once for each part of the parameters, and its windows take turns."""
+
+        def read(transaction: Transaction, parameters: dict[str, Any]) -> list[pl.DataFrame]:
+            rows = transaction.run(text, parameters)
+            return [pl.DataFrame(list(map(exact.from_driver, columns, row[0]))) for row in rows]
+
         with self.schema.connection.transaction() as transaction:
-            for row in transaction.run(text, parameters):
-                parts.append(pl.DataFrame(list(map(exact.from_driver, columns, row[0]))))
-        found = exact.concat(parts)
+            frames = read_parts(self.schema.connection, transaction, parts, read)
+        windows = (frame for turn in zip_longest(*frames) for frame in turn if frame is not None)
+        found = exact.concat([pl.DataFrame(schema=dict.fromkeys(columns, pl.Null)), *windows])
         ids = [name for name in (ID, SOURCE_ID, TARGET_ID) if name in found]
         return _with_absent(found.with_columns(pl.col(ids).cast(pl.Int64)), names)
 

@@ -1,6 +1,7 @@
 """Reads the nodes and relationships that a projection selects by label and type."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
 import numpy as np
 import polars as pl
@@ -13,11 +14,13 @@ from netcd.core.network import Array, Origin
 from netcd.core.projection import Projection
 from netcd.core.tables import DIRECTED, LABEL, MORE_LABELS, NAME, SOURCE, TARGET, TYPE
 from netcd.errors import EmptyError, UsageError
-from netcd.executor import Advance, spans, tracking
+from netcd.executor import spans, tracking
 from netcd.mentions import arg
 from netcd.store import cypher
+from netcd.store.by_id import RowsById
 from netcd.store.connection import Transaction
 from netcd.store.nodes import ID
+from netcd.store.parallel_reading import read_parts
 from netcd.store.projecting.attributes import Attributes
 from netcd.store.projecting.keys import KeyChoice
 from netcd.store.projecting.sizing import check_memory_to_read
@@ -26,7 +29,6 @@ from netcd.store.schema import Schema
 from netcd.store.values import stored_column
 
 _SOURCES_A_WINDOW = 10_000
-_SPARSEST_TABLE = 20
 
 
 class Extraction:
@@ -114,7 +116,7 @@ class Extraction:
             names = naming.name_properties(others)
             display = {NAME: cypher.text_of("n", names)} if names else {}
             expressions = display | labels | attributes.expressions(space.label)
-            frame = space.read(transaction, expressions, also_labelled=also_labelled)
+            frame = space.read(self.schema, transaction, expressions, also_labelled=also_labelled)
             frame = attributes.unpacked(space.label, frame)
             frames.append(frame.with_columns(pl.lit(space.label).alias(LABEL)))
         nodes = attributes.in_order(stack(frames))
@@ -141,18 +143,21 @@ class Extraction:
         starts = {type: ids for type, ids in starts.items() if len(ids)}
         properties = properties_on(list(starts))
 
-        rows = _Rows(nodes[ID])
+        rows = RowsById(nodes[ID])
         frames = [NO_EDGES]
-        with tracking("Reading relationships", sum(map(len, starts.values()))) as advance:
-            for type, ids in starts.items():
+        windows = {
+            type: [ids[start:stop] for start, stop in spans(len(ids), _SOURCES_A_WINDOW)]
+            for type, ids in starts.items()
+        }
+        with tracking("Reading relationships", sum(map(len, windows.values()))) as advance:
+            for type, parts in windows.items():
                 text = cypher.statement(
                     "read/edges",
                     type=cypher.quote(type),
                     columns=cypher.collected(cypher.value_of("r", name) for name in properties),
                 )
-                edges = read_windows(transaction, text, ids, properties, advance)
-                # A target outside the selection, or newer than the pass over nodes, has no row.
-                edges = edges.with_columns(rows.of(edges[SOURCE]), rows.of(edges[TARGET]))
+                read = partial(_read_window, text, properties, rows)
+                edges = stack(read_parts(self.schema.connection, transaction, parts, read, advance))
                 frames.append(self._with_kind(edges.drop_nulls(TARGET), type, nodes[LABEL]))
         return stack(frames)
 
@@ -194,32 +199,10 @@ def _without_own_label(nodes: pl.DataFrame) -> pl.DataFrame:
     return nodes if nodes[MORE_LABELS].count() else nodes.drop(MORE_LABELS)
 
 
-def read_windows(
-    transaction: Transaction, text: str, ids: Array, properties: Sequence[str], advance: Advance
+def _read_window(
+    text: str, properties: Sequence[str], rows: RowsById, transaction: Transaction, ids: Array
 ) -> pl.DataFrame:
-    """The server fills the next window while this one is turned into columns."""
-    windows = [ids[start:stop].tolist() for start, stop in spans(len(ids), _SOURCES_A_WINDOW)]
-    parts = []
-    for window, row in zip(windows, transaction.run(text, windows=windows), strict=True):
-        sources, targets, *columns = row["columns"]
-        ends = pl.Series(SOURCE, sources, pl.Int64), pl.Series(TARGET, targets, pl.Int64)
-        parts.append(pl.DataFrame([*ends, *map(stored_column, properties, columns)]))
-        advance(len(window))
-    return stack(parts)
-
-
-class _Rows:
-    """Finds the row of a node from its internal id."""
-
-    def __init__(self, ids: pl.Series) -> None:
-        self._ids, self._rows = ids, pl.int_range(len(ids), dtype=pl.UInt32, eager=True)
-        self._table = None
-        if len(ids) and (size := int(ids.to_numpy().max()) + 2) < _SPARSEST_TABLE * len(ids):
-            # A table by id is ten times faster than hashing. Its last place is for all later ids.
-            self._table = self._rows.clear(size).scatter(ids, self._rows)
-
-    def of(self, ids: pl.Series) -> pl.Series:
-        """Null for a node that was not selected."""
-        if self._table is None:
-            return ids.replace_strict(self._ids, self._rows, default=None).cast(pl.UInt32)
-        return self._table.gather(ids.clip(upper_bound=len(self._table) - 1)).alias(ids.name)
+    """A target outside the selection, or newer than the pass over nodes, has no row."""
+    sources, targets, *columns = transaction.run(text, sources=ids.tolist()).value()[0]
+    ends = pl.Series(SOURCE, sources, pl.Int64), pl.Series(TARGET, targets, pl.Int64)
+    return pl.DataFrame([*map(rows.of, ends), *map(stored_column, properties, columns)])
