@@ -3,8 +3,8 @@
     python benchmarks/scale_transfer.py [--rounds N] [--nodes N] [--write]
 
 The earlier commit is taken from this repository's history. Each version runs in a process of its
-own, and they take turns on one warm server: first as the earlier commit starts it, which stands
-for a user's own server, and then as today's does. The network and its database are those of
+own, and they take turns on one warm server as the earlier commit starts it, which stands for a
+user's own. Today's then runs on its own settings. The network and its database are those of
 `scale.py`, and are made if they are missing.
 """
 
@@ -94,7 +94,7 @@ def measure(case, scratch, rounds):
             for action in ("stop", "start"):
                 starter.submit(server, action).result()
             workers[1].submit(turn).result()  # warms the server for both
-            for client in [0, 1] * rounds:
+            for client in [0, 1][host:] * rounds:
                 times[host, client].append(seconds := workers[client].submit(turn).result())
                 print(f"server {host}, client {client}: {seconds[0]:.2f} s, {seconds[1]:.2f} s")
         peaks = [worker.submit(peak_bytes).result() for worker in workers]
@@ -121,7 +121,7 @@ def main():
     with tempfile.TemporaryDirectory() as scratch:
         best, peaks = measure(case, scratch, arguments.rounds)
 
-    servers = {"each its own": (0, 1), "the earlier, for both": (0, 0), "today's, for both": (1, 1)}
+    servers = {"each its own": (0, 1), "the earlier, for both": (0, 0)}
     rows = [
         (step, name, now := best[new, 1][at], then := best[old, 0][at], then / now)
         for at, step in enumerate(["Projection", "Write-back"])

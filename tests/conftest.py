@@ -19,7 +19,7 @@ _KEYED = ["Author", "Film", "Movie", "Node", "Paper", "Person", "User"]
 # and so do spinning BLAS threads.
 os.environ.setdefault(
     "_JAVA_OPTIONS",
-    "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -XX:-UseParallelGC -XX:+UseSerialGC "
+    "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -XX:-UseG1GC -XX:+UseSerialGC "
     "-XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote",
 )
 os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")

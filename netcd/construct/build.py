@@ -9,6 +9,7 @@ import polars as pl
 from netcd.construct.mirrored_edges import note_if_direction_is_assumed
 from netcd.construct.names import property_named
 from netcd.core.network import Network, Origin
+from netcd.core.packed_pairs import columns_in, pack, rows_in
 from netcd.core.projection import Projection
 from netcd.core.tables import (
     DIRECTED,
@@ -58,7 +59,7 @@ def assemble(
         projection = replace(projection, weight=weight)
     if column := weight_column or projection.weight:
         edges = edges.with_columns(_as_weights(edges[column]))
-    edges, excluded = _sort_edges(edges), None
+    edges, excluded = _sort_edges(edges, nodes.height), None
     if projection.exclude_types:
         unwanted = of_types(projection.exclude_types)
         edges, excluded = edges.filter(~unwanted), edges.filter(unwanted)
@@ -78,12 +79,17 @@ def _sort_nodes(nodes: pl.DataFrame, edges: pl.DataFrame) -> tuple[pl.DataFrame,
     return nodes.drop(_POSITION), edges.with_columns(ends)
 
 
-def _sort_edges(edges: pl.DataFrame) -> pl.DataFrame:
+def _sort_edges(edges: pl.DataFrame, node_count: int) -> pl.DataFrame:
     """By ends, then by all else, so that parallel edges too lie in one order whatever the input."""
     edges = edges.with_columns(pl.col(TYPE).cast(pl.Enum(sorted(edges[TYPE].unique()))))
-    pair = pl.col(SOURCE).cast(pl.UInt64) * 2**32 + pl.col(TARGET)
+    pairs = pack(node_count, (edges[SOURCE].to_numpy(), edges[TARGET].to_numpy()))
     rest = [edges[name] for name in edges.columns if name not in (SOURCE, TARGET)]
-    return edges.sort(pair, *(pl.lit(column) for column in rest if column.n_unique() > 1))
+    if varying := [column for column in rest if column.n_unique() > 1]:
+        return edges.sort(pl.lit(pl.Series(pairs)), *map(pl.lit, varying))
+    pairs.sort()  # nothing else has to move
+    return edges.with_columns(
+        pl.Series(SOURCE, rows_in(pairs)), pl.Series(TARGET, columns_in(pairs))
+    )
 
 
 def _settle_direction(

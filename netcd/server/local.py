@@ -20,7 +20,7 @@ from netcd.server import process
 from netcd.server.config import Options, render_conf
 from netcd.server.folder import Folder, Launch
 from netcd.server.jars import fetch, read_jars
-from netcd.server.memory import divide_memory, format_size
+from netcd.server.memory import divide_memory, format_size, heap_flags
 from netcd.server.offline_import import Staging
 from netcd.server.ports import HOST, is_listening, reserved_port
 from netcd.server.release import PINNED, Release
@@ -157,7 +157,7 @@ class LocalServer:
         self._stop()  # A command that was killed may have left one half started or half stopped.
         jars = fetch(read_jars(release.jar_lists), cache_folder() / "jars", options.mirror)
         process.write_classpath(folder.path, jars)
-        java = [f"-Xmx{format_size(heap)}", *release.jvm_flags]
+        java = [*heap_flags(heap), *release.jvm_flags]
         settings = {**release.settings, **options.settings}
         with (
             reserved_port(options.port, cache_folder() / "ports") as port,

@@ -26,6 +26,14 @@ def format_size(size: int) -> str:
     return f"{size // MIB}m" if size % GIB else f"{size // GIB}g"
 
 
+def heap_flags(heap: int) -> list[str]:
+    """Java would start small, and copy a large transaction over and over while its heap grows."""
+    initial = min(heap, 4 * GIB)
+    young = initial // 2 // MIB * MIB
+    sizes = {"-Xmx": heap, "-Xms": initial, "-XX:NewSize=": young}
+    return [*(flag + format_size(size) for flag, size in sizes.items()), "-XX:SurvivorRatio=3"]
+
+
 def divide_memory(total: int, heap: int | None, page_cache: int | None) -> tuple[int, int]:
     """Fill in what was not chosen, leaving over half of `total` to the analysis itself."""
     # Above 31 GiB Java's pointers double in size.

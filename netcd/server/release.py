@@ -23,7 +23,7 @@ PINNED = Release(
     version="5.26.30",
     main_class="org.neo4j.server.CommunityEntryPoint",
     jvm_flags=(
-        "-XX:+UseParallelGC",  # G1 spends longer on the millions of objects of a large write
+        "-XX:+UseG1GC",
         *(["-XX:+UseTransparentHugePages"] if sys.platform == "linux" else []),
         "-Dfile.encoding=UTF-8",
         "-Dio.netty.tryReflectionSetAccessible=true",

@@ -31,7 +31,13 @@ def take(steps, total):
 
 @pytest.mark.parametrize(
     ("total", "time"),
-    [(183, "3 minutes"), (1_203, "20 minutes"), (36_003, "10 hours"), (10**7, "120 days"), (10**9, "32 years")],
+    [
+        (183, "3 minutes"),
+        (1_203, "20 minutes"),
+        (36_003, "10 hours"),
+        (10**7, "120 days"),
+        (10**9, "32 years"),
+    ],
 )
 def test_long_work_is_announced_once_after_two_seconds(clock, caplog, total, time):
     clock(count())

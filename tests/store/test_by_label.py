@@ -6,7 +6,7 @@ import pytest
 import netcd
 from netcd.errors import InputError
 from netcd.store.by_id import RowsById
-from netcd.store.projecting.by_label import _SOURCES_A_WINDOW
+from netcd.store.projecting.edge_windows import SOURCES_A_WINDOW
 
 pytestmark = pytest.mark.keyless
 
@@ -47,7 +47,7 @@ def test_an_import_remembers_its_direction_for_each_label(db, file):
 
 @pytest.mark.parametrize("weight", [None, "weight"])
 def test_a_long_run_of_nodes_may_have_no_edge_of_its_own(db, file, weight):
-    leaves = 2 * _SOURCES_A_WINDOW
+    leaves = 2 * SOURCES_A_WINDOW
     db.import_file(file("source,target,weight\n" + "".join(f"hub,{n},2\n" for n in range(leaves))))
     network = db.project(weight=weight)
     assert (network.node_count, network.edge_count) == (leaves + 1, leaves)

@@ -10,7 +10,7 @@ from netcd.errors import DatabaseError
 from netcd.store import nodes, parallel_reading
 from netcd.store.connection import OutOfMemoryError
 from netcd.store.merge import manifests, snapshot
-from netcd.store.projecting import by_label
+from netcd.store.projecting import edge_windows
 
 SIZE = 40
 
@@ -22,9 +22,12 @@ def ring(db, file):
     return path
 
 
-def test_reading_in_parts_misses_and_doubles_nothing(db, ring, stored, monkeypatch):
+@pytest.mark.parametrize("by_id", [False, True])
+def test_reading_in_parts_misses_and_doubles_nothing(db, ring, stored, monkeypatch, by_id):
     monkeypatch.setattr(parallel_reading, "MANY_NODES", 1)
-    monkeypatch.setattr(by_label, "_SOURCES_A_WINDOW", 3)
+    monkeypatch.setattr(edge_windows, "SOURCES_A_WINDOW", 3)
+    monkeypatch.setattr(edge_windows, "IDS_A_WINDOW", 7)
+    monkeypatch.setattr(edge_windows, "SPARSEST_IDS", np.inf if by_id else 0)
     for module in (nodes, snapshot):
         monkeypatch.setattr(module, "_WINDOW", 7)
     network = db.project()
@@ -32,6 +35,18 @@ def test_reading_in_parts_misses_and_doubles_nothing(db, ring, stored, monkeypat
     for values in np.random.default_rng(0).random((2, SIZE)):
         assert db.write(netcd.NodeScores(network, values), "x").written == SIZE
         assert stored("x") == dict(zip(network.ids, values, strict=True))
+
+
+def test_reading_by_id_leaves_out_other_types_and_other_nodes(db, ring, monkeypatch):
+    monkeypatch.setattr(edge_windows, "SOURCES_A_WINDOW", 3)
+    monkeypatch.setattr(edge_windows, "SPARSEST_IDS", np.inf)
+    (type,) = db.project().edges[":type"].unique()
+    db.query(
+        "MATCH (n:Node {id: 'n0'}), (m:Node {id: 'n5'}) "
+        f"CREATE (n)-[:OTHER]->(m), (n)<-[:{type}]-(:Film {{id: 'f'}})<-[:{type}]-(m)",
+        write=True,
+    )
+    assert db.project(labels=["Node"], types=[type]).fingerprint == netcd.read(ring).fingerprint
 
 
 def test_a_fault_of_the_second_session_fails_the_whole_read(db):

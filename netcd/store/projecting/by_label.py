@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -14,7 +15,7 @@ from netcd.core.network import Array, Origin
 from netcd.core.projection import Projection
 from netcd.core.tables import DIRECTED, LABEL, MORE_LABELS, NAME, SOURCE, TARGET, TYPE
 from netcd.errors import EmptyError, UsageError
-from netcd.executor import spans, tracking
+from netcd.executor import tracking
 from netcd.mentions import arg
 from netcd.store import cypher
 from netcd.store.by_id import RowsById
@@ -22,13 +23,12 @@ from netcd.store.connection import Transaction
 from netcd.store.nodes import ID
 from netcd.store.parallel_reading import read_parts
 from netcd.store.projecting.attributes import Attributes
+from netcd.store.projecting.edge_windows import edge_windows
 from netcd.store.projecting.keys import KeyChoice
 from netcd.store.projecting.sizing import check_memory_to_read
 from netcd.store.records import RESERVED_LABELS, RUN_LABEL
 from netcd.store.schema import Schema
 from netcd.store.values import stored_column
-
-_SOURCES_A_WINDOW = 10_000
 
 
 class Extraction:
@@ -122,7 +122,7 @@ class Extraction:
         nodes = attributes.in_order(stack(frames))
         if NAME in nodes.columns:
             nodes = nodes.with_columns(pl.col(NAME).cast(pl.String).replace("", None))
-        if len(frames) > 1:
+        if sum(not frame.is_empty() for frame in frames) > 1:
             nodes = nodes.unique(ID, keep="first", maintain_order=True)
         nodes = _without_own_label(self._selected(nodes))
         self.keys.check(nodes)
@@ -145,20 +145,20 @@ class Extraction:
 
         rows = RowsById(nodes[ID])
         frames = [NO_EDGES]
-        windows = {
-            type: [ids[start:stop] for start, stop in spans(len(ids), _SOURCES_A_WINDOW)]
-            for type, ids in starts.items()
-        }
-        with tracking("Reading relationships", sum(map(len, windows.values()))) as advance:
-            for type, parts in windows.items():
+        windows = {t: edge_windows(self.schema, transaction, t, ids) for t, ids in starts.items()}
+        total = sum(len(parts) for _, parts in windows.values())
+        with tracking("Reading relationships", total) as advance:
+            for type, (query, parts) in windows.items():
                 text = cypher.statement(
-                    "read/edges",
+                    query,
                     type=cypher.quote(type),
                     columns=cypher.collected(cypher.value_of("r", name) for name in properties),
                 )
                 read = partial(_read_window, text, properties, rows)
                 edges = stack(read_parts(self.schema.connection, transaction, parts, read, advance))
-                frames.append(self._with_kind(edges.drop_nulls(TARGET), type, nodes[LABEL]))
+                frames.append(
+                    self._with_kind(edges.drop_nulls([SOURCE, TARGET]), type, nodes[LABEL])
+                )
         return stack(frames)
 
     def _edge_properties(self, types: Sequence[str]) -> list[str]:
@@ -200,9 +200,13 @@ def _without_own_label(nodes: pl.DataFrame) -> pl.DataFrame:
 
 
 def _read_window(
-    text: str, properties: Sequence[str], rows: RowsById, transaction: Transaction, ids: Array
+    text: str,
+    properties: Sequence[str],
+    rows: RowsById,
+    transaction: Transaction,
+    window: dict[str, Any],
 ) -> pl.DataFrame:
-    """A target outside the selection, or newer than the pass over nodes, has no row."""
-    sources, targets, *columns = transaction.run(text, sources=ids.tolist()).value()[0]
+    """An end outside the selection, or newer than the pass over nodes, has no row."""
+    sources, targets, *columns = transaction.run(text, window).value()[0]
     ends = pl.Series(SOURCE, sources, pl.Int64), pl.Series(TARGET, targets, pl.Int64)
     return pl.DataFrame([*map(rows.of, ends), *map(stored_column, properties, columns)])
