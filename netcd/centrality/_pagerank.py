@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 from typing import Annotated
 
 import numpy as np
-from scipy.sparse import coo_array, csr_array
 
 from netcd.centrality._options import Convention, Tolerance
 from netcd.centrality._personalization import personalization_vector
@@ -95,8 +94,9 @@ def _visits(
     out = np.where(network.out_degrees > 0, network.out_degrees, 1)
     # Only sweeps carry a personalised score to nodes that lie far from every jump.
     if network.adjacency.nnz <= _MOST_ARCS_UNCOMPILED and jumps.min() == 1:
-        steps = min(max_iterations, _MOST_STEPS_UNCOMPILED)
-        y, convergence = _uncompiled(network.adjacency, damping / out, jumps, tol, steps)
+        steps, shares = min(max_iterations, _MOST_STEPS_UNCOMPILED), damping / out
+        inward = network.transpose
+        y, convergence = bicgstab(lambda y: y - inward @ (shares * y), jumps, tol, steps)
         if convergence.converged:
             return np.abs(y), convergence
     rows = indptr, indices, weights = rows_of(network.transpose)
@@ -115,16 +115,6 @@ def _visits(
         diagonal, jumps[form.order], tol, max_iterations, relaxation=relaxation
     )
     return form.restored(np.abs(x) * diagonal), Convergence(residual <= tol, sweeps, residual)
-
-
-def _uncompiled(
-    adjacency: csr_array, shares: Array, jumps: Array, tol: float, max_steps: int
-) -> tuple[Array, Convergence]:
-    # Rows are short, and a product by coordinates has no branch at the end of each.
-    sources = np.repeat(np.arange(len(jumps), dtype=np.int32), np.diff(adjacency.indptr))
-    chances = adjacency.data * shares.take(sources)
-    walk = coo_array((chances, (adjacency.indices, sources)), adjacency.shape)
-    return bicgstab(lambda y: y - walk @ y, jumps, tol, max_steps)
 
 
 def _is_moderate(degrees: Array) -> bool:

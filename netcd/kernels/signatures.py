@@ -1,6 +1,6 @@
 """The list of what `netcd warm` compiles: a line for each kernel and the types it is called with.
 
-`pytest --record-kernels` writes it. In a line, `float64[2, C]` is an array with two dimensions in
+`make signatures` writes it. In a line, `float64[2, C]` is an array with two dimensions in
 C order. Run as a program, this module compiles the lines that it reads, and answers each.
 """
 
