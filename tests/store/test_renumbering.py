@@ -20,7 +20,7 @@ def write(db, network, stored):
     """Write the groups that letters give to a, b, c, d, x, y and z, and read their numbers."""
 
     def numbers(letters, **options):
-        db.write(partition(network, np.array(list(letters))), "group", **options)
+        db.write(partition(network, np.array(list(map(ord, letters)))), "group", **options)
         return "".join(str(number) for _, number in sorted(stored("group").items()))
 
     return numbers
