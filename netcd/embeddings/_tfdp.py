@@ -1,0 +1,113 @@
+"""t-FDP: springs along edges, against a bounded repulsion between all nodes."""
+
+from functools import lru_cache
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from netcd.core.network import Array
+from netcd.executor import map_chunks, spans, thread_count, tracking
+from netcd.kernels.csr import arcs_of
+
+MOST_EXACT = 1000
+"""Up to so many nodes, summing over all pairs is quicker than the mesh."""
+
+_ALPHA, _BETA = 0.1, 8.0
+_SPREADING = 3.0
+"""Shared among a block's nodes, this 1 / d repulsion opens small networks and fades in large."""
+_CELL, _MOST_CELLS = 0.7, 1024
+_CHUNK = 32_768
+_MOMENTUM, _LAST_STEP = 0.85, 0.02
+_ANCHOR = 0.5
+
+
+class Forces:
+    """Nodes repel those of their own block. Only a single block may exceed `MOST_EXACT`."""
+
+    def __init__(self, springs: csr_array, bounds: Array) -> None:
+        self.arcs, self.springs = arcs_of(springs), (_ALPHA * springs.data).astype(np.float32)
+        self.bounds, sizes = bounds.astype(np.int64), np.diff(bounds)
+        self.spreading = (_SPREADING / sizes).astype(np.float32)
+        self.exact = sizes.max() <= MOST_EXACT
+        self.chunks = spans(int(bounds[-1]), _CHUNK)
+
+    def on(self, at: Array) -> tuple[Array, Array]:
+        """The force on each node, and the stiffness of its edges."""
+        from netcd.kernels.layout.forces import attract, repel_pairs
+
+        force, stiffness = np.empty_like(at), np.empty_like(at[0])
+        if self.exact:
+            repel_pairs(at, self.bounds, self.spreading, force)
+        else:
+            repel_on_mesh(at, force)
+        shared = *self.arcs, self.springs, at, _BETA, force, stiffness
+        list(map_chunks(attract, self.chunks, *shared))
+        return force, stiffness
+
+    def balancing_scale(self, points: Array) -> float:
+        """The factor at which these points, taken together, neither swell nor shrink."""
+        at = _by_axis(points - points.mean(axis=0))
+        low, high = np.log(np.array([0.01, len(points)]) / at.std())
+        for _ in range(10):
+            middle = (low + high) / 2
+            swelling = (self.on(at * np.float32(np.exp(middle)))[0] * at).sum(dtype=np.float64)
+            low, high = (middle, high) if swelling > 0 else (low, middle)
+        return float(np.exp(middle))
+
+    def relaxed(self, points: Array, iterations: int, anchored: Array | None = None) -> Array:
+        """Follow the forces in ever shorter steps. `anchored` nodes are tied to their start."""
+        from netcd.kernels.layout.forces import move
+
+        at = _by_axis(points)
+        home, velocity = at.copy(), np.zeros_like(at)
+        first = 3.0 if anchored is None else 1.0
+        with tracking("Laying out", iterations) as advance:
+            for limit in np.linspace(np.sqrt(first), np.sqrt(_LAST_STEP), iterations) ** 2:
+                force, stiffness = self.on(at)
+                if anchored is not None:
+                    tie = _ANCHOR * anchored * (stiffness + 1)
+                    force += tie * (home - at)
+                    stiffness += tie
+                move(at, velocity, force, stiffness, _MOMENTUM, limit)
+                advance(1)
+        return np.ascontiguousarray(at.T, np.float64)
+
+
+def _by_axis(points: Array) -> Array:
+    return np.array(points.T, np.float32, order="C")
+
+
+def repel_on_mesh(at: Array, force: Array) -> None:
+    """Set the repulsion: the slope of the nodes' density, convolved with 1 / (2 + 2 d²)."""
+    from scipy import fft
+
+    from netcd.kernels.layout.mesh import deposit, descend
+
+    low = at.min(axis=1, keepdims=True)
+    extent = float((at.max(axis=1, keepdims=True) - low).max())
+    most = min(_MOST_CELLS, 2 * np.sqrt(at.shape[1]) + 64)
+    cell = _CELL * 1.1 ** max(0, int(np.ceil(np.log(extent / _CELL / most + 1e-9) / np.log(1.1))))
+    used = int(extent / cell) + 5
+    side = fft.next_fast_len(32 * (used // 16 + 1), real=True)
+    in_cells = (at - low) / np.float32(cell) + 1
+    density = np.zeros((used, used), np.float32)
+    deposit(in_cells, density)
+    # One axis at a time, which spares the rows that are only padding.
+    workers = thread_count() if side > 512 else 1
+    spectrum = fft.fft(fft.rfft(density, side), side, axis=0, workers=workers)
+    spectrum *= _response(side, cell)
+    rows = fft.ifft(spectrum, axis=0, overwrite_x=True, workers=workers)[:used]
+    list(map_chunks(descend, spans(at.shape[1], _CHUNK), in_cells, fft.irfft(rows, side), force))
+
+
+@lru_cache(maxsize=2)
+def _response(side: int, cell: float) -> Array:
+    """The potential's spectrum, divided by the blur of the splines on the way in and out."""
+    from scipy import fft
+
+    offsets = (fft.fftfreq(side, 1 / side) * cell) ** 2
+    spectrum = fft.rfft2(0.5 / (1 + offsets[:, None] + offsets)).real / cell
+    # Cells too wide to resolve the potential leave it blurred, or each node would push itself.
+    blur = np.sinc(fft.fftfreq(side)) ** (8 * min(1, _CELL / cell) ** 2)
+    response: Array = (spectrum / np.outer(blur, blur[: side // 2 + 1])).astype(np.float32)
+    return response
