@@ -1,36 +1,58 @@
 """Arranging a drawing: components side by side, and nodes clear of each other."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from netcd.core.network import Array
+
+Disc = tuple[Array, float]
+"""A centre and a radius."""
 
 _CELL = 1.25
 _MARGIN = 0.99
 """In cells. Above half a cell's diagonal, so that discs with no cell in common cannot touch."""
 _MOST_SWEEPS = 60
+_TURNS = np.exp(1j * np.radians(np.arange(0, 180, 2)))
 
 
-def disc_centres(radii: Array) -> Array:
-    """The first disc lies at the origin, and each further one as near to it as there is room."""
+def disc_centres(radii: Array, obstacles: Sequence[Disc] = ()) -> Array:
+    """Each disc in turn goes as near to the origin as there is room."""
     from netcd.kernels.layout.placing import pack_discs
 
-    if len(radii) == 1:
+    if len(radii) == 1 and not obstacles:
         return np.zeros((1, 2))
     padded, chosen = radii / _CELL + _MARGIN, np.empty(len(radii), np.int64)
     half = int(1.2 * np.linalg.norm(padded)) + 2
     while True:
-        squares = np.arange(-half, half + 1) ** 2
-        cells = np.argsort(squares[:, None] + squares, axis=None, kind="stable")
-        if pack_discs(padded, cells, np.zeros((len(squares),) * 2, bool), chosen):
-            centres: Array = _CELL * (np.column_stack(np.divmod(chosen, len(squares))) - half)
-            return centres
+        steps = np.arange(-half, half + 1)
+        taken = np.zeros((len(steps), len(steps)), bool)
+        for centre, radius in obstacles:
+            _cover(taken, centre / _CELL + half, radius / _CELL + _MARGIN)
+        cells = np.argsort(steps[:, None] ** 2 + steps**2, axis=None, kind="stable")
+        if pack_discs(padded, cells, taken, chosen):
+            rows, columns = np.divmod(chosen, len(steps))
+            return _CELL * np.column_stack([steps[columns], steps[rows]])
         half += half // 2
 
 
-def enclosing_disc(points: Array) -> tuple[Array, float]:
-    """A centre and a radius."""
+def _cover(taken: Array, centre: Array, radius: float) -> None:
+    (left, top), (right, bottom) = np.clip([centre - radius, centre + radius + 1], 0, len(taken))
+    rows, columns = np.ogrid[int(top) : int(bottom), int(left) : int(right)]
+    taken[rows, columns] |= np.hypot(columns - centre[0], rows - centre[1]) <= radius
+
+
+def enclosing_disc(points: Array) -> Disc:
     centre = (points.min(axis=0) + points.max(axis=0)) / 2
     return centre, float(np.linalg.norm(points - centre, axis=1).max())
+
+
+def levelled(points: Array) -> Array:
+    """Turned to the least height, which stands a lattice upright and suits a wide page."""
+    plane = points[:, 0] + 1j * points[:, 1]
+    sample = plane[:: 1 + len(plane) // 5000]
+    plane *= _TURNS[np.ptp(np.outer(sample, _TURNS).imag, axis=0).argmin()]
+    return np.column_stack([plane.real, plane.imag])
 
 
 def separated(points: Array, gap: float) -> Array:

@@ -12,26 +12,31 @@ from netcd.kernels.csr import arcs_of
 MOST_EXACT = 1000
 """Up to so many nodes, summing over all pairs is quicker than the mesh."""
 
-_ALPHA, _BETA = 0.1, 8.0
+_PULL, _FAR_PULL = 0.9, 0.1
+"""The paper's alpha (1 + beta) and alpha: an edge's stiffness when it is short, and when long."""
+_LEAST_FAR_PULL = 0.01
+"""Long edges draw a large network into one ball, so they slacken once its outline is settled."""
 _SPREADING = 3.0
 """Shared among a block's nodes, this 1 / d repulsion opens small networks and fades in large."""
 _CELL, _MOST_CELLS = 0.7, 1024
 _CHUNK = 32_768
-_MOMENTUM, _LAST_STEP = 0.85, 0.02
-_ANCHOR = 0.5
+_MOMENTUM, _FIRST_STEP, _LAST_STEP = 0.85, 3.0, 0.02
+_ANCHOR = 1.0
+"""The tie of a node to its earlier position, relative to that of its edges."""
 
 
 class Forces:
     """Nodes repel those of their own block. Only a single block may exceed `MOST_EXACT`."""
 
     def __init__(self, springs: csr_array, bounds: Array) -> None:
-        self.arcs, self.springs = arcs_of(springs), (_ALPHA * springs.data).astype(np.float32)
+        self.arcs, self.springs = arcs_of(springs), springs.data.astype(np.float32)
         self.bounds, sizes = bounds.astype(np.int64), np.diff(bounds)
         self.spreading = (_SPREADING / sizes).astype(np.float32)
         self.exact = sizes.max() <= MOST_EXACT
+        self.last_far = np.clip(_FAR_PULL * MOST_EXACT / sizes.max(), _LEAST_FAR_PULL, _FAR_PULL)
         self.chunks = spans(int(bounds[-1]), _CHUNK)
 
-    def on(self, at: Array) -> tuple[Array, Array]:
+    def on(self, at: Array, far: float) -> tuple[Array, Array]:
         """The force on each node, and the stiffness of its edges."""
         from netcd.kernels.layout.forces import attract, repel_pairs
 
@@ -40,7 +45,7 @@ class Forces:
             repel_pairs(at, self.bounds, self.spreading, force)
         else:
             repel_on_mesh(at, force)
-        shared = *self.arcs, self.springs, at, _BETA, force, stiffness
+        shared = *self.arcs, self.springs, at, far, _PULL - far, force, stiffness
         list(map_chunks(attract, self.chunks, *shared))
         return force, stiffness
 
@@ -48,9 +53,10 @@ class Forces:
         """The factor at which these points, taken together, neither swell nor shrink."""
         at = _by_axis(points - points.mean(axis=0))
         low, high = np.log(np.array([0.01, len(points)]) / at.std())
-        for _ in range(10):
+        for _ in range(12):
             middle = (low + high) / 2
-            swelling = (self.on(at * np.float32(np.exp(middle)))[0] * at).sum(dtype=np.float64)
+            force = self.on(at * np.float32(np.exp(middle)), self.last_far)[0]
+            swelling = (force * at).sum(dtype=np.float64)
             low, high = (middle, high) if swelling > 0 else (low, middle)
         return float(np.exp(middle))
 
@@ -60,10 +66,12 @@ class Forces:
 
         at = _by_axis(points)
         home, velocity = at.copy(), np.zeros_like(at)
-        first = 3.0 if anchored is None else 1.0
+        limits = np.linspace(np.sqrt(_FIRST_STEP), np.sqrt(_LAST_STEP), iterations) ** 2
+        slack = np.interp(np.linspace(0, 1, iterations), (0.15, 0.6), (anchored is not None, 1))
+        fars = _FAR_PULL * (self.last_far / _FAR_PULL) ** slack
         with tracking("Laying out", iterations) as advance:
-            for limit in np.linspace(np.sqrt(first), np.sqrt(_LAST_STEP), iterations) ** 2:
-                force, stiffness = self.on(at)
+            for limit, far in zip(limits, fars, strict=True):
+                force, stiffness = self.on(at, far)
                 if anchored is not None:
                     tie = _ANCHOR * anchored * (stiffness + 1)
                     force += tie * (home - at)

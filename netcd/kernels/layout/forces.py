@@ -32,20 +32,21 @@ def attract(
     indices: Array,
     springs: Array,
     at: Array,
-    beta: float,
+    far: float,
+    near: float,
     force: Array,
     stiffness: Array,
     start: int,
     stop: int,
 ) -> None:
-    """Add the pull of the edges, d (1 + beta / (1 + d²)) each, and set its sum over d."""
-    one, short = np.float32(1), np.float32(beta)
+    """Add the pull of the edges, d (far + near / (1 + d²)) each, and set its sum over d."""
+    one, long, short = np.float32(1), np.float32(far), np.float32(near)
     xs, ys = at[0], at[1]
     for node in range(start, stop):
         fx = fy = total = np.float32(0)
         for arc in range(indptr[node], indptr[node + 1]):
             dx, dy = xs[indices[arc]] - xs[node], ys[indices[arc]] - ys[node]
-            pull = springs[arc] * (one + short / (one + dx * dx + dy * dy))
+            pull = springs[arc] * (long + short / (one + dx * dx + dy * dy))
             fx += pull * dx
             fy += pull * dy
             total += pull
