@@ -19,6 +19,7 @@ from netcd.results import Embedding
 _JITTER = 0.05
 """Parts the nodes that start on one point, such as those with the same neighbours."""
 _WEAKEST_SPRING = 0.2
+_P = 0.5
 
 Iterations = Annotated[int, Help("Steps of the simulation.", at_least=1)]
 
@@ -76,15 +77,16 @@ def _springs(strengths: csr_array, parts: Array) -> csr_array:
     """From the upper triangle, a symmetric matrix with a mean of 1 in each component.
 
     The logarithm keeps a few heavy edges from crushing the rest, and dividing by degrees keeps
-    hubs from pulling everything to the middle.
+    the hubs of a large network from pulling everything to the middle.
     """
     edges = strengths.tocoo()
     if edges.nnz:
         weights = np.log1p(edges.data / np.median(edges.data))
         degrees = np.bincount(np.r_[edges.row, edges.col]).astype(np.float64)
         weights = np.maximum(weights / weights.mean(), _WEAKEST_SPRING)
-        weights /= np.sqrt(degrees[edges.row] * degrees[edges.col])
         own = parts[edges.row]
+        power = np.interp(np.log10(np.bincount(parts)), (2, 3.5), (0.15, _P))[own]
+        weights /= (degrees[edges.row] * degrees[edges.col]) ** power
         edges.data = weights * np.bincount(own)[own] / np.bincount(own, weights)[own]
     # Single precision also drops the rounding that depends on the unit of the weights.
     return csr_array(edges + edges.T, dtype=np.float32)

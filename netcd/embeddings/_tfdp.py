@@ -16,13 +16,13 @@ _PULL, _FAR_PULL = 0.9, 0.1
 """The paper's alpha (1 + beta) and alpha: an edge's stiffness when it is short, and when long."""
 _LEAST_FAR_PULL = 0.01
 """Long edges draw a large network into one ball, so they slacken once its outline is settled."""
-_SPREADING = 3.0
+_SPREADING = 5.0
 """Shared among a block's nodes, this 1 / d repulsion opens small networks and fades in large."""
 _CELL, _MOST_CELLS = 0.7, 1024
 _CHUNK = 32_768
 _MOMENTUM, _FIRST_STEP, _LAST_STEP = 0.85, 3.0, 0.02
-_ANCHOR = 1.0
-"""The tie of a node to its earlier position, relative to that of its edges."""
+_ANCHOR = 0.15
+"""The most force that holds a node to its earlier position. New edges can overcome it."""
 
 
 class Forces:
@@ -33,7 +33,7 @@ class Forces:
         self.bounds, sizes = bounds.astype(np.int64), np.diff(bounds)
         self.spreading = (_SPREADING / sizes).astype(np.float32)
         self.exact = sizes.max() <= MOST_EXACT
-        self.last_far = np.clip(_FAR_PULL * MOST_EXACT / sizes.max(), _LEAST_FAR_PULL, _FAR_PULL)
+        self.last_far = np.clip(_FAR_PULL * (MOST_EXACT / sizes.max()) ** 1.5, _LEAST_FAR_PULL, _FAR_PULL)
         self.chunks = spans(int(bounds[-1]), _CHUNK)
 
     def on(self, at: Array, far: float) -> tuple[Array, Array]:
@@ -73,7 +73,7 @@ class Forces:
             for limit, far in zip(limits, fars, strict=True):
                 force, stiffness = self.on(at, far)
                 if anchored is not None:
-                    tie = _ANCHOR * anchored * (stiffness + 1)
+                    tie = _ANCHOR * anchored / np.sqrt(0.1 + np.square(home - at).sum(axis=0))
                     force += tie * (home - at)
                     stiffness += tie
                 move(at, velocity, force, stiffness, _MOMENTUM, limit)

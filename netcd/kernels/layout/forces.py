@@ -5,18 +5,29 @@ import numpy as np
 from netcd.kernels.compiling import kernel
 from netcd.kernels.csr import Array
 
+_GRAVITY = 0.8
 _MOST_CONTACTS = 12
 
 
 @kernel(fastmath=True, error_model="numpy")
 def repel_pairs(at: Array, bounds: Array, spreading: Array, force: Array) -> None:
-    """Set the repulsion within each block of nodes: d / (1 + d²)², plus its `spreading` / d."""
+    """Set the repulsion within each block of nodes: d / (1 + d²)², plus its `spreading` / d.
+
+    A pull to the block's middle offsets most of the latter, which so evens out more than it swells.
+    """
     one, soft = np.float32(1), np.float32(1e-3)
     for block in range(len(bounds) - 1):
         first, last = bounds[block], bounds[block + 1]
         xs, ys, spread = at[0, first:last], at[1, first:last], spreading[block]
+        mx = my = moment = 0.0
         for node in range(len(xs)):
-            fx = fy = np.float32(0)
+            mx += xs[node] / len(xs)
+            my += ys[node] / len(xs)
+        for node in range(len(xs)):
+            moment += ((xs[node] - mx) ** 2 + (ys[node] - my) ** 2) / len(xs)
+        gravity = _GRAVITY * spread * len(xs) / (2 * moment + 1)
+        for node in range(len(xs)):
+            fx, fy = np.float32(gravity * (mx - xs[node])), np.float32(gravity * (my - ys[node]))
             for other in range(len(xs)):
                 dx, dy = xs[node] - xs[other], ys[node] - ys[other]
                 square = dx * dx + dy * dy
