@@ -19,7 +19,6 @@ from netcd.results import Embedding
 _JITTER = 0.05
 """Parts the nodes that start on one point, such as those with the same neighbours."""
 _WEAKEST_SPRING = 0.2
-_P = 0.5
 
 Iterations = Annotated[int, Help("Steps of the simulation.", at_least=1)]
 
@@ -85,7 +84,7 @@ def _springs(strengths: csr_array, parts: Array) -> csr_array:
         degrees = np.bincount(np.r_[edges.row, edges.col]).astype(np.float64)
         weights = np.maximum(weights / weights.mean(), _WEAKEST_SPRING)
         own = parts[edges.row]
-        power = np.interp(np.log10(np.bincount(parts)), (2, 3.5), (0.15, _P))[own]
+        power = np.interp(np.log10(np.bincount(parts)), (2, 3.5), (0.15, 0.5))[own]
         weights /= (degrees[edges.row] * degrees[edges.col]) ** power
         edges.data = weights * np.bincount(own)[own] / np.bincount(own, weights)[own]
     # Single precision also drops the rounding that depends on the unit of the weights.
@@ -162,5 +161,5 @@ def _gap(points: Array, edges: csr_array) -> float:
     gap = float(np.clip(1.2 * len(points) ** -0.15, 0.2, 0.7))
     if edges.nnz:
         sources = np.repeat(points, np.diff(edges.indptr), axis=0)
-        gap = min(gap, 0.7 * np.linalg.norm(sources - points[edges.indices], axis=1).mean() or gap)
+        gap = min(gap, 0.6 * np.linalg.norm(sources - points[edges.indices], axis=1).max() or gap)
     return gap

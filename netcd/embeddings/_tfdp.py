@@ -12,10 +12,11 @@ from netcd.kernels.csr import arcs_of
 MOST_EXACT = 1000
 """Up to so many nodes, summing over all pairs is quicker than the mesh."""
 
-_PULL, _FAR_PULL = 0.9, 0.1
-"""The paper's alpha (1 + beta) and alpha: an edge's stiffness when it is short, and when long."""
-_LEAST_FAR_PULL = 0.01
-"""Long edges draw a large network into one ball, so they slacken once its outline is settled."""
+_LARGE = 15_000
+_PULLS = np.array([[0.9, 0.1, 0.1], [5.5, 0.3, 0.002]])
+"""The stiffness of a short edge, and of a long one at first and at last: the paper's for a small
+network, and for a large one those that keep it from becoming one ball. Sizes between get a blend.
+"""
 _SPREADING = 5.0
 """Shared among a block's nodes, this 1 / d repulsion opens small networks and fades in large."""
 _CELL, _MOST_CELLS = 0.7, 1024
@@ -33,7 +34,8 @@ class Forces:
         self.bounds, sizes = bounds.astype(np.int64), np.diff(bounds)
         self.spreading = (_SPREADING / sizes).astype(np.float32)
         self.exact = sizes.max() <= MOST_EXACT
-        self.last_far = np.clip(_FAR_PULL * (MOST_EXACT / sizes.max()) ** 1.5, _LEAST_FAR_PULL, _FAR_PULL)
+        large = np.interp(np.log(sizes.max()), np.log([MOST_EXACT, _LARGE]), (0, 1))
+        self.near, self.first_far, self.last_far = _PULLS[0] * (_PULLS[1] / _PULLS[0]) ** large
         self.chunks = spans(int(bounds[-1]), _CHUNK)
 
     def on(self, at: Array, far: float) -> tuple[Array, Array]:
@@ -45,7 +47,7 @@ class Forces:
             repel_pairs(at, self.bounds, self.spreading, force)
         else:
             repel_on_mesh(at, force)
-        shared = *self.arcs, self.springs, at, far, _PULL - far, force, stiffness
+        shared = *self.arcs, self.springs, at, far, self.near - far, force, stiffness
         list(map_chunks(attract, self.chunks, *shared))
         return force, stiffness
 
@@ -68,7 +70,7 @@ class Forces:
         home, velocity = at.copy(), np.zeros_like(at)
         limits = np.linspace(np.sqrt(_FIRST_STEP), np.sqrt(_LAST_STEP), iterations) ** 2
         slack = np.interp(np.linspace(0, 1, iterations), (0.15, 0.6), (anchored is not None, 1))
-        fars = _FAR_PULL * (self.last_far / _FAR_PULL) ** slack
+        fars = self.first_far * (self.last_far / self.first_far) ** slack
         with tracking("Laying out", iterations) as advance:
             for limit, far in zip(limits, fars, strict=True):
                 force, stiffness = self.on(at, far)
