@@ -1,4 +1,4 @@
-"""The layout beside igraph's DrL, at no worse neighbourhood preservation, and at a million edges."""
+"""The layout beside igraph's DrL, with neighbourhoods kept as well, and at a million edges."""
 
 import random
 from collections.abc import Iterator

@@ -11,7 +11,7 @@ from netcd.core.parameters import Help, Seed
 from netcd.embeddings._layout_start import Start, beside_neighbours, earlier_positions
 from netcd.embeddings._packing import disc_centres, enclosing_disc, levelled, separated
 from netcd.embeddings._pivot_mds import pivot_mds
-from netcd.embeddings._tfdp import MOST_EXACT, Forces
+from netcd.embeddings._tfdp import MOST_EXACT, Forces, edge_lengths
 from netcd.linalg.blas import one_blas_thread
 from netcd.method import method
 from netcd.results import Embedding
@@ -111,7 +111,7 @@ def _components(
     for group in [*(bounds[k : k + 2] for k in range(large)), bounds[large:]]:
         if len(group) > 1:
             own = slice(group[0], group[-1])
-            forces = Forces(springs[own, own], group - group[0])
+            forces = Forces(springs[own, own], group - group[0], points[own])
             points[own] = forces.relaxed(points[own], iterations)
     for own, edges in blocks:
         drawn = _in_own_frame(levelled(points[own]))
@@ -128,7 +128,7 @@ def _continued(
     known = ~np.isnan(earlier[:, 0])
     origin, reach = enclosing_disc(earlier[known])
     points = beside_neighbours((earlier - origin) / reach, springs)
-    forces = Forces(springs, np.array([0, len(points)]))
+    forces = Forces(springs, np.array([0, len(points)]), points)
     scale = forces.balancing_scale(points)
     points = scale * points + ~known[:, None] * rng.normal(0, _JITTER, points.shape)
     relaxed: Array = origin + reach / scale * forces.relaxed(points, iterations, known)
@@ -160,6 +160,5 @@ def _gap(points: Array, edges: csr_array) -> float:
     """
     gap = float(np.clip(1.2 * len(points) ** -0.15, 0.2, 0.7))
     if edges.nnz:
-        sources = np.repeat(points, np.diff(edges.indptr), axis=0)
-        gap = min(gap, 0.6 * np.linalg.norm(sources - points[edges.indices], axis=1).max() or gap)
+        gap = min(gap, 0.6 * edge_lengths(points, edges).max() or gap)
     return gap

@@ -17,9 +17,11 @@ _PULLS = np.array([[0.9, 0.1, 0.1], [5.5, 0.3, 0.002]])
 """The stiffness of a short edge, and of a long one at first and at last: the paper's for a small
 network, and for a large one those that keep it from becoming one ball. Sizes between get a blend.
 """
+_CROWDED = 30, 200
+"""From few to many: about how many nodes start within an edge's length of a node."""
 _SPREADING = 5.0
 """Shared among a block's nodes, this 1 / d repulsion opens small networks and fades in large."""
-_CELL, _MOST_CELLS = 0.7, 1024
+_CELL, _MOST_CELLS = 0.55, 1024
 _CHUNK = 32_768
 _MOMENTUM, _FIRST_STEP, _LAST_STEP = 0.85, 3.0, 0.02
 _ANCHOR = 0.15
@@ -29,12 +31,15 @@ _ANCHOR = 0.15
 class Forces:
     """Nodes repel those of their own block. Only a single block may exceed `MOST_EXACT`."""
 
-    def __init__(self, springs: csr_array, bounds: Array) -> None:
+    def __init__(self, springs: csr_array, bounds: Array, points: Array) -> None:
         self.arcs, self.springs = arcs_of(springs), springs.data.astype(np.float32)
         self.bounds, sizes = bounds.astype(np.int64), np.diff(bounds)
         self.spreading = (_SPREADING / sizes).astype(np.float32)
         self.exact = sizes.max() <= MOST_EXACT
         large = np.interp(np.log(sizes.max()), np.log([MOST_EXACT, _LARGE]), (0, 1))
+        # A lattice or a road map has no long edges, and slackening would only make it lumpy.
+        crowding = len(points) * np.square(edge_lengths(points, springs)).mean() / points.var()
+        large *= np.interp(np.log1p(crowding), np.log(_CROWDED), (0, 1))
         self.near, self.first_far, self.last_far = _PULLS[0] * (_PULLS[1] / _PULLS[0]) ** large
         self.chunks = spans(int(bounds[-1]), _CHUNK)
 
@@ -81,6 +86,12 @@ class Forces:
                 move(at, velocity, force, stiffness, _MOMENTUM, limit)
                 advance(1)
         return np.ascontiguousarray(at.T, np.float64)
+
+
+def edge_lengths(points: Array, edges: csr_array) -> Array:
+    sources = np.repeat(points, np.diff(edges.indptr), axis=0)
+    lengths: Array = np.linalg.norm(sources - points[edges.indices], axis=1)
+    return lengths
 
 
 def _by_axis(points: Array) -> Array:

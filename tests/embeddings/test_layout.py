@@ -27,7 +27,7 @@ def test_the_mesh_gives_the_repulsion_of_all_pairs():
     force, apart = np.empty_like(at), at[:, :, None] - at[:, None]
     _tfdp.repel_on_mesh(at, force)
     exact = (apart / (1 + np.square(apart).sum(axis=0)) ** 2).sum(axis=2)
-    assert np.linalg.norm(force - exact) < 0.1 * np.linalg.norm(exact)
+    assert np.linalg.norm(force - exact) < 0.06 * np.linalg.norm(exact)
 
 
 @pytest.mark.parametrize("side", [10, 33])
