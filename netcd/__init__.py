@@ -37,6 +37,7 @@ if TYPE_CHECKING:
     from netcd.executor.warming import warm
     from netcd.exporting import export
     from netcd.exporting.matrices import save_matrix
+    from netcd.figures import draw, save_figure
     from netcd.formats.read import read
     from netcd.interop import (
         from_arrays,
@@ -108,6 +109,7 @@ __all__ = [
     "communities",
     "connect",
     "decomposition",
+    "draw",
     "embeddings",
     "export",
     "from_arrays",
@@ -121,6 +123,7 @@ __all__ = [
     "profile",
     "read",
     "running",
+    "save_figure",
     "save_matrix",
     "save_report",
     "score",
