@@ -43,6 +43,7 @@ _COMMANDS = {
     "Put it together": {
         "study": ("study", "Run a whole analysis from one file."),
         "report": ("report", "Describe a network on one offline page."),
+        "draw": ("draw", "Draw a network for print, as SVG, PDF or PNG."),
     },
     "See what is stored": {
         "schema": ("query", "List labels, types, counts and what netcd wrote."),

@@ -1,6 +1,7 @@
 """Matplotlib's figure, axes and settings, set up for print. Importing this loads Matplotlib."""
 
-from collections.abc import Iterator
+import warnings
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from io import BytesIO
 from pathlib import Path
@@ -9,12 +10,17 @@ from typing import Any
 
 import matplotlib.style
 from matplotlib import cycler
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
+from matplotlib.text import Text
 
+from netcd.core.network import Array
 from netcd.core.palette import INK, PALETTE
+from netcd.figures.fonts import add_fallbacks, warn_of
 
+POINTS_PER_INCH = 72
 _SCREEN_DPI = 200
 _LEAST_DPI = 300
 _FILES: dict[Any, Any] = {"pdf.fonttype": 42, "svg.fonttype": "none", "svg.hashsalt": "netcd"}
@@ -42,12 +48,16 @@ _LOCK = RLock()
 
 @contextmanager
 def settings() -> Iterator[None]:
-    with _LOCK, matplotlib.style.context(_SETTINGS, after_reset=True):
+    with _LOCK, matplotlib.style.context(_SETTINGS, after_reset=True), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing from")  # `warn_of` says it once
         yield
 
 
 class PrintFigure(Figure):
     """A figure whose own `savefig` also keeps text as text, and leaves out the date."""
+
+    inputs: frozenset[Path] = frozenset()
+    """The files that it was drawn from, which saving it never overwrites."""
 
     def __init__(self, width: float, height: float, dpi: float) -> None:
         super().__init__((width, height), dpi, layout="constrained")
@@ -57,7 +67,10 @@ class PrintFigure(Figure):
         kind = options.get("format") or Path(str(fname)).suffix[1:].lower()
         undated = {"metadata": _UNDATED[kind]} if kind in _UNDATED else {}
         with settings():
+            lacking = add_fallbacks(text for text in self.findobj(Text) if text.get_visible())
             super().savefig(fname, **undated | options)
+        if kind != "svg":
+            warn_of(lacking)
 
     def _repr_png_(self) -> tuple[bytes, dict[str, int]]:
         self.savefig(picture := BytesIO(), format="png", dpi=_SCREEN_DPI)
@@ -68,6 +81,34 @@ class PrintAxes(Axes):
     def _repr_png_(self) -> tuple[bytes, dict[str, int]]:
         assert isinstance(self.figure, PrintFigure)
         return self.figure._repr_png_()
+
+
+class BeforeDrawing(Artist):
+    """Calls a function each time the axes are drawn, when their final size and limits are known."""
+
+    zorder = -1
+
+    def __init__(self, arrange: Callable[[Any], None]) -> None:
+        super().__init__()
+        self._arrange = arrange
+        self.set_in_layout(False)
+
+    def draw(self, renderer: Any) -> None:
+        self._arrange(renderer)
+
+
+def in_points(ax: Axes, pixels: Any) -> Array:
+    return pixels * (POINTS_PER_INCH / ax.figure.dpi)
+
+
+def to_page(ax: Axes, data: Array) -> Array:
+    """From data coordinates to points on the page."""
+    return in_points(ax, ax.transData.transform(data))
+
+
+def to_data(ax: Axes, page: Array) -> Array:
+    pixels = page.reshape(-1, 2) / in_points(ax, 1)
+    return ax.transData.inverted().transform(pixels).reshape(page.shape)
 
 
 def write(drawn: Axes | Figure, file: Path, kind: str) -> None:

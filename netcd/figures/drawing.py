@@ -1,44 +1,246 @@
 """A network as a figure."""
 
-from typing import TYPE_CHECKING, Any
+import logging
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from typing import Any
 
+import matplotlib
 import numpy as np
+import polars as pl
+from matplotlib.axes import Axes
+from matplotlib.colors import is_color_like
 
-from netcd.core.network import Network
-from netcd.features.references import resolver
-from netcd.figures.style import MUTED, PALETTE, new_axes, styled
+from netcd import communities
+from netcd.core.file_guard import guarding
+from netcd.core.logs import muted
+from netcd.core.network import Array, Network
+from netcd.core.palette import PALETTE
+from netcd.core.parameters import Seed
+from netcd.core.tables import LABEL
+from netcd.errors import InputError, UndefinedError, UsageError
+from netcd.features.node_sets import nodes_in_any
+from netcd.figures import colors, options, sizes
+from netcd.figures.canvas import PrintFigure
+from netcd.figures.edges import Edges, draw_edges
+from netcd.figures.fonts import add_fallbacks
+from netcd.figures.labels import Labels
+from netcd.figures.legends import HOLLOW, NO_SIZE
+from netcd.figures.page import Page
+from netcd.figures.positions import locator
+from netcd.figures.style import DPI, WIDTH, plain, styled
+from netcd.figures.values import Variable, variable
+from netcd.method import check_network, checked_arguments
+from netcd.results import Links, Selection
+from netcd.results.base import display_names
 
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
+log = logging.getLogger(__name__)
+
+_MOST_AS_VECTORS = 10_000
+_ALL_LABELLED, _USUAL_LABELS, _MOST_LABELS = 50, 20, 500
 
 
 def draw(
     network: Network,
     *,
-    color: Any = None,
-    size: Any = None,
-    labels: Any = None,
-    positions: Any = None,
-    title: str | None = None,
-    ax: "Axes | None" = None,
-) -> "Axes":
-    """Draw a network, and return its Matplotlib axes."""
-    from matplotlib.collections import LineCollection
+    color: options.Color = None,
+    size: options.Size = None,
+    palette: options.Colors = (),
+    color_scale: options.ColorScale = None,
+    label_top: options.LabelTop = None,
+    label_nodes: options.LabelNodes = (),
+    label_by: options.LabelBy = None,
+    positions: options.Positions = None,
+    x: options.Across = None,
+    y: options.Up = None,
+    arrows: options.Arrows = None,
+    legend: options.ShowLegend = True,
+    title: options.Title = None,
+    width: options.Width = WIDTH,
+    height: options.Height = None,
+    dpi: options.Dpi = DPI,
+    font_size: options.FontSize = 7,
+    rasterize: options.Rasterize = None,
+    seed: Seed = 0,
+    ax: Axes | None = None,
+) -> Axes:
+    """Draw a network for print, on new Matplotlib axes or on `ax`, and return them.
 
-    from netcd import embeddings
+    `color`, `size`, `label_by`, `x` and `y` also take a result, a dict by node, or values in the
+    order of `network.ids`. `positions` takes a layout, or pairs given in those ways. `width`,
+    `height` and `dpi` are those of a new figure. `netcd.save_figure` saves it.
 
-    points = (positions or embeddings.layout(network)).values
-    colors: Any = PALETTE[0]
-    if color is not None:
-        codes = resolver(network, color)()[0].rank("dense").fill_null(0).to_numpy()
-        colors = np.array([MUTED, *PALETTE])[np.where(codes > len(PALETTE), 0, codes)]
-    areas = np.ones(network.node_count)
-    if size is not None:
-        areas = resolver(network, size)()[0].fill_null(0).to_numpy()
-    with styled():
-        ax = ax or new_axes()
-        ends = np.stack([points[network.sources], points[network.targets]], axis=1)
-        ax.add_collection(LineCollection(list(ends), colors=MUTED, linewidths=0.4, zorder=0))
-        ax.scatter(*points.T, s=4 + 60 * areas / areas.max(), c=colors)
-        ax.set_axis_off()
-    return ax
+    >>> network = netcd.from_networkx(nx.karate_club_graph())
+    >>> ax = netcd.draw(network, color="property:club", size="betweenness", width="89mm")
+    >>> [text.get_text() for text in ax.get_legend().get_texts()]
+    ['Mr. Hi', 'Officer']
+    """
+    given = dict(locals())
+    _, given = checked_arguments(draw, (), given)
+    check_network(network, "draw", "ignored")
+    if not isinstance(ax, Axes | None):
+        raise UsageError(f"ax takes one Matplotlib Axes, not a {type(ax).__name__}.")
+    options.check(given)
+    with guarding(network.inputs) as guard:
+        drawing = _Drawing(network, given)
+    family = {"font.family": matplotlib.rcParams["font.family"]} if ax else {}
+    with styled(), matplotlib.rc_context({"font.size": given["font_size"], **family}):
+        drawn = drawing.onto(ax)
+    if isinstance(drawn.figure, PrintFigure):
+        drawn.figure.inputs |= guard.inputs
+    return drawn
+
+
+class _Drawing:
+    """Names are checked first, then values are computed, and the layout comes last."""
+
+    def __init__(self, network: Network, given: Mapping[str, Any]) -> None:
+        self._network, self._given = network, given
+        self._palette = colors.checked_palette(given["palette"])
+        self._diameter = options.one_size(given["size"])
+        asked = {name: given[name] for name in ("color", "size", "label_by", "x", "y")}
+        asked["color"] = None if options.one_color(given["color"]) else given["color"]
+        asked["size"] = None if self._diameter else given["size"]
+        asked["palette"] = self._palette if isinstance(self._palette, str) else None
+        pending: dict[str, Callable[[], Variable]] = {
+            name: variable(network, value, name)
+            for name, value in asked.items()
+            if value is not None
+        }
+        self._named = nodes_in_any(network, given["label_nodes"])
+        locate = locator(network, given["positions"], given["seed"])
+
+        self._values = values = {name: compute() for name, compute in pending.items()}
+        if "size" in values:
+            values["size"].numbers("A size")
+        self._coloring = self._colored()
+        if "x" in values:
+            points = np.column_stack([values[name].numbers("A position") for name in "xy"])
+        else:
+            points = locate()
+        self._shown = np.isfinite(points).all(axis=1)
+        self._points = np.where(self._shown[:, None], points, np.nan)
+        if not self._shown.any():
+            raise InputError("No node has a position.")
+        if hidden := int((~self._shown).sum()):
+            log.warning("Left out for want of a position: %s of the nodes.", f"{hidden:,}")
+
+    def onto(self, ax: Axes | None) -> Axes:
+        given, coloring, points = self._given, self._coloring, self._points
+        edges = Edges.of(self._network, self._shown)
+        ticks = "x" in self._values
+        size = options.page_size(given)
+        page = Page(ax, points[self._shown], size, legend=given["legend"], ticks=ticks)
+        ax = page.ax
+        neighbors = Variable(pl.Series("neighbours", edges.neighbors(len(points))))
+        measure = self._values.get("size", neighbors)
+        if self._diameter:
+            sizing = sizes.uniform(self._diameter, len(points))
+        else:
+            sizing = sizes.sizing(measure, page.area)
+
+        widths = draw_edges(
+            ax,
+            edges,
+            points,
+            sizing.diameters,
+            None if coloring.bar or not coloring.title else coloring.rgba,
+            area=page.area,
+            scale=page.scale,
+            arrows=given["arrows"],
+            rasterized=self._rasterized(len(edges)),
+        )
+        self._draw_nodes(ax, sizing)
+        self._draw_labels(ax, measure, sizing.diameters)
+        if given["legend"]:
+            page.legends.add_colors(coloring)
+            page.legends.add_sizes(sizing)
+            page.legends.add_widths(edges.weight_name, widths)
+        headings = []
+        if given["title"]:
+            larger = 1.3 * given["font_size"]
+            headings.append(ax.set_title(plain(given["title"], 200), size=larger, wrap=True))
+        if ticks:
+            headings.append(ax.set_xlabel(plain(self._values["x"].name)))
+            headings.append(ax.set_ylabel(plain(self._values["y"].name)))
+        add_fallbacks(headings)
+        page.finish(sizing.diameters.max() / 2 + given["font_size"], titled=bool(given["title"]))
+        return ax
+
+    def _colored(self) -> colors.Coloring:
+        network, color, palette = self._network, self._given["color"], self._palette
+        if color is not None and "color" not in self._values and is_color_like(color):
+            return colors.uniform(color, network.node_count)
+        values = self._values.get("color") or self._values.get("palette") or self._usual_groups()
+        if values is None:
+            return colors.uniform(PALETTE[0], network.node_count)
+        if isinstance(palette, str):
+            palette = colors.palette_in(values, self._values["palette"])
+        elif isinstance(color, Selection) and not self._given["color_scale"]:
+            chosen = np.where(values.column.is_null(), "others", "chosen")
+            values = Variable(pl.Series(values.name, chosen))
+            palette = palette or {"chosen": PALETTE[3]}
+        return colors.coloring(values, palette, self._given["color_scale"])
+
+    def _usual_groups(self) -> Variable | None:
+        network, seed = self._network, self._given["seed"]
+        if len(network.labels) > 1:
+            return Variable(network.nodes[LABEL].alias("label"), groups=True)
+        if not network.edge_count:
+            return None
+        with muted():
+            try:
+                found = communities.leiden(network, seed=seed)
+            except UndefinedError:  # as with negative weights
+                ends, ones = (network.sources, network.targets), np.ones(network.edge_count)
+                bare = Links(network, *ends, ones, symmetric=not network.directed).to_network()
+                found = replace(communities.leiden(bare, seed=seed), network=network)
+        return variable(network, found, "color")()
+
+    def _rasterized(self, count: int) -> bool:
+        asked = self._given["rasterize"]
+        return count > _MOST_AS_VECTORS if asked is None else asked
+
+    def _draw_nodes(self, ax: Axes, sizing: sizes.Sizing) -> None:
+        """Small ones lie on large ones, until they are so many that they would bury them."""
+        coloring, diameters = self._coloring, sizing.diameters
+        order = np.flatnonzero(self._shown)
+        order = np.random.default_rng(0).permutation(order)  # so that no group lies on top
+        sign = -1 if len(order) <= 300 else 1
+        order = order[np.argsort(sign * diameters[order], kind="stable")]
+        rims = np.where(coloring.missing, 0.15 * diameters, 0.12 * (diameters - 1.5)).clip(0, 0.6)
+        for marker, nodes in (
+            (NO_SIZE, order[sizing.missing[order]]),
+            ("o", order[~sizing.missing[order]]),
+        ):
+            if len(nodes):
+                hollow = coloring.missing[nodes].astype(int)
+                ax.scatter(
+                    *self._points[nodes].T,
+                    s=diameters[nodes] ** 2,
+                    marker=marker,
+                    facecolors=coloring.rgba[nodes],
+                    edgecolors=matplotlib.colors.to_rgba_array(["white", HOLLOW])[hollow],
+                    linewidths=rims[nodes],
+                    zorder=2,
+                    rasterized=self._rasterized(len(order)),
+                    gid="nodes" if marker == "o" else "unsized-nodes",
+                )
+
+    def _draw_labels(self, ax: Axes, measure: Variable, diameters: Array) -> None:
+        own = self._values.get("label_by")
+        texts = own.column if own else display_names(self._network)
+        merit = measure.numbers("A size") * (-1 if measure.ranks else 1)
+        order = np.argsort(-merit, kind="stable")
+        order = order[(self._shown & texts.is_not_null().to_numpy())[order]]
+        named, top = self._named, self._given["label_top"]
+        if isinstance(self._given["color"], Selection) and top is None and not named.any():
+            named = self._values["color"].column.is_not_null().to_numpy()
+        if top is None:
+            top = 0 if named.any() else len(order) if len(order) <= _ALL_LABELLED else _USUAL_LABELS
+        nodes = np.r_[order[named[order]], order[:top][~named[order[:top]]]]
+        if len(nodes) > _MOST_LABELS:
+            log.warning("Only the first %d of %s labels are tried.", _MOST_LABELS, f"{len(nodes):,}")
+        if len(nodes := nodes[:_MOST_LABELS]):
+            shown = [plain(f"{t:.3g}" if isinstance(t, float) else t, 32) for t in texts[nodes]]
+            Labels(ax, nodes, shown, self._points, diameters)

@@ -23,6 +23,7 @@ __all__ = [
     "check_figure_path",
     "new_axes",
     "new_figure",
+    "number",
     "plain",
     "save_figure",
     "styled",
@@ -66,14 +67,16 @@ def plain(value: object, most: int = 40) -> str:
     return text.replace("$", r"\$")
 
 
-def check_figure_path(path: str | PathLike[str]) -> Path:
+def number(value: float) -> str:
+    """For a legend: with thousands apart, but not in a year, and with a true minus sign."""
+    text = f"{value:,.0f}" if 1e4 <= abs(value) < 1e9 else f"{value:.6g}"
+    return re.sub("^-", "\N{MINUS SIGN}", text)
+
+
+def check_figure_path(path: str | PathLike[str], option: str = "the figure's path") -> Path:
     """Refuse, before the work, a file that a figure cannot be saved as."""
-    path = Path(path).expanduser()
-    if path.suffix.lower() not in FORMATS:
-        raise UsageError(
-            f"Cannot tell a format from the name {path.name!r}.", "End it in .svg, .pdf or .png."
-        )
-    reserve_output(path, "the figure's path")
+    path = _with_format(path)
+    reserve_output(path, option)
     return path
 
 
@@ -82,15 +85,26 @@ def save_figure(
 ) -> Path:
     """Save a figure, or that of some axes, as SVG, PDF or PNG.
 
-    Text stays text, fonts are embedded in a PDF as TrueType, and the same figure gives the same
-    bytes. None of the `inputs` is overwritten.
+    Text stays text, fonts are embedded in a PDF as TrueType, and the same input gives the same
+    bytes. Neither the files that it was drawn from nor other `inputs` are overwritten.
 
-    >>> netcd.save_figure(netcd.draw(nx.karate_club_graph()), "club.pdf").name
+    >>> network = netcd.from_networkx(nx.karate_club_graph())
+    >>> netcd.save_figure(netcd.draw(network), "club.pdf").name
     'club.pdf'
     """
     from netcd.figures.canvas import write
 
-    path = check_figure_path(path)
+    path = _with_format(path)
+    inputs = {*inputs, *getattr(figure.figure, "inputs", ())}
     with replacing([path], "the figure", inputs) as (draft,):
         write(figure, draft, path.suffix.lower()[1:])
+    return path
+
+
+def _with_format(path: str | PathLike[str]) -> Path:
+    path = Path(path).expanduser()
+    if path.suffix.lower() not in FORMATS:
+        raise UsageError(
+            f"Cannot tell a format from the name {path.name!r}.", "End it in .svg, .pdf or .png."
+        )
     return path
