@@ -102,4 +102,5 @@ class Guard:
 
 
 def _works_without_edges(step: Step) -> bool:
-    return "attributes" in step.arguments or step.method.__module__.startswith("netcd.text.")
+    on_text = step.method.__module__.startswith("netcd.text.")
+    return step.draws or on_text or "attributes" in step.arguments

@@ -13,6 +13,8 @@ from netcd.results import Result, Scores
 from netcd.results.ranking import Rankable, Unit
 
 FORMAT = 2
+DRAW = "draw"
+"""The method of a step that gives a figure, and no result."""
 
 Part = Literal["coordinates", "components", "clusters", "interestingness", "bumpiness", "residuals"]
 BatchSize = Annotated[int | None, Help("Rows in each transaction.", at_least=1)]
@@ -63,7 +65,7 @@ class ImportOptions:
 class StepOptions:
     """What a step works on, and what becomes of its result."""
 
-    method: Annotated[str | None, Help("FAMILY.METHOD, score or profile.")] = None
+    method: Annotated[str | None, Help("FAMILY.METHOD, score, profile or draw.")] = None
     on: Annotated[str | None, Help("The projection.")] = None
     write: Annotated[str | bool, Help("Store the result under this name.")] = False
     keep_edits: KeepEdits = False
@@ -72,7 +74,7 @@ class StepOptions:
     vector_index: Annotated[
         Literal["cosine", "euclidean"] | None, Help("Index the stored vectors.")
     ] = None
-    output: Annotated[str | None, Help("Save the rows here.", metavar="OUTPUT", takes="output")] = (
+    output: Annotated[str | None, Help("Save the rows or the figure.", metavar="OUTPUT", takes="output")] = (
         None
     )
     as_: Annotated[Literal["ranks", "percentiles"] | None, Help("Places, not scores.")] = None
@@ -150,6 +152,10 @@ class Step:
     @property
     def key(self) -> str:
         return f"steps.{self.name}"
+
+    @property
+    def draws(self) -> bool:
+        return self.handling.method == DRAW
 
     @property
     def uses(self) -> set[str]:

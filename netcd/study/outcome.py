@@ -9,11 +9,14 @@ from netcd import __version__
 from netcd.decomposition import save_model
 from netcd.exporting.matrices import save_matrix
 from netcd.exporting.rows import save_rows, to_json
+from netcd.figures.style import save_figure
 from netcd.results import Factors, Matrix, Result
 from netcd.study.errors import error_context
 from netcd.study.model import Step, Study
 
 if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
     from netcd.store.importing.importer import Imported
     from netcd.store.writing.base import Written
 
@@ -32,9 +35,11 @@ class Outcome:
     """By step."""
     imports: list["Imported"] = field(default_factory=list)
     seconds: float = 0.0
+    figures: dict[str, "Axes"] = field(default_factory=dict)
+    """By step, for those that draw."""
 
     def __repr__(self) -> str:
-        return f"<Outcome of {self.study.path.name}: {', '.join(self.results)}>"
+        return f"<Outcome of {self.study.path.name}: {', '.join([*self.results, *self.figures])}>"
 
     @property
     def report(self) -> Path | None:
@@ -67,7 +72,10 @@ class Outcome:
                     log.info("Would save %s.", path)
                     continue
                 with error_context(f"{step.key}.{key}"):
-                    _save(step, key, self.results[step.name], path)
+                    if step.draws:
+                        save_figure(self.figures[step.name], path)
+                    else:
+                        _save(step, key, self.results[step.name], path)
         if self.report and self.dry_run:
             log.info("Would save the report as %s.", self.report)
         elif self.report:
@@ -85,7 +93,7 @@ class Outcome:
             "step": step.name,
             "method": step.handling.method,
             "on": step.on,
-            "status": done if result else "waiting",
+            "status": done if result or step.name in self.figures else "waiting",
             "nodes": result and result.network.node_count,
             "edges": result and result.network.edge_count,
             "seconds": run and run.seconds,

@@ -84,6 +84,8 @@ def load(
 
         with reader.at("report" if report is None else interface.get().text(arg("report"))):
             check_report_path(heading.report)
+            if steps and all(step.draws for step in steps):
+                raise UsageError("The steps only draw, so there is no result to report.")
     if reader.mistakes:
         reader.params.excuse(document)
     reader.mistakes += reader.params.strays()

@@ -123,6 +123,7 @@ def _fits(given: type, wanted: tuple[type, ...]) -> bool:
 
 def _words(kind: type) -> str:
     other = {"Links": "pairs of nodes", "EdgeScores": "a score for each edge", "Matrix": "a matrix"}
+    other["Axes"] = "a figure"
     words = (words for known, words in _WORDS.items() if issubclass(kind, known))
     return next(words, other.get(kind.__name__, "a table"))
 

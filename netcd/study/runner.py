@@ -82,6 +82,7 @@ class _Run:
     def __init__(self, outcome: Outcome, db: "Database | None", guard: Guard) -> None:
         self._outcome, self._study, self._guard = outcome, outcome.study, guard
         self._connected, self._results = db, outcome.results
+        self._figures: dict[str, Any] = outcome.figures
         self._sources = [s for s in self._study.sources.values() if self._study.steps_on(s)]
         self._views: dict[str, Views] = {}
         self._staging: PendingImports | None = None
@@ -102,7 +103,7 @@ class _Run:
             self._import(self._staging)
             self._compute()
         for step in self._study.steps:
-            if step.name not in self._results:
+            if step.name not in self._results and step.name not in self._figures:
                 log.info("%s waits for the import.", step.key)
             elif step.stores and self._outcome.dry_run:
                 log.info("%s", self._outcome.written[step.name])
@@ -141,6 +142,7 @@ class _Run:
                     log.info("%s holds more than the files do.", source.key)
                     self._views[source.name] = Views(source, stored)
                     self._results.clear()
+                    self._figures.clear()
         self._foreseen.clear()
 
     def _compute(self) -> None:
@@ -164,10 +166,13 @@ class _Run:
                 with error_context(f"{step.key}.write"):
                     self._staging.check_write(step, self._study.sources[step.on].projection)
                 continue
-            if step.name not in self._results:
+            if step.draws:
+                if step.name not in self._figures:
+                    with error_context(step.key):
+                        self._figures[step.name] = self._called(step)
+            elif step.name not in self._results:
                 with error_context(step.key):
-                    arguments = {name: self._filled(v) for name, v in step.arguments.items()}
-                    result = step.method(self._views[step.on].for_step(step), **arguments)
+                    result = self._called(step)
                     step.handling.picked(result)  # a part that it lacks is an error of the step
                 _refuse(self._guard.on_result(step, result))
                 self._results[step.name] = result
@@ -176,6 +181,10 @@ class _Run:
                     self._try_write(step)
         for name in [step.name for step in self._study.steps if step.name in self._results]:
             self._results[name] = self._results.pop(name)  # in the order of the file
+
+    def _called(self, step: Step) -> Result:
+        arguments = {name: self._filled(value) for name, value in step.arguments.items()}
+        return step.method(self._views[step.on].for_step(step), **arguments)
 
     def _network(self, source: NamedProjection) -> Network | None:
         """None for one that only the import can tell."""
@@ -260,6 +269,7 @@ class _Run:
             for later in self._study.steps:
                 if step.name in later.uses:
                     self._results.pop(later.name, None)
+                    self._figures.pop(later.name, None)
         self._results[step.name] = replace(stored, details=details)
 
     def _warn_of_stale_reads(self) -> None:

@@ -1,7 +1,7 @@
 """Checks the steps of a study: their methods, arguments, writes and outputs."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, cast
 
 from netcd import catalog
 from netcd.construct.metapath_syntax import labels_along, parse_metapath
@@ -10,11 +10,12 @@ from netcd.core.projection import Projection
 from netcd.core.renamed import renamed_in
 from netcd.errors import NetcdError, UsageError, suggest
 from netcd.exporting import matrices, rows
+from netcd.figures.style import check_figure_path
 from netcd.method import full_name
 from netcd.results import EdgeScores, Embedding, Factors, Links, Matrix, NodeResult
 from netcd.results.ranking import Rankable, suffix
 from netcd.study.keys import Reader, keys_of, spelled
-from netcd.study.model import NamedProjection, Step, StepOptions
+from netcd.study.model import DRAW, NamedProjection, Step, StepOptions
 from netcd.study.references import Shape, resolved
 
 _OF_A_WRITE = ("keep_edits", "force", "batch_size", "vector_index")
@@ -46,7 +47,10 @@ class Steps:
             for key, path in step.handling.files.items():
                 place = f"{step.key}.{key}"
                 with self._reader.at(place):
-                    rows.check_path(path, place, () if key == "save-model" else tables)
+                    if step.draws:
+                        check_figure_path(path, place)
+                    else:
+                        rows.check_path(path, place, () if key == "save-model" else tables)
         return steps
 
     def _step(self, name: str, table: Mapping[str, Any]) -> Step | None:
@@ -107,6 +111,8 @@ class Steps:
 
     def _check_handling(self, step: Step) -> None:
         reader, handling = self._reader, step.handling
+        if step.draws:
+            self._check_drawing(step)
         if Shape.of(step.method, {}).whole is not Factors:
             if handling.show != "coordinates":
                 reader.note(f"{step.key}.show", "This is for the parts of a decomposition.")
@@ -135,6 +141,14 @@ class Steps:
             with reader.at(f"{step.key}.write"):
                 require_stored_edges(list(self._sources[step.on].projection.stated))
 
+    def _check_drawing(self, step: Step) -> None:
+        from netcd.figures.options import check
+
+        if "output" not in self._tables[step.name]:
+            self._reader.note(f"{step.key}.output", "This is required.", "Name the figure's file.")
+        with self._reader.at(step.key):
+            check(step.arguments)
+
     def _check_clashes(self, step: Step, earlier: list[Step]) -> None:
         for other in earlier:
             names = [name for name in step.stores if name in other.stores]
@@ -160,6 +174,10 @@ def _labels_written(projection: Projection) -> set[str]:
 
 
 def _method(text: str) -> catalog.Method:
+    if text == DRAW:
+        from netcd.figures import draw
+
+        return cast(catalog.Method, draw)
     if text in catalog.STANDALONE:
         return catalog.standalone()[text]
     family, _, name = text.partition(".")
@@ -169,7 +187,7 @@ def _method(text: str) -> catalog.Method:
     known = [f"{family}.{name}" for family in catalog.FAMILIES for name in catalog.methods(family)]
     alike = [full for full in known if full.endswith("." + spelled(name or text))]
     hint = f"Did you mean {' or '.join(map(repr, alike))}?" if alike else None
-    hint = hint or suggest(text, [*known, *catalog.STANDALONE])
+    hint = hint or suggest(text, [*known, *catalog.STANDALONE, DRAW])
     raise UsageError(f"There is no method {text!r}.", hint)
 
 
