@@ -39,7 +39,7 @@ nav:
       - Predict edges: [links.md, evaluating-links.md, recommending.md]
       - Learn about nodes: [embeddings.md, walks.md, vectors.md, classify.md]
       - Find patterns: [decompositions.md, tensors.md, text.md]
-      - Run and show an analysis: [studies.md, report.md]
+      - Run and show an analysis: [studies.md, report.md, drawing.md]
       - Use the results: [queries.md, export.md, interop.md]
       - Go larger or faster: [scale.md, cluster.md, networkx-backend.md]
   - Explanation: [storage.md, performance.md, architecture.md]

@@ -8,11 +8,11 @@ PALETTE = (
     "#56b4e9",
     "#cc79a7",
     "#332288",
-    "#f0e442",
     "#882255",
     "#5c4a00",
+    "#f0e442",
 )
-"""For categories. Okabe and Ito's seven, and three dark ones, stay apart for colour-blind readers."""
+"""For categories. Okabe and Ito's seven and three dark ones, for colour-blind readers too."""
 
 INK = "#1c2530"
 """Text and outlines."""

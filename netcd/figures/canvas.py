@@ -86,11 +86,9 @@ class PrintAxes(Axes):
 class BeforeDrawing(Artist):
     """Calls a function each time the axes are drawn, when their final size and limits are known."""
 
-    zorder = -1
-
-    def __init__(self, arrange: Callable[[Any], None]) -> None:
+    def __init__(self, arrange: Callable[[Any], None], zorder: float = -1) -> None:
         super().__init__()
-        self._arrange = arrange
+        self._arrange, self.zorder = arrange, zorder
         self.set_in_layout(False)
 
     def draw(self, renderer: Any) -> None:

@@ -30,6 +30,8 @@ MOST_CATEGORIES = 20
 """In a legend."""
 _SKEWED = 20
 """The ratio of the largest value to the median, from which a linear scale shows one colour."""
+_LIGHT_TO_DARK = list(matplotlib.colormaps["viridis"](np.linspace(0.88, 0, 64)))
+"""Without the yellow end, which is lost on white paper."""
 _HEX = re.compile(r"#([0-9a-f]{3}|[0-9a-f]{6}|[0-9a-f]{8})", re.IGNORECASE)
 
 
@@ -192,8 +194,8 @@ def _by_number(values: Variable, palette: Any, scale: Scale | None) -> Coloring:
     norm = mcolors.PowerNorm(0.5, low, high) if scale == "sqrt" else norm
 
     if palette is None:
-        palette = "coolwarm" if signed else "viridis" if values.ranks else "viridis_r"
-    elif isinstance(palette, list):
+        palette = "coolwarm" if signed else _LIGHT_TO_DARK[:: -1 if values.ranks else 1]
+    if isinstance(palette, list):
         stops = palette if palette[1:] else ["whitesmoke", *palette]
         palette = mcolors.LinearSegmentedColormap.from_list("palette", stops)
     bar = ScalarMappable(norm, palette)

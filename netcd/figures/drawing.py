@@ -9,7 +9,7 @@ import matplotlib
 import numpy as np
 import polars as pl
 from matplotlib.axes import Axes
-from matplotlib.colors import is_color_like
+from matplotlib.colors import to_rgba_array
 
 from netcd import communities
 from netcd.core.file_guard import guarding
@@ -24,11 +24,11 @@ from netcd.figures import colors, options, sizes
 from netcd.figures.canvas import PrintFigure
 from netcd.figures.edges import Edges, draw_edges
 from netcd.figures.fonts import add_fallbacks
-from netcd.figures.labels import Labels
+from netcd.figures.labels import Labels, spread
 from netcd.figures.legends import HOLLOW, NO_SIZE
 from netcd.figures.page import Page
 from netcd.figures.positions import locator
-from netcd.figures.style import DPI, WIDTH, plain, styled
+from netcd.figures.style import DPI, WIDTH, plain, shortened, styled
 from netcd.figures.values import Variable, variable
 from netcd.method import check_network, checked_arguments
 from netcd.results import Links, Selection
@@ -37,7 +37,7 @@ from netcd.results.base import display_names
 log = logging.getLogger(__name__)
 
 _MOST_AS_VECTORS = 10_000
-_ALL_LABELLED, _USUAL_LABELS, _MOST_LABELS = 50, 20, 500
+_ALL_LABELLED, _USUAL_LABELS, _CANDIDATES, _MOST_LABELS = 50, 20, 100, 500
 
 
 def draw(
@@ -75,8 +75,7 @@ def draw(
     >>> [text.get_text() for text in ax.get_legend().get_texts()]
     ['Mr. Hi', 'Officer']
     """
-    given = dict(locals())
-    _, given = checked_arguments(draw, (), given)
+    _, given = checked_arguments(draw, (), locals())
     check_network(network, "draw", "ignored")
     if not isinstance(ax, Axes | None):
         raise UsageError(f"ax takes one Matplotlib Axes, not a {type(ax).__name__}.")
@@ -113,6 +112,9 @@ class _Drawing:
         self._values = values = {name: compute() for name, compute in pending.items()}
         if "size" in values:
             values["size"].numbers("A size")
+        self._texts = values["label_by"].column if "label_by" in values else display_names(network)
+        unasked = given["color"] is None and "palette" not in values
+        self._usual = self._usual_groups() if unasked else None
         self._coloring = self._colored()
         if "x" in values:
             points = np.column_stack([values[name].numbers("A position") for name in "xy"])
@@ -151,9 +153,11 @@ class _Drawing:
             rasterized=self._rasterized(len(edges)),
         )
         self._draw_nodes(ax, sizing)
-        self._draw_labels(ax, measure, sizing.diameters)
+        merit = measure.numbers("A size") * (-1 if measure.ranks else 1)
+        order = np.argsort(-merit, kind="stable")
+        self._draw_labels(page, order, sizing.diameters)
         if given["legend"]:
-            page.legends.add_colors(coloring)
+            page.legends.add_colors(self._with_leaders(coloring, order))
             page.legends.add_sizes(sizing)
             page.legends.add_widths(edges.weight_name, widths)
         headings = []
@@ -169,11 +173,9 @@ class _Drawing:
 
     def _colored(self) -> colors.Coloring:
         network, color, palette = self._network, self._given["color"], self._palette
-        if color is not None and "color" not in self._values and is_color_like(color):
-            return colors.uniform(color, network.node_count)
-        values = self._values.get("color") or self._values.get("palette") or self._usual_groups()
+        values = self._values.get("color") or self._values.get("palette") or self._usual
         if values is None:
-            return colors.uniform(PALETTE[0], network.node_count)
+            return colors.uniform(color or PALETTE[0], network.node_count)
         if isinstance(palette, str):
             palette = colors.palette_in(values, self._values["palette"])
         elif isinstance(color, Selection) and not self._given["color_scale"]:
@@ -220,27 +222,54 @@ class _Drawing:
                     s=diameters[nodes] ** 2,
                     marker=marker,
                     facecolors=coloring.rgba[nodes],
-                    edgecolors=matplotlib.colors.to_rgba_array(["white", HOLLOW])[hollow],
+                    edgecolors=to_rgba_array(["white", HOLLOW])[hollow],
                     linewidths=rims[nodes],
                     zorder=2,
                     rasterized=self._rasterized(len(order)),
                     gid="nodes" if marker == "o" else "unsized-nodes",
                 )
 
-    def _draw_labels(self, ax: Axes, measure: Variable, diameters: Array) -> None:
-        own = self._values.get("label_by")
-        texts = own.column if own else display_names(self._network)
-        merit = measure.numbers("A size") * (-1 if measure.ranks else 1)
-        order = np.argsort(-merit, kind="stable")
+    def _draw_labels(self, page: Page, order: Array, diameters: Array) -> None:
+        named, top, texts = self._named, self._given["label_top"], self._texts
         order = order[(self._shown & texts.is_not_null().to_numpy())[order]]
-        named, top = self._named, self._given["label_top"]
         if isinstance(self._given["color"], Selection) and top is None and not named.any():
             named = self._values["color"].column.is_not_null().to_numpy()
-        if top is None:
-            top = 0 if named.any() else len(order) if len(order) <= _ALL_LABELLED else _USUAL_LABELS
-        nodes = np.r_[order[named[order]], order[:top][~named[order[:top]]]]
+        if top is not None or named.any():
+            best = order[: top or 0]
+            nodes = np.r_[order[named[order]], best[~named[best]]]
+        elif len(nodes := order[:_CANDIDATES]) > _ALL_LABELLED:
+            nodes = nodes[: len(order) // 3]
+            lengths = np.array([len(_label(text)) for text in texts[nodes]])
+            lengths = 0.6 * self._given["font_size"] * lengths
+            nodes = spread(
+                nodes, page.scale * self._points[nodes], lengths, _USUAL_LABELS, page.area
+            )
         if len(nodes) > _MOST_LABELS:
-            log.warning("Only the first %d of %s labels are tried.", _MOST_LABELS, f"{len(nodes):,}")
+            log.warning(
+                "Only the first %d of %s labels are tried.", _MOST_LABELS, f"{len(nodes):,}"
+            )
         if len(nodes := nodes[:_MOST_LABELS]):
-            shown = [plain(f"{t:.3g}" if isinstance(t, float) else t, 32) for t in texts[nodes]]
-            Labels(ax, nodes, shown, self._points, diameters)
+            Labels(page.ax, nodes, list(map(_label, texts[nodes])), self._points, diameters)
+
+    def _with_leaders(self, coloring: colors.Coloring, order: Array) -> colors.Coloring:
+        """Communities that nobody asked for mean nothing by number, so each names its largest."""
+        if self._usual is None or self._usual.column.dtype == pl.String:
+            return coloring
+        groups, firsts = np.unique(self._usual.column.to_numpy()[order], return_index=True)
+        leaders = dict(zip(map(str, groups), self._texts[order[firsts]], strict=True))
+        entries = [
+            (
+                f"{text}: {shortened(name, 18)}" if _is_word(name := leaders.get(text)) else text,
+                color,
+            )
+            for text, color in coloring.entries
+        ]
+        return replace(coloring, entries=entries)
+
+
+def _label(value: object) -> str:
+    return plain(f"{value:.3g}" if isinstance(value, float) else value, 32)
+
+
+def _is_word(value: object) -> bool:
+    return isinstance(value, str) and any(map(str.isalpha, value))

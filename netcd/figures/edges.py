@@ -15,7 +15,7 @@ from netcd.figures.canvas import BeforeDrawing, to_data, to_page
 from netcd.figures.sizes import round_values
 from netcd.figures.style import number
 
-_GREY, _NEGATIVE = "#6f7882", PALETTE[3]
+_GREY, _NEGATIVE = "#7f8892", PALETTE[3]
 _AREA_PER_ARROW, _AREA_PER_WIDTH = 120, 25
 """In square points: the room that an edge needs for its arrow, or its width, to be read."""
 _MOST_PATHS = 20_000
@@ -98,7 +98,7 @@ def draw_edges(
         inner = (own == tints[edges.targets, :3].astype(np.float32)).all(axis=1)
         inner &= (tints[:, :3] != to_rgba(MUTED)[:3]).any(axis=1)[edges.sources]
         inner &= (own < 1).any(axis=1)  # white is for no value
-        colors[inner, :3] = own[inner]
+        colors[inner, :3] = 0.3 + 0.7 * own[inner]  # lighter, so that nodes stand out
 
     arrows = edges.directed and (room >= _AREA_PER_ARROW if arrows is None else arrows)
     style: dict[str, Any] = {"zorder": 1, "rasterized": rasterized, "snap": False}
@@ -145,7 +145,7 @@ class _Outlines:
             aside = across * edges.mutual()[:, None] * (0.5 * widths + 0.4)
             rims = self.radii[edges.targets, None]
             free = np.maximum(lengths - rims - self.radii[edges.sources, None], 0)
-            size = np.minimum(2.2 + 2.6 * widths, 0.6 * free)
+            size = np.minimum(1.8 + 2.6 * widths, 0.6 * free)
             tips = ends + aside - along * np.minimum(rims, lengths)
             starts, ends = starts + aside, tips - along * size
             corners = [tips, ends + 0.36 * size * across, ends - 0.36 * size * across]

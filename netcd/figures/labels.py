@@ -18,12 +18,16 @@ _GAPS = np.array([0.3, 6, 12, 20, 30, 42, 56])
 _ANGLES = np.radians([0, 180, 90, 270, 45, 135, 315, 225, 20, 160, 340, 200, 70, 110, 290, 250])
 _DIRECTIONS = np.tile(np.c_[np.cos(_ANGLES), np.sin(_ANGLES)], (len(_GAPS), 1))
 _DISTANCES = np.repeat(_GAPS, len(_ANGLES))
+_ALWAYS, _APART, _LABELLED = 5, 14, 0.12
 _MOST_AVOIDED = 1000
 """The largest nodes, which labels try not to cover."""
 
 
 class Labels:
-    """Earlier nodes choose first, and one that finds no room goes without."""
+    """Earlier nodes choose first, and one that finds no room goes without.
+
+    Where only some nodes are labelled, those are outlined.
+    """
 
     def __init__(
         self, ax: Axes, nodes: Array, texts: Sequence[str], points: Array, diameters: Array
@@ -50,6 +54,10 @@ class Labels:
         add_fallbacks(self._texts)
         self._leaders = LineCollection([], colors=INK, linewidths=0.4, zorder=4, gid="leaders")
         ax.add_collection(self._leaders, autolim=False)
+        self._outlines = None
+        if len(nodes) < len(known):
+            style: dict[str, Any] = {"fc": "none", "ec": INK, "lw": 0.6, "gid": "labelled-nodes"}
+            self._outlines = ax.scatter(*points[nodes].T, diameters[nodes] ** 2, zorder=3, **style)
         ax.add_artist(BeforeDrawing(self._arrange))
 
     def _arrange(self, renderer: Any) -> None:
@@ -68,6 +76,9 @@ class Labels:
 
             near = (np.abs(page - page[node]) < 2 * half + _GAPS[-1] + 2 * radii.max()).all(axis=1)
             costs = _overlaps(centers, half, page[near], 0.9 * radii[near, None]) @ weights[near]
+            # A label with no line must not seem to belong to a node that it touches.
+            touched = _overlaps(centers, half + 2, page[near], 0.9 * radii[near, None]) > 0
+            costs += 12 * (touched @ (weights[near] > 1) - 1).clip(0) * (_DISTANCES == _GAPS[0])
             costs += 2.5 * _DISTANCES + 8 * (_DISTANCES > _GAPS[0]) + 0.01 * np.arange(len(costs))
             costs += 150 * _inside(_along(lines), boxes[:, 0], boxes[:, 1]).any(axis=(0, 2))
             costs += 150 * _inside(_along(leaders), centers, half).any(axis=(0, 1))
@@ -81,11 +92,28 @@ class Labels:
                 if _DISTANCES[best] > _GAPS[0]:
                     leaders = np.r_[leaders, [lines[best]]]
         self._leaders.set_segments(list(to_data(ax, leaders)))
+        if self._outlines:
+            self._outlines.set_linewidth([0.6 * text.get_visible() for text in self._texts])
+
+
+def spread(nodes: Array, page: Array, lengths: Array, count: int, area: float) -> Array:
+    """The first few nodes, and then those whose labels leave room around the earlier ones."""
+    chosen: list[int] = []
+    for candidate, point in enumerate(page):
+        reach = np.c_[(lengths[chosen] + lengths[candidate]) / 2, np.zeros(len(chosen))]
+        crowded = (np.abs(page[chosen] - point) < 0.6 * reach + _APART).all(axis=1).any()
+        if candidate < _ALWAYS or not crowded:
+            chosen.append(candidate)
+        if len(chosen) == count or lengths[chosen].sum() * _APART > _LABELLED * area:
+            break
+    return nodes[chosen]
 
 
 def _overlaps(centers: Array, half: Array, others: Array, halves: Array) -> Array:
     """The area that each box of one size shares with each of the others."""
-    sides = np.minimum(half + halves - np.abs(centers[:, None] - others), 2 * np.minimum(half, halves))
+    sides = np.minimum(
+        half + halves - np.abs(centers[:, None] - others), 2 * np.minimum(half, halves)
+    )
     return sides.clip(0).prod(axis=2)
 
 

@@ -1,6 +1,7 @@
 """The legends and the colour bar of a drawing, one under another, beside it or below it."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -58,9 +59,10 @@ class Legends:
             return
         size = Text().get_fontproperties().get_size_in_points()
         round_handles = entries[0][1].get_linestyle() == "None"
+        first = self._ax.get_legend() is None
+        create: Any = self._ax.legend if first else partial(Legend, self._ax)
         for columns in range(len(entries) if self._row else 1, 0, -1):
-            legend = Legend(
-                self._ax,
+            legend = create(
                 [line for _, line in entries],
                 [plain(text, _LONGEST) for text, _ in entries],
                 title=title and plain(title, _LONGEST),
@@ -81,10 +83,7 @@ class Legends:
             width, height = in_points(self._ax, legend.get_window_extent().size)
             if width <= (self._row or np.inf):
                 break
-        if self._ax.legend_ is None:
-            self._ax.legend_ = legend
-            legend._remove_method = self._ax._remove_legend  # type: ignore[attr-defined]
-        else:
+        if not first:
             self._ax.add_artist(legend).set_clip_on(False)
         self._take(width, height + max(handle - size, 0) / 2 * round_handles)
 

@@ -47,11 +47,13 @@ Colors = Annotated[
 ]
 ColorScale = Annotated[
     Scale | None,
-    Help("One of categories, linear, sqrt and log. By default as the values suit.", metavar="SCALE"),
+    Help(
+        "One of categories, linear, sqrt and log. By default as the values suit.", metavar="SCALE"
+    ),
 ]
 LabelTop = Annotated[
     int | None,
-    Help("Label this many of the largest nodes. By default 20, or all of up to 50.", at_least=0),
+    Help("Label this many of the largest nodes. By default as there is room.", at_least=0),
 ]
 LabelNodes = Annotated[
     Sequence[str], NodeSet("Label these: a node, a label, @FILE or 'where:age >= 18'.")

@@ -1,13 +1,14 @@
 """The room that a drawing has, on a new figure or on the user's axes."""
 
 import re
+from functools import partial
 
 import numpy as np
 from matplotlib.axes import Axes
 
 from netcd.core.network import Array
 from netcd.errors import UsageError
-from netcd.figures.canvas import POINTS_PER_INCH, in_points
+from netcd.figures.canvas import POINTS_PER_INCH, BeforeDrawing, in_points
 from netcd.figures.legends import Legends
 from netcd.figures.style import new_axes
 
@@ -56,21 +57,22 @@ class Page:
         box = self.ax.figure.bbox if self._own else self.ax.bbox
         across, down = in_points(self.ax, box.size) - self._ticks
         wide = across > 1.4 * down or (across >= _BESIDE_FROM and self._shape > 0.55)
-        self._beside = legend and (wide or not self._grows and across >= _BESIDE_FROM)
+        self._beside = legend and (wide or (not self._grows and across >= _BESIDE_FROM))
         self.legends = Legends(self.ax, None if self._beside else across - 10, self._ticks)
         across = max(across - _LEGEND_WIDTH * self._beside, 20)
         down = across * self._shape if self._grows else max(down, 20)
         self.scale = float(min(across / spans[0], down / spans[1]))
         self.area = float(spans.prod() * self.scale**2 if self._equal else across * down)
-        self._side = min(across, down)
+        self._sides = np.array([across, down])
 
     def finish(self, margin: float, *, titled: bool) -> None:
         """Set the limits, with so many points around the nodes, and make room for the legends."""
         ax, legends = self.ax, self.legends
         ax.update_datalim([self._points.min(axis=0), self._points.max(axis=0)])
-        ax.margins(min(margin / self._side, 0.3))
+        ax.margins(*np.minimum(margin / self._sides, 0.3))
         if self._equal:
             ax.set_aspect("equal", adjustable="datalim")
+            ax.add_artist(BeforeDrawing(partial(_refit, ax), zorder=-2))
         if not self._ticks:
             ax.set_axis_off()
         right, below = (legends.width, 0.0) if self._beside else (0.0, legends.height)
@@ -86,3 +88,9 @@ class Page:
             right, below = np.minimum(wanted, 0.6 * box.size)
             ax.set_position((box.x0, box.y0 + below, box.width - right, box.height - below))
             ax.set_in_layout(True)
+
+
+def _refit(ax: Axes, renderer: object) -> None:
+    """Each trial of a layout widens the limits to suit its shape, and none narrows them again."""
+    ax.autoscale_view()
+    ax.apply_aspect()

@@ -41,9 +41,9 @@ def sizing(values: Variable, area: float) -> Sizing:
         return np.nan_to_num((of - zero) / (full - zero)) if full != zero else np.ones_like(of)
 
     even = np.sqrt(_COVERED * area / len(numbers))
-    largest = min(even / np.sqrt(shares(numbers).mean()), 0.06 * np.sqrt(area), _LARGEST)
+    largest = min(even / np.sqrt(shares(numbers).mean()), 0.08 * np.sqrt(area), _LARGEST)
     largest = max(min(largest, _LARGEST_UNIFORM) if low == high else largest, 2 * _SMALLEST)
-    smallest = np.clip(min(0.45 * even, largest / 4), _SMALLEST, 3.5)
+    smallest = np.clip(min(0.5 * even, largest / 3.5), _SMALLEST, 3.5)
 
     def diameters(of: Array) -> Array:
         return np.maximum(largest * np.sqrt(shares(of)), smallest)
@@ -59,7 +59,9 @@ def sizing(values: Variable, area: float) -> Sizing:
 def round_values(values: Array) -> Array:
     """Up to three that span the values, for a legend, the highest first."""
     if len(distinct := np.unique(values)) <= 3:
-        return np.unique([float(f"{value:.3g}") if value % 1 else value for value in distinct])[::-1]
+        return np.unique([float(f"{value:.3g}") if value % 1 else value for value in distinct])[
+            ::-1
+        ]
     low, high = distinct[[0, -1]]
     aims = low + (high - low) * np.array([1, 0.35, 0.06])
     steps = 10 ** np.floor(np.log10(np.minimum(np.maximum(np.abs(aims), aims - low), high - low)))

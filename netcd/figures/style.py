@@ -26,6 +26,7 @@ __all__ = [
     "number",
     "plain",
     "save_figure",
+    "shortened",
     "styled",
 ]
 
@@ -62,9 +63,12 @@ def new_axes(width: float = WIDTH, height: float = 4.0, dpi: float = DPI) -> "Ax
 
 def plain(value: object, most: int = 40) -> str:
     """A value as one line of at most so many characters, which Matplotlib takes for no formula."""
-    text = _UNPRINTABLE.sub(" ", str(value)).strip()
-    text = text if len(text) <= most else text[: most - 1].rstrip() + "…"
-    return text.replace("$", r"\$")
+    return shortened(_UNPRINTABLE.sub(" ", str(value)).strip(), most).replace("$", r"\$")
+
+
+def shortened(value: object, most: int) -> str:
+    text = str(value)
+    return text if len(text) <= most else text[: most - 1].rstrip() + "…"
 
 
 def number(value: float) -> str:

@@ -74,9 +74,9 @@ class StepOptions:
     vector_index: Annotated[
         Literal["cosine", "euclidean"] | None, Help("Index the stored vectors.")
     ] = None
-    output: Annotated[str | None, Help("Save the rows or the figure.", metavar="OUTPUT", takes="output")] = (
-        None
-    )
+    output: Annotated[
+        str | None, Help("Save the rows or the figure.", metavar="OUTPUT", takes="output")
+    ] = None
     as_: Annotated[Literal["ranks", "percentiles"] | None, Help("Places, not scores.")] = None
     show: Annotated[Part, Help("The part of a decomposition to write and save.")] = "coordinates"
     loadings: Annotated[
