@@ -47,6 +47,11 @@ class Coloring:
     bar: ScalarMappable | None = None
     dates: bool = False
 
+    @property
+    def muted(self) -> Array:
+        """The nodes that have no colour of their own."""
+        return self.missing | (self.rgba == mcolors.to_rgba(MUTED)).all(axis=1)
+
 
 def checked_palette(given: Any) -> Palette | str:
     """As a mapping, a list of colours, a colormap or a property's reference."""

@@ -36,7 +36,7 @@ from netcd.results.base import display_names
 
 log = logging.getLogger(__name__)
 
-_MOST_AS_VECTORS = 10_000
+_MOST_AS_VECTORS, _FEW_NODES = 10_000, 300
 _ALL_LABELLED, _USUAL_LABELS, _CANDIDATES, _MOST_LABELS = 50, 20, 100, 500
 
 
@@ -146,7 +146,7 @@ class _Drawing:
             edges,
             points,
             sizing.diameters,
-            None if coloring.bar or not coloring.title else coloring.rgba,
+            coloring,
             area=page.area,
             scale=page.scale,
             arrows=given["arrows"],
@@ -204,12 +204,12 @@ class _Drawing:
         return count > _MOST_AS_VECTORS if asked is None else asked
 
     def _draw_nodes(self, ax: Axes, sizing: sizes.Sizing) -> None:
-        """Small ones lie on large ones, until they are so many that they would bury them."""
+        """Of a few, small ones lie on top, to be seen. Of many, the coloured and large ones do."""
         coloring, diameters = self._coloring, sizing.diameters
         order = np.flatnonzero(self._shown)
         order = np.random.default_rng(0).permutation(order)  # so that no group lies on top
-        sign = -1 if len(order) <= 300 else 1
-        order = order[np.argsort(sign * diameters[order], kind="stable")]
+        keys = [-diameters] if len(order) <= _FEW_NODES else [diameters, ~coloring.muted]
+        order = order[np.lexsort([key[order] for key in keys])]
         rims = np.where(coloring.missing, 0.15 * diameters, 0.12 * (diameters - 1.5)).clip(0, 0.6)
         for marker, nodes in (
             (NO_SIZE, order[sizing.missing[order]]),

@@ -10,8 +10,9 @@ from matplotlib.collections import LineCollection, PolyCollection
 from matplotlib.colors import to_rgba
 
 from netcd.core.network import Array, Network
-from netcd.core.palette import INK, MUTED, PALETTE
+from netcd.core.palette import INK, PALETTE
 from netcd.figures.canvas import BeforeDrawing, to_data, to_page
+from netcd.figures.colors import Coloring
 from netcd.figures.sizes import round_values
 from netcd.figures.style import number
 
@@ -64,7 +65,7 @@ def draw_edges(
     edges: Edges,
     points: Array,
     diameters: Array,
-    tints: Array | None,
+    coloring: Coloring,
     *,
     area: float,
     scale: float,
@@ -73,7 +74,7 @@ def draw_edges(
 ) -> Sequence[tuple[str, float, Any]]:
     """Draw them, and return a legend's values with their widths and colours.
 
-    `scale` is the points to a unit of `points`. `tints` are the colours of the nodes' categories.
+    `scale` is the points to a unit of `points`.
     """
     if not len(edges):
         return ()
@@ -93,11 +94,10 @@ def draw_edges(
     if weights is not None and (weights < 0).any():
         colors[weights < 0] = to_rgba(_NEGATIVE, min(1.5 * opacity, 1))
         entries.append(("negative", 1.0, _NEGATIVE))
-    elif tints is not None and room < _AREA_PER_ARROW:
-        own = tints[edges.sources, :3].astype(np.float32)
-        inner = (own == tints[edges.targets, :3].astype(np.float32)).all(axis=1)
-        inner &= (tints[:, :3] != to_rgba(MUTED)[:3]).any(axis=1)[edges.sources]
-        inner &= (own < 1).any(axis=1)  # white is for no value
+    elif coloring.title and not coloring.bar and room < _AREA_PER_ARROW:
+        tints = coloring.rgba[:, :3].astype(np.float32)
+        own = tints[edges.sources]
+        inner = (own == tints[edges.targets]).all(axis=1) & ~coloring.muted[edges.sources]
         colors[inner, :3] = 0.3 + 0.7 * own[inner]  # lighter, so that nodes stand out
 
     arrows = edges.directed and (room >= _AREA_PER_ARROW if arrows is None else arrows)

@@ -11,7 +11,7 @@ from netcd.figures.values import Variable
 
 _COVERED = 0.06
 """The share of the drawing that the nodes cover."""
-_LARGEST, _LARGEST_UNIFORM, _SMALLEST = 20.0, 11.0, 0.6
+_LARGEST, _LARGEST_UNIFORM, _SMALLEST = 20.0, 11.0, 0.35
 
 
 @dataclass(frozen=True)
@@ -42,8 +42,8 @@ def sizing(values: Variable, area: float) -> Sizing:
 
     even = np.sqrt(_COVERED * area / len(numbers))
     largest = min(even / np.sqrt(shares(numbers).mean()), 0.08 * np.sqrt(area), _LARGEST)
-    largest = max(min(largest, _LARGEST_UNIFORM) if low == high else largest, 2 * _SMALLEST)
-    smallest = np.clip(min(0.5 * even, largest / 3.5), _SMALLEST, 3.5)
+    largest = max(min(largest, _LARGEST_UNIFORM) if low == high else largest, 3 * _SMALLEST)
+    smallest = np.clip(min(0.6 * even, largest / 3.5), _SMALLEST, 3.5)
 
     def diameters(of: Array) -> Array:
         return np.maximum(largest * np.sqrt(shares(of)), smallest)

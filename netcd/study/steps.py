@@ -16,7 +16,7 @@ from netcd.results import EdgeScores, Embedding, Factors, Links, Matrix, NodeRes
 from netcd.results.ranking import Rankable, suffix
 from netcd.study.keys import Reader, keys_of, spelled
 from netcd.study.model import DRAW, NamedProjection, Step, StepOptions
-from netcd.study.references import Shape, resolved
+from netcd.study.references import STEP, Shape, resolved
 
 _OF_A_WRITE = ("keep_edits", "force", "batch_size", "vector_index")
 
@@ -146,8 +146,10 @@ class Steps:
 
         if "output" not in self._tables[step.name]:
             self._reader.note(f"{step.key}.output", "This is required.", "Name the figure's file.")
+        # What still reads as a step's name has been noted already.
+        sound = {k: v for k, v in step.arguments.items() if not str(v).startswith(STEP)}
         with self._reader.at(step.key):
-            check(step.arguments)
+            check(sound)
 
     def _check_clashes(self, step: Step, earlier: list[Step]) -> None:
         for other in earlier:
