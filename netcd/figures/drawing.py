@@ -18,7 +18,7 @@ from netcd.core.network import Array, Network
 from netcd.core.palette import PALETTE
 from netcd.core.parameters import Seed
 from netcd.core.tables import LABEL
-from netcd.errors import InputError, UndefinedError, UsageError
+from netcd.errors import InputError, UsageError
 from netcd.features.node_sets import nodes_in_any
 from netcd.figures import colors, options, sizes
 from netcd.figures.canvas import PrintFigure
@@ -27,11 +27,11 @@ from netcd.figures.fonts import add_fallbacks
 from netcd.figures.labels import Labels, spread
 from netcd.figures.legends import HOLLOW, NO_SIZE
 from netcd.figures.page import Page
-from netcd.figures.positions import locator
+from netcd.figures.positions import locator, unsigned
 from netcd.figures.style import DPI, WIDTH, plain, shortened, styled
 from netcd.figures.values import Variable, variable
 from netcd.method import check_network, checked_arguments
-from netcd.results import Links, Selection
+from netcd.results import Selection
 from netcd.results.base import display_names
 
 log = logging.getLogger(__name__)
@@ -155,7 +155,7 @@ class _Drawing:
         self._draw_nodes(ax, sizing)
         merit = measure.numbers("A size") * (-1 if measure.ranks else 1)
         order = np.argsort(-merit, kind="stable")
-        self._draw_labels(page, order, sizing.diameters)
+        self._draw_labels(page, edges, order, sizing.diameters)
         if given["legend"]:
             page.legends.add_colors(self._with_leaders(coloring, order))
             page.legends.add_sizes(sizing)
@@ -191,12 +191,7 @@ class _Drawing:
         if not network.edge_count:
             return None
         with muted():
-            try:
-                found = communities.leiden(network, seed=seed)
-            except UndefinedError:  # as with negative weights
-                ends, ones = (network.sources, network.targets), np.ones(network.edge_count)
-                bare = Links(network, *ends, ones, symmetric=not network.directed).to_network()
-                found = replace(communities.leiden(bare, seed=seed), network=network)
+            found = communities.leiden(unsigned(network), seed=seed)
         return variable(network, found, "color")()
 
     def _rasterized(self, count: int) -> bool:
@@ -229,7 +224,7 @@ class _Drawing:
                     gid="nodes" if marker == "o" else "unsized-nodes",
                 )
 
-    def _draw_labels(self, page: Page, order: Array, diameters: Array) -> None:
+    def _draw_labels(self, page: Page, edges: Edges, order: Array, diameters: Array) -> None:
         named, top, texts = self._named, self._given["label_top"], self._texts
         order = order[(self._shown & texts.is_not_null().to_numpy())[order]]
         if isinstance(self._given["color"], Selection) and top is None and not named.any():
@@ -249,7 +244,7 @@ class _Drawing:
                 "Only the first %d of %s labels are tried.", _MOST_LABELS, f"{len(nodes):,}"
             )
         if len(nodes := nodes[:_MOST_LABELS]):
-            Labels(page.ax, nodes, list(map(_label, texts[nodes])), self._points, diameters)
+            Labels(page.ax, nodes, list(map(_label, texts[nodes])), self._points, diameters, edges)
 
     def _with_leaders(self, coloring: colors.Coloring, order: Array) -> colors.Coloring:
         """Communities that nobody asked for mean nothing by number, so each names its largest."""

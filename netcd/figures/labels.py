@@ -10,6 +10,7 @@ from matplotlib.collections import LineCollection
 from netcd.core.network import Array
 from netcd.core.palette import INK
 from netcd.figures.canvas import BeforeDrawing, in_points, to_data, to_page
+from netcd.figures.edges import Edges
 from netcd.figures.fonts import add_fallbacks
 
 _PAD = 0.9
@@ -20,7 +21,7 @@ _DIRECTIONS = np.tile(np.c_[np.cos(_ANGLES), np.sin(_ANGLES)], (len(_GAPS), 1))
 _DISTANCES = np.repeat(_GAPS, len(_ANGLES))
 _ALWAYS, _APART, _LABELLED = 5, 14, 0.12
 _MOST_AVOIDED = 1000
-"""The largest nodes, which labels try not to cover."""
+"""So many nodes, the largest first, or edges, do labels try not to cover."""
 
 
 class Labels:
@@ -30,8 +31,16 @@ class Labels:
     """
 
     def __init__(
-        self, ax: Axes, nodes: Array, texts: Sequence[str], points: Array, diameters: Array
+        self,
+        ax: Axes,
+        nodes: Array,
+        texts: Sequence[str],
+        points: Array,
+        diameters: Array,
+        edges: Edges,
     ) -> None:
+        ends = np.c_[edges.sources, edges.targets][: len(edges) * (len(edges) <= _MOST_AVOIDED)]
+        self._neighbors = [points[ends[:, ::-1][ends == node]] for node in nodes]
         largest = np.argsort(-diameters, kind="stable")[:_MOST_AVOIDED]
         known = np.r_[nodes, np.setdiff1d(largest[np.isfinite(points[largest, 0])], nodes)]
         self._ax, self._points, self._radii = ax, points[known], diameters[known] / 2
@@ -78,8 +87,13 @@ class Labels:
             costs = _overlaps(centers, half, page[near], 0.9 * radii[near, None]) @ weights[near]
             # A label with no line must not seem to belong to a node that it touches.
             touched = _overlaps(centers, half + 2, page[near], 0.9 * radii[near, None]) > 0
-            costs += 12 * (touched @ (weights[near] > 1) - 1).clip(0) * (_DISTANCES == _GAPS[0])
-            costs += 2.5 * _DISTANCES + 8 * (_DISTANCES > _GAPS[0]) + 0.01 * np.arange(len(costs))
+            costs += (
+                25 * touched[:, np.flatnonzero(near) != node].any(axis=1) * (_GAPS[0] == _DISTANCES)
+            )
+            ways = to_page(ax, self._neighbors[node]) - page[node]
+            arrows = page[node] + ways * (radii[node] + 4) / np.hypot(*ways.T).clip(1)[:, None]
+            costs += 6 * _inside(arrows, centers, half + 1).sum(axis=0).clip(max=3)
+            costs += 2.5 * _DISTANCES + 8 * (_GAPS[0] < _DISTANCES) + 0.01 * np.arange(len(costs))
             costs += 150 * _inside(_along(lines), boxes[:, 0], boxes[:, 1]).any(axis=(0, 2))
             costs += 150 * _inside(_along(leaders), centers, half).any(axis=(0, 1))
             free = ((centers - half >= low) & (centers + half <= high)).all(axis=1)

@@ -175,6 +175,14 @@ def test_arrows_end_at_the_target_s_rim_and_widths_follow_weights():
     assert to_hex(lines.get_colors()[1]) == to_hex(legends(ax)["w"]["negative"].get_color())
 
 
+def test_negative_weights_need_no_options():
+    graph = nx.Graph([(0, 1, {"w": -1}), (1, 2, {"w": 1})])
+    graph.add_node(3)
+    ax = netcd.draw(netcd.from_networkx(graph, weight="w"), dpi=50)
+    assert len(labels(ax)) == 4
+    assert "negative" in legends(ax)["w"]
+
+
 def test_two_properties_place_nodes_and_the_rest_are_reported(caplog):
     network = ring(lon=range(11), lat=range(0, 22, 2))
     ax = netcd.draw(network, x="property:lon", y="property:lat")

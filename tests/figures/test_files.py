@@ -43,10 +43,10 @@ def test_another_process_with_other_settings_gives_the_same_bytes(cli, club, tmp
     script = """if True:
         import sys, matplotlib, netcd
         network = netcd.read(sys.argv[1], nodes=sys.argv[2], directed=False)
-        before = dict.copy(matplotlib.rcParams)
+        before = dict(dict.items(matplotlib.rcParams))
         for kind in ("svg", "pdf", "png"):
             netcd.save_figure(netcd.draw(network, color="pagerank", dpi=60), f"theirs.{kind}")
-        assert dict.copy(matplotlib.rcParams) == before and before["text.usetex"]
+        assert dict(dict.items(matplotlib.rcParams)) == before and before["text.usetex"]
         assert "matplotlib.pyplot" not in sys.modules
     """
     subprocess.run([sys.executable, "-c", script, club[1], club[3]], cwd=tmp_path, check=True)
