@@ -11,7 +11,7 @@ from netcd.core.parameters import Help, Seed
 from netcd.embeddings._layout_start import Start, beside_neighbours, earlier_positions
 from netcd.embeddings._packing import disc_centres, enclosing_disc, levelled, separated
 from netcd.embeddings._pivot_mds import pivot_mds
-from netcd.embeddings._tfdp import MOST_EXACT, Forces
+from netcd.embeddings._tfdp import MOST_EXACT, Forces, edge_lengths
 from netcd.linalg.blas import one_blas_thread
 from netcd.method import method
 from netcd.results import Embedding
@@ -19,7 +19,6 @@ from netcd.results import Embedding
 _JITTER = 0.05
 """Parts the nodes that start on one point, such as those with the same neighbours."""
 _WEAKEST_SPRING = 0.2
-_P = 0.5
 
 Iterations = Annotated[int, Help("Steps of the simulation.", at_least=1)]
 
@@ -85,7 +84,7 @@ def _springs(strengths: csr_array, parts: Array) -> csr_array:
         degrees = np.bincount(np.r_[edges.row, edges.col]).astype(np.float64)
         weights = np.maximum(weights / weights.mean(), _WEAKEST_SPRING)
         own = parts[edges.row]
-        power = np.interp(np.log10(np.bincount(parts)), (2, 3.5), (0.15, _P))[own]
+        power = np.interp(np.log10(np.bincount(parts)), (2, 3.5), (0.15, 0.5))[own]
         weights /= (degrees[edges.row] * degrees[edges.col]) ** power
         edges.data = weights * np.bincount(own)[own] / np.bincount(own, weights)[own]
     # Single precision also drops the rounding that depends on the unit of the weights.
@@ -112,7 +111,7 @@ def _components(
     for group in [*(bounds[k : k + 2] for k in range(large)), bounds[large:]]:
         if len(group) > 1:
             own = slice(group[0], group[-1])
-            forces = Forces(springs[own, own], group - group[0])
+            forces = Forces(springs[own, own], group - group[0], points[own])
             points[own] = forces.relaxed(points[own], iterations)
     for own, edges in blocks:
         drawn = _in_own_frame(levelled(points[own]))
@@ -129,7 +128,7 @@ def _continued(
     known = ~np.isnan(earlier[:, 0])
     origin, reach = enclosing_disc(earlier[known])
     points = beside_neighbours((earlier - origin) / reach, springs)
-    forces = Forces(springs, np.array([0, len(points)]))
+    forces = Forces(springs, np.array([0, len(points)]), points)
     scale = forces.balancing_scale(points)
     points = scale * points + ~known[:, None] * rng.normal(0, _JITTER, points.shape)
     relaxed: Array = origin + reach / scale * forces.relaxed(points, iterations, known)
@@ -161,6 +160,5 @@ def _gap(points: Array, edges: csr_array) -> float:
     """
     gap = float(np.clip(1.2 * len(points) ** -0.15, 0.2, 0.7))
     if edges.nnz:
-        sources = np.repeat(points, np.diff(edges.indptr), axis=0)
-        gap = min(gap, 0.7 * np.linalg.norm(sources - points[edges.indices], axis=1).mean() or gap)
+        gap = min(gap, 0.6 * edge_lengths(points, edges).max() or gap)
     return gap
