@@ -41,7 +41,7 @@ def command(name: str) -> click.Command:
         },
         _TEXT,
         "netcd draw --file edges.csv -o network.pdf",
-        "netcd draw --label Paper --color property:topic --size pagerank -o papers.svg",
+        "netcd draw --label Paper --color property:topic --size pagerank -o fig.svg",
         own="Drawing",
     )
 

@@ -9,11 +9,11 @@ from threading import RLock
 from typing import Any
 
 import matplotlib.style
-from matplotlib import cycler
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
+from matplotlib.rcsetup import cycler
 from matplotlib.text import Text
 
 from netcd.core.network import Array
@@ -65,7 +65,7 @@ class PrintFigure(Figure):
 
     def savefig(self, fname: Any, **options: Any) -> None:
         kind = options.get("format") or Path(str(fname)).suffix[1:].lower()
-        undated = {"metadata": _UNDATED[kind]} if kind in _UNDATED else {}
+        undated: dict[str, Any] = {"metadata": _UNDATED[kind]} if kind in _UNDATED else {}
         with settings():
             lacking = add_fallbacks(text for text in self.findobj(Text) if text.get_visible())
             super().savefig(fname, **undated | options)

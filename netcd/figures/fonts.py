@@ -48,6 +48,7 @@ def _characters() -> dict[str, frozenset[int]]:
                 font = get_font(entry.fname)
             except (OSError, RuntimeError):  # removed or damaged since Matplotlib listed it
                 continue
-            if font.scalable and (font.get_sfnt_table("maxp") or {}).get("maxPoints"):
+            outlines = font.get_sfnt_table("maxp")
+            if font.scalable and outlines and outlines["maxPoints"]:
                 found[entry.name] = frozenset(font.get_charmap())
     return found
