@@ -82,7 +82,7 @@ def draw(
     options.check(given)
     with guarding(network.inputs) as guard:
         drawing = _Drawing(network, given)
-    family = {"font.family": matplotlib.rcParams["font.family"]} if ax else {}
+    family: dict[Any, Any] = {"font.family": matplotlib.rcParams["font.family"]} if ax else {}
     with styled(), matplotlib.rc_context({"font.size": given["font_size"], **family}):
         drawn = drawing.onto(ax)
     if isinstance(drawn.figure, PrintFigure):
@@ -213,12 +213,13 @@ class _Drawing:
             if len(nodes):
                 hollow = coloring.missing[nodes].astype(int)
                 ax.scatter(
-                    *self._points[nodes].T,
+                    self._points[nodes, 0],
+                    self._points[nodes, 1],
                     s=diameters[nodes] ** 2,
                     marker=marker,
                     facecolors=coloring.rgba[nodes],
                     edgecolors=to_rgba_array(["white", HOLLOW])[hollow],
-                    linewidths=rims[nodes],
+                    linewidths=rims[nodes].tolist(),
                     zorder=2,
                     rasterized=self._rasterized(len(order)),
                     gid="nodes" if marker == "o" else "unsized-nodes",

@@ -66,7 +66,8 @@ class Labels:
         self._outlines = None
         if len(nodes) < len(known):
             style: dict[str, Any] = {"fc": "none", "ec": INK, "lw": 0.6, "gid": "labelled-nodes"}
-            self._outlines = ax.scatter(*points[nodes].T, diameters[nodes] ** 2, zorder=3, **style)
+            x, y = points[nodes].T
+            self._outlines = ax.scatter(x, y, diameters[nodes] ** 2, zorder=3, **style)
         ax.add_artist(BeforeDrawing(self._arrange))
 
     def _arrange(self, renderer: Any) -> None:

@@ -103,7 +103,7 @@ class Legends:
         bar = ax.figure.colorbar(
             colors.bar, cax=inset, orientation="horizontal" if self._row else "vertical"
         )
-        bar.outline.set_visible(False)  # type: ignore[operator]
+        bar.outline.set_visible(False)
         assert bar.solids
         bar.solids.set(rasterized=False, edgecolor="face", linewidth=0.3)
         if colors.dates:
@@ -125,7 +125,7 @@ class Legends:
         else:
             corner, offset = (1, 1), (_GAP, -self.height - 2)
         inches = Affine2D().translate(*offset).scale(1 / POINTS_PER_INCH)
-        ax = self._ax
+        ax: Any = self._ax
         return inches + ax.figure.dpi_scale_trans + ScaledTranslation(*corner, ax.transAxes)
 
     def _take(self, width: float, height: float) -> None:

@@ -85,7 +85,7 @@ class Page:
         elif figure.get_layout_engine() is None and legends.height:
             box = ax.get_position(original=True)
             wanted = np.array([right, below]) / in_points(ax, ax.figure.bbox.size)
-            right, below = np.minimum(wanted, 0.6 * box.size)
+            right, below = np.minimum(wanted, 0.6 * np.array(box.size))
             ax.set_position((box.x0, box.y0 + below, box.width - right, box.height - below))
             ax.set_in_layout(True)
 

@@ -32,8 +32,8 @@ def locator(network: Network, given: Any, seed: int) -> Callable[[], Array]:
         column = network.nodes[property_named("node property", name, properties_of(network.nodes))]
         points = _pairs(column.to_list())
     else:
-        rows = given.rows() if isinstance(given, pl.DataFrame) else given
-        points = _pairs(by_node(network, rows, "positions"))
+        pairs = given.rows() if isinstance(given, pl.DataFrame) else given
+        points = _pairs(by_node(network, pairs, "positions"))
     if points.shape[1:] != (2,):
         raise _not_pairs()
     return lambda: points
