@@ -1,0 +1,116 @@
+"""Matplotlib's figure, axes and settings, set up for print. Importing this loads Matplotlib."""
+
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from io import BytesIO
+from pathlib import Path
+from threading import RLock
+from typing import Any
+
+import matplotlib.style
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from matplotlib.rcsetup import cycler
+from matplotlib.text import Text
+
+from netcd.core.network import Array
+from netcd.core.palette import INK, PALETTE
+from netcd.figures.fonts import add_fallbacks, warn_of
+
+POINTS_PER_INCH = 72
+_SCREEN_DPI = 200
+_LEAST_DPI = 300
+_FILES: dict[Any, Any] = {"pdf.fonttype": 42, "svg.fonttype": "none", "svg.hashsalt": "netcd"}
+_UNDATED: dict[str, dict[str, None]] = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
+_SETTINGS = _FILES | {
+    "font.size": 8,
+    "font.sans-serif": ["DejaVu Sans", "Verdana", "Arial"],
+    "axes.titlesize": 9,
+    "axes.titlelocation": "left",
+    "axes.prop_cycle": cycler(color=PALETTE),
+    "axes.linewidth": 0.6,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "xtick.major.width": 0.6,
+    "ytick.major.width": 0.6,
+    "lines.linewidth": 1.3,
+    "legend.frameon": False,
+    **dict.fromkeys(
+        ["text.color", "axes.labelcolor", "axes.edgecolor", "xtick.color", "ytick.color"], INK
+    ),
+}
+_LOCK = RLock()
+"""`rcParams` belong to the whole process, so threads take turns."""
+
+
+@contextmanager
+def settings() -> Iterator[None]:
+    with _LOCK, matplotlib.style.context(_SETTINGS, after_reset=True), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing from")  # `warn_of` says it once
+        yield
+
+
+class PrintFigure(Figure):
+    """A figure whose own `savefig` also keeps text as text, and leaves out the date."""
+
+    inputs: frozenset[Path] = frozenset()
+    """The files that it was drawn from, which saving it never overwrites."""
+
+    def __init__(self, width: float, height: float, dpi: float) -> None:
+        super().__init__((width, height), dpi, layout="constrained")
+        FigureCanvasAgg(self)
+
+    def savefig(self, fname: Any, **options: Any) -> None:
+        kind = options.get("format") or Path(str(fname)).suffix[1:].lower()
+        undated: dict[str, Any] = {"metadata": _UNDATED[kind]} if kind in _UNDATED else {}
+        with settings():
+            lacking = add_fallbacks(text for text in self.findobj(Text) if text.get_visible())
+            super().savefig(fname, **undated | options)
+        if kind != "svg":
+            warn_of(lacking)
+
+    def _repr_png_(self) -> tuple[bytes, dict[str, int]]:
+        self.savefig(picture := BytesIO(), format="png", dpi=_SCREEN_DPI)
+        return picture.getvalue(), {"width": round(self.get_figwidth() * _SCREEN_DPI / 2)}
+
+
+class PrintAxes(Axes):
+    def _repr_png_(self) -> tuple[bytes, dict[str, int]]:
+        assert isinstance(self.figure, PrintFigure)
+        return self.figure._repr_png_()
+
+
+class BeforeDrawing(Artist):
+    """Calls a function each time the axes are drawn, when their final size and limits are known."""
+
+    def __init__(self, arrange: Callable[[Any], None], zorder: float = -1) -> None:
+        super().__init__()
+        self._arrange, self.zorder = arrange, zorder
+        self.set_in_layout(False)
+
+    def draw(self, renderer: Any) -> None:
+        self._arrange(renderer)
+
+
+def in_points(ax: Axes, pixels: Any) -> Array:
+    return pixels * (POINTS_PER_INCH / ax.figure.dpi)
+
+
+def to_page(ax: Axes, data: Array) -> Array:
+    """From data coordinates to points on the page."""
+    return in_points(ax, ax.transData.transform(data))
+
+
+def to_data(ax: Axes, page: Array) -> Array:
+    pixels = page.reshape(-1, 2) / in_points(ax, 1)
+    return ax.transData.inverted().transform(pixels).reshape(page.shape)
+
+
+def write(drawn: Axes | Figure, file: Path, kind: str) -> None:
+    figure: Any = drawn.figure.figure  # past a subfigure
+    dpi = figure.dpi if isinstance(figure, PrintFigure) else max(figure.dpi, _LEAST_DPI)
+    with _LOCK, matplotlib.rc_context(_FILES):
+        figure.savefig(file, format=kind, dpi=dpi, metadata=_UNDATED.get(kind))
