@@ -14,8 +14,8 @@ import netcd
 from netcd import centrality, classify, communities, decomposition, embeddings, links, selection
 from netcd.profiling import profile
 from netcd.report.blocks import Chart, Note
-from netcd.report.charts import blocks_of, maps, specs
-from netcd.results import Embedding, Partition, Selection
+from netcd.report.charts import blocks_of, specs
+from netcd.results import Embedding, NodeScores, Partition, Selection
 
 CLUB = nx.relabel_nodes(nx.Graph(nx.karate_club_graph().edges), str)
 MARKUP = "<b>%{x}$1$"
@@ -228,7 +228,7 @@ def test_a_large_map_is_a_sample_that_keeps_its_outliers(lone):
     vectors[12_345] = 40
     result = Embedding(network, vectors)
     [chart] = blocks_of(result)
-    assert len(dots(chart)) == maps.MOST_DOTS
+    assert len(dots(chart)) == specs.Room().dots
     assert chart.spec["layout"]["annotations"][0]["text"] == network.ids[12_345]
     assert "a sample of 3,000 of 25,000 nodes" in chart.reading
     assert blocks_of(result) == [chart]
@@ -317,4 +317,45 @@ def test_a_network_without_edges_gets_the_charts_that_make_sense(lone, count):
 
 
 def test_a_result_without_figures_of_its_own_has_none(karate):
-    assert blocks_of(centrality.degree(karate)) == []
+    assert blocks_of(netcd.structure.bridges(karate)) == []
+
+
+def test_whole_scores_are_counted_one_by_one(karate):
+    [chart] = charts(centrality.core_number(karate)).values()
+    [bars] = chart.spec["data"]
+    assert bars["x"] == [1, 2, 3, 4]
+    assert bars["y"] == np.bincount(list(nx.core_number(CLUB).values()))[1:].tolist()
+
+
+@pytest.mark.parametrize("values", [[0.5] * 4, [0.3, 0.1 + 0.2] * 2, [-2, 0.5, 1e9, np.nan]])
+def test_a_histogram_counts_every_score(lone, values):
+    [chart] = charts(NodeScores(lone(4), np.array(values))).values()
+    assert sum(chart.spec["data"][0]["y"]) == np.isfinite(values).sum()
+
+
+def test_a_long_tail_is_counted_from_the_top(lone):
+    [chart] = charts(NodeScores(lone(6), np.array([0, 1, 1, 1, 2, 900]))).values()
+    [dots] = chart.spec["data"]
+    assert (dots["x"], dots["y"]) == ([900, 2, 1], [1, 2, 5])
+    assert "without 1 zero" in chart.spec["layout"]["xaxis"]["title"]["text"]
+
+
+def test_a_large_matrix_is_shown_by_the_means_of_blocks(karate):
+    with specs.within(specs.Room(cells=12)):
+        [chart] = charts(netcd.matrices.laplacian(karate)).values()
+    padded = np.full((36, 36), np.nan)
+    padded[:34, :34] = nx.laplacian_matrix(CLUB, karate.ids.to_list()).toarray()
+    means = np.nanmean(padded.reshape(12, 3, 12, 3), axis=(1, 3))
+    drawn = np.nan_to_num(np.array(chart.spec["data"][0]["z"], float))
+    assert drawn == pytest.approx(means, rel=0.01, abs=1e-9)
+
+
+@pytest.mark.parametrize(
+    ("count", "name", "wide", "slanted"),
+    [(3, "katz", False, False), (4, "betweenness", False, True), (9, "betweenness", True, True)],
+)
+def test_a_heat_map_gets_the_room_that_its_labels_need(karate, count, name, wide, slanted):
+    degrees = centrality.degree(karate)
+    scores = netcd.Scores(karate, {f"{name}{number}": degrees for number in range(count)})
+    for chart in charts(scores).values():
+        assert (chart.wide, bool(chart.spec["layout"]["xaxis"]["tickangle"])) == (wide, slanted)

@@ -1,6 +1,10 @@
-"""The figures that are particular to a result."""
+"""The charts of each shape of result, as Plotly specs, for the report and for `Result.plot`.
 
-from collections.abc import Callable, Iterator
+A new chart is a function that yields its kind and a `Chart`, and a place in a table below.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any
 
 from netcd import catalog
@@ -12,57 +16,103 @@ from netcd.report.charts import (
     coverage,
     distributions,
     findings,
+    images,
     maps,
     quality,
+    rankings,
 )
+from netcd.report.charts.specs import Charts
 from netcd.results import (
+    Clusters,
+    EdgeList,
+    EdgeScores,
     Embedding,
     Factors,
+    Links,
+    Matrix,
+    NodeScores,
     Partition,
     Predictions,
     Profile,
     Result,
     Scores,
     Selection,
+    SoftPartition,
+    Structures,
+    Table,
+    Topics,
 )
-from netcd.results.factors import Clusters
-from netcd.results.structures import Structures
 
-Drawer = Callable[[Any], Iterator[Block]]
+Drawer = Callable[[Any], Charts]
 
-_BY_CHART: dict[str | None, Drawer] = {
-    "measures": agreement.of_measures,
-    "groupings": agreement.of_groupings,
-    "features": findings.of_feature_ranking,
-    "movements": findings.of_split_v,
-    "embeddings": quality.of_embeddings,
-    "predictors": quality.of_link_predictors,
-    "selections": coverage.of_comparison,
-    "matches": findings.of_search,
+_BY_CHART: dict[str | None, Sequence[Drawer]] = {
+    "measures": [agreement.of_measures],
+    "groupings": [agreement.of_groupings, rankings.of_columns],
+    "features": [findings.of_feature_ranking],
+    "movements": [findings.of_split_v],
+    "embeddings": [quality.of_embeddings],
+    "predictors": [quality.of_link_predictors, rankings.of_columns],
+    "selections": [coverage.of_comparison, rankings.of_columns],
+    "matches": [findings.of_search],
 }
-_BY_SHAPE: dict[type, Drawer] = {
-    Clusters: distributions.of_clusters,
-    Embedding: maps.of_embedding,
-    Factors: components.of_factors,
-    Partition: distributions.of_partition,
-    Predictions: quality.of_predictions,
-    Profile: distributions.of_profile,
-    Scores: agreement.of_scores,
-    Selection: coverage.of_selection,
-    Structures: findings.of_structures,
+_BY_SHAPE: dict[type, Sequence[Drawer]] = {
+    Clusters: [distributions.of_clusters],
+    EdgeList: [],
+    EdgeScores: [rankings.of_pairs, distributions.of_scores],
+    Embedding: [maps.of_embedding],
+    Factors: [components.of_factors],
+    Links: [rankings.of_pairs, distributions.of_scores],
+    Matrix: [images.of_matrix],
+    NodeScores: [rankings.of_nodes, distributions.of_scores],
+    Partition: [distributions.of_partition, images.of_partition],
+    Predictions: [quality.of_predictions],
+    Profile: [distributions.of_profile, rankings.of_columns],
+    Result: [],
+    Scores: [rankings.of_scores, agreement.of_scores],
+    Selection: [coverage.of_selection, rankings.of_nodes],
+    SoftPartition: [images.of_memberships, distributions.of_partition, images.of_partition],
+    Structures: [findings.of_structures],
+    Table: [rankings.of_columns, rankings.of_row],
+    Topics: [findings.of_topics],
 }
+_NOT_IN_REPORT = {
+    findings.of_topics,
+    images.of_partition,
+    rankings.of_columns,
+    rankings.of_nodes,
+    rankings.of_pairs,
+    rankings.of_row,
+    rankings.of_scores,
+}
+"""There, a table or the drawing of the network tells the same."""
+
+
+def charts_of(result: Result) -> Charts:
+    """All that a result has, the usual one first. Each is computed when its turn comes."""
+    for drawer in _drawers(result):
+        yield from drawer(result)
 
 
 def blocks_of(result: Result) -> list[Block]:
-    """The charts of a result, with notes on what they leave out. Many results have none."""
-    drawers = [_BY_CHART.get(catalog.facts(result).chart)]
-    drawers += map(_BY_SHAPE.get, type(result).__mro__)
-    drawer = next(filter(None, drawers), None)
+    """The charts of a result's section, with notes on what they leave out. Some have none."""
+    drawers = [drawer for drawer in _drawers(result) if drawer not in _NOT_IN_REPORT]
     with muted():  # baselines and axes take methods that the user did not ask for
-        blocks = list(drawer(result)) if drawer else []
+        blocks = [_widened(block) for drawer in drawers for _, block in drawer(result)]
     # Charts that stand side by side take the same height.
     paired = [b.spec["layout"] for b in blocks if isinstance(b, Chart) and not b.wide]
     tallest = max((layout["height"] for layout in paired), default=0)
     for layout in paired:
         layout["height"] = tallest
     return blocks
+
+
+def _drawers(result: Result) -> Sequence[Drawer]:
+    shape = next(filter(_BY_SHAPE.__contains__, type(result).__mro__))
+    return _BY_CHART.get(catalog.facts(result).chart, _BY_SHAPE[shape])
+
+
+def _widened(block: Block) -> Block:
+    """A heat map whose labels would collide in half a row gets a whole one."""
+    if isinstance(block, Chart) and block.spec["layout"].get("meta", {}).get("wide"):
+        return replace(block, wide=True)
+    return block

@@ -6,13 +6,13 @@ import numpy as np
 import polars as pl
 
 from netcd.centrality._compare import compare
-from netcd.report.blocks import Block, Chart
+from netcd.report.blocks import Chart
 from netcd.report.charts import specs
-from netcd.report.charts.specs import Spec
+from netcd.report.charts.specs import Charts, Spec
 from netcd.results import NodeScores, Scores, Table
 
 
-def of_scores(result: Scores) -> Iterator[Block]:
+def of_scores(result: Scores) -> Charts:
     network = result.network
     if len(result.measures) < 2 or network.node_count < 2:
         return
@@ -21,29 +21,35 @@ def of_scores(result: Scores) -> Iterator[Block]:
     yield from of_measures(compare(network, measures=[Scores(network, scores)]))
 
 
-def of_measures(result: Table) -> Iterator[Block]:
+def of_measures(result: Table) -> Charts:
     if result.frame.is_empty():
         return
     assert result.run
     k = min(result.run.parameters["k"], result.network.node_count)
-    yield Chart(
-        "Agreement on the order of all nodes",
-        "Each cell is the rank correlation (Spearman) of two measures: 1 for the same order, "
-        "0 for unrelated orders and -1 for opposite ones.",
-        _pairs(result.frame, "spearman", "Measure"),
+    yield (
+        "correlation",
+        Chart(
+            "Agreement on the order of all nodes",
+            "Each cell is the rank correlation (Spearman) of two measures: 1 for the same order, "
+            "0 for unrelated orders and -1 for opposite ones.",
+            _pairs(result.frame, "spearman", "Measure"),
+        ),
     )
     spec = _pairs(result.frame, "overlap", "Measure", ".0%")
     reading = f"Each cell is the share of one measure's best {k:,} that the other names too."
-    yield Chart(f"Agreement on the best {k:,}", reading, spec)
+    yield "overlap", Chart(f"Agreement on the best {k:,}", reading, spec)
 
 
-def of_groupings(result: Table) -> Iterator[Block]:
-    if result.frame.height > 1:
-        yield Chart(
-            "Agreement of the groupings",
-            "Each cell is the adjusted Rand index of two groupings: 1 for the same groups, and 0 "
-            "for no more agreement than chance gives.",
-            _pairs(result.frame, "ari", "Grouping"),
+def of_groupings(result: Table) -> Charts:
+    if result.frame.height:
+        yield (
+            "agreement",
+            Chart(
+                "Agreement of the groupings",
+                "Each cell is the adjusted Rand index of two groupings: 1 for the same groups, and 0 "
+                "for no more agreement than chance gives.",
+                _pairs(result.frame, "ari", "Grouping"),
+            ),
         )
 
 

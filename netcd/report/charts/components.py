@@ -7,8 +7,9 @@ import numpy as np
 from netcd import catalog
 from netcd.core.network import Array
 from netcd.decomposition._data_svd import truncated
-from netcd.report.blocks import Block, Chart, safe
+from netcd.report.blocks import Chart, safe
 from netcd.report.charts import maps, specs
+from netcd.report.charts.specs import Charts
 from netcd.results import Factors
 from netcd.results.factors import Mode, largest
 
@@ -16,17 +17,18 @@ _COMPONENTS = 6
 _ENTRIES = 18
 
 
-def of_factors(result: Factors) -> Iterator[Block]:
+def of_factors(result: Factors) -> Charts:
     bumps = catalog.facts(result).bumps
     if bumps == "coordinates":
-        yield _heights(result)
+        yield "heights", _heights(result)
     elif len(result.weights) > 1 and not (result.weights == 1).all():  # some methods weigh nothing
-        yield _scree(result)
+        yield "scree", _scree(result)
     timed = result.run and result.run.parameters.get("window") is not None
     for name, mode in result.loadings.items():
         if mode.values[:, :_COMPONENTS].any():
-            yield (_over_time if timed and mode.nodes is None else _loadings)(result, name, mode)
-    yield _positions(result, bumps)
+            chart = _over_time if timed and mode.nodes is None else _loadings
+            yield "loadings" if len(result.loadings) == 1 else name, chart(result, name, mode)
+    yield "map", _positions(result, bumps)
 
 
 def _scree(result: Factors) -> Chart:
@@ -76,13 +78,14 @@ def _loadings(result: Factors, name: str, mode: Mode) -> Chart:
     if mode.nodes is not None:
         names = specs.node_names(result.network, mode.nodes[entries])
     cells, count = values[entries], values.shape[1]
+    heading = specs.part(_heading(name), len(entries), len(values))
     if count == 1:
-        spec = specs.ranking(names, cells[:, 0], ("Loading", _heading(name)))
+        spec = specs.ranking(names, cells[:, 0], ("Loading", heading))
         reading = "The longer a bar, the more it counts towards the component"
     else:
         most = np.abs(cells).max()
         form = ".2f" if 0.1 <= most < 100 else ".2~g"
-        titles = "Component", _heading(name)
+        titles = specs.part("Component", count, mode.values.shape[1]), heading
         spec = specs.grid(cells, names, range(1, count + 1), titles, form, most)
         reading = "The deeper a cell's blue, the more its row counts towards that component"
         reading += ", and red counts against it" * bool((cells < 0).any())

@@ -9,8 +9,9 @@ import polars as pl
 from netcd.core.network import Array
 from netcd.errors import NetcdError
 from netcd.formats.inferred import counted
-from netcd.report.blocks import MUTED, PALETTE, Block, Chart
+from netcd.report.blocks import MUTED, PALETTE, Chart
 from netcd.report.charts import specs
+from netcd.report.charts.specs import Charts
 from netcd.results import Result, Selection, Table
 from netcd.results.base import made_by
 from netcd.selection._metrics import coverage_curve
@@ -21,7 +22,7 @@ _MOST_HOPS = 8
 _WAYS = {"with": " along the edges", "against": " against the edges", "both": " either way"}
 
 
-def of_selection(result: Selection) -> Iterator[Block]:
+def of_selection(result: Selection) -> Charts:
     if not (k := len(result.positions)):
         return
     asked = result.run.parameters if result.run else {}
@@ -31,20 +32,21 @@ def of_selection(result: Selection) -> Iterator[Block]:
     for baseline, measure in _BASELINES.items():
         with suppress(NetcdError):  # as PageRank is undefined for negative weights
             lists[baseline] = top(result.network, k=k, relevance=measure, **limits).positions
-    for hops in (1, min(max(asked.get("within", 2), 2), _MOST_HOPS)):
-        yield _curves(result, lists, hops)
+    yield "coverage", _curves(result, lists, 1)
+    hops = min(max(asked.get("within", 2), 2), _MOST_HOPS)
+    yield f"coverage-{hops}", _curves(result, lists, hops)
 
 
-def of_comparison(result: Table) -> Iterator[Block]:
+def of_comparison(result: Table) -> Charts:
     ids, chosen = result.network.ids, result.details["chosen"]
     everyone = pl.int_range(len(ids), eager=True)
     lists = {
         name: pl.Series(nodes).replace_strict(ids, everyone).to_numpy()
         for name, nodes in chosen.items()
     }
-    for hops in (1, 2):
-        yield _curves(result, lists, hops)
-    yield _spread(result.frame)
+    yield "coverage", _curves(result, lists, 1)
+    yield "coverage-2", _curves(result, lists, 2)
+    yield "spread", _spread(result.frame)
 
 
 def _curves(result: Result, lists: Mapping[str, Array], hops: int) -> Chart:

@@ -1,5 +1,6 @@
-"""Distributions of degree, distance and group size."""
+"""Distributions of degree, distance, score and group size."""
 
+import math
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -9,33 +10,84 @@ import polars as pl
 from netcd import catalog
 from netcd.core.network import Array
 from netcd.formats.inferred import counted
-from netcd.report.blocks import MUTED, PALETTE, Block, Chart, safe
+from netcd.report.blocks import MUTED, PALETTE, Chart, safe
 from netcd.report.charts import specs
-from netcd.report.charts.specs import Spec
-from netcd.results import Partition, Profile
+from netcd.report.charts.specs import Charts, Spec
+from netcd.results import EdgeScores, Links, NodeScores, Partition, Profile
 from netcd.results.factors import Clusters
+from netcd.results.ranking import levels
 
-_MOST_BARS = 20
+_MOST_BINS = 40
+_LONG_TAIL = 20
+"""How many times the median the highest score must be."""
 _AT_LEAST = "Nodes with at least this degree"
 _HOVER = "%{y:,.0f} with degree %{x:,d} or more"
 
 
-def of_profile(result: Profile) -> Iterator[Block]:
+def of_profile(result: Profile) -> Charts:
     if result.degrees["degree"].max():
-        yield _degrees(result.degrees, result.details)
+        yield "degrees", _degrees(result.degrees, result.details)
     if (paths := result.details.get("path_lengths")) and paths["hops"]:
-        yield _distances(np.array(paths["hops"]), np.array(paths["pairs"]))
+        yield "distances", _distances(np.array(paths["hops"]), np.array(paths["pairs"]))
     if result.group_degrees is not None and result.group_degrees["degree"].max():
-        yield _group_degrees(result.group_degrees)
+        yield "group-degrees", _group_degrees(result.group_degrees)
 
 
-def of_partition(result: Partition) -> Iterator[Block]:
-    yield _sizes(pl.Series(result.values), catalog.facts(result).group)
+def of_partition(result: Partition) -> Charts:
+    yield "sizes", _sizes(pl.Series(result.values), catalog.facts(result).group)
 
 
-def of_clusters(result: Clusters) -> Iterator[Block]:
+def of_clusters(result: Clusters) -> Charts:
     if result.values.count():
-        yield _sizes(result.values, "cluster")
+        yield "sizes", _sizes(result.values, "cluster")
+
+
+def of_scores(result: NodeScores | EdgeScores | Links) -> Charts:
+    """A histogram. Where a long tail would leave one bar, the count from the top on log axes."""
+    unit = getattr(result, "unit", "score")
+    values = result.values if isinstance(result, NodeScores) else result.to_frame()[unit].to_numpy()
+    values = np.sort(values[np.isfinite(values)])
+    if unit != "score" or not len(values):
+        return
+    noun = "nodes" if isinstance(result, NodeScores) else "pairs"
+    title, positive = specs.measure(result), values[values > 0]
+    if values[0] >= 0 and len(positive) and positive[-1] > _LONG_TAIL * np.median(positive):
+        steps, ties = np.unique(positive.astype(float), return_counts=True)
+        above = ties[::-1].cumsum()
+        kept = specs.thinned(len(steps), log=True)
+        dots = {"mode": "markers", "marker": {"size": 6, "color": PALETTE[0]}}
+        trace = specs.line(title, steps[::-1][kept], above[kept], {}, **dots)
+        x = specs.axis(title, type="log", dtick=1, exponentformat="power")
+        y = specs.log_axis(f"{noun.capitalize()} with at least this score", len(positive))
+        reading = f"Each point counts the {noun} with at least that score"
+        reading += specs.thinning(len(steps), "scores")
+        if zeros := len(values) - len(positive):
+            reading += f" (not shown: {zeros:,} with a score of 0)"
+            x["title"]["text"] += f" (without {counted(zeros, 'zero')})"
+    else:
+        middles, counts, width = _binned(values)
+        trace = specs.bars(middles, counts, width=0.92 * width)
+        x, y = specs.axis(title), specs.count_axis(noun.capitalize(), counts.max())
+        if width == 1:
+            x = specs.count_axis(title, np.ptp(middles))
+        reading = f"Each bar counts the {noun} with about that score"
+    spec = specs.figure([trace], x, y, showlegend=False)
+    yield "distribution", Chart("Distribution of the scores", reading + ".", spec)
+
+
+def _binned(ordered: Array) -> tuple[Array, Array, float]:
+    """The middles, counts and width of the bins. Each has equally many whole numbers."""
+    low, high = float(ordered[0]), float(ordered[-1])
+    bins = min(_MOST_BINS, 2 * math.isqrt(len(ordered)))
+    if (ordered == np.rint(ordered)).all():
+        width = float(math.ceil((high - low + 1) / _MOST_BINS))
+        low, bins = low - 0.5, int((high - low) // width) + 1
+    elif levels(ordered)[-1]:
+        width = (high - low) / bins
+    else:
+        width, low, bins = abs(low) / 10, low - abs(low) / 20, 1
+    counts = np.bincount(((ordered - low) // width).astype(int).clip(0, bins - 1), minlength=bins)
+    return low + width * (np.arange(bins) + 0.5), counts, width
 
 
 def by_size(groups: pl.Series) -> pl.DataFrame:
@@ -126,8 +178,9 @@ def _distances(hops: Array, pairs: Array) -> Chart:
 
 def _sizes(groups: pl.Series, noun: str) -> Chart:
     sizes = by_size(groups)
-    shown, rest = sizes.head(_MOST_BARS), sizes.slice(_MOST_BARS)
-    colours = [*PALETTE, *[MUTED] * _MOST_BARS][: shown.height]
+    most = specs.room().bars
+    shown, rest = sizes.head(most), sizes.slice(most)
+    colours = [*PALETTE, *[MUTED] * most][: shown.height]
     hover = [f"{noun.capitalize()} {safe(group)}" for group in shown["group"]]
     trace = specs.bars(range(shown.height), shown["count"], colours, hovertext=hover)
     trace["hovertemplate"] = "%{hovertext}: %{y:,d}<extra></extra>"
@@ -135,6 +188,7 @@ def _sizes(groups: pl.Series, noun: str) -> Chart:
     if rest.height:
         nodes = counted(int(rest["count"].sum()), "node")
         reading += f" (not shown: {rest.height:,} more, with {nodes})"
-    x = specs.named_across(noun.capitalize(), shown["group"].to_list())
+    title = specs.part(noun.capitalize(), shown.height, sizes.height)
+    x = specs.named_across(title, shown["group"].to_list())
     y = specs.count_axis("Nodes", shown["count"][0])
     return Chart(f"{noun.capitalize()} sizes", reading + ".", specs.figure([trace], x, y))

@@ -13,13 +13,11 @@ from netcd.errors import NetcdError
 from netcd.formats.inferred import counted
 from netcd.linalg.blas import one_blas_thread
 from netcd.linalg.svd import singular_triplets
-from netcd.report.blocks import INK, MUTED, PALETTE, Block, Chart, Note, safe
+from netcd.report.blocks import INK, MUTED, PALETTE, Chart, Note, safe
 from netcd.report.charts import specs
 from netcd.report.charts.distributions import by_size
-from netcd.report.charts.specs import Spec
+from netcd.report.charts.specs import Charts, Spec
 from netcd.results import Embedding
-
-MOST_DOTS = 3000
 
 _OUTERMOST = 200
 _FITTED_ROWS = 20_000
@@ -28,10 +26,10 @@ _NAME_ROOM = (0.18, 0.08)
 """The shares of the width and the height that a written name takes."""
 
 
-def of_embedding(result: Embedding) -> Iterator[Block]:
+def of_embedding(result: Embedding) -> Charts:
     nodes = np.flatnonzero(np.isfinite(result.values).all(axis=1))
     if not (len(nodes) and result.values.shape[1]):
-        yield Note("No node has a vector, so there is no map.")
+        yield "map", Note("No node has a vector, so there is no map.")
         return
     points, shares = _main_axes(result.values, nodes)
     titles = [f"Main axis {k} ({share:.0%} of the variance)" for k, share in enumerate(shares, 1)]
@@ -39,7 +37,7 @@ def of_embedding(result: Embedding) -> Iterator[Block]:
     if lacking := result.network.node_count - len(nodes):
         reading += f", and {counted(lacking, 'node')} without a vector cannot be shown"
     groups = usual_groups(result.network, nodes)
-    yield chart("Map of the vectors", reading, result.network, nodes, points, titles, groups)
+    yield "map", chart("Map of the vectors", reading, result.network, nodes, points, titles, groups)
 
 
 def chart(
@@ -58,6 +56,7 @@ def chart(
         places = np.argsort(-points[:, 0], kind="stable").argsort() + 1
         points = np.column_stack([places, points])
         x = specs.count_axis("Nodes, from the highest value down", len(nodes))
+    x["title"]["text"] += f", for {len(kept):,} of {len(nodes):,} nodes" * (len(kept) < len(nodes))
     names, shown = np.array(specs.node_names(network, nodes[kept]), object), points[kept]
     traces = [
         dots(name, shown[members], names[members].tolist(), len(kept), colour)
@@ -82,11 +81,12 @@ def usual_groups(network: Network, nodes: Array) -> pl.Series | None:
 
 def sample(points: Array) -> Array:
     """Which points to draw: the outermost, which a reader looks for, and others at random."""
-    if len(points) <= MOST_DOTS:
+    most = specs.room().dots
+    if len(points) <= most:
         return np.arange(len(points))
     order = _outermost_first(points)
     rest = np.sort(order[_OUTERMOST:])
-    drawn = np.random.default_rng(0).choice(rest, MOST_DOTS - _OUTERMOST, replace=False)
+    drawn = np.random.default_rng(0).choice(rest, most - _OUTERMOST, replace=False)
     return np.sort(np.r_[order[:_OUTERMOST], drawn])
 
 
@@ -100,6 +100,7 @@ def dots(
 ) -> Spec:
     """`crowd` counts the dots of the whole chart."""
     size, opacity = (10, 0.85) if crowd <= 200 else (7, 0.75) if crowd <= 1000 else (5, 0.7)
+    size = min(size, max(1.5, 300 / crowd**0.5))
     return {
         "type": "scatter",
         "mode": "markers",

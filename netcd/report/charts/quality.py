@@ -7,32 +7,38 @@ import numpy as np
 import polars as pl
 
 from netcd.embeddings._evaluate import BASELINE
-from netcd.report.blocks import MUTED, PALETTE, Block, Chart, safe
+from netcd.report.blocks import MUTED, PALETTE, Chart, safe
 from netcd.report.charts import maps, specs
 from netcd.report.charts.distributions import by_size
-from netcd.report.charts.specs import Spec
+from netcd.report.charts.specs import Charts, Spec
 from netcd.results import Evaluation, Predictions, Table
 
 _MOST_CLASSES = 12
 
 
-def of_link_predictors(result: Evaluation) -> Iterator[Block]:
+def of_link_predictors(result: Evaluation) -> Charts:
     rates = "Non-edges accepted (false positives)", "Hidden edges found (true positives)"
-    yield Chart(
-        "ROC curves",
-        "The nearer a curve comes to the top left corner, the better its method tells hidden "
-        "edges from pairs that have none.",
-        _curves(result.roc, rates, chance=(0, 1)),
+    yield (
+        "roc",
+        Chart(
+            "ROC curves",
+            "The nearer a curve comes to the top left corner, the better its method tells hidden "
+            "edges from pairs that have none.",
+            _curves(result.roc, rates, chance=(0, 1)),
+        ),
     )
-    yield Chart(
-        "Precision and recall",
-        "The longer a curve stays high, the more hidden edges its method finds before it makes "
-        "mistakes, were edges and non-edges equally many.",
-        _curves(result.precision_recall, ("Recall", "Precision"), chance=(0.5, 0.5)),
+    yield (
+        "precision-recall",
+        Chart(
+            "Precision and recall",
+            "The longer a curve stays high, the more hidden edges its method finds before it makes "
+            "mistakes, were edges and non-edges equally many.",
+            _curves(result.precision_recall, ("Recall", "Precision"), chance=(0.5, 0.5)),
+        ),
     )
 
 
-def of_embeddings(result: Table) -> Iterator[Block]:
+def of_embeddings(result: Table) -> Charts:
     parts = result.frame.partition_by("embedding")
     shares = specs.numbers(result.details["labelled"])
     ticks = [f"{100 * share:g}%" for share in result.details["labelled"]]
@@ -49,37 +55,46 @@ def of_embeddings(result: Table) -> Iterator[Block]:
                 traces[-1]["error_y"] = {"array": specs.numbers(spread), "thickness": 1}
         whiskers = "; whiskers are one standard deviation" * ("error_y" in traces[0])
         x = specs.share_axis("Share of nodes labelled", tickvals=shares, ticktext=ticks)
-        yield Chart(
-            f"{title} against the labelled share",
-            f"The higher a line, the better its vectors tell the classes, {meaning}{whiskers}.",
-            specs.lines(traces, x, specs.share_axis(title)),
+        yield (
+            title.lower(),
+            Chart(
+                f"{title} against the labelled share",
+                f"The higher a line, the better its vectors tell the classes, {meaning}{whiskers}.",
+                specs.lines(traces, x, specs.share_axis(title)),
+            ),
         )
 
 
-def of_predictions(result: Predictions) -> Iterator[Block]:
+def of_predictions(result: Predictions) -> Charts:
     if "baseline" not in result.details:
         return
     if "accuracy" in result.details:
         measures = {"accuracy": "Accuracy", "macro_f1": "Macro-F1"}
         y = specs.share_axis("On held-out nodes", range=[0, 1.08])
-        yield Chart(
-            "Quality beside the baseline",
-            "The model is useful as far as its bars rise above those of always guessing the most "
-            "frequent class.",
-            _beside_baseline(result.details, measures, "Most frequent class", y, ".1%"),
+        yield (
+            "quality",
+            Chart(
+                "Quality beside the baseline",
+                "The model is useful as far as its bars rise above those of always guessing the most "
+                "frequent class.",
+                _beside_baseline(result.details, measures, "Most frequent class", y, ".1%"),
+            ),
         )
-        chart = _confusion
+        kind, chart = "confusion", _confusion
     else:
         measures = {"rmse": "Root mean square", "mae": "Mean absolute"}
         y = specs.axis("Error on held-out nodes")
-        yield Chart(
-            "Error beside the baseline",
-            "The model is useful as far as its bars stay below those of always guessing the mean.",
-            _beside_baseline(result.details, measures, "The mean", y, ".3~g"),
+        yield (
+            "error",
+            Chart(
+                "Error beside the baseline",
+                "The model is useful as far as its bars stay below those of always guessing the mean.",
+                _beside_baseline(result.details, measures, "The mean", y, ".3~g"),
+            ),
         )
-        chart = _guesses
+        kind, chart = "scatter", _guesses
     if result.held_out.count():
-        yield chart(result)
+        yield kind, chart(result)
 
 
 def _curves(frame: pl.DataFrame, titles: tuple[str, str], chance: tuple[float, float]) -> Spec:
@@ -113,12 +128,13 @@ def _confusion(result: Predictions) -> Chart:
     np.add.at(counts, tuple(side.to_numpy() for side in judged.select(places).drop_nulls()), 1)
     names = classes.to_list()
     shares = counts / totals.to_numpy()[:, None]
+    known = specs.part("Known class", len(names), sizes.height)
     some = f" (the {len(names)} largest of {sizes.height:,})" * (sizes.height > len(names))
     return Chart(
         "What each class was taken for",
         f"Each row shares out the held-out nodes of one class{some} by their prediction, so the "
         "diagonal is what was right.",
-        specs.grid(shares, names, names, ("Predicted class", "Known class"), ".0%"),
+        specs.grid(shares, names, names, ("Predicted class", known), ".0%"),
     )
 
 

@@ -1,16 +1,22 @@
 """The parts that Plotly specs are made of: plain values, of a bounded number."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from netcd.core.network import Array, Network
-from netcd.report.blocks import DIVERGING, INK, MUTED, PALETTE, SEQUENTIAL, safe
+from netcd.report.blocks import DIVERGING, INK, MUTED, PALETTE, SEQUENTIAL, Chart, Note, safe
+from netcd.results.base import Result, made_by
 
 Spec = dict[str, Any]
+Charts = Iterator[tuple[str, Chart | Note]]
+"""Each under the `kind` by which `Result.plot` picks it. A note says why there is none."""
 
 MOST_POINTS = 300
 """Of one line."""
@@ -19,9 +25,56 @@ _DASHES = ("solid", "dashdot", "longdash")
 _MARKED_UP_TO = 25
 _HEIGHT, _ROW_HEIGHT = 340, 22
 _LABEL_LENGTH = 36
-_LETTERS_ACROSS = 60
+_HALF_ROW, _WHOLE_ROW = 400, 860
+"""A chart's width on a page of 1280 pixels."""
+_LETTER, _AXIS_TITLE, _NARROWEST_CELL = 7, 45, 36
 _TINT = 0.6
 """How far along its colour scale a heat map goes, so that dark text is legible on every cell."""
+
+
+@dataclass(frozen=True)
+class Room:
+    """How much one chart shows at most. These are the limits of a page, which must stay light."""
+
+    bars: int = 20
+    dots: int = 3000
+    cells: int = 120
+    """Along one side of an image."""
+
+
+_room = ContextVar("room", default=Room())  # noqa: B039 (it is frozen)
+room = _room.get
+
+
+@contextmanager
+def within(limits: Room) -> Iterator[None]:
+    token = _room.set(limits)
+    try:
+        yield
+    finally:
+        _room.reset(token)
+
+
+def part(title: str, shown: int, total: int) -> str:
+    """An axis's title that admits what is left out, since a saved figure has no caption."""
+    return title + f" ({shown:,} of {total:,})" * (shown < total)
+
+
+def first_of(count: int) -> str:
+    """What a sentence on so many bars must add."""
+    return f" (the first {room().bars} of {count:,})" * (count > room().bars)
+
+
+def caption(name: str) -> str:
+    """A column's or a method's name as a title."""
+    words = name.replace("_", " ").replace("-", " ")
+    return safe(words[:1].upper() + words[1:], 40)
+
+
+def measure(result: Result) -> str:
+    """What a result's values are, such as "Score (pagerank)"."""
+    method = made_by(result, "")
+    return caption(getattr(result, "unit", "score")) + f" ({method})" * bool(method)
 
 
 def numbers(values: ArrayLike) -> list[float | None]:
@@ -79,11 +132,14 @@ def named_axis(title: str, names: Sequence[object], **options: Any) -> Spec:
     return axis(title, **ticks, **plain, **options)
 
 
-def named_across(title: str, names: Sequence[object]) -> Spec:
+def named_across(title: str, names: Sequence[object], width: int = _HALF_ROW) -> Spec:
     """For an x axis. Long names slant to the left, where the margin has room for them."""
-    letters = len(names) * max(len(str(name)) for name in names)
-    slant = -40 if letters > _LETTERS_ACROSS else 0
+    slant = -40 if len(names) * (_width_of(names) + _LETTER // 2) > width - _AXIS_TITLE else 0
     return named_axis(title, names, tickangle=slant, ticklabeloverflow="allow")
+
+
+def _width_of(names: Sequence[object]) -> int:
+    return _LETTER * min(max(len(str(name)) for name in names), _LABEL_LENGTH)
 
 
 def figure(traces: Iterable[Spec], x: Spec, y: Spec, **layout: Any) -> Spec:
@@ -158,6 +214,10 @@ def grid(
     """A heat map with its values written in. `titles` are those of the columns and the rows."""
     signed = bool((cells < 0).any())
     low, high = numbers(np.array([-signed, 1]) * most / _TINT)
+    beside = _AXIS_TITLE + _width_of(rows)
+    wide = _HALF_ROW - beside < _NARROWEST_CELL * len(columns)
+    width = (_WHOLE_ROW if wide else _HALF_ROW) - _width_of(rows)
+    roomy = width - _AXIS_TITLE >= 1.3 * _NARROWEST_CELL * len(columns)
     trace = {
         "type": "heatmap",
         "z": list(map(numbers, cells)),
@@ -167,11 +227,13 @@ def grid(
         "hovertext": [[f"{safe(row)} · {safe(column)}" for column in columns] for row in rows],
         "hovertemplate": "%{hovertext}: %{z}<extra></extra>",
         "texttemplate": f"%{{z:{form}}}",
-        "textfont": {"size": 12 if len(columns) <= 8 else 9, "color": INK},
+        "textfont": {"size": 12 if roomy else 10, "color": INK},
         "hoverongaps": False,
         "showscale": False,
         "xgap": 2,
         "ygap": 2,
     }
-    x, y = named_across(titles[0], columns), named_axis(titles[1], rows, autorange="reversed")
-    return figure([trace], x, y, height=_height_of(len(rows)) + 80 * bool(x["tickangle"]))
+    x = named_across(titles[0], columns, width)
+    y = named_axis(titles[1], rows, autorange="reversed")
+    height = _height_of(len(rows)) + 2 * _width_of(columns) // 3 * bool(x["tickangle"])
+    return figure([trace], x, y, height=height, meta={"wide": wide})

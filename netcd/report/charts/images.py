@@ -1,0 +1,97 @@
+"""Matrices as images. Where there are more entries than room, a cell is the mean of a block."""
+
+import numpy as np
+from scipy.sparse import csr_array, issparse
+
+from netcd import catalog
+from netcd.core.network import Array
+from netcd.report.blocks import DIVERGING, SEQUENTIAL, Chart
+from netcd.report.charts import specs
+from netcd.report.charts.specs import Charts, Spec
+from netcd.results import Matrix, Partition, SoftPartition
+from netcd.results.base import made_by
+
+_WRITTEN, _NAMED = 10, 40
+"""Up to so many rows, values are written in, and rows are named."""
+_DEEPEST = 0.98
+"""The quantile at which a block's colour is deepest, so that a few do not pale all others."""
+
+
+def of_matrix(result: Matrix) -> Charts:
+    if not min(result.shape):
+        return
+    if max(result.shape) <= _WRITTEN:
+        cells, names = result.to_numpy(), (result.rows.to_list(), result.columns.to_list())
+        spec = specs.grid(cells, *names, ("Column", "Row"), ".2~g", abs(cells).max() or 1)
+    else:
+        sides = [
+            _side(title, len(keys), keys.to_list() if len(keys) <= _NAMED else None)
+            for title, keys in (("Column", result.columns), ("Row", result.rows))
+        ]
+        spec = _image(result.values, *sides, "Entry")
+    reading = "The deeper a cell's colour, the further its entries lie from zero."
+    yield "matrix", Chart(specs.caption(made_by(result, "matrix")), reading, spec)
+
+
+def of_partition(result: Partition) -> Charts:
+    if result.network.edge_count:
+        noun, order = catalog.facts(result).group, np.argsort(result.values, kind="stable")
+        title = f"Nodes, by {noun}"
+        ordered = result.network.adjacency[order][:, order]
+        spec = _image(ordered, _side(title, len(order)), _side(title, len(order)), "Edge weight")
+        reading = f"The edges within a {noun} make a square on the diagonal."
+        yield "blocks", Chart(f"Adjacency by {noun}", reading, spec)
+
+
+def of_memberships(result: SoftPartition) -> Charts:
+    shares, numbers = result.memberships, np.unique(result.values).tolist()
+    order = np.lexsort((-shares.max(axis=1), result.values))
+    x = _side("Nodes, by main community", len(order))
+    y = _side("Community", len(numbers), numbers if len(numbers) <= _NAMED else None)
+    spec = _image(shares[order].T, x, y, "Share")
+    spec["data"][0]["zmax"] = 1
+    reading = "Each column shares out a node among the communities."
+    yield "memberships", Chart("Memberships", reading, spec)
+
+
+def _side(title: str, length: int, names: list[object] | None = None) -> Spec:
+    extent = {"range": [-0.5, length - 0.5]}
+    if names is None:
+        return specs.count_axis(title, length, showgrid=False, zeroline=False, **extent)
+    return specs.named_axis(title, names, **extent)
+
+
+def _image(values: csr_array | Array, x: Spec, y: Spec, legend: str) -> Spec:
+    (down, dy), (across, dx) = map(_averaging, values.shape)
+    means = down @ values @ across.T
+    cells = means.toarray() if issparse(means) else means
+    sizes, signed, blocked = np.abs(cells[cells != 0]), bool((cells < 0).any()), max(dx, dy) > 1
+    most = float(np.quantile(sizes, _DEEPEST if blocked else 1)) if len(sizes) else 1.0
+    legend += f", mean of {dy:,} \N{MULTIPLICATION SIGN} {dx:,}" * blocked
+    trace = {
+        "type": "heatmap",
+        "z": [[float(f"{cell:.3g}") or None for cell in row] for row in cells.tolist()],
+        "x0": (dx - 1) / 2,
+        "y0": (dy - 1) / 2,
+        "dx": dx,
+        "dy": dy,
+        "colorscale": list(map(list, DIVERGING if signed else SEQUENTIAL)),
+        "zmin": -most * signed,
+        "zmax": most,
+        "colorbar": {"title": {"text": legend, "side": "right"}, "thickness": 12},
+        "hoverongaps": False,
+        "hovertemplate": "%{z}<extra></extra>",
+    }
+    if "ticktext" in x:
+        x = x | {"tickangle": -90, "tickfont": {"size": 9}}
+    height = max(400, 120 + 13 * len(y.get("ticktext", ())))
+    wide = len(x.get("ticktext", ())) > _NAMED // 2
+    y = y | {"range": y["range"][::-1]}
+    return specs.figure([trace], x, y, height=height, meta={"wide": wide})
+
+
+def _averaging(length: int) -> tuple[csr_array, int]:
+    """The matrix that takes the mean of each run of entries, and the length of a run."""
+    run = -(-length // specs.room().cells)
+    blocks = np.arange(length) // run
+    return csr_array((1 / np.bincount(blocks)[blocks], (blocks, np.arange(length)))), run
