@@ -14,6 +14,7 @@ from netcd import catalog
 from netcd.core.parameters import declared
 from netcd.errors import InputError, UsageError
 from tests.parsed import parsed
+from tests.plotted import check_plots
 
 METHODS = {
     f"{family}.{name}": method
@@ -93,6 +94,7 @@ def test_a_method_answers_alike_under_any_row_order_and_thread_count(name, kind)
     assert result.run.fingerprint == again.run.fingerprint
     assert result.run.parameters.keys() == declared(METHODS[name]).keys()
     check_basics(result, frame)
+    check_plots(result, kind)
 
 
 def check_basics(result, frame):

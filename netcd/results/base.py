@@ -18,6 +18,7 @@ from netcd.errors import InputError, NotFoundError
 
 if TYPE_CHECKING:
     import pandas as pd
+    from matplotlib.axes import Axes
 
 _MOST_FIGURES = 5
 
@@ -100,6 +101,18 @@ class Result(ABC):
         return pd.DataFrame(
             {c.name: c.to_list() if c.dtype.is_nested() else c.to_numpy() for c in frame}
         )
+
+    def plot(
+        self, ax: "Axes | None" = None, *, kind: str | None = None, top: int = 20, **drawing: Any
+    ) -> "Axes":
+        """The usual chart of its shape, on these Matplotlib axes or on new ones.
+
+        `kind` picks another chart, and a wrong name lists those that there are. `top` is the most
+        bars to show. With `kind="network"`, other arguments go to `netcd.draw`.
+        """
+        from netcd.plotting import plot
+
+        return plot(self, ax, kind, top, drawing)
 
     def __len__(self) -> int:
         """The number of rows in `to_frame`."""

@@ -47,7 +47,7 @@ Drawer = Callable[[Any], Charts]
 
 _BY_CHART: dict[str | None, Sequence[Drawer]] = {
     "measures": [agreement.of_measures],
-    "groupings": [agreement.of_groupings, rankings.of_columns],
+    "groupings": [agreement.of_groupings, rankings.of_columns, rankings.of_row],
     "features": [findings.of_feature_ranking],
     "movements": [findings.of_split_v],
     "embeddings": [quality.of_embeddings],
@@ -61,7 +61,7 @@ _BY_SHAPE: dict[type, Sequence[Drawer]] = {
     EdgeScores: [rankings.of_pairs, distributions.of_scores],
     Embedding: [maps.of_embedding],
     Factors: [components.of_factors],
-    Links: [rankings.of_pairs, distributions.of_scores],
+    Links: [rankings.of_pairs, distributions.of_links],
     Matrix: [images.of_matrix],
     NodeScores: [rankings.of_nodes, distributions.of_scores],
     Partition: [distributions.of_partition, images.of_partition],
@@ -76,6 +76,7 @@ _BY_SHAPE: dict[type, Sequence[Drawer]] = {
     Topics: [findings.of_topics],
 }
 _NOT_IN_REPORT = {
+    distributions.of_links,
     findings.of_topics,
     images.of_partition,
     rankings.of_columns,

@@ -41,7 +41,7 @@ def of_measures(result: Table) -> Charts:
 
 
 def of_groupings(result: Table) -> Charts:
-    if result.frame.height:
+    if result.frame.height > 1:
         yield (
             "agreement",
             Chart(

@@ -75,6 +75,11 @@ def of_scores(result: NodeScores | EdgeScores | Links) -> Charts:
     yield "distribution", Chart("Distribution of the scores", reading + ".", spec)
 
 
+def of_links(result: Links) -> Charts:
+    """Of the listed pairs alone, which are often the best few."""
+    return of_scores(result)
+
+
 def _binned(ordered: Array) -> tuple[Array, Array, float]:
     """The middles, counts and width of the bins. Each has equally many whole numbers."""
     low, high = float(ordered[0]), float(ordered[-1])

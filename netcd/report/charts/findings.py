@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 
+import numpy as np
 import polars as pl
 
 from netcd.formats.inferred import counted
-from netcd.report.blocks import PALETTE, Chart
+from netcd.report.blocks import PALETTE, Chart, safe
 from netcd.report.charts import specs
 from netcd.report.charts.specs import Charts
 from netcd.results import Selection, Table, Topics
@@ -50,20 +51,22 @@ def of_search(result: Selection) -> Charts:
 
 
 def of_topics(result: Topics) -> Charts:
-    clusters = result.members.group_by("cluster", maintain_order=True)
-    topics = clusters.agg(pl.col("terms").first(), pl.col("score").mean())
-    if (first := topics.head(specs.room().bars)).height:
-        names = first["terms"].list.head(3).list.join(", ").to_list()
-        titles = "Mean score of its nodes", specs.part("Topic", first.height, topics.height)
-        yield (
-            "topics",
-            Chart(
-                "Topics",
-                "Each bar stands for one cluster, named by its leading terms"
-                f"{specs.first_of(topics.height)}.",
-                specs.ranking(names, first["score"], titles),
-            ),
-        )
+    """The best nodes of each cluster, in a colour that the legend gives the terms of."""
+    most = specs.room().bars
+    clusters = result.members.partition_by("cluster")[: min(most, len(PALETTE))]
+    if not clusters:
+        return
+    first = pl.concat(cluster.head(most // len(clusters)) for cluster in clusters)
+    names = specs.node_names(result.network, first["position"].to_numpy())
+    titles = "Score", specs.part("Node", first.height, result.members.height)
+    spec = specs.ranking(names, first["score"], titles)
+    spec["data"] = []
+    for cluster, colour in zip(clusters, PALETTE, strict=False):
+        scores = np.where(first["cluster"] == cluster["cluster"][0], first["score"], 0)
+        terms = safe(", ".join(cluster["terms"][0].head(3)), 36)
+        spec["data"] += specs.ranking(names, scores, titles, colour, name=terms)["data"]
+    spec["layout"] |= {"barmode": "stack", "showlegend": True}
+    yield "topics", Chart("Topics", "The longer a bar, the better its node fits its topic.", spec)
 
 
 def of_feature_ranking(result: Table) -> Charts:

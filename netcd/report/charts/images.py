@@ -65,8 +65,7 @@ def _image(values: csr_array | Array, x: Spec, y: Spec, legend: str) -> Spec:
     (down, dy), (across, dx) = map(_averaging, values.shape)
     means = down @ values @ across.T
     cells = means.toarray() if issparse(means) else means
-    sizes, signed, blocked = np.abs(cells[cells != 0]), bool((cells < 0).any()), max(dx, dy) > 1
-    most = float(np.quantile(sizes, _DEEPEST if blocked else 1)) if len(sizes) else 1.0
+    blocked = max(dx, dy) > 1
     legend += f", mean of {dy:,} \N{MULTIPLICATION SIGN} {dx:,}" * blocked
     trace = {
         "type": "heatmap",
@@ -75,10 +74,9 @@ def _image(values: csr_array | Array, x: Spec, y: Spec, legend: str) -> Spec:
         "y0": (dy - 1) / 2,
         "dx": dx,
         "dy": dy,
-        "colorscale": list(map(list, DIVERGING if signed else SEQUENTIAL)),
-        "zmin": -most * signed,
-        "zmax": most,
+        **_colours(cells, _DEEPEST if blocked else 1),
         "colorbar": {"title": {"text": legend, "side": "right"}, "thickness": 12},
+        "showscale": blocked or len(np.unique(cells[cells != 0])) > 1,
         "hoverongaps": False,
         "hovertemplate": "%{z}<extra></extra>",
     }
@@ -88,6 +86,20 @@ def _image(values: csr_array | Array, x: Spec, y: Spec, legend: str) -> Spec:
     wide = len(x.get("ticktext", ())) > _NAMED // 2
     y = y | {"range": y["range"][::-1]}
     return specs.figure([trace], x, y, height=height, meta={"wide": wide})
+
+
+def _colours(cells: Array, deepest: float) -> Spec:
+    """Each sign has its own scale, or a Laplacian's diagonal would pale all its other entries."""
+    below, above = (
+        float(np.quantile(side, deepest)) if len(side) else 0.0
+        for side in (-cells[cells < 0], cells[cells > 0])
+    )
+    if not below:
+        return {"colorscale": list(map(list, SEQUENTIAL)), "zmin": 0, "zmax": above or 1}
+    above = above or below
+    stops = 0, below / (below + above), 1
+    scale = [[stop, colour] for stop, (_, colour) in zip(stops, DIVERGING, strict=True)]
+    return {"colorscale": scale, "zmin": -below, "zmax": above}
 
 
 def _averaging(length: int) -> tuple[csr_array, int]:

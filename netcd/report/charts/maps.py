@@ -21,8 +21,9 @@ from netcd.results import Embedding
 
 _OUTERMOST = 200
 _FITTED_ROWS = 20_000
+_AS_WIDE = 0.9
 _NAMED = 8
-_NAME_ROOM = (0.18, 0.08)
+_NAME_ROOM = (0.3, 0.08)
 """The shares of the width and the height that a written name takes."""
 
 
@@ -31,8 +32,8 @@ def of_embedding(result: Embedding) -> Charts:
     if not (len(nodes) and result.values.shape[1]):
         yield "map", Note("No node has a vector, so there is no map.")
         return
-    points, shares = _main_axes(result.values, nodes)
-    titles = [f"Main axis {k} ({share:.0%} of the variance)" for k, share in enumerate(shares, 1)]
+    points, shares, axis = _main_axes(result.values, nodes)
+    titles = [f"{axis} {k} ({share:.0%} of the variance)" for k, share in enumerate(shares, 1)]
     reading = "Nodes with similar vectors lie close together"
     if lacking := result.network.node_count - len(nodes):
         reading += f", and {counted(lacking, 'node')} without a vector cannot be shown"
@@ -100,7 +101,7 @@ def dots(
 ) -> Spec:
     """`crowd` counts the dots of the whole chart."""
     size, opacity = (10, 0.85) if crowd <= 200 else (7, 0.75) if crowd <= 1000 else (5, 0.7)
-    size = min(size, max(1.5, 300 / crowd**0.5))
+    size = min(size, max(3, 300 / crowd**0.5))
     return {
         "type": "scatter",
         "mode": "markers",
@@ -113,18 +114,26 @@ def dots(
     }
 
 
-def _main_axes(values: Array, nodes: Array) -> tuple[Array, Array]:
-    """The nodes on two principal components, and each one's share of the variance."""
+def _main_axes(values: Array, nodes: Array) -> tuple[Array, Array, str]:
+    """The nodes on two principal components, each one's share of the variance, and their name.
+
+    The first two coordinates serve if they spread as widely. Where all do, as eigenvectors do, the
+    principal components are arbitrary, and the order of the coordinates is not.
+    """
     from scipy.sparse.linalg import aslinearoperator
 
     fitted = values[nodes[:: -(-len(nodes) // _FITTED_ROWS)]].astype(np.float64)
     centre = fitted.mean(axis=0)
     fitted -= centre
     _, sizes, axes = singular_triplets(aslinearoperator(fitted), 2)
+    total = np.square(fitted).sum() or 1
     with one_blas_thread():
+        own = np.linalg.svd(fitted[:, :2], compute_uv=False)
+        if len(own) == len(sizes) and (own >= _AS_WIDE * sizes).all():
+            return values[nodes, :2], np.square(fitted[:, :2]).sum(axis=0) / total, "Dimension"
         blocks = np.array_split(nodes, -(-len(nodes) // _FITTED_ROWS))
         points = np.vstack([(values[block] - centre) @ axes for block in blocks])
-    return points, sizes**2 / (np.square(fitted).sum() or 1)
+    return points, sizes**2 / total, "Main axis"
 
 
 def _series(groups: pl.Series | None, kept: Array) -> Iterator[tuple[object, str, Array]]:
@@ -163,7 +172,7 @@ def _written(points: Array, names: Array) -> list[Spec]:
         dict(zip("xy", specs.numbers(points[node]), strict=True))
         | {
             "text": safe(names[node], 28),
-            "ax": (30, 0, -30)[np.digitize(framed[node, 0], (0.1, 0.9))],
+            "ax": (30, 0, -30)[np.digitize(framed[node, 0], (0.2, 0.8))],
             "ay": -20,
             "arrowwidth": 1,
             "arrowhead": 0,

@@ -9,6 +9,10 @@ from netcd.report.charts.specs import Charts
 from netcd.results import EdgeScores, Links, NodeScores, Scores, Selection, Table
 from netcd.results.ranking import places
 
+_NO_MEASURES = ("rank", "_sd", "_low", "_high")
+_END_LENGTH = 16
+"""Of a name in a pair, so that the second is not cut off."""
+
 
 def of_nodes(result: NodeScores | Selection) -> Charts:
     frame = result.to_frame()
@@ -18,6 +22,7 @@ def of_nodes(result: NodeScores | Selection) -> Charts:
 def of_pairs(result: EdgeScores | Links) -> Charts:
     frame = result.to_frame()
     ends = [_name(frame, end, f"{end}_name") for end in ("source", "target")]
+    ends = [end.str.replace(f"(?s)^(.{{{_END_LENGTH - 1}}}).{{2,}}", "${1}…") for end in ends]
     joined = pl.concat_str(ends, separator=" \N{EN DASH} " if result._symmetric else " → ")
     if isinstance(result, Links):  # which may come source by source
         frame = frame.sort("score", descending=True, maintain_order=True)
@@ -65,10 +70,12 @@ def of_columns(result: Table) -> Charts:
 
 
 def of_row(result: Table) -> Charts:
-    """A table of one row, with a bar for each number."""
+    """A table of one row, with a bar for each number. Counts would dwarf any fractions."""
     frame = result.frame
-    if frame.height == 1 and (columns := _measures(frame)):
-        spec = specs.ranking(columns, frame[columns].to_numpy()[0], ("Value", "Figure"))
+    fractions = frame.select(pl.selectors.float())
+    if frame.height == 1 and (columns := _measures(fractions) or _measures(frame)):
+        names = [column.replace("_", " ") for column in columns]
+        spec = specs.ranking(names, frame[columns].to_numpy()[0], ("Value", "Figure"))
         yield "figures", Chart("Figures", "Each bar is one number of the table.", spec)
 
 
@@ -90,7 +97,7 @@ def _name(frame: pl.DataFrame, key: str, name: str) -> pl.Expr:
 
 def _measures(frame: pl.DataFrame) -> list[str]:
     numbers = frame.select(pl.selectors.numeric())
-    return [c.name for c in numbers if c.count() and c.name != "rank" and c.name[-3:] != "_sd"]
+    return [c.name for c in numbers if c.count() and not c.name.endswith(_NO_MEASURES)]
 
 
 def _row_names(frame: pl.DataFrame) -> pl.Series:

@@ -21,6 +21,7 @@ Charts = Iterator[tuple[str, Chart | Note]]
 MOST_POINTS = 300
 """Of one line."""
 
+_ACRONYMS = {"ari", "auc", "mrr", "ndcg", "nmi"}
 _DASHES = ("solid", "dashdot", "longdash")
 _MARKED_UP_TO = 25
 _HEIGHT, _ROW_HEIGHT = 340, 22
@@ -68,7 +69,7 @@ def first_of(count: int) -> str:
 def caption(name: str) -> str:
     """A column's or a method's name as a title."""
     words = name.replace("_", " ").replace("-", " ")
-    return safe(words[:1].upper() + words[1:], 40)
+    return safe(words.upper() if words in _ACRONYMS else words[:1].upper() + words[1:], 40)
 
 
 def measure(result: Result) -> str:
@@ -200,7 +201,9 @@ def ranking(
     }
     trace = bars(values, range(len(names)), colour, orientation="h", **hover, **options)
     rows = named_axis(titles[1], names, autorange="reversed")
-    return figure([trace], axis(titles[0]), rows, height=_height_of(len(names)), showlegend=False)
+    meta = {"tied": len(names) > 1 and len(set(trace["x"])) == 1}
+    layout = {"height": _height_of(len(names)), "showlegend": False, "meta": meta}
+    return figure([trace], axis(titles[0]), rows, **layout)
 
 
 def grid(
