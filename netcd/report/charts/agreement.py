@@ -1,7 +1,5 @@
 """Pairwise agreement between measures or partitions."""
 
-from collections.abc import Iterator
-
 import numpy as np
 import polars as pl
 
@@ -26,15 +24,13 @@ def of_measures(result: Table) -> Charts:
         return
     assert result.run
     k = min(result.run.parameters["k"], result.network.node_count)
-    yield (
-        "correlation",
-        Chart(
-            "Agreement on the order of all nodes",
-            "Each cell is the rank correlation (Spearman) of two measures: 1 for the same order, "
-            "0 for unrelated orders and -1 for opposite ones.",
-            _pairs(result.frame, "spearman", "Measure"),
-        ),
+    chart = Chart(
+        "Agreement on the order of all nodes",
+        "Each cell is the rank correlation (Spearman) of two measures: 1 for the same order, "
+        "0 for unrelated orders and -1 for opposite ones.",
+        _pairs(result.frame, "spearman", "Measure"),
     )
+    yield "correlation", chart
     spec = _pairs(result.frame, "overlap", "Measure", ".0%")
     reading = f"Each cell is the share of one measure's best {k:,} that the other names too."
     yield "overlap", Chart(f"Agreement on the best {k:,}", reading, spec)
@@ -42,15 +38,13 @@ def of_measures(result: Table) -> Charts:
 
 def of_groupings(result: Table) -> Charts:
     if result.frame.height > 1:
-        yield (
-            "agreement",
-            Chart(
-                "Agreement of the groupings",
-                "Each cell is the adjusted Rand index of two groupings: 1 for the same groups, and 0 "
-                "for no more agreement than chance gives.",
-                _pairs(result.frame, "ari", "Grouping"),
-            ),
+        chart = Chart(
+            "Agreement of the groupings",
+            "Each cell is the adjusted Rand index of two groupings: 1 for the same groups, and 0 "
+            "for no more agreement than chance gives.",
+            _pairs(result.frame, "ari", "Grouping"),
         )
+        yield "agreement", chart
 
 
 def _pairs(frame: pl.DataFrame, figure: str, title: str, form: str = ".2f") -> Spec:

@@ -1,7 +1,5 @@
 """A decomposition: the sizes of its components, what they consist of, and where they put nodes."""
 
-from collections.abc import Iterator
-
 import numpy as np
 
 from netcd import catalog

@@ -1,15 +1,16 @@
 """How much of the network a list of nodes reaches, beside plain top-k."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 
 import numpy as np
 import polars as pl
 
 from netcd.core.network import Array
+from netcd.core.palette import MUTED, PALETTE
 from netcd.errors import NetcdError
 from netcd.formats.inferred import counted
-from netcd.report.blocks import MUTED, PALETTE, Chart
+from netcd.report.blocks import Chart
 from netcd.report.charts import specs
 from netcd.report.charts.specs import Charts
 from netcd.results import Result, Selection, Table

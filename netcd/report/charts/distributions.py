@@ -1,7 +1,7 @@
 """Distributions of degree, distance, score and group size."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -9,8 +9,9 @@ import polars as pl
 
 from netcd import catalog
 from netcd.core.network import Array
+from netcd.core.palette import MUTED, PALETTE
 from netcd.formats.inferred import counted
-from netcd.report.blocks import MUTED, PALETTE, Chart, safe
+from netcd.report.blocks import Chart, safe
 from netcd.report.charts import specs
 from netcd.report.charts.specs import Charts, Spec
 from netcd.results import EdgeScores, Links, NodeScores, Partition, Profile

@@ -1,12 +1,11 @@
 """The first few of a ranked list, as bars."""
 
-from collections.abc import Iterator
-
 import numpy as np
 import polars as pl
 
+from netcd.core.palette import PALETTE
 from netcd.formats.inferred import counted
-from netcd.report.blocks import PALETTE, Chart, safe
+from netcd.report.blocks import Chart, safe
 from netcd.report.charts import specs
 from netcd.report.charts.specs import Charts
 from netcd.results import Selection, Table, Topics
@@ -26,28 +25,25 @@ def of_structures(result: Structures) -> Charts:
     outer = specs.ranking(names, first["outer_edges"], titles, PALETTE[1], name="To other nodes")
     spec["data"] += outer["data"]
     spec["layout"] |= {"barmode": "stack", "showlegend": True, "legend": {"traceorder": "normal"}}
-    yield (
-        "attachment",
-        Chart(
-            "How the structures are attached",
-            "A structure with many edges inside and few to other nodes is tight and nearly cut off"
-            f"{specs.first_of(result.figures.height)}.",
-            spec,
-        ),
+    chart = Chart(
+        "How the structures are attached",
+        "A structure with many edges inside and few to other nodes is tight and nearly cut off"
+        f"{specs.first_of(result.figures.height)}.",
+        spec,
     )
+    yield "attachment", chart
 
 
 def of_search(result: Selection) -> Charts:
     if len(result.positions):
         names = specs.node_names(result.network, result.positions[: specs.room().bars])
-        yield (
-            "ranking",
-            Chart(
-                "Scores of the matches",
-                f"The longer a bar, the better its node matches{specs.first_of(len(result.positions))}.",
-                specs.ranking(names, result.values[: specs.room().bars], ("Score", "Node")),
-            ),
+        some = specs.first_of(len(result.positions))
+        chart = Chart(
+            "Scores of the matches",
+            f"The longer a bar, the better its node matches{some}.",
+            specs.ranking(names, result.values[: specs.room().bars], ("Score", "Node")),
         )
+        yield "ranking", chart
 
 
 def of_topics(result: Topics) -> Charts:

@@ -8,12 +8,13 @@ import polars as pl
 
 from netcd.communities._leiden import leiden
 from netcd.core.network import Array, Network
+from netcd.core.palette import INK, MUTED, PALETTE
 from netcd.core.tables import LABEL
 from netcd.errors import NetcdError
 from netcd.formats.inferred import counted
 from netcd.linalg.blas import one_blas_thread
 from netcd.linalg.svd import singular_triplets
-from netcd.report.blocks import INK, MUTED, PALETTE, Chart, Note, safe
+from netcd.report.blocks import Chart, Note, safe
 from netcd.report.charts import specs
 from netcd.report.charts.distributions import by_size
 from netcd.report.charts.specs import Charts, Spec

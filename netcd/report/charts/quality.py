@@ -1,13 +1,14 @@
 """How well predictions meet what was hidden from them, beside a baseline."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 import polars as pl
 
+from netcd.core.palette import MUTED, PALETTE
 from netcd.embeddings._evaluate import BASELINE
-from netcd.report.blocks import MUTED, PALETTE, Chart, safe
+from netcd.report.blocks import Chart, safe
 from netcd.report.charts import maps, specs
 from netcd.report.charts.distributions import by_size
 from netcd.report.charts.specs import Charts, Spec
@@ -18,24 +19,20 @@ _MOST_CLASSES = 12
 
 def of_link_predictors(result: Evaluation) -> Charts:
     rates = "Non-edges accepted (false positives)", "Hidden edges found (true positives)"
-    yield (
-        "roc",
-        Chart(
-            "ROC curves",
-            "The nearer a curve comes to the top left corner, the better its method tells hidden "
-            "edges from pairs that have none.",
-            _curves(result.roc, rates, chance=(0, 1)),
-        ),
+    chart = Chart(
+        "ROC curves",
+        "The nearer a curve comes to the top left corner, the better its method tells hidden "
+        "edges from pairs that have none.",
+        _curves(result.roc, rates, chance=(0, 1)),
     )
-    yield (
-        "precision-recall",
-        Chart(
-            "Precision and recall",
-            "The longer a curve stays high, the more hidden edges its method finds before it makes "
-            "mistakes, were edges and non-edges equally many.",
-            _curves(result.precision_recall, ("Recall", "Precision"), chance=(0.5, 0.5)),
-        ),
+    yield "roc", chart
+    chart = Chart(
+        "Precision and recall",
+        "The longer a curve stays high, the more hidden edges its method finds before it makes "
+        "mistakes, were edges and non-edges equally many.",
+        _curves(result.precision_recall, ("Recall", "Precision"), chance=(0.5, 0.5)),
     )
+    yield "precision-recall", chart
 
 
 def of_embeddings(result: Table) -> Charts:
@@ -55,14 +52,12 @@ def of_embeddings(result: Table) -> Charts:
                 traces[-1]["error_y"] = {"array": specs.numbers(spread), "thickness": 1}
         whiskers = "; whiskers are one standard deviation" * ("error_y" in traces[0])
         x = specs.share_axis("Share of nodes labelled", tickvals=shares, ticktext=ticks)
-        yield (
-            title.lower(),
-            Chart(
-                f"{title} against the labelled share",
-                f"The higher a line, the better its vectors tell the classes, {meaning}{whiskers}.",
-                specs.lines(traces, x, specs.share_axis(title)),
-            ),
+        chart = Chart(
+            f"{title} against the labelled share",
+            f"The higher a line, the better its vectors tell the classes, {meaning}{whiskers}.",
+            specs.lines(traces, x, specs.share_axis(title)),
         )
+        yield title.lower(), chart
 
 
 def of_predictions(result: Predictions) -> Charts:
@@ -71,30 +66,26 @@ def of_predictions(result: Predictions) -> Charts:
     if "accuracy" in result.details:
         measures = {"accuracy": "Accuracy", "macro_f1": "Macro-F1"}
         y = specs.share_axis("On held-out nodes", range=[0, 1.08])
-        yield (
-            "quality",
-            Chart(
-                "Quality beside the baseline",
-                "The model is useful as far as its bars rise above those of always guessing the most "
-                "frequent class.",
-                _beside_baseline(result.details, measures, "Most frequent class", y, ".1%"),
-            ),
+        chart = Chart(
+            "Quality beside the baseline",
+            "The model is useful as far as its bars rise above those of always guessing the most "
+            "frequent class.",
+            _beside_baseline(result.details, measures, "Most frequent class", y, ".1%"),
         )
-        kind, chart = "confusion", _confusion
+        yield "quality", chart
+        kind, detailed = "confusion", _confusion
     else:
         measures = {"rmse": "Root mean square", "mae": "Mean absolute"}
         y = specs.axis("Error on held-out nodes")
-        yield (
-            "error",
-            Chart(
-                "Error beside the baseline",
-                "The model is useful as far as its bars stay below those of always guessing the mean.",
-                _beside_baseline(result.details, measures, "The mean", y, ".3~g"),
-            ),
+        chart = Chart(
+            "Error beside the baseline",
+            "The model is useful as far as its bars stay below those of always guessing the mean.",
+            _beside_baseline(result.details, measures, "The mean", y, ".3~g"),
         )
-        kind, chart = "scatter", _guesses
+        yield "error", chart
+        kind, detailed = "scatter", _guesses
     if result.held_out.count():
-        yield kind, chart(result)
+        yield kind, detailed(result)
 
 
 def _curves(frame: pl.DataFrame, titles: tuple[str, str], chance: tuple[float, float]) -> Spec:

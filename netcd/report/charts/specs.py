@@ -11,7 +11,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from netcd.core.network import Array, Network
-from netcd.report.blocks import DIVERGING, INK, MUTED, PALETTE, SEQUENTIAL, Chart, Note, safe
+from netcd.core.palette import INK, MUTED, PALETTE
+from netcd.report.blocks import DIVERGING, SEQUENTIAL, Chart, Note, safe
 from netcd.results.base import Result, made_by
 
 Spec = dict[str, Any]

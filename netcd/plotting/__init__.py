@@ -1,0 +1,70 @@
+"""What `Result.plot` does: a chart of the report, or the network, on Matplotlib axes."""
+
+from collections.abc import Mapping
+from numbers import Integral
+from typing import Any
+
+from matplotlib.axes import Axes
+
+from netcd.core.logs import muted
+from netcd.errors import UsageError
+from netcd.figures import style
+from netcd.plotting import on_network
+from netcd.plotting.rendering import render, size_of
+from netcd.report.blocks import Chart, Note
+from netcd.report.charts import charts_of, specs
+from netcd.results import Result
+
+NETWORK = "network"
+
+_MOST_DOTS, _MOST_CELLS = 200_000, 300
+
+
+def plot(
+    result: Result, ax: Axes | None, kind: str | None, top: int, drawing: Mapping[str, Any]
+) -> Axes:
+    if not isinstance(ax, Axes | None):
+        hint = f"Use kind={ax!r}." if isinstance(ax, str) else "Pass one of a figure's axes."
+        raise UsageError(f"ax must be Matplotlib axes, not {type(ax).__name__}.", hint)
+    if isinstance(top, bool) or not isinstance(top, Integral) or top < 1:
+        raise UsageError(f"top must be a whole number of at least 1, not {top!r}.")
+    with specs.within(specs.Room(top, _MOST_DOTS, _MOST_CELLS)), muted():
+        chart = _chosen(result, kind)
+    if chart is None:
+        return on_network.draw(result, ax, drawing)
+    if drawing:
+        raise UsageError(
+            f"This chart takes no {' or '.join(drawing)}.",
+            f"Set titles and the like on the axes that it returns. Only kind={NETWORK!r} takes "
+            "the arguments of netcd.draw.",
+        )
+    with style.styled():
+        if isinstance(chart, Note):
+            ax = ax or style.new_axes(4, 1)
+            ax.text(0.5, 0.5, chart.text, ha="center", va="center", transform=ax.transAxes)
+            ax.set_axis_off()
+        else:
+            ax = ax or style.new_axes(*size_of(chart))
+            render(chart, ax)
+    return ax
+
+
+def _chosen(result: Result, kind: str | None) -> Chart | Note | None:
+    """None stands for the network, which is the usual picture of a result without charts."""
+    drawable = on_network.shows(result)
+    if drawable and (kind == NETWORK or (kind is None and on_network.is_usual(result))):
+        return None
+    passed: dict[str, Chart | Note] = {}
+    for name, chart in charts_of(result):
+        if name == kind or (kind is None and not _tied(chart)):
+            return chart
+        passed.setdefault(name, chart)
+    if kind is None:
+        return next(iter(passed.values()), None if drawable else Note("There is nothing to plot."))
+    known = ", ".join([*passed, *[NETWORK] * drawable]) or "none"
+    raise UsageError(f"This result has no plot of kind {kind!r}.", f"Its kinds: {known}.")
+
+
+def _tied(chart: Chart | Note) -> bool:
+    """Bars of one length, such as the highest core numbers, tell less than the next chart."""
+    return isinstance(chart, Chart) and chart.spec["layout"].get("meta", {}).get("tied", False)
