@@ -8,14 +8,16 @@ from matplotlib.axes import Axes
 
 from netcd.core.logs import muted
 from netcd.errors import UsageError
+from netcd.communities._grouping import groups_of
+from netcd.features.references import PROPERTY
 from netcd.figures import style
 from netcd.plotting import on_network
 from netcd.plotting.rendering import render, size_of
 from netcd.report.blocks import Chart, Note
 from netcd.report.charts import charts_of, specs
-from netcd.results import Result
+from netcd.results import Embedding, Result
 
-NETWORK = "network"
+NETWORK, MAP = "network", "map"
 
 _MOST_DOTS, _MOST_CELLS = 200_000, 300
 
@@ -28,7 +30,12 @@ def plot(
         raise UsageError(f"ax must be Matplotlib axes, not {type(ax).__name__}.", hint)
     if isinstance(top, bool) or not isinstance(top, Integral) or top < 1:
         raise UsageError(f"top must be a whole number of at least 1, not {top!r}.")
-    with specs.within(specs.Room(top, _MOST_DOTS, _MOST_CELLS)), muted():
+    groups = None
+    if "color" in drawing and (kind or _usual_with_color(result)) == MAP:
+        kind, drawing = MAP, dict(drawing)
+        groups = groups_of(result.network, drawing.pop("color"))
+        groups = groups.alias(groups.name.removeprefix(PROPERTY))
+    with specs.within(specs.Settings(top, _MOST_DOTS, _MOST_CELLS, groups)), muted():
         chart = _chosen(result, kind)
     if chart is None:
         return on_network.draw(result, ax, drawing)
@@ -63,6 +70,11 @@ def _chosen(result: Result, kind: str | None) -> Chart | Note | None:
         return next(iter(passed.values()), None if drawable else Note("There is nothing to plot."))
     known = ", ".join([*passed, *[NETWORK] * drawable]) or "none"
     raise UsageError(f"This result has no plot of kind {kind!r}.", f"Its kinds: {known}.")
+
+
+def _usual_with_color(result: Result) -> str | None:
+    laid_out = on_network.shows(result) and on_network.is_usual(result)
+    return MAP if isinstance(result, Embedding) and not laid_out else None
 
 
 def _tied(chart: Chart | Note) -> bool:

@@ -6,7 +6,6 @@ from typing import Any
 from matplotlib import ticker
 from matplotlib.axes import Axes
 
-from netcd.core.palette import MUTED
 from netcd.figures.style import plain
 from netcd.plotting import traces
 from netcd.plotting.traces import POINTS, text
@@ -78,15 +77,16 @@ def _tick(form: str, value: float, _position: int) -> str:
 
 
 def _annotate(ax: Axes, note: Spec) -> None:
+    foot, align = (0, "left") if note["ax"] > 0 else (1, "right") if note["ax"] else (0.5, "center")
     ax.annotate(
         text(note["text"]),
         (note["x"], note["y"]),
         (POINTS * note["ax"] / 4, -POINTS * note["ay"] / 2),
         textcoords="offset points",
-        ha="left" if note["ax"] > 0 else "right" if note["ax"] else "center",
+        ha=align,
         size=POINTS * note["font"]["size"],
         bbox={"facecolor": "white", "alpha": 0.6, "linewidth": 0, "pad": 0.5},
-        arrowprops={"arrowstyle": "-", "color": MUTED, "linewidth": POINTS, "shrinkA": 0},
+        arrowprops={"arrowstyle": "-", "linewidth": 0.4, "shrinkA": 0, "relpos": (foot, 0)},
     )
     ax.margins(y=0.08)
 
@@ -101,7 +101,7 @@ def _legend(ax: Axes, chart: Chart, series: list[Any]) -> None:
     """With the entries named, since Matplotlib would skip a name that starts with `_`."""
     names = [text(trace["name"]) for trace in chart.spec["data"]]
     options = chart.spec["layout"].get("legend", {})
-    place = {"loc": "upper left", "bbox_to_anchor": (1, 1)} if _legend_beside(chart) else {}
+    place: Spec = {"loc": "upper left", "bbox_to_anchor": (1, 1)} if _legend_beside(chart) else {}
     title = text(options.get("title", {}).get("text", ""))
     legend = ax.legend(series, names, title=title, alignment="left", **place)
     if options.get("itemsizing") == "constant":

@@ -108,7 +108,7 @@ class Result(ABC):
         """The usual chart of its shape, on these Matplotlib axes or on new ones.
 
         `kind` picks another chart, and a wrong name lists those that there are. `top` is the most
-        bars to show. With `kind="network"`, other arguments go to `netcd.draw`.
+        bars to show. A map takes `color`, and `kind="network"` the arguments of `netcd.draw`.
         """
         from netcd.plotting import plot
 

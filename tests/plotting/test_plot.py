@@ -140,3 +140,10 @@ def test_numbers_are_written_as_in_the_report(value, form, text):
 def test_results_and_the_report_s_charts_load_no_matplotlib():
     code = "import sys, netcd.report.charts; sys.exit('matplotlib' in sys.modules)"
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+def test_a_map_takes_the_colours_of_a_property():
+    graph = nx.karate_club_graph()
+    ax = netcd.decomposition.svd(netcd.from_networkx(graph), rank=3).plot(color="property:club")
+    assert ax.get_legend().get_title().get_text() == "club"
+    assert {dots.get_label(): len(dots.get_xdata()) for dots in ax.lines} == {"Mr. Hi": 17, "Officer": 17}

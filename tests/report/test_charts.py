@@ -228,7 +228,7 @@ def test_a_large_map_is_a_sample_that_keeps_its_outliers(lone):
     vectors[12_345] = 40
     result = Embedding(network, vectors)
     [chart] = blocks_of(result)
-    assert len(dots(chart)) == specs.Room().dots
+    assert len(dots(chart)) == specs.Settings().dots
     assert chart.spec["layout"]["annotations"][0]["text"] == network.ids[12_345]
     assert "a sample of 3,000 of 25,000 nodes" in chart.reading
     assert blocks_of(result) == [chart]
@@ -341,7 +341,7 @@ def test_a_long_tail_is_counted_from_the_top(lone):
 
 
 def test_a_large_matrix_is_shown_by_the_means_of_blocks(karate):
-    with specs.within(specs.Room(cells=12)):
+    with specs.within(specs.Settings(cells=12)):
         [chart] = charts(netcd.matrices.laplacian(karate)).values()
     padded = np.full((36, 36), np.nan)
     padded[:34, :34] = nx.laplacian_matrix(CLUB, karate.ids.to_list()).toarray()

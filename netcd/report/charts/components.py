@@ -129,7 +129,7 @@ def _positions(result: Factors, bumps: str | None) -> Chart:
     for number, share in enumerate(result.details.get("explained", ())[:2]):
         axes[number] += f" ({share:.0%} of the data)"
     placed = np.flatnonzero(np.isfinite(points).all(axis=1))
-    if result.labels is None:
+    if result.labels is None or specs.settings().groups is not None:
         groups = maps.usual_groups(network, rows[placed])
     else:
         groups = result.labels.gather(placed).alias(classes)

@@ -51,6 +51,7 @@ def of_scores(result: NodeScores | EdgeScores | Links) -> Charts:
     if unit != "score" or not len(values):
         return
     noun = "nodes" if isinstance(result, NodeScores) else "pairs"
+    noun = "edges" if isinstance(result, EdgeScores) else noun
     title, positive = specs.measure(result), values[values > 0]
     if values[0] >= 0 and len(positive) and positive[-1] > _LONG_TAIL * np.median(positive):
         steps, ties = np.unique(positive.astype(float), return_counts=True)
@@ -184,7 +185,7 @@ def _distances(hops: Array, pairs: Array) -> Chart:
 
 def _sizes(groups: pl.Series, noun: str) -> Chart:
     sizes = by_size(groups)
-    most = specs.room().bars
+    most = specs.settings().bars
     shown, rest = sizes.head(most), sizes.slice(most)
     colours = [*PALETTE, *[MUTED] * most][: shown.height]
     hover = [f"{noun.capitalize()} {safe(group)}" for group in shown["group"]]

@@ -13,7 +13,7 @@ from netcd.results.structures import Structures
 
 
 def of_structures(result: Structures) -> Charts:
-    first = result.figures.head(specs.room().bars)
+    first = result.figures.head(specs.settings().bars)
     if first.is_empty():
         return
     names = [
@@ -36,19 +36,19 @@ def of_structures(result: Structures) -> Charts:
 
 def of_search(result: Selection) -> Charts:
     if len(result.positions):
-        names = specs.node_names(result.network, result.positions[: specs.room().bars])
+        names = specs.node_names(result.network, result.positions[: specs.settings().bars])
         some = specs.first_of(len(result.positions))
         chart = Chart(
             "Scores of the matches",
             f"The longer a bar, the better its node matches{some}.",
-            specs.ranking(names, result.values[: specs.room().bars], ("Score", "Node")),
+            specs.ranking(names, result.values[: specs.settings().bars], ("Score", "Node")),
         )
         yield "ranking", chart
 
 
 def of_topics(result: Topics) -> Charts:
     """The best nodes of each cluster, in a colour that the legend gives the terms of."""
-    most = specs.room().bars
+    most = specs.settings().bars
     clusters = result.members.partition_by("cluster")[: min(most, len(PALETTE))]
     if not clusters:
         return
@@ -76,7 +76,7 @@ def of_split_v(result: Table) -> Charts:
 
 
 def _attributes(frame: pl.DataFrame, column: str, title: str, reading: str) -> Chart:
-    first = frame.head(specs.room().bars)
+    first = frame.head(specs.settings().bars)
     names = first.get_column("name", default=first["attribute"]).fill_null(first["attribute"])
     if "class" in first.columns:
         names += " · " + first["class"].cast(pl.String)

@@ -24,11 +24,11 @@ def of_matrix(result: Matrix) -> Charts:
         cells, names = result.to_numpy(), (result.rows.to_list(), result.columns.to_list())
         spec = specs.grid(cells, *names, ("Column", "Row"), ".2~g", abs(cells).max() or 1)
     else:
-        sides = [
+        x, y = [
             _side(title, len(keys), keys.to_list() if len(keys) <= _NAMED else None)
             for title, keys in (("Column", result.columns), ("Row", result.rows))
         ]
-        spec = _image(result.values, *sides, "Entry")
+        spec = _image(result.values, x, y, "Entry")
     reading = "The deeper a cell's colour, the further its entries lie from zero."
     yield "matrix", Chart(specs.caption(made_by(result, "matrix")), reading, spec)
 
@@ -104,6 +104,6 @@ def _colours(cells: Array, deepest: float) -> Spec:
 
 def _averaging(length: int) -> tuple[csr_array, int]:
     """The matrix that takes the mean of each run of entries, and the length of a run."""
-    run = -(-length // specs.room().cells)
+    run = -(-length // specs.settings().cells)
     blocks = np.arange(length) // run
     return csr_array((1 / np.bincount(blocks)[blocks], (blocks, np.arange(length)))), run

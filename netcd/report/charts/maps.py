@@ -64,7 +64,7 @@ def chart(
         dots(name, shown[members], names[members].tolist(), len(kept), colour)
         for name, colour, members in _series(groups, kept)
     ]
-    heading = "" if groups is None else groups.name
+    heading = "" if groups is None else safe(groups.name, 30)
     legend = {"title": {"text": heading}, "itemsizing": "constant"}
     layout = {"legend": legend, "showlegend": groups is not None, "hovermode": "closest"}
     spec = specs.figure(traces, x, y, height=540, annotations=_written(shown, names), **layout)
@@ -73,6 +73,8 @@ def chart(
 
 def usual_groups(network: Network, nodes: Array) -> pl.Series | None:
     """What colours nodes that have no class of their own: labels, or else communities."""
+    if (given := specs.settings().groups) is not None:
+        return given.gather(nodes)
     if (labels := network.nodes[LABEL].gather(nodes)).n_unique() > 1:
         return labels.cast(pl.String).alias("Label")
     if network.edge_count:
@@ -83,7 +85,7 @@ def usual_groups(network: Network, nodes: Array) -> pl.Series | None:
 
 def sample(points: Array) -> Array:
     """Which points to draw: the outermost, which a reader looks for, and others at random."""
-    most = specs.room().dots
+    most = specs.settings().dots
     if len(points) <= most:
         return np.arange(len(points))
     order = _outermost_first(points)

@@ -34,7 +34,7 @@ def of_scores(result: Scores) -> Charts:
     """The nodes that any measure puts high, by all measures."""
     values = result.values * (-1.0 if result.unit == "rank" else 1.0)
     ranks = np.nan_to_num(np.column_stack([places(c, "rank") for c in values.T]), nan=np.inf)
-    first = np.lexsort((ranks.sum(axis=1), ranks.min(axis=1)))[: specs.room().bars]
+    first = np.lexsort((ranks.sum(axis=1), ranks.min(axis=1)))[: specs.settings().bars]
     if result.unit == "score":
         most = np.nan_to_num(np.abs(values)).max(axis=0)
         cells, title = values / np.where(most, most, 1), "Share of the highest score"
@@ -55,7 +55,7 @@ def of_columns(result: Table) -> Charts:
     key = frame.to_series()
     along = key.dtype.is_numeric() and key.name not in ("community", "cluster", "group")
     along = along and key.is_sorted() and key.n_unique() == len(key)
-    names, first = _row_names(frame), frame.head(specs.room().bars)
+    names, first = _row_names(frame), frame.head(specs.settings().bars)
     for column in _measures(frame.drop(key.name)):
         title = specs.caption(column)
         if along:
@@ -84,7 +84,7 @@ def _ranking(
 ) -> Charts:
     unit = getattr(result, "unit", "score")
     frame = frame.drop_nulls(unit)
-    if (first := frame.head(specs.room().bars)).height:
+    if (first := frame.head(specs.settings().bars)).height:
         titles = specs.measure(result), specs.part(noun, first.height, frame.height)
         reading = f"Each bar is the {unit} of one {noun.lower()}{specs.first_of(frame.height)}."
         spec = specs.ranking(first["shown"].to_list(), first[unit], titles)

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+import polars as pl
 from numpy.typing import ArrayLike
 
 from netcd.core.network import Array, Network
@@ -35,26 +36,28 @@ _TINT = 0.6
 
 
 @dataclass(frozen=True)
-class Room:
-    """How much one chart shows at most. These are the limits of a page, which must stay light."""
+class Settings:
+    """What `Result.plot` may change. The limits here are a page's, which must stay light."""
 
     bars: int = 20
     dots: int = 3000
     cells: int = 120
     """Along one side of an image."""
+    groups: pl.Series | None = None
+    """For each node, what colours it on a map in place of the usual groups."""
 
 
-_room = ContextVar("room", default=Room())  # noqa: B039 (it is frozen)
-room = _room.get
+_settings = ContextVar("settings", default=Settings())  # noqa: B039 (it is frozen)
+settings = _settings.get
 
 
 @contextmanager
-def within(limits: Room) -> Iterator[None]:
-    token = _room.set(limits)
+def within(given: Settings) -> Iterator[None]:
+    token = _settings.set(given)
     try:
         yield
     finally:
-        _room.reset(token)
+        _settings.reset(token)
 
 
 def part(title: str, shown: int, total: int) -> str:
@@ -64,7 +67,7 @@ def part(title: str, shown: int, total: int) -> str:
 
 def first_of(count: int) -> str:
     """What a sentence on so many bars must add."""
-    return f" (the first {room().bars} of {count:,})" * (count > room().bars)
+    return f" (the first {settings().bars} of {count:,})" * (count > settings().bars)
 
 
 def caption(name: str) -> str:
