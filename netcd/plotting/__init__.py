@@ -6,11 +6,12 @@ from typing import Any
 
 from matplotlib.axes import Axes
 
+from netcd.communities._grouping import groups_of
 from netcd.core.logs import muted
 from netcd.errors import UsageError
-from netcd.communities._grouping import groups_of
 from netcd.features.references import PROPERTY
 from netcd.figures import style
+from netcd.figures.canvas import PrintFigure
 from netcd.plotting import on_network
 from netcd.plotting.rendering import render, size_of
 from netcd.report.blocks import Chart, Note
@@ -53,6 +54,8 @@ def plot(
         else:
             ax = ax or style.new_axes(*size_of(chart))
             render(chart, ax)
+    if isinstance(ax.figure, PrintFigure):
+        ax.figure.inputs |= result.inputs
     return ax
 
 
@@ -73,8 +76,7 @@ def _chosen(result: Result, kind: str | None) -> Chart | Note | None:
 
 
 def _usual_with_color(result: Result) -> str | None:
-    laid_out = on_network.shows(result) and on_network.is_usual(result)
-    return MAP if isinstance(result, Embedding) and not laid_out else None
+    return MAP if isinstance(result, Embedding) and not on_network.is_usual(result) else None
 
 
 def _tied(chart: Chart | Note) -> bool:

@@ -5,7 +5,9 @@ from typing import Any
 
 from matplotlib import ticker
 from matplotlib.axes import Axes
+from matplotlib.text import Text
 
+from netcd.figures.fonts import add_fallbacks, warn_of
 from netcd.figures.style import plain
 from netcd.plotting import traces
 from netcd.plotting.traces import POINTS, text
@@ -39,6 +41,8 @@ def render(chart: Chart, ax: Axes) -> None:
     if layout.get("showlegend", len(chart.spec["data"]) > 1):
         _legend(ax, chart, series)
     ax.set_title(plain(chart.title, 80), loc="left")
+    names = [*ax.get_xticklabels(), *ax.get_yticklabels()]  # which have no text until asked for
+    warn_of(add_fallbacks({*names, *ax.findobj(Text)}))
 
 
 def _axis(ax: Axes, side: str, spec: Spec) -> None:

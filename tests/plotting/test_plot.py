@@ -94,9 +94,10 @@ def test_a_large_map_has_every_node_and_is_rasterised():
 def test_bridges_are_marked_between_their_nodes(karate):
     layout = netcd.embeddings.layout(karate)
     ax = netcd.structure.bridges(karate).plot(positions=layout)
-    [marked] = ax.collections[-1].get_segments()
+    parts = {part.get_gid(): part for part in ax.collections}
+    [marked] = parts["pairs"].get_segments()
     assert marked == pytest.approx(layout.values[karate.find(["0", "11"])])
-    nodes = np.vstack([drawn.get_offsets() for drawn in ax.collections[:-1]])
+    nodes = parts["nodes"].get_offsets()
     assert all(np.isclose(nodes, end).all(axis=1).any() for end in marked)
 
 
@@ -146,4 +147,16 @@ def test_a_map_takes_the_colours_of_a_property():
     graph = nx.karate_club_graph()
     ax = netcd.decomposition.svd(netcd.from_networkx(graph), rank=3).plot(color="property:club")
     assert ax.get_legend().get_title().get_text() == "club"
-    assert {dots.get_label(): len(dots.get_xdata()) for dots in ax.lines} == {"Mr. Hi": 17, "Officer": 17}
+    assert {dots.get_label(): len(dots.get_xdata()) for dots in ax.lines} == {
+        "Mr. Hi": 17,
+        "Officer": 17,
+    }
+
+
+def test_a_plot_is_never_saved_over_its_input(file):
+    edges = file("source,target\na,b\nb,c", "edges.csv")
+    link = edges.with_suffix(".svg")
+    link.symlink_to(edges)
+    with pytest.raises(netcd.NetcdError):
+        netcd.save_figure(centrality.degree(netcd.read(edges)).plot(), link)
+    assert edges.read_text().startswith("source")
