@@ -1,6 +1,7 @@
 """What `Result.plot` does: a chart of the report, or the network, on Matplotlib axes."""
 
 from collections.abc import Mapping
+from contextlib import nullcontext
 from numbers import Integral
 from typing import Any
 
@@ -46,7 +47,7 @@ def plot(
             f"Set titles and the like on the axes that it returns. Only kind={NETWORK!r} takes "
             "the arguments of netcd.draw.",
         )
-    with style.styled():
+    with nullcontext() if ax else style.styled():  # given axes keep their owner's style
         if isinstance(chart, Note):
             ax = ax or style.new_axes(4, 1)
             ax.text(0.5, 0.5, chart.text, ha="center", va="center", transform=ax.transAxes)

@@ -29,7 +29,7 @@ Pairs = EdgeList | EdgeScores | Links
 
 _MOST_PAIRS = 2000
 """More scored pairs than these would hide each other, so the best are drawn."""
-_WIDEST, _THINNEST = 3.5, 0.3
+_WIDEST, _THINNEST = 3.5, 0.2
 _ROOMY = 30
 """Beyond its square in nodes, lines get thinner."""
 _NAMED_PAIRS = 10
@@ -68,14 +68,15 @@ def _draw_pairs(result: Pairs, ax: Axes | None, options: Mapping[str, Any]) -> A
     title += f" ({made_by(result, '')})" * bool(result.run)
     title += ", wider for a higher score" * (not isinstance(result, EdgeList))
     own: dict[str, Any] = {"color": MUTED, "title": title}
-    if len(ends) and not any(name.startswith("label") for name in options):
+    telling = len(ends) <= 2 * _NAMED_PAIRS or np.ptp(shares) > 0
+    if len(ends) and telling and not any(name.startswith("label") for name in options):
         named = np.isin(np.arange(network.node_count), ends[:_NAMED_PAIRS])
         names = np.where(named, display_names(network), None)
         own |= {"label_by": names, "label_top": 2 * _NAMED_PAIRS}
     points = locator(network, options.get("positions"), options.get("seed", 0))()
     ax = figures.draw(network, ax=ax, **{**own, **options, "positions": points})
     widest = _WIDEST if isinstance(result, EdgeScores) else _WIDEST / 2
-    widest *= np.clip(_ROOMY / np.sqrt(network.node_count), 0.3, 1)
+    widest *= np.clip(_ROOMY / np.sqrt(network.node_count), 0.1, 1)
     lines = LineCollection(
         list(points[ends]),
         colors=PALETTE[3],

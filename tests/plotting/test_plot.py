@@ -56,7 +56,12 @@ def test_a_matrix_is_an_image_with_its_first_row_on_top(karate):
     ax = netcd.matrices.adjacency(karate).plot()
     expected = nx.to_numpy_array(CLUB, karate.ids.to_list())
     assert np.array_equal(ax.images[0].get_array().filled(0), expected)
+    ax.figure.set_dpi(80)
+    ax.figure.canvas.draw()
+    pixels = np.asarray(ax.figure.canvas.buffer_rgba())[::-1]
+    (x, y), (left, top) = ax.transData.transform([(1, 0), (0, 0)]).round().astype(int)
     assert ax.get_ylim() == (33.5, -0.5)
+    assert pixels[y, x, 0] < 100 < pixels[top, left, 0]  # an edge, and no loop
 
 
 def test_whiskers_are_the_spread_in_the_table(karate):

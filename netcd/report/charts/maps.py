@@ -144,9 +144,7 @@ def _series(groups: pl.Series | None, kept: Array) -> Iterator[tuple[object, str
     if groups is None:
         yield "Nodes", PALETTE[0], np.ones(len(kept), bool)
         return
-    largest = by_size(groups)["group"].head(len(PALETTE))
-    if largest.dtype.is_integer():  # a component keeps the colour of its line
-        largest = largest.sort()
+    largest = by_size(groups)["group"].head(len(PALETTE)).sort()  # coloured as in a drawing
     masks = [groups.gather(kept).eq_missing(group).to_numpy() for group in largest]
     others = ~np.any([np.zeros(len(kept), bool), *masks], axis=0)
     series = [("Others", MUTED, others), *zip(largest, PALETTE, masks, strict=False)]
