@@ -71,7 +71,7 @@ def _draw_pairs(result: Pairs, ax: Axes | None, options: Mapping[str, Any]) -> A
     telling = len(ends) <= 2 * _NAMED_PAIRS or np.ptp(shares) > 0
     if len(ends) and telling and not any(name.startswith("label") for name in options):
         named = np.isin(np.arange(network.node_count), ends[:_NAMED_PAIRS])
-        names = np.where(named, display_names(network), None)
+        names = display_names(network).clone().scatter(np.flatnonzero(~named), None)
         own |= {"label_by": names, "label_top": 2 * _NAMED_PAIRS}
     points = locator(network, options.get("positions"), options.get("seed", 0))()
     ax = figures.draw(network, ax=ax, **{**own, **options, "positions": points})
