@@ -8,38 +8,38 @@ import polars as pl
 
 from netcd.communities._leiden import leiden
 from netcd.core.network import Array, Network
+from netcd.core.palette import INK, MUTED, PALETTE
 from netcd.core.tables import LABEL
 from netcd.errors import NetcdError
 from netcd.formats.inferred import counted
 from netcd.linalg.blas import one_blas_thread
 from netcd.linalg.svd import singular_triplets
-from netcd.report.blocks import INK, MUTED, PALETTE, Block, Chart, Note, safe
+from netcd.report.blocks import Chart, Note, safe
 from netcd.report.charts import specs
 from netcd.report.charts.distributions import by_size
-from netcd.report.charts.specs import Spec
+from netcd.report.charts.specs import Charts, Spec
 from netcd.results import Embedding
-
-MOST_DOTS = 3000
 
 _OUTERMOST = 200
 _FITTED_ROWS = 20_000
+_AS_WIDE = 0.9
 _NAMED = 8
-_NAME_ROOM = (0.18, 0.08)
+_NAME_ROOM = (0.3, 0.08)
 """The shares of the width and the height that a written name takes."""
 
 
-def of_embedding(result: Embedding) -> Iterator[Block]:
+def of_embedding(result: Embedding) -> Charts:
     nodes = np.flatnonzero(np.isfinite(result.values).all(axis=1))
     if not (len(nodes) and result.values.shape[1]):
-        yield Note("No node has a vector, so there is no map.")
+        yield "map", Note("No node has a vector, so there is no map.")
         return
-    points, shares = _main_axes(result.values, nodes)
-    titles = [f"Main axis {k} ({share:.0%} of the variance)" for k, share in enumerate(shares, 1)]
+    points, shares, axis = _main_axes(result.values, nodes)
+    titles = [f"{axis} {k} ({share:.0%} of the variance)" for k, share in enumerate(shares, 1)]
     reading = "Nodes with similar vectors lie close together"
     if lacking := result.network.node_count - len(nodes):
         reading += f", and {counted(lacking, 'node')} without a vector cannot be shown"
     groups = usual_groups(result.network, nodes)
-    yield chart("Map of the vectors", reading, result.network, nodes, points, titles, groups)
+    yield "map", chart("Map of the vectors", reading, result.network, nodes, points, titles, groups)
 
 
 def chart(
@@ -58,12 +58,13 @@ def chart(
         places = np.argsort(-points[:, 0], kind="stable").argsort() + 1
         points = np.column_stack([places, points])
         x = specs.count_axis("Nodes, from the highest value down", len(nodes))
+    x["title"]["text"] += f", for {len(kept):,} of {len(nodes):,} nodes" * (len(kept) < len(nodes))
     names, shown = np.array(specs.node_names(network, nodes[kept]), object), points[kept]
     traces = [
         dots(name, shown[members], names[members].tolist(), len(kept), colour)
         for name, colour, members in _series(groups, kept)
     ]
-    heading = "" if groups is None else groups.name
+    heading = "" if groups is None else safe(groups.name, 30)
     legend = {"title": {"text": heading}, "itemsizing": "constant"}
     layout = {"legend": legend, "showlegend": groups is not None, "hovermode": "closest"}
     spec = specs.figure(traces, x, y, height=540, annotations=_written(shown, names), **layout)
@@ -72,6 +73,8 @@ def chart(
 
 def usual_groups(network: Network, nodes: Array) -> pl.Series | None:
     """What colours nodes that have no class of their own: labels, or else communities."""
+    if (given := specs.settings().groups) is not None:
+        return given.gather(nodes)
     if (labels := network.nodes[LABEL].gather(nodes)).n_unique() > 1:
         return labels.cast(pl.String).alias("Label")
     if network.edge_count:
@@ -82,11 +85,12 @@ def usual_groups(network: Network, nodes: Array) -> pl.Series | None:
 
 def sample(points: Array) -> Array:
     """Which points to draw: the outermost, which a reader looks for, and others at random."""
-    if len(points) <= MOST_DOTS:
+    most = specs.settings().dots
+    if len(points) <= most:
         return np.arange(len(points))
     order = _outermost_first(points)
     rest = np.sort(order[_OUTERMOST:])
-    drawn = np.random.default_rng(0).choice(rest, MOST_DOTS - _OUTERMOST, replace=False)
+    drawn = np.random.default_rng(0).choice(rest, most - _OUTERMOST, replace=False)
     return np.sort(np.r_[order[:_OUTERMOST], drawn])
 
 
@@ -100,6 +104,7 @@ def dots(
 ) -> Spec:
     """`crowd` counts the dots of the whole chart."""
     size, opacity = (10, 0.85) if crowd <= 200 else (7, 0.75) if crowd <= 1000 else (5, 0.7)
+    size = min(size, max(3, 300 / crowd**0.5))
     return {
         "type": "scatter",
         "mode": "markers",
@@ -112,18 +117,26 @@ def dots(
     }
 
 
-def _main_axes(values: Array, nodes: Array) -> tuple[Array, Array]:
-    """The nodes on two principal components, and each one's share of the variance."""
+def _main_axes(values: Array, nodes: Array) -> tuple[Array, Array, str]:
+    """The nodes on two principal components, each one's share of the variance, and their name.
+
+    The first two coordinates serve if they spread as widely. Where all do, as eigenvectors do, the
+    principal components are arbitrary, and the order of the coordinates is not.
+    """
     from scipy.sparse.linalg import aslinearoperator
 
     fitted = values[nodes[:: -(-len(nodes) // _FITTED_ROWS)]].astype(np.float64)
     centre = fitted.mean(axis=0)
     fitted -= centre
     _, sizes, axes = singular_triplets(aslinearoperator(fitted), 2)
+    total = np.square(fitted).sum() or 1
     with one_blas_thread():
+        own = np.linalg.svd(fitted[:, :2], compute_uv=False)
+        if len(own) == len(sizes) and (own >= _AS_WIDE * sizes).all():
+            return values[nodes, :2], np.square(fitted[:, :2]).sum(axis=0) / total, "Dimension"
         blocks = np.array_split(nodes, -(-len(nodes) // _FITTED_ROWS))
         points = np.vstack([(values[block] - centre) @ axes for block in blocks])
-    return points, sizes**2 / (np.square(fitted).sum() or 1)
+    return points, sizes**2 / total, "Main axis"
 
 
 def _series(groups: pl.Series | None, kept: Array) -> Iterator[tuple[object, str, Array]]:
@@ -131,9 +144,7 @@ def _series(groups: pl.Series | None, kept: Array) -> Iterator[tuple[object, str
     if groups is None:
         yield "Nodes", PALETTE[0], np.ones(len(kept), bool)
         return
-    largest = by_size(groups)["group"].head(len(PALETTE))
-    if largest.dtype.is_integer():  # a component keeps the colour of its line
-        largest = largest.sort()
+    largest = by_size(groups)["group"].head(len(PALETTE)).sort()  # coloured as in a drawing
     masks = [groups.gather(kept).eq_missing(group).to_numpy() for group in largest]
     others = ~np.any([np.zeros(len(kept), bool), *masks], axis=0)
     series = [("Others", MUTED, others), *zip(largest, PALETTE, masks, strict=False)]
@@ -162,7 +173,7 @@ def _written(points: Array, names: Array) -> list[Spec]:
         dict(zip("xy", specs.numbers(points[node]), strict=True))
         | {
             "text": safe(names[node], 28),
-            "ax": (30, 0, -30)[np.digitize(framed[node, 0], (0.1, 0.9))],
+            "ax": (30, 0, -30)[np.digitize(framed[node, 0], (0.2, 0.8))],
             "ay": -20,
             "arrowwidth": 1,
             "arrowhead": 0,
