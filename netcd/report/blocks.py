@@ -8,6 +8,8 @@ from typing import Any
 
 import polars as pl
 
+from netcd.core.network import Network
+
 PALETTE = (
     "#2f6db5",
     "#e8862a",
@@ -49,13 +51,41 @@ class Chart:
 
 @dataclass(frozen=True)
 class Table:
-    """Sortable by any column. The page shows the first rows and columns, and says how many."""
+    """Rows to search, sort and download. Pass the whole frame: the page cuts it, and says so."""
 
     title: str
     reading: str
     frame: pl.DataFrame
     total: int | None = None
     """How many rows there are in all, if the frame is cut already."""
+    network: Network | None = None
+    """Whose nodes the rows are about. With it, choosing a row chooses its node."""
+    nodes: Sequence[str] = ("node", "source", "target")
+    """The columns that hold ids of that network's nodes. Those that the frame lacks are ignored."""
+
+
+@dataclass(frozen=True)
+class Explorer:
+    """The interactive drawing of a network, rendered by including `assets/explorer.html`.
+
+    `spec` is nested dicts and lists of plain values, NumPy arrays and Series. Each array and Series
+    reaches the page as a reference for `netcd.column`: see `columns.Columns`. The template sees
+    `block`, and is put inside `<figure class="explorer wide">`, below the caption. Scripts get the
+    spec and the network's number from `netcd.draws(".explorer", ...)`: see `assets/page.js`.
+    """
+
+    title: str
+    reading: str
+    spec: Mapping[str, Any]
+    network: Network
+
+
+@dataclass(frozen=True)
+class Terms:
+    """What the measures of a section mean: a plain sentence or two, by the measure's name."""
+
+    meanings: Mapping[str, str]
+    title: str = "What the measures mean"
 
 
 @dataclass(frozen=True)
@@ -72,7 +102,7 @@ class Note:
     text: str
 
 
-Block = Chart | Table | Figures | Note
+Block = Chart | Table | Explorer | Terms | Figures | Note
 
 
 @dataclass(frozen=True)
@@ -82,6 +112,8 @@ class Section:
     blocks: Sequence[Block]
     record: Mapping[str, str] = field(default_factory=dict)
     """How the result was made."""
+    conclusion: str = ""
+    """What was found, in a sentence. It opens the section, above the lead."""
 
 
 @dataclass(frozen=True)

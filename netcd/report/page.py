@@ -17,14 +17,14 @@ from netcd.core.file_guard import guarding, reserve_output
 from netcd.errors import UsageError
 from netcd.exporting.files import replacing
 from netcd.report import cells
-from netcd.report.blocks import INK, PALETTE, Chapter, Chart, Figures, Note, Table
+from netcd.report.blocks import INK, MUTED, PALETTE, Chapter, Chart, Explorer
+from netcd.report.columns import Columns
 from netcd.results import Result
 
 _SUFFIXES = (".html", ".htm")
 _BRAND = b'<a class="brand" href="#top">netcd</a>'
 """In the page of every release, straight after its style sheet."""
 _HEAD_BYTES = 2**20
-_KINDS = {Chart: "chart", Table: "table", Figures: "figures", Note: "note"}
 
 
 def check_report_path(path: str | os.PathLike[str]) -> Path:
@@ -78,26 +78,36 @@ def render(chapters: Sequence[Chapter], title: str, notes: Sequence[str] = ()) -
         trim_blocks=True,
         lstrip_blocks=True,
     )
+    columns = Columns()
     environment.filters |= {
-        "kind": lambda block: _KINDS[type(block)],
+        "kind": lambda block: type(block).__name__.lower(),
         "figure": cells.figure,
         "grid": cells.grid,
-        "spec": _spec,
+        "spec": lambda block: _spec(block, columns),
+        "json": _json,
     }
-    sources = (
-        files("plotly") / "package_data/plotly.min.js",
-        files(__package__) / "assets/page.js",
-    )
-    scripts = [source.read_text(encoding="utf-8") for source in sources]
+    scripts = _assets(".js")
+    plotly = (files("plotly") / "package_data/plotly.min.js").read_text(encoding="utf-8")
     return environment.get_template("page.html").render(
         title=title,
         notes=notes,
         chapters=chapters,
+        columns=columns,
+        styles=_assets(".css"),
+        plotly=plotly,
         scripts=scripts,
-        policy=_policy(scripts),
-        theme={"palette": PALETTE, "ink": INK},
+        policy=_policy([plotly, *scripts]),
+        theme={"palette": PALETTE, "ink": INK, "muted": MUTED},
         version=__version__,
     )
+
+
+def _assets(suffix: str) -> list[str]:
+    """Every such file of `assets/`: `page`, then `page-*`, then the others, each in name order."""
+    folder = files(__package__) / "assets"
+    stems = [f.name.removesuffix(suffix) for f in folder.iterdir() if f.name.endswith(suffix)]
+    stems.sort(key=lambda stem: (not stem.startswith("page"), stem))
+    return [(folder / f"{stem}{suffix}").read_text(encoding="utf-8") for stem in stems]
 
 
 def _policy(scripts: Sequence[str]) -> str:
@@ -110,17 +120,24 @@ def _policy(scripts: Sequence[str]) -> str:
     )
 
 
-def _spec(chart: Chart) -> str:
+def _spec(block: Chart | Explorer, columns: Columns) -> dict[str, Any]:
+    if isinstance(block, Chart):
+        return _plain(block.spec, ".6g")
+    packed = columns.packed({**block.spec, "network": columns.network(block.network)})
+    return _plain(packed, "")
+
+
+def _json(value: Any) -> str:
     """JSON without a "<", so that no text in it can end the element that holds it."""
-    text = json.dumps(_plain(chart.spec), ensure_ascii=False, separators=(",", ":"), default=str)
+    text = json.dumps(value, ensure_ascii=False, separators=(",", ":"), default=str)
     return text.replace("<", "\\u003c")
 
 
-def _plain(value: Any) -> Any:
+def _plain(value: Any, digits: str) -> Any:
     if isinstance(value, np.ndarray | np.generic):
         value = value.tolist()
     if isinstance(value, float):
-        return float(f"{value:.6g}") if math.isfinite(value) else None
+        return float(format(value, digits)) if math.isfinite(value) else None
     if isinstance(value, Mapping):
-        return {key: _plain(item) for key, item in value.items()}
-    return list(map(_plain, value)) if isinstance(value, list | tuple) else value
+        return {key: _plain(item, digits) for key, item in value.items()}
+    return [_plain(item, digits) for item in value] if isinstance(value, list | tuple) else value

@@ -2,14 +2,12 @@
 
 import csv
 import io
-import os
-import shutil
 from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 import netcd
 from netcd.report import drawing, save_report
@@ -26,36 +24,6 @@ NAMES = [
     "%{x} $a$ {{ 7 }}",
     '"O\'Neil" 東京',
 ]
-OFFLINE = [
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-domain-reliability",
-    "--disable-sync",
-    "--no-pings",
-]
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not (program := shutil.which("chromium")):
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("Chromium is not installed")
-    with sync_playwright() as playwright:
-        sandbox = os.geteuid() != 0  # root cannot have one
-        yield playwright.chromium.launch(
-            executable_path=program, args=OFFLINE, chromium_sandbox=sandbox
-        )
-
-
-def opened(browser, path, width=1300):
-    """The page once it is drawn, with what it complained of and what it asked for."""
-    page = browser.new_page(viewport={"width": width, "height": 900}, offline=True)
-    page.complaints, page.requested = [], []
-    page.on("console", lambda message: page.complaints.append(message.text))
-    page.on("pageerror", lambda error: page.complaints.append(error.stack))
-    page.on("request", lambda request: page.requested.append(request.url))
-    page.goto(path.as_uri())
-    page.wait_for_selector("body.drawn", timeout=120_000)
-    return page
 
 
 def assert_sound(page):
@@ -71,7 +39,7 @@ def section(page, heading):
 
 
 @pytest.fixture(scope="module")
-def page(browser, tmp_path_factory):
+def page(opened, tmp_path_factory):
     """Of a path through oddly named nodes, with a result of every shape."""
     folder = tmp_path_factory.mktemp("report")
     edges, nodes = io.StringIO(), io.StringIO()
@@ -92,7 +60,7 @@ def page(browser, tmp_path_factory):
         "Guesses": netcd.classify.propagation(network, predict="size"),
         "Matrix": netcd.matrices.laplacian(network),
     }
-    return opened(browser, save_report(folder / "a.html", results, title="</title><script>"))
+    return opened(save_report(folder / "a.html", results, title="</title><script>"))
 
 
 def test_every_shape_is_drawn_with_no_error_and_no_request(page):
@@ -144,7 +112,7 @@ def test_the_policy_allows_no_fetch_and_no_other_script(page):
 
 
 def test_awkward_networks_share_a_page_that_fits_a_phone(
-    browser, file, fixtures, tmp_path, monkeypatch
+    opened, file, fixtures, tmp_path, monkeypatch
 ):
     def read(rows, keys="a", **options):
         nodes = file("\n".join(["id", *keys]), "nodes.csv") if keys else None
@@ -162,7 +130,7 @@ def test_awkward_networks_share_a_page_that_fits_a_phone(
     results = {name: overview(network).results["Profile"] for name, network in networks.items()}
     empty = replace(networks["one node"], nodes=networks["one node"].nodes.clear())
     results["empty"] = NodeScores(empty, np.empty(0))
-    page = opened(browser, save_report(tmp_path / "a.html", results), width=380)
+    page = opened(save_report(tmp_path / "a.html", results), width=380)
     assert_sound(page)
     assert page.locator("h2").count() == len(results)
     assert section(page, "Drawing").count() == len(networks)

@@ -1,91 +1,62 @@
-"use strict";
+// The page's one global, `netcd`, and the order in which figures are drawn.
+//
+// Every script in this folder is included as a module with a scope of its own: this one, then
+// page-*.js, then the others by name. They share what they put on `netcd`.
 
-const theme = JSON.parse(document.body.dataset.theme);
-const family = getComputedStyle(document.body).fontFamily;
-const axis = {
-  automargin: true,
-  ticklabelstandoff: 4,
-  gridcolor: "#edf0f4",
-  zerolinecolor: "#d5dbe3",
-  title: { standoff: 10, font: { size: 12 } },
-};
-const template = {
-  layout: {
-    colorway: theme.palette,
-    font: { family, size: 12, color: theme.ink },
-    margin: { l: 10, r: 10, t: 10, b: 10 },
-    xaxis: axis,
-    yaxis: axis,
-    hovermode: "closest",
-    hoverlabel: { font: { family }, namelength: -1 },
-    legend: { orientation: "h", x: 0, y: 1, yanchor: "bottom" },
+const drawers = new Map();
+
+globalThis.netcd = {
+  /** The colours: `palette`, `ink` and `muted`. */
+  theme: JSON.parse(document.body.dataset.theme),
+
+  /** Has `await draw(figure, spec)` called once for each figure that matches, after all scripts. */
+  draws(selector, draw) {
+    drawers.set(selector, draw);
+  },
+
+  /** Offers a Blob as a download, named for the page, the figure's section and the figure. */
+  save(blob, figure, suffix) {
+    const headings = [
+      document.querySelector("h1"),
+      figure.closest("section").querySelector("h3"),
+      figure.querySelector("h4"),
+    ];
+    const words = headings.map((heading) => {
+      const found = heading.textContent.toLowerCase().match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
+      return [...found.join("-")].slice(0, 40).join("");
+    });
+    const link = document.createElement("a");
+    link.download = `${[...new Set(words)].filter(Boolean).join("-") || "netcd"}.${suffix}`;
+    link.href = URL.createObjectURL(blob);
+    link.click();
+    setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
   },
 };
-// The buttons are listed, so that none that sends data elsewhere can appear.
-const config = { displaylogo: false, modeBarButtons: [["zoom2d", "pan2d", "resetScale2d", "toImage"]] };
 
-// A drawing of a network is laid out for a width. On a phone it gets smaller dots and fewer names.
-function shrink(data, layout, share) {
-  const scale = Math.sqrt(share);
-  for (const { marker } of data) if (marker) marker.size = marker.size.map((size) => size * scale);
-  layout.annotations.splice(Math.round(layout.annotations.length * share));
-  for (const name of layout.annotations) name.yshift *= scale;
-  layout.height *= Math.sqrt(scale);
+function distance(figure) {
+  const { top, bottom } = figure.getBoundingClientRect();
+  return Math.max(0, top - innerHeight, -bottom);
 }
 
-async function draw(plot) {
-  const { data, layout = {} } = JSON.parse(plot.nextElementSibling.textContent);
-  const share = plot.clientWidth / layout.meta?.drawnFor;
-  if (share < 0.9) shrink(data, layout, share);
-  if (plot.clientWidth < 420 && layout.xaxis?.ticktext?.some((name) => name.length > 5)) {
-    layout.xaxis.tickangle = -45;
+// One at a time, so that the page answers in between, and the nearest to the reader first.
+// Those out of sight follow unasked, since printing does not wait for them.
+async function drawAll() {
+  const waiting = new Map();
+  for (const figure of document.querySelectorAll("figure")) {
+    for (const [selector, draw] of drawers) if (figure.matches(selector)) waiting.set(figure, draw);
   }
-  const { height = 340, ...rest } = layout;
-  plot.style.height = `${height}px`;
-  await Plotly.newPlot(plot, data, { template, ...rest }, config);
-  let width = plot.clientWidth;
-  new ResizeObserver(() => {
-    if (width !== (width = plot.clientWidth)) Plotly.Plots.resize(plot);
-  }).observe(plot);
-}
-
-// Numbers go from the highest first and text from A. Blank cells stay last either way.
-function sortBy(heading) {
-  const numeric = heading.classList.contains("n");
-  const before = heading.ariaSort ?? (numeric ? "ascending" : "descending");
-  for (const other of heading.parentElement.cells) other.ariaSort = null;
-  heading.ariaSort = before === "ascending" ? "descending" : "ascending";
-  const sign = heading.ariaSort === "ascending" ? 1 : -1;
-  const compare = numeric ? (a, b) => a - b : new Intl.Collator("en", { numeric: true }).compare;
-  const body = heading.closest("table").tBodies[0];
-  const keyed = [...body.rows].map((row) => {
-    const cell = row.cells[heading.cellIndex];
-    return { row, key: cell.dataset.n ?? cell.textContent };
-  });
-  keyed.sort((a, b) => !a.key - !b.key || sign * compare(a.key, b.key));
-  body.append(...keyed.map(({ row }) => row));
-  heading.closest(".scroll").scrollTop = 0;
-}
-
-function markPlace() {
-  const sections = [...document.querySelectorAll("section")];
-  const current = sections.findLast((s) => s.getBoundingClientRect().top < innerHeight / 3);
-  for (const link of document.querySelectorAll("nav a")) {
-    link.ariaCurrent = link.hash === `#${current?.id}` ? "location" : null;
-  }
-}
-
-async function start() {
-  for (const heading of document.querySelectorAll("th")) {
-    heading.addEventListener("click", () => sortBy(heading));
-  }
-  addEventListener("scroll", markPlace, { passive: true });
-  markPlace();
-  for (const plot of document.querySelectorAll(".plot")) {
-    await draw(plot).catch(reportError);
-    await new Promise((resume) => setTimeout(resume)); // the page answers between charts
+  while (waiting.size) {
+    const [figure, draw] = [...waiting].reduce((a, b) => (distance(b[0]) < distance(a[0]) ? b : a));
+    waiting.delete(figure);
+    try {
+      await draw(figure, JSON.parse(figure.querySelector("script.spec").textContent));
+      figure.classList.add("drawn");
+    } catch (error) {
+      reportError(error);
+    }
+    await new Promise((resume) => setTimeout(resume));
   }
   document.body.classList.add("drawn");
 }
 
-start();
+addEventListener("DOMContentLoaded", drawAll);
