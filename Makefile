@@ -3,6 +3,8 @@ LOWEST_PYTHON ?= 3.11
 LATEST_PYTHON ?= 3.15
 TESTS ?= --numprocesses auto --maxprocesses 4 --dist loadgroup --no-loadscope-reorder
 BIN := .venv/bin
+BIOME_VERSION := 2.6.12
+BIOME := .venv/biome-$(BIOME_VERSION)/node_modules/.bin/biome
 UV := $(BIN)/uv --quiet --native-tls
 
 .PHONY: demo test test-quick test-lowest test-latest test-newest signatures lint docs benchmarks
@@ -32,11 +34,12 @@ test-newest: .venv/.dev
 signatures: .venv/.dev
 	$(BIN)/pytest $(TESTS) --record-kernels=replace
 
-lint: .venv/.dev
+lint: .venv/.dev $(BIOME)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	$(BIOME) check --error-on-warnings netcd/report/assets
 
 docs: .venv/.dev
 	NO_MKDOCS_2_WARNING=1 $(BIN)/python -m mkdocs build
@@ -58,6 +61,10 @@ $(BIN)/python:
 .venv/.dev .venv/.benchmarks: .venv/.%: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --editable '.[$*]'
 	touch $@ .venv/.runtime
+
+$(BIOME): | $(BIN)/python
+	npm install --silent --no-audit --no-fund --no-package-lock --ignore-scripts \
+	  --prefix .venv/biome-$(BIOME_VERSION) @biomejs/biome@$(BIOME_VERSION)
 
 $(BIN)/uv: | $(BIN)/python
 	$(BIN)/python -m pip install --quiet uv

@@ -3,6 +3,7 @@
 import base64
 import hashlib
 import json
+import math
 import zlib
 from typing import Any
 
@@ -13,6 +14,9 @@ from netcd.core.network import Array, Network
 
 Ref = dict[str, int]
 """`{"$column": number}`, which `await netcd.column(ref)` turns into the values."""
+
+MOST_NODES = 200_000
+"""Of a network whose nodes the page can choose."""
 
 _EXACT = 2**53
 """JavaScript's numbers hold every integer up to this."""
@@ -36,23 +40,36 @@ class Columns:
     def __init__(self) -> None:
         self.stored: list[tuple[str, str]] = []
         """The type and the base64 text of each column."""
+        self.size = 0
+        """Of all that text, in bytes."""
         self.networks: list[dict[str, Ref]] = []
         self._numbers: dict[tuple[str, bytes], int] = {}
         self._fingerprints: list[str] = []
 
     def add(self, values: Array | pl.Series) -> Ref:
+        ref = self.add_within(values, math.inf)
+        assert ref is not None
+        return ref
+
+    def add_within(self, values: Array | pl.Series, room: float) -> Ref | None:
+        """None if the column is new and would take `size` beyond `room`."""
         kind, content = _encoded(values)
         key = kind, hashlib.sha256(content).digest()
         if key not in self._numbers:
+            text = base64.b64encode(zlib.compress(content, 4)).decode()
+            if self.size + len(text) > room:
+                return None
             self._numbers[key] = len(self.stored)
-            self.stored.append((kind, base64.b64encode(zlib.compress(content, 4)).decode()))
+            self.stored.append((kind, text))
+            self.size += len(text)
         return {"$column": self._numbers[key]}
 
     def network(self, network: Network) -> int:
         """The number by which the page knows a network. Its ids are stored on first use."""
         if network.fingerprint not in self._fingerprints:
             self._fingerprints.append(network.fingerprint)
-            self.networks.append({"ids": self.add(network.ids)})
+            ids = network.ids if network.node_count <= MOST_NODES else network.ids.clear()
+            self.networks.append({"ids": self.add(ids)})
         return self._fingerprints.index(network.fingerprint)
 
     def packed(self, value: Any) -> Any:
@@ -81,13 +98,12 @@ def _encoded(values: Array | pl.Series) -> tuple[str, bytes]:
         )
         return "text", texts.encode()
     kept = (pl.Float32, pl.UInt8, pl.UInt16, pl.UInt32)
-    if values.dtype.is_float() and values.dtype in kept:
-        numbers = values.to_numpy()
-    elif not values.dtype.is_integer() or values.has_nulls():
-        numbers = values.cast(pl.Float64).to_numpy()
-    else:
-        narrow = values if values.dtype in kept else values.cast(pl.Int32, strict=False)
-        numbers = (values.cast(pl.Float64) if narrow.has_nulls() else narrow).to_numpy()
+    if values.has_nulls() and values.dtype.is_integer():
+        values = values.cast(pl.Float64)
+    if values.dtype not in kept:
+        narrow = values.cast(pl.Int32, strict=False) if values.dtype.is_integer() else None
+        values = values.cast(pl.Float64) if narrow is None or narrow.has_nulls() else narrow
+    numbers = values.to_numpy()
     # All first bytes, then all second bytes, and so on: like bytes deflate far better.
     little = np.ascontiguousarray(numbers, numbers.dtype.newbyteorder("<"))
     return numbers.dtype.name, little.view(np.uint8).reshape(-1, numbers.itemsize).T.tobytes()

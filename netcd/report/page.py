@@ -16,8 +16,8 @@ from netcd import __version__
 from netcd.core.file_guard import guarding, reserve_output
 from netcd.errors import UsageError
 from netcd.exporting.files import replacing
-from netcd.report import cells
-from netcd.report.blocks import INK, MUTED, PALETTE, Chapter, Chart, Explorer
+from netcd.report import cells, tables
+from netcd.report.blocks import INK, MUTED, PALETTE, Chapter, Chart, Explorer, Table
 from netcd.report.columns import Columns
 from netcd.results import Result
 
@@ -25,6 +25,8 @@ _SUFFIXES = (".html", ".htm")
 _BRAND = b'<a class="brand" href="#top">netcd</a>'
 """In the page of every release, straight after its style sheet."""
 _HEAD_BYTES = 2**20
+MOST_BYTES = 29_500_000
+"""Of Plotly and the data. Markup and netcd's own scripts have the rest of 30 MB."""
 
 
 def check_report_path(path: str | os.PathLike[str]) -> Path:
@@ -78,16 +80,16 @@ def render(chapters: Sequence[Chapter], title: str, notes: Sequence[str] = ()) -
         trim_blocks=True,
         lstrip_blocks=True,
     )
+    scripts = _assets(".js")
+    plotly = (files("plotly") / "package_data/plotly.min.js").read_text(encoding="utf-8")
     columns = Columns()
+    specs = _specs(chapters, columns, MOST_BYTES - len(plotly))
     environment.filters |= {
         "kind": lambda block: type(block).__name__.lower(),
         "figure": cells.figure,
-        "grid": cells.grid,
-        "spec": lambda block: _spec(block, columns),
+        "spec": lambda block: specs[id(block)],
         "json": _json,
     }
-    scripts = _assets(".js")
-    plotly = (files("plotly") / "package_data/plotly.min.js").read_text(encoding="utf-8")
     return environment.get_template("page.html").render(
         title=title,
         notes=notes,
@@ -118,6 +120,14 @@ def _policy(scripts: Sequence[str]) -> str:
         f"default-src 'none'; script-src {allowed}; style-src 'unsafe-inline'; "
         "img-src data: blob:; base-uri 'none'; form-action 'none'"
     )
+
+
+def _specs(chapters: Sequence[Chapter], columns: Columns, room: int) -> dict[int, dict[str, Any]]:
+    """By `id(block)`. Tables come last, and have the room that the figures leave."""
+    blocks = [b for chapter in chapters for section in chapter.sections for b in section.blocks]
+    specs = {id(b): _spec(b, columns) for b in blocks if isinstance(b, Chart | Explorer)}
+    room -= len(_json(specs).encode())
+    return specs | tables.specs_of([b for b in blocks if isinstance(b, Table)], columns, room)
 
 
 def _spec(block: Chart | Explorer, columns: Columns) -> dict[str, Any]:

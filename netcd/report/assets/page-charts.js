@@ -19,31 +19,48 @@ const template = {
   },
 };
 // The buttons are listed, so that none that sends data elsewhere can appear.
-const config = { displaylogo: false, modeBarButtons: [["zoom2d", "pan2d", "resetScale2d", "toImage"]] };
+const config = { displaylogo: false, modeBarButtons: [["zoom2d", "pan2d", "resetScale2d"]] };
+// Under a finger, a swipe scrolls the page until the reader picks the zoom or the pan button.
+const dragging = matchMedia("(any-pointer: coarse)").matches ? { dragmode: false } : {};
 
-// A drawing of a network is laid out for a width. On a phone it gets smaller dots and fewer names.
-function shrink(data, layout, share) {
-  const scale = Math.sqrt(share);
-  for (const { marker } of data) if (marker) marker.size = marker.size.map((size) => size * scale);
-  layout.annotations.splice(Math.round(layout.annotations.length * share));
-  for (const name of layout.annotations) name.yshift *= scale;
-  layout.height *= Math.sqrt(scale);
+// At 7 inches across, the text is 9 points high and a PNG has 400 dots to the inch.
+const SAVED_WIDTH = 700;
+const SAVED_SCALE = 4;
+const HALF_ROW = 560;
+
+async function save(figure, plot, format) {
+  const scale = format === "png" ? SAVED_SCALE : 1;
+  const size = { width: SAVED_WIDTH, height: plot.clientHeight, scale };
+  const image = await Plotly.toImage(plot, { format, ...size, imageDataOnly: true });
+  const content = format === "png" ? Uint8Array.from(atob(image), (c) => c.charCodeAt(0)) : image;
+  const type = format === "png" ? "image/png" : "image/svg+xml";
+  netcd.save(new Blob([content], { type }), figure, format);
+}
+
+// Printing waits for no redrawing, so page-print.css scales the chart as it is.
+function noteWidth(figure, width) {
+  figure.style.setProperty("--width", width);
+  figure.classList.toggle("broad", width > HALF_ROW);
 }
 
 async function draw(figure, { data, layout = {} }) {
   const plot = figure.querySelector(".plot");
-  const share = plot.clientWidth / layout.meta?.drawnFor;
-  if (share < 0.9) shrink(data, layout, share);
   if (plot.clientWidth < 420 && layout.xaxis?.ticktext?.some((name) => name.length > 5)) {
     layout.xaxis.tickangle = -45;
   }
-  const { height = 340, ...rest } = layout;
-  plot.style.height = `${height}px`;
-  await Plotly.newPlot(plot, data, { template, ...rest }, config);
+  const sized = { template, ...layout, ...dragging, height: undefined };
+  await Plotly.newPlot(plot, data, sized, config);
   let width = plot.clientWidth;
+  noteWidth(figure, width);
   new ResizeObserver(() => {
-    if (width !== (width = plot.clientWidth)) Plotly.Plots.resize(plot);
+    if (width === plot.clientWidth || matchMedia("print").matches) return;
+    width = plot.clientWidth;
+    noteWidth(figure, width);
+    Plotly.Plots.resize(plot);
   }).observe(plot);
+  for (const button of figure.querySelectorAll("[data-format]")) {
+    button.addEventListener("click", () => save(figure, plot, button.dataset.format));
+  }
 }
 
 netcd.draws(".chart", draw);

@@ -65,7 +65,8 @@ function goTo(section) {
 function markPlace() {
   const sections = [...document.querySelectorAll("section")];
   const current = sections.findLast((s) => s.getBoundingClientRect().top < innerHeight / 3);
-  for (const [link, section] of links) link.ariaCurrent = section === current?.id ? "location" : null;
+  for (const [link, section] of links)
+    link.ariaCurrent = section === current?.id ? "location" : null;
 }
 
 for (const [link, section] of links) {

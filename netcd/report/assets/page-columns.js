@@ -31,7 +31,8 @@ async function decode(element) {
 
 /** A promise of a typed array, or of an array of strings. It is shared: never change it. */
 netcd.column = ({ $column: number }) => {
-  if (!decoded.has(number)) decoded.set(number, decode(document.getElementById(`column-${number}`)));
+  if (!decoded.has(number))
+    decoded.set(number, decode(document.getElementById(`column-${number}`)));
   return decoded.get(number);
 };
 
