@@ -9,23 +9,10 @@ from typing import Any
 import polars as pl
 
 from netcd.core.network import Network
+from netcd.core.palette import INK as INK
+from netcd.core.palette import MUTED as MUTED
+from netcd.core.palette import PALETTE as PALETTE
 
-PALETTE = (
-    "#2f6db5",
-    "#e8862a",
-    "#2f9e77",
-    "#c9455b",
-    "#8566c2",
-    "#35b0cc",
-    "#b59a1c",
-    "#d978b5",
-    "#8a5a3c",
-    "#7fae3b",
-)
-"""For series and groups, in this order. A chart that names no colours takes these."""
-INK = "#1c2530"
-MUTED = "#a9b2bd"
-"""For baselines, and for the groups that the palette has no colour left for."""
 SEQUENTIAL = ((0, "#f1f5fa"), (1, "#1d4f8c"))
 DIVERGING = ((0, "#b5384d"), (0.5, "#f7f7f7"), (1, "#1d4f8c"))
 

@@ -14,10 +14,11 @@ import numpy as np
 
 from netcd import __version__
 from netcd.core.file_guard import guarding, reserve_output
+from netcd.core.palette import INK, MUTED, PALETTE
 from netcd.errors import UsageError
 from netcd.exporting.files import replacing
 from netcd.report import cells, tables
-from netcd.report.blocks import INK, MUTED, PALETTE, Chapter, Chart, Explorer, Table
+from netcd.report.blocks import Chapter, Chart, Explorer, Table
 from netcd.report.columns import Columns
 from netcd.results import Result
 

@@ -72,8 +72,8 @@ function markPlace() {
 for (const [link, section] of links) {
   link.addEventListener("click", () => setTimeout(goTo, 0, section));
 }
+addEventListener("DOMContentLoaded", follow);
 addEventListener("hashchange", follow);
 addEventListener("scroll", markPlace, { passive: true });
 if (performance.getEntriesByType("navigation")[0]?.type === "navigate") goTo(place().section);
 markPlace();
-follow();
