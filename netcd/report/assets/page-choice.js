@@ -65,14 +65,15 @@ function goTo(section) {
 function markPlace() {
   const sections = [...document.querySelectorAll("section")];
   const current = sections.findLast((s) => s.getBoundingClientRect().top < innerHeight / 3);
-  for (const [link, section] of links) link.ariaCurrent = section === current?.id ? "location" : null;
+  for (const [link, section] of links)
+    link.ariaCurrent = section === current?.id ? "location" : null;
 }
 
 for (const [link, section] of links) {
   link.addEventListener("click", () => setTimeout(goTo, 0, section));
 }
+addEventListener("DOMContentLoaded", follow);
 addEventListener("hashchange", follow);
 addEventListener("scroll", markPlace, { passive: true });
 if (performance.getEntriesByType("navigation")[0]?.type === "navigate") goTo(place().section);
 markPlace();
-follow();
