@@ -8,9 +8,11 @@ from netcd.errors import UsageError
 from netcd.profiling import profile
 from netcd.report.blocks import Block, Chapter, Figures, Note, Section, Table
 from netcd.report.cells import listed
+from netcd.report.conclusions import conclusion_of
 from netcd.report.drawing import drawing_of
 from netcd.report.sections import heading_of, record_of, section_of
-from netcd.results import Profile, Result
+from netcd.report.terms import terms_of
+from netcd.results import Partition, Profile, Result
 
 _PATH_WORK = 5e9
 """Nodes times edges, up to which a search from every node takes a second or two."""
@@ -57,9 +59,12 @@ def quick_profile(network: Network) -> Profile:
 def _sections(results: Mapping[str, Result]) -> list[Section]:
     network = next(iter(results.values())).network
     profiles = {key: result for key, result in results.items() if isinstance(result, Profile)}
-    others = [section_of(key, result) for key, result in results.items() if key not in profiles]
+    partitions = [result for result in results.values() if isinstance(result, Partition)]
+    others = [section_of(key, r, partitions) for key, r in results.items() if key not in profiles]
     if not network.node_count:
-        opening = [Section("Profile", "", [Note("This network has no nodes.")])]
+        opening = [Section("Profile", "", [], conclusion="This network has no nodes.")]
+    elif not network.edge_count:
+        opening = [_table_profile(key, result) for key, result in profiles.items()]
     else:
         profiles = profiles or {"Profile": quick_profile(network)}
         opening = [_profile(key, result) for key, result in profiles.items()]
@@ -75,6 +80,14 @@ def _title(number: int, results: Mapping[str, Result], networks: Mapping[str, st
     return f"Network {number}: {about}" if about else f"Network {number}"
 
 
+def _table_profile(heading: str, result: Profile) -> Section:
+    """Without edges, only the numbers of nodes mean anything."""
+    blocks: list[Block] = [Figures({"Nodes": result.network.node_count})]
+    if result.group_degrees is not None:
+        blocks.append(Table("Groups", "The largest first.", result.frame.select("group", "nodes")))
+    return Section(heading, "", blocks, record_of(result.run), conclusion_of(result))
+
+
 def _profile(heading: str, result: Profile) -> Section:
     from netcd.report.charts import blocks_of
 
@@ -87,9 +100,10 @@ def _profile(heading: str, result: Profile) -> Section:
         reading = "Each group is measured as the network of its own nodes, the largest first."
         shown = [name for name in ("group", *_FIGURES) if name in result.frame.columns]
         blocks.append(Table("Groups", reading, result.frame.select(shown)))
+    blocks += terms_of({key: text for key, text in _FIGURES.items() if key in summary})
     lead = "A directed" if network.directed else "An undirected"
     lead += f", {'weighted' if network.weighted else 'unweighted'} network"
     if len(network.labels) > 1:
         lead += f" of {listed(network.labels)} nodes"
     lead += ". These figures count edges, whatever their weights" * network.weighted
-    return Section(heading, f"{lead}.", blocks, record_of(result.run))
+    return Section(heading, f"{lead}.", blocks, record_of(result.run), conclusion_of(result))

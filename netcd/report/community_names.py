@@ -1,5 +1,7 @@
 """Communities named by their leaders and traits, the same everywhere on the page."""
 
+from fnmatch import fnmatchcase
+
 import numpy as np
 import polars as pl
 
@@ -23,7 +25,7 @@ def named_communities(network: Network, groups: Array) -> pl.DataFrame:
     """`community`, its number of `nodes`, its first `leader` and its `name`, the largest first.
 
     A name such as "Valjean & Javert · mostly side: law" has the two members with most neighbours
-    inside, and a property's value that most members share and that is rarer elsewhere. No two
+    inside, and an asked-for property's value that most members share and that is rarer elsewhere. No two
     names are the same.
     """
     edges = network.merged.tocoo()
@@ -52,9 +54,20 @@ def named_communities(network: Network, groups: Array) -> pl.DataFrame:
     )
 
 
+def asked_properties(network: Network) -> pl.DataFrame:
+    """The node properties that `attributes` names. A file brings others, which may be private."""
+    patterns, known = network.projection.attributes, network.attributes
+    return known.select(
+        pl.selectors.by_name(
+            [n for n in known.columns if any(n == p or fnmatchcase(n, p) for p in patterns)]
+        )
+    )
+
+
 def _traits(network: Network, dtype: pl.DataType, groups: Array) -> pl.DataFrame:
     """The most telling `trait` of each `community` that has one."""
-    columns = [c for c in network.attributes if not (c.dtype.is_nested() or c.dtype.is_float())]
+    asked = asked_properties(network)
+    columns = [c for c in asked if not (c.dtype.is_nested() or c.dtype.is_float())]
     found = [pl.DataFrame(schema={"community": dtype, "trait": pl.String, "excess": pl.Float64})]
     holders, size = pl.col("len").cast(pl.Int64), pl.col("size")
     elsewhere = (pl.col("all") - holders) / (len(groups) - size)

@@ -47,6 +47,9 @@ class Overview:
 def overview(network: Network, *, seed: int = 0) -> Overview:
     """The profile, the main centralities, communities, a selection and a trial of predictors."""
     found, edges = Overview({"Profile": quick_profile(network)}), network.summary["distinct_edges"]
+    if not edges:
+        found.skip("Centralities, communities, selection and links", "They need edges.")
+        return found
 
     work = network.node_count * network.merged.nnz * (5 if network.weighted else 1)
     samples = SAMPLES if work > EXACT_WORK else None

@@ -1,7 +1,7 @@
 """A result's section: its key figures, its charts, its rows, and how it was made."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -9,10 +9,15 @@ import polars as pl
 
 from netcd import catalog
 from netcd.report.blocks import Block, Figures, Note, Section, Table
-from netcd.report.cells import ROWS, names_of
+from netcd.report.cells import ROWS
+from netcd.report.community_names import named_communities
+from netcd.report.conclusions import conclusion_of
+from netcd.report.terms import terms_of
+from netcd.report.wording import plural
 from netcd.results import (
     EdgeScores,
     Embedding,
+    Evaluation,
     Links,
     Matrix,
     NodeScores,
@@ -28,7 +33,7 @@ _BY_SHAPE = {
     Scores: ("Ranking", "A row for each node and a column for each measure, the best first."),
     NodeScores: ("Ranking", "The nodes that this measure puts first stand at the top."),
     EdgeScores: ("Ranking", "The edges that this measure puts first stand at the top."),
-    Partition: ("Members", "Nodes with the same number are in the same community."),
+    Partition: ("Members", "Each node, with the number and the name of its group."),
     Selection: ("The chosen", "In the order of choice, each with its score when it was chosen."),
     Links: ("Pairs", "The higher its score, the better a pair fits together."),
     Embedding: ("Coordinates", "Nodes with similar numbers lie close together."),
@@ -39,7 +44,6 @@ _BY_SHAPE = {
 """The title of a result's table, and how to read it."""
 _ACRONYMS = {"auc", "cp", "cur", "hits", "ica", "jss", "lda", "mmr", "nmf", "pca", "sdd", "svd"}
 _SHORT = 40
-_MEMBERS = 4
 
 
 def heading_of(result: Result) -> str:
@@ -49,15 +53,20 @@ def heading_of(result: Result) -> str:
     return catalog.facts(result).title or _caption(result.run.method.partition(".")[2])
 
 
-def section_of(heading: str, result: Result) -> Section:
+def section_of(heading: str, result: Result, partitions: Sequence[Partition] = ()) -> Section:
+    """`partitions` are those on the page, whose communities a result may be about."""
     from netcd.report.charts import blocks_of
 
     particular = blocks_of(result)
-    figures = [] if any(isinstance(b, Figures) for b in particular) else _figures(result.details)
-    table = _table(result)
-    body = [table, *particular] if isinstance(result, Scores) else [*particular, table]
-    blocks = [*figures, *_caveats(result), *body]
-    return Section(heading, _purpose(result.run), blocks, record_of(result.run))
+    brief = {_caption(name): value for name, value in _brief(result.details).items()}
+    figures = [Figures(brief)] if brief else []
+    tables = _tables(result, partitions)
+    body: list[Block] = (
+        [*tables, *particular] if isinstance(result, Scores) else [*particular, *tables]
+    )
+    blocks = [*figures, *_caveats(result), *body, *terms_of(_measures(result, tables))]
+    record = record_of(result.run)
+    return Section(heading, _purpose(result.run), blocks, record, conclusion_of(result))
 
 
 def record_of(run: Run | None) -> dict[str, str]:
@@ -83,8 +92,12 @@ def settings(values: Mapping[str, Any]) -> str:
     return "\n".join(f"{name} = {_setting(value)}" for name, value in stated.items())
 
 
+def _is_run(value: Any) -> bool:
+    return isinstance(value, Mapping) and {"method", "parameters", "fingerprint"} <= value.keys()
+
+
 def _setting(value: Any) -> str:
-    if isinstance(value, Mapping) and {"method", "parameters", "fingerprint"} <= value.keys():
+    if _is_run(value):
         return f"{value['method']}({', '.join(settings(value['parameters']).splitlines())})"
     if isinstance(value, list | tuple):
         return f"[{', '.join(map(_setting, value))}]"
@@ -104,13 +117,12 @@ def _caption(name: str) -> str:
     return words[0].upper() + words[1:] if words[1:] else words
 
 
-def _figures(details: Mapping[str, Any]) -> list[Block]:
-    brief = {
-        _caption(name): value
+def _brief(details: Mapping[str, Any]) -> dict[str, Any]:
+    return {
+        name: value
         for name, value in details.items()
         if isinstance(value, int | float) or (isinstance(value, str) and len(value) <= _SHORT)
     }
-    return [Figures(brief)] if brief else []
 
 
 def _caveats(result: Result) -> Iterator[Note]:
@@ -131,33 +143,64 @@ def _caveats(result: Result) -> Iterator[Note]:
         yield Note(f"The suggestions were judged for a sample of {judged:,} nodes.")
 
 
-def _table(result: Result) -> Table:
+def _tables(result: Result, partitions: Sequence[Partition]) -> list[Table]:
     words = next(words for shape, words in _BY_SHAPE.items() if isinstance(result, shape))
     title, reading = catalog.facts(result).table or words
-    if isinstance(result, Matrix):
-        return Table(title, reading, result.head(ROWS).to_frame(), result.summary["nonzeros"])
-    if isinstance(result, Partition) and result.network.node_count > ROWS:
-        return _communities(result)
-    frame = result.to_frame()
-    total = frame.height
-    if isinstance(result, Scores) and total > ROWS:
-        # Sorting by any measure must bring up its true leaders, not the best of another's.
-        each = ROWS // len(result.measures)
-        places = (
-            pl.col(column.name).rank("ordinal", descending=result.unit != "rank")
-            for column in result.properties("")
-        )
-        frame = frame.filter(pl.min_horizontal(places) <= each)
-        reading = f"These nodes are among the best {each} by at least one measure."
-    names = [name for name in ("node", "name") if name in frame.columns]
-    return Table(title, reading, frame[[*names, *frame.drop(names).columns]], total)
-
-
-def _communities(result: Partition) -> Table:
     network = result.network
-    degrees = np.bincount(np.r_[network.sources, network.targets], minlength=network.node_count)
-    nodes = pl.DataFrame({"community": result.values, "name": names_of(network)})
-    groups = nodes[np.argsort(-degrees, kind="stable")].group_by("community")
-    frame = groups.agg(nodes=pl.len(), members=pl.col("name").head(_MEMBERS))
-    reading = "Each community is known by its best-connected members."
-    return Table("Members", reading, frame.sort("nodes", "community", descending=[True, False]))
+    if isinstance(result, Matrix):
+        frame, total = _first_entries(result), result.summary["nonzeros"]
+        return [Table(title, reading, frame, total, network, ("row", "column"))]
+    frame, tables = result.to_frame(), []
+    if isinstance(result, Partition):
+        groups = named_communities(network, result.values)
+        frame = _with_names(frame, groups)
+        tables.append(_communities(result, groups))
+    elif "community" in frame.columns and (described := _described(result, partitions)):
+        frame = _with_names(frame, named_communities(network, described.values))
+    names = [name for name in ("node", "name") if name in frame.columns]
+    frame = frame[[*names, *frame.drop(names).columns]]
+    return [*tables, Table(title, reading, frame, network=network)]
+
+
+def _first_entries(result: Matrix) -> pl.DataFrame:
+    """No more of a matrix's rows than it takes to fill a table."""
+    filled = np.cumsum((result.values != 0).sum(axis=1))
+    return result.head(int(np.searchsorted(filled, ROWS)) + 1).to_frame()
+
+
+def _communities(result: Partition, groups: pl.DataFrame) -> Table:
+    noun = catalog.facts(result).group
+    percent = (100 * pl.col("nodes") / result.network.node_count).alias("% of nodes")
+    frame = groups.select(pl.col("community").alias(noun), "name", "nodes", percent, "leader")
+    reading = f"Each {noun} is named for its best-connected members, the largest first."
+    return Table(plural(noun).capitalize(), reading, frame, None, result.network, ("leader",))
+
+
+def _with_names(frame: pl.DataFrame, groups: pl.DataFrame) -> pl.DataFrame:
+    names = frame["community"].replace_strict(groups["community"], groups["name"], default=None)
+    return frame.clone().insert_column(
+        frame.columns.index("community") + 1, names.alias("known as")
+    )
+
+
+def _described(result: Result, partitions: Sequence[Partition]) -> Partition | None:
+    """The partition that a result was given as an argument."""
+    given = [v for v in result.run.parameters.values() if _is_run(v)] if result.run else []
+    made = {_setting(run) for run in given}
+    return next((p for p in partitions if p.run and _setting(p.run.to_dict()) in made), None)
+
+
+def _measures(result: Result, tables: Sequence[Table]) -> dict[str, str]:
+    """The measures that a section shows, with what it calls each."""
+    names = {name: _caption(name) for name in _brief(result.details)}
+    names |= {name: name for table in tables for name in table.frame.columns}
+    if isinstance(result, Scores):
+        names |= {name: name for name in result.measures}
+    elif isinstance(result, NodeScores | EdgeScores) and result.run:
+        own = result.run.method.partition(".")[2]
+        names[own] = heading_of(result)
+    elif isinstance(result, Evaluation):
+        names |= {name: name for name in result.frame["method"]}
+    if isinstance(result, Embedding):  # its components are no parts of a network
+        names.pop("components", None)
+    return names

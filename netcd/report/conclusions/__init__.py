@@ -1,0 +1,49 @@
+"""What a result found, in one sentence. Its shape chooses the sentence, or else its `Facts`."""
+
+from collections.abc import Callable
+from typing import Any
+
+from netcd import catalog, results
+from netcd.core.logs import muted
+from netcd.report.conclusions import comparisons, contents, groups, rankings, reach
+from netcd.report.wording import sentence
+from netcd.results import Result
+
+Concluder = Callable[[Any], str]
+
+_BY_CHART: dict[str | None, Concluder] = {
+    "measures": comparisons.of_measures,
+    "groupings": comparisons.of_groupings,
+    "predictors": comparisons.of_predictors,
+    "embeddings": comparisons.of_embeddings,
+    "selections": reach.of_comparison,
+    "matches": rankings.of_matches,
+    "features": rankings.of_attributes,
+    "movements": rankings.of_attributes,
+}
+_BY_SHAPE: dict[type, Concluder] = {
+    results.Clusters: groups.of_clusters,
+    results.EdgeList: contents.of_edge_list,
+    results.EdgeScores: rankings.of_edge_scores,
+    results.Embedding: contents.of_embedding,
+    results.Evaluation: comparisons.of_predictors,
+    results.Factors: contents.of_factors,
+    results.Links: rankings.of_links,
+    results.Matrix: contents.of_matrix,
+    results.NodeScores: rankings.of_node_scores,
+    results.Partition: groups.of_partition,
+    results.Predictions: comparisons.of_predictions,
+    results.Profile: contents.of_profile,
+    results.Scores: rankings.of_scores,
+    results.Selection: reach.of_selection,
+    results.Structures: groups.of_structures,
+    results.Topics: groups.of_topics,
+    Result: contents.of_rows,
+}
+
+
+def conclusion_of(result: Result) -> str:
+    concluders = [_BY_CHART.get(catalog.facts(result).chart)]
+    concluders += map(_BY_SHAPE.get, type(result).__mro__)
+    with muted():  # baselines take methods that the user did not ask for
+        return sentence(next(filter(None, concluders))(result))

@@ -1,0 +1,76 @@
+"""What a result holds, where it has no winner to name."""
+
+import numpy as np
+
+from netcd.report.cells import figure
+from netcd.report.wording import count, share
+from netcd.results import EdgeList, Embedding, Factors, Matrix, Profile, Result
+
+_APART = 0.5
+"""The conductance below which most of a community's edge ends lead back into it."""
+
+
+def of_profile(result: Profile) -> str:
+    figures, nodes = result.summary, result.network.node_count
+    if not result.network.edge_count:
+        return f"this is a table of {count(nodes, 'node')}, with no edges between them"
+    size = f"{count(nodes, 'node')} and {count(figures['distinct_edges'], 'edge')}"
+    if (components := figures["components"]) == 1:
+        text = f"{size} form one connected whole"
+    else:
+        largest = share(figures["largest_component"] / nodes)
+        text = (
+            f"{size} fall into {components:,} components, the largest with {largest} of the nodes"
+        )
+    if result.network.directed:
+        text += " (ignoring direction)"
+    if length := figures.get("mean_path_length"):
+        text += f"; where a path joins two nodes, the shortest takes {length:.1f} hops on average"
+    return text
+
+
+def of_embedding(result: Embedding) -> str:
+    nodes, width = result.values.shape
+    placed = int(np.isfinite(result.values).all(axis=1).sum())
+    who = "every node has" if placed == nodes else f"{placed:,} of {count(nodes, 'node')} got"
+    return f"{who} a position in {count(width, 'dimension')}"
+
+
+def of_factors(result: Factors) -> str:
+    size = count(result.values.shape[1], "component")
+    if (error := result.details.get("relative_error")) is None:
+        return f"the result places {count(len(result.coordinates), 'row')} on {size}"
+    return (
+        f"with {size}, the data are reproduced to a relative error of {figure(round(error, 9))}, "
+        "where 0 is exact and 1 is no better than all zeros"
+    )
+
+
+def of_matrix(result: Matrix) -> str:
+    rows, columns = result.shape
+    filled = result.summary["nonzeros"]
+    return (
+        f"the matrix has {count(rows, 'row')} and {count(columns, 'column')}, with a value other "
+        f"than zero in {count(filled, 'cell')} ({share(filled / max(rows * columns, 1))})"
+    )
+
+
+def of_edge_list(result: EdgeList) -> str:
+    if not (found := len(result.sources)):
+        return "no such edge was found"
+    nodes = len(np.unique(np.r_[result.sources, result.targets]))
+    return f"the method found {count(found, 'such edge')}, touching {count(nodes, 'node')}"
+
+
+def of_rows(result: Result) -> str:
+    """For any result at all."""
+    frame = result.to_frame()
+    if frame.is_empty():
+        return "nothing was found"
+    if "conductance" in frame.columns and frame.height > 1:
+        apart = int((frame["conductance"] < _APART).sum())
+        return (
+            f"{apart:,} of the {frame.height:,} groups {'is' if apart == 1 else 'are'} well "
+            f"apart from the rest, with a conductance below {_APART}"
+        )
+    return f"the result has {count(frame.height, 'row')}, listed below"
