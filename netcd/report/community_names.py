@@ -25,8 +25,8 @@ def named_communities(network: Network, groups: Array) -> pl.DataFrame:
     """`community`, its number of `nodes`, its first `leader` and its `name`, the largest first.
 
     A name such as "Valjean & Javert · mostly side: law" has the two members with most neighbours
-    inside, and an asked-for property's value that most members share and that is rarer elsewhere. No two
-    names are the same.
+    inside. Its trait is a value of an asked-for property that most members share and that is rarer
+    elsewhere. No two names are the same.
     """
     edges = network.merged.tocoo()
     inside = (groups[edges.row] == groups[edges.col]) & (edges.row != edges.col)

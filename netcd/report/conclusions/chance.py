@@ -6,48 +6,59 @@ from scipy.sparse import triu
 
 from netcd.communities._leiden import leiden
 from netcd.core.network import Array, Network
-from netcd.core.tables import DEFAULT_TYPE, KEY, LABEL, SOURCE, TARGET, TYPE
+from netcd.core.tables import DEFAULT_TYPE, SOURCE, TARGET, TYPE
 
-_MOST_EDGES = 50_000
-"""In all the random networks together."""
+_EDGES = 50_000
+"""Random networks are made until they have about so many together."""
 _MOST_REPEATS = 10
+_MOST_ROUNDS = 30
+_SWAPS = 4
+"""For each edge, on average. After these, about 2% of the edges have not been swapped."""
 
 
 def random_modularities(network: Network) -> Array:
-    """Leiden's modularity on configuration models with the network's degrees and weights.
-
-    A large network gets one model, of a sample of its nodes: the modularity of a sparse random
-    network depends on its degrees, and hardly on its size.
-    """
+    """Leiden's modularity on one or more rewired copies."""
     random = np.random.default_rng(0)
-    repeats = np.clip(_MOST_EDGES // network.adjacency.nnz, 1, _MOST_REPEATS)
-    found = [leiden(_shuffled(network, random)).details for _ in range(repeats)]
-    return np.array([details.get("modularity", 0.0) for details in found])
+    repeats = np.clip(_EDGES // network.adjacency.nnz, 1, _MOST_REPEATS)
+    found = [leiden(rewired(network, random)).details for _ in range(repeats)]
+    return np.array([details["modularity"] for details in found])
 
 
-def _shuffled(network: Network, random: np.random.Generator) -> Network:
+def rewired(network: Network, random: np.random.Generator) -> Network:
+    """The same degrees, loops and weights, after pairs of edges have swapped their targets.
+
+    Maslov and Sneppen, Specificity and stability in topology of protein networks (2002).
+    """
     edges = (network.adjacency if network.directed else triu(network.adjacency)).tocoo()
-    kept = random.random(network.node_count) < _MOST_EDGES / edges.nnz
-    loops = edges.row == edges.col
-    sources, targets = (end[kept[end] & ~loops] for end in (edges.row, edges.col))
-    if not network.directed:
-        sources, targets = np.array_split(random.permutation(np.r_[sources, targets]), 2)
-    size = min(len(sources), len(targets))
-    sources, targets = random.permutation(sources)[:size], random.permutation(targets)[:size]
-    weights = random.permutation(edges.data[~loops])
-    apart = sources != targets
-    # A loop is inside every community, so the real ones stay and chance adds none.
-    own = loops & kept[edges.row]
-    places = np.cumsum(kept) - 1
-    shuffled = pl.DataFrame(
-        {
-            SOURCE: places[np.r_[sources[apart], edges.row[own]]].astype(np.uint32),
-            TARGET: places[np.r_[targets[apart], edges.row[own]]].astype(np.uint32),
-            "weight": np.r_[
-                np.resize(weights, size)[apart], edges.data[own] / (1 if network.directed else 2)
-            ],
-        }
-    ).with_columns(pl.lit(DEFAULT_TYPE, pl.Enum([DEFAULT_TYPE])).alias(TYPE))
-    nodes = network.nodes.select(LABEL, KEY).filter(kept)
+    ends, loops = np.array([edges.row, edges.col], np.int64), edges.row == edges.col
+    movable, swaps = np.flatnonzero(~loops), 0
+
+    def keys(sources: Array, targets: Array) -> pl.Series:
+        if not network.directed:
+            sources, targets = np.minimum(sources, targets), np.maximum(sources, targets)
+        return pl.Series(sources << 32 | targets)
+
+    for _ in range(_MOST_ROUNDS):
+        if swaps >= _SWAPS * len(movable):
+            break
+        if not network.directed:
+            ends = np.where(random.random(edges.nnz) < 0.5, ends, ends[::-1])
+        chosen = random.permutation(movable)[: len(movable) // 2 * 2]
+        sources, targets = ends[0, chosen], ends[1, chosen[::-1]]
+        taken = pl.concat([keys(sources, targets), keys(*ends)]).is_duplicated()
+        free = ~taken.to_numpy()[: len(chosen)] & (sources != targets)
+        free = free & free[::-1]
+        ends[1, chosen[free]] = targets[free]
+        swaps += int(free.sum())
+
+    # An undirected loop counts twice in the adjacency matrix.
+    weights = edges.data / (1 + (loops & (not network.directed)))
+    frame = pl.DataFrame({SOURCE: ends[0], TARGET: ends[1]}).select(
+        pl.all().cast(pl.UInt32),
+        pl.lit(DEFAULT_TYPE, pl.Enum([DEFAULT_TYPE])).alias(TYPE),
+        weight=pl.Series(weights),
+    )
     weight = "weight" if network.weighted else None
-    return Network(nodes, shuffled.sort(SOURCE, TARGET), network.directed, weight_column=weight)
+    return Network(
+        network.nodes, frame.sort(SOURCE, TARGET), network.directed, weight_column=weight
+    )

@@ -89,15 +89,17 @@ def of_predictors(result: Table) -> str:
             text += f", with {rivals} within the noise of it"
     # AUC judges all pairs, and can hide what happens at the top of each list.
     top = max(others, key=lambda row: row["ndcg"])
-    if (top["ndcg"] > usual["ndcg"]) != (best["auc"] > usual["auc"]):
-        first, second = (top, usual) if top["ndcg"] > usual["ndcg"] else (usual, top)
+    first, second = (usual, top) if best["auc"] > usual["auc"] else (top, usual)
+    judged = max(result.details.get("sources_ranked", 1) * repeats, 1)
+    # The variance of a figure between 0 and 1 is at most mean * (1 - mean).
+    spread = sum(row["ndcg"] * (1 - row["ndcg"]) for row in (first, second))
+    if first["ndcg"] - second["ndcg"] > NOISE * sqrt(max(spread, 0) / judged):
         higher, lower = told_apart(first["ndcg"], second["ndcg"])
-        if higher != lower:
-            text += (
-                f"; on each node's best {result.details['k']} suggestions, "
-                f"{quoted(first['method'])} scores highest (NDCG {higher} against {lower} for "
-                f"{quoted(second['method'])})"
-            )
+        text += (
+            f"; yet in each node's best {result.details['k']} suggestions, "
+            f"{quoted(first['method'])} does best (NDCG {higher}, against {lower} for "
+            f"{quoted(second['method'])})"
+        )
     return text
 
 

@@ -16,7 +16,7 @@ def of_profile(result: Profile) -> str:
         return f"this is a table of {count(nodes, 'node')}, with no edges between them"
     size = f"{count(nodes, 'node')} and {count(figures['distinct_edges'], 'edge')}"
     if (components := figures["components"]) == 1:
-        text = f"{size} form one connected whole"
+        text = f"{size} form one connected network"
     else:
         largest = share(figures["largest_component"] / nodes)
         text = (
@@ -69,8 +69,9 @@ def of_rows(result: Result) -> str:
         return "nothing was found"
     if "conductance" in frame.columns and frame.height > 1:
         apart = int((frame["conductance"] < _APART).sum())
+        some = {0: "none of", frame.height: "all of"}.get(apart, f"{apart:,} of")
         return (
-            f"{apart:,} of the {frame.height:,} groups {'is' if apart == 1 else 'are'} well "
+            f"{some} the {frame.height:,} groups {'is' if apart < 2 else 'are'} well "
             f"apart from the rest, with a conductance below {_APART}"
         )
     return f"the result has {count(frame.height, 'row')}, listed below"

@@ -11,6 +11,7 @@ from netcd.results import EdgeScores, Links, NodeScores, Scores, Selection, Tabl
 from netcd.results.ranking import levels
 
 _MOST_LISTED = 6
+_MOST_LEADERS = 3
 
 
 def of_node_scores(result: NodeScores) -> str:
@@ -54,6 +55,9 @@ def of_scores(result: Scores) -> str:
         text = f"{ordered[0][0]} on all {len(merits)} measures"
     elif len(telling) > _MOST_LISTED:
         text = f"{ordered[0][0]} on {len(ordered[0][1])} of {len(merits)} measures"
+    elif len(ordered) > _MOST_LEADERS:
+        who, names = ordered[0]
+        text = f"{who} on {listed(names)}, but the lead changes with the measure"
     else:
         parts = [f"{who} on {listed(names)}" for who, names in ordered]
         text = ", and ".join(filter(None, [", ".join(parts[:-1]), parts[-1]]))

@@ -20,7 +20,7 @@ def of_selection(result: Selection) -> str:
     asked = result.run.parameters if result.run else {}
     flow = asked.get("flow") or "with"
     covered = coverage_curve(network, result.positions, 1, flow)[-1]
-    chosen = f"the {k:,} chosen nodes, starting with {first}, have" if k > 1 else f"{first} has"
+    chosen = f"the {k:,} chosen nodes, {first} first, cover" if k > 1 else f"{first} covers"
     text = f"{chosen} {share(covered)} of all nodes within one hop"
     limits = {name: asked[name] for name in ("among", "include", "exclude") if name in asked}
     with suppress(NetcdError):  # a recorded limit may be one that cannot be applied again
