@@ -97,6 +97,13 @@ netcd.Rows = class {
     this.found = this.given;
     this.words = [];
     this.order = this.givenOrder();
+    // What names a row comes first and what orders the rows next, so that a phone shows both.
+    const nodes = this.columns.filter(({ kind }) => kind === "node");
+    const leading = nodes.length ? nodes : this.columns.slice(0, 1);
+    const ordering = this.order ? [this.order.column] : [];
+    this.columns = [...new Set([...leading, ...ordering, ...this.columns])];
+    /** How many columns name a row. */
+    this.leading = leading.length;
   }
 
   givenOrder() {

@@ -1,8 +1,8 @@
 // Shows a table a page of rows at a time. Columns that do not fit side by side are split into
-// bands, each led by the first column: the screen shows one band at a time, and paper shows all.
+// bands, each led by those that name a row: the screen shows one band at a time, and paper all.
 
 const PAGE_ROWS = 12;
-const PRINTED_ROWS = 40;
+const PRINTED_ROWS = 30;
 const PRINTED_WIDTH = 780; // A4 within its margins, before page-print.css scales it
 
 const count = (number) => number.toLocaleString("en");
@@ -46,19 +46,16 @@ function fill(table, { columns, order }, rows) {
 }
 
 // Lists of column numbers, from the least width of each column of a table that shows them all.
-function bandsOf(table, room) {
+function bandsOf(table, leading, room) {
   table.style.width = "0";
   const widths = [...table.rows[0].cells].map((cell) => cell.getBoundingClientRect().width);
   table.style.width = "";
-  const bands = [[0]];
-  let used = widths[0];
-  for (let column = 1; column < widths.length; column++) {
-    if (used + widths[column] > room && bands.at(-1).length > 1) {
-      bands.push([0]);
-      used = widths[0];
-    }
+  const names = [...widths.keys()].slice(0, leading);
+  const bands = [[...names]];
+  for (let column = leading; column < widths.length; column++) {
+    const used = bands.at(-1).reduce((sum, kept) => sum + widths[kept], 0);
+    if (used + widths[column] > room && bands.at(-1).length > leading) bands.push([...names]);
     bands.at(-1).push(column);
-    used += widths[column];
   }
   return bands;
 }
@@ -96,7 +93,7 @@ function pagerOf(element, turn) {
 class TableView {
   start = 0;
   /** A column of the band that is shown. */
-  column = 1;
+  column = 0;
   chosen = null;
 
   constructor(figure, rows) {
@@ -106,7 +103,7 @@ class TableView {
       this.show();
     });
     this.columnPager = pagerOf(figure.querySelector("[data-turns=columns]"), (step) => {
-      this.column = this.bands[this.band + step][1];
+      this.column = this.bands[this.band + step][rows.leading];
       this.show();
     });
   }
@@ -122,7 +119,7 @@ class TableView {
   show() {
     const { table, rows, start } = this;
     fill(table, rows, rows.found.subarray(start, start + PAGE_ROWS));
-    this.bands = bandsOf(table, table.parentElement.clientWidth);
+    this.bands = bandsOf(table, rows.leading, table.parentElement.clientWidth);
     this.band = Math.max(
       0,
       this.bands.findIndex((band) => band.includes(this.column)),
@@ -152,7 +149,7 @@ class TableView {
   sortBy(column) {
     this.rows.sortBy(this.rows.columns[column]);
     this.start = 0;
-    this.column = column || this.column;
+    if (column >= this.rows.leading) this.column = column;
     this.show();
     this.table.rows[0].cells[column].firstChild.focus({ preventScroll: true });
   }
@@ -167,8 +164,13 @@ class TableView {
     const { rows, start, figure } = this;
     const whole = add(figure, "table");
     fill(whole, rows, rows.found.subarray(start, start + PRINTED_ROWS));
-    const bands = bandsOf(whole, PRINTED_WIDTH);
+    const bands = bandsOf(whole, rows.leading, PRINTED_WIDTH);
     whole.remove();
+    // Chromium leaves buttons out of the headings that it repeats on a new sheet.
+    for (const button of whole.querySelectorAll("th button")) {
+      add(button.parentElement, "span").append(...button.childNodes);
+      button.remove();
+    }
     const printed = figure.querySelector(".printed");
     printed.replaceChildren();
     for (const band of bands) showBand(printed.appendChild(whole.cloneNode(true)), band);

@@ -38,6 +38,16 @@ function distance(figure) {
   return Math.max(0, top - innerHeight, -bottom);
 }
 
+// A figure that grows above the section that the reader went to must not push it away.
+async function keepingPlace(work) {
+  const section = document.querySelector("section:focus");
+  const [top, scrolled] = [section?.offsetTop, scrollY];
+  await work();
+  if (!section || Math.abs(top - scrolled) > innerHeight) return;
+  const moved = section.offsetTop - top;
+  if (scrollY === scrolled) scrollBy(0, moved);
+}
+
 // One at a time, so that the page answers in between, and the nearest to the reader first.
 // Those out of sight follow unasked, since printing does not wait for them.
 async function drawAll() {
@@ -49,8 +59,10 @@ async function drawAll() {
     const [figure, draw] = [...waiting].reduce((a, b) => (distance(b[0]) < distance(a[0]) ? b : a));
     waiting.delete(figure);
     try {
-      await draw(figure, JSON.parse(figure.querySelector("script.spec").textContent));
-      figure.classList.add("drawn");
+      await keepingPlace(async () => {
+        await draw(figure, JSON.parse(figure.querySelector("script.spec").textContent));
+        figure.classList.add("drawn");
+      });
     } catch (error) {
       reportError(error);
     }
