@@ -1,7 +1,5 @@
 """Counts, shares and names as a sentence gives them."""
 
-from collections.abc import Sequence
-
 from netcd.core.network import Array, Network
 from netcd.report.cells import listed
 from netcd.results.base import display_names
@@ -37,7 +35,7 @@ def quoted(text: object) -> str:
     return f"“{words if len(words) <= _LONGEST else words[: _LONGEST - 1].rstrip() + '…'}”"
 
 
-def nodes_named(network: Network, positions: Array | Sequence[int]) -> str:
+def nodes_named(network: Network, positions: Array) -> str:
     """Up to three by name, or two and how many others."""
     shown = positions if len(positions) <= _NAMED else positions[: _NAMED - 1]
     names = [
