@@ -127,6 +127,6 @@ def _run(method: catalog.Method, shape: type, values: dict[str, Any], display: D
         reported = whole if isinstance(whole, Factors) else result  # every part, not the picked one
         try:
             if page:  # first, since a closed pipe ends the command
-                report.save_report(page, reported, title=source.title)
+                report.save_report(page, reported)
         finally:
             show(result, summary)

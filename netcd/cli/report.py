@@ -24,7 +24,7 @@ def command(name: str) -> click.Command:
         metavar="FILE.html",
         help="Save the page here.",
     )
-    title = click.Option(["--title"], help="By default, the name of the file or the labels.")
+    title = click.Option(["--title"], help="By default, the network's name and size.")
     seed = click.Option(
         ["--seed"],
         type=click.IntRange(min=0),
@@ -54,4 +54,4 @@ def _report(**values: Any) -> None:
         check_unnamed(path, is_report, "Name the page with -o.")
     with running(threads=values["threads"]):
         found = overview(source.network(), seed=values["seed"])
-        save_report(path, found.results, title=values["title"] or source.title, notes=found.notes)
+        save_report(path, found.results, title=values["title"], notes=found.notes)

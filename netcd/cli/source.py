@@ -3,7 +3,6 @@
 import logging
 from collections.abc import Mapping
 from functools import cached_property
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -73,13 +72,6 @@ class NetworkSource:
             values["uri"], env_file=values["env_file"], lock_timeout=values.get("lock_timeout")
         )
         return click.get_current_context().with_resource(database)
-
-    @property
-    def title(self) -> str | None:
-        """What to call the network, if the options tell."""
-        values = self._values
-        file = values["file"] and Path(values["file"]).name
-        return values["metapath"] or file or ", ".join(values["labels"] or values["types"]) or None
 
     def network(self) -> Network:
         network = self._read(given(Projection, self._values), given(Reading, self._values))

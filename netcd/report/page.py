@@ -61,11 +61,12 @@ def save_report(
     >>> netcd.save_report("papers.html", {"Influence": rank, "Fields": groups})  # doctest: +SKIP
     """
     from netcd.report.chapters import chapters_of
+    from netcd.report.titles import title_of
 
     shown = results.values() if isinstance(results, Mapping) else [results]
     with guarding(file for result in shown if isinstance(result, Result) for file in result.inputs):
         file = check_report_path(path)
-    text = render(chapters_of(results, networks), title or "Network report", notes)
+    text = render(chapters_of(results, networks), title or title_of(results), notes)
     with replacing([file], "the report") as (draft,):
         draft.write_bytes(text.encode(errors="replace"))
     return file

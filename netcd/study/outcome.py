@@ -81,7 +81,7 @@ class Outcome:
         elif self.report:
             from netcd.report import save_report
 
-            title = self.study.heading.title or self.study.path.stem
+            title = self.study.heading.title
             networks = {step.name: step.on for step in self.study.steps}
             save_report(self.report, self.results, title=title, networks=networks)
 
