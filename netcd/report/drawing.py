@@ -1,131 +1,171 @@
-"""The picture of a network: a dot for each node, or for each community where nodes are too many."""
+"""The drawing of a network: a dot for each node, or for each community where nodes are too many."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 import polars as pl
 from scipy.sparse import coo_array, csr_array, triu
 
+from netcd import embeddings
 from netcd.core.network import Array, Network
-from netcd.core.tables import LABEL
-from netcd.report.blocks import Block, Chart, Note, Section, safe
-from netcd.report.cells import figure, names_of
-from netcd.report.dots import SHAPES, Dots, diameters_of, lines, spec_of
-from netcd.report.layout import places
-from netcd.report.marks import Marks, marks_of
-from netcd.results import Result
+from netcd.core.projection import Projection
+from netcd.core.tables import KEY, LABEL, SOURCE, TARGET
+from netcd.report.blocks import Block, Explorer, Note, Section
+from netcd.report.cells import listed, names_of
+from netcd.report.columns import MOST_NODES, Columns
+from netcd.report.community_names import named_communities
+from netcd.report.node_fields import Field, Fields, computed, fields_of, method_of
+from netcd.report.sections import heading_of, settings
+from netcd.results import Embedding, Result
 
-MOST_NODES = 3000
-MOST_LINES = 20_000
-MOST_COMMUNITIES = 60
+MOST_EDGES = 1_000_000
+MOST_COMMUNITIES = 1000
+MOST_BYTES = 18_000_000
+"""Of the drawing's columns. The rest of the page is for Plotly and the tables."""
 
-_NAMED = 3
+_GRID = 2**18
+"""Positions are whole numbers up to this, which compress better than floats."""
+_SPRINGS = 3
+"""Nearly all communities touch, so each is placed by this many of its strongest ties."""
+
+Uses = dict[str, tuple[str | None, Result]]
+"""By what a result does for the drawing, its heading on the page, if any, and the result."""
 
 
 def drawing_of(network: Network, results: Mapping[str, Result]) -> Section:
-    marks = marks_of(network, results)
-    numbers, inverse, sizes = np.unique(marks.communities, return_inverse=True, return_counts=True)
-    order = np.argsort(-sizes, kind="stable")
-    groups = np.argsort(order)[inverse]
-    draw = _nodes if network.node_count <= MOST_NODES else _communities
-    blocks = draw(network, marks, groups, [f"Community {number}" for number in numbers[order]])
-    record = {**marks.record, "Layout": "Fruchterman and Reingold's, with a fixed seed"}
-    return Section("Drawing", marks.sources, blocks, record)
+    fields = fields_of(network, results)
+    roles = {"Communities": fields.colour, "Centrality": fields.size, "Selection": fields.rings}
+    uses: Uses = {use: (f.heading, f.result) for use, f in roles.items() if f and f.result}
+    if network.node_count <= MOST_NODES and network.distinct_edge_count <= MOST_EDGES:
+        uses["Layout"] = _, layout = _layout(network, results)
+        blocks = _nodes(network, fields, layout.values)
+    else:
+        blocks = _communities(network, fields)
+    record = {
+        use: f"{result.run.method}\n{settings(result.run.parameters)}"
+        for use, (_, result) in uses.items()
+        if result.run
+    }
+    return Section("Drawing", _sources(network, uses), blocks, record)
 
 
-def _nodes(network: Network, marks: Marks, groups: Array, titles: Sequence[str]) -> list[Block]:
-    count, adjacency = network.node_count, _between(network, np.arange(network.node_count)).tocoo()
-    # Weaker springs between hubs keep the layout from collapsing.
-    degrees = np.bincount(adjacency.row, minlength=count)
-    pulls = 1 / np.sqrt(np.minimum(degrees[adjacency.row], degrees[adjacency.col]))
-    least = float(np.clip(130 / count**0.5, 4, 11))
-    diameters = diameters_of(marks.scores, least, 16 + 2 * least)
-    xy = places(
-        csr_array((pulls, (adjacency.row, adjacency.col)), shape=adjacency.shape), diameters
-    )
+def _layout(network: Network, results: Mapping[str, Result]) -> tuple[str | None, Embedding]:
+    for heading, result in results.items():
+        if isinstance(result, Embedding) and method_of(result) is embeddings.layout:
+            return heading, result
+    return None, computed(embeddings.layout, network)
 
-    names, ranks = (
-        names_of(network),
-        {node: rank for rank, node in enumerate(marks.chosen, start=1)},
-    )
-    hovers = [
-        f"<b>{safe(name)}</b>{'' if name == key else f' ({safe(key)})'}<br>{titles[groups[node]]}"
-        f"<br>{marks.measure} {figure(marks.scores[node])}"
-        + (f"<br>Choice {ranks[node]}" if node in ranks else "")
-        for node, (name, key) in enumerate(zip(names, network.ids, strict=True))
-    ]
-    shapes = np.take(SHAPES, network.nodes[LABEL].rle_id().to_numpy() % len(SHAPES))
-    dots = Dots(xy, diameters, groups, shapes, names.to_list(), hovers, marks.chosen)
 
-    edges = triu(adjacency, 1).tocoo()
-    shown = np.sort(np.random.default_rng(0).permutation(edges.nnz)[:MOST_LINES])
-    opacity = float(np.clip(9 / np.sqrt(len(shown) + 1), 0.06, 0.45))
-    strokes = [lines(xy, edges.row[shown], edges.col[shown], 0.8, opacity)]
-    reading = f"Each dot is a node, coloured by its community and sized by {marks.measure}"
-    if len(network.labels) > 1:
-        reading += ", with a shape for each label"
-    reading += "; a ring marks a chosen node" * bool(ranks) + "; hover for names."
-    blocks: list[Block] = [Chart("The network", reading, spec_of(dots, strokes, titles), wide=True)]
-    if len(shown) < edges.nnz:
-        blocks.append(Note(f"A random {len(shown):,} of the {edges.nnz:,} edges are drawn."))
+def _sources(network: Network, uses: Uses) -> str:
+    sources = []
+    if given := dict.fromkeys(f"“{heading}”" for heading, _ in uses.values() if heading):
+        sources.append(f"Drawn from {listed(list(given))}.")
+    if added := [found for use, (heading, found) in uses.items() if not heading and use != "Layout"]:
+        plain = any(result.network.weighted != network.weighted for result in added)
+        sources.append(
+            f"{listed(list(map(heading_of, added)))} {'were' if added[1:] else 'was'} computed for "
+            f"this drawing{', without the weights' * plain}."
+        )
+    return " ".join(sources)
+
+
+def _nodes(network: Network, fields: Fields, points: Array) -> list[Block]:
+    spec = _spec(network.merged, points, directed=network.directed, weighted=network.weighted)
+    spec |= {"noun": ["node", "nodes"], "names": names_of(network), "rings": 2 if fields.rings else None}
+    spec["fields"] = [field.spec(network) for field in fields.opening]
+    stored, left_out = Columns(), []
+    stored.packed([spec, network.ids])
+    for field in fields.others:
+        if stored.add_within(field.values, MOST_BYTES) is None:
+            left_out.append(f"“{field.title}”")
+        else:
+            spec["fields"].append(field.spec(network))
+    reading = "Each dot is a node, placed by its edges alone. Choose one to see its neighbours."
+    blocks: list[Block] = [Explorer("The network", reading, spec, network)]
+    if left_out:
+        named = [*left_out[:5], f"{len(left_out) - 5:,} more"] if left_out[6:] else left_out
+        blocks.append(Note(f"The drawing has no room for {listed(named)}."))
     return blocks
 
 
-def _communities(
-    network: Network, marks: Marks, groups: Array, titles: Sequence[str]
-) -> list[Block]:
-    count = min(len(titles), MOST_COMMUNITIES)
-    sizes, adjacency = np.bincount(groups)[:count], _between(network, groups)[:count, :count]
-    # The community graph is nearly complete. Each keeps its two strongest.
-    dense = adjacency.toarray()
-    kept = (dense > 0) & (dense >= np.sort(dense, axis=1)[:, -min(2, count), None])
-    strongest = csr_array(dense * (kept | kept.T))
-    diameters = diameters_of(np.r_[0, sizes], 8, 60)[1:]  # areas count from no nodes
-    xy = places((strongest > 0).astype(np.float64), diameters)
+def _communities(network: Network, fields: Fields) -> list[Block]:
+    groups = fields.colour.values
+    every = named_communities(network, groups.to_numpy())
+    drawn = every.head(MOST_COMMUNITIES).with_columns(pl.col("community").cast(pl.String).alias(KEY))
+    drawn = drawn.sort(KEY)
+    dots = groups.replace_strict(drawn["community"], range(drawn.height), default=-1).to_numpy()
+    ties = _between(network, dots, drawn.height)
+    points = computed(embeddings.layout, _network(drawn[KEY], _strongest(ties))).values
 
-    names, by_score = names_of(network), np.argsort(-marks.scores, kind="stable")
-    labels, hovers = [], []
-    for group in range(count):
-        central = names.gather(by_score[groups[by_score] == group][:_NAMED])
-        chosen = names.gather(marks.chosen[groups[marks.chosen] == group])
-        labels.append(central[0])
-        hovers.append(
-            f"<b>{titles[group]}</b>, {sizes[group]:,} nodes<br>Most central:{_listed(central)}"
-            + (f"<br>{len(chosen):,} chosen:{_listed(chosen)}" if len(chosen) else "")
-        )
-    ringed = np.unique(groups[marks.chosen])
-    shapes = np.full(count, SHAPES[0])
-    dots = Dots(xy, diameters, np.arange(count), shapes, labels, hovers, ringed[ringed < count])
+    def totals(values: pl.Series) -> pl.Series:
+        finite = np.nan_to_num(values.cast(pl.Float64).to_numpy(), posinf=0, neginf=0)
+        return pl.Series(np.bincount(dots + 1, finite, drawn.height + 1)[1:])
 
-    edges = triu(strongest, 1).tocoo()
-    widths = np.ceil(5 * np.sqrt(edges.data / edges.data.max(initial=1)))
-    strokes = [
-        lines(xy, edges.row[widths == width], edges.col[widths == width], width, 0.4)
-        for width in np.unique(widths)
+    shown = [
+        Field(fields.colour.title, "group", drawn["name"]),
+        Field("Nodes", "score", drawn["nodes"]),
     ]
-    reading = (
-        "Each circle is a community, sized by its nodes, named for its most central one and joined "
-        "to the two it shares most edges with"
-        f"{'; a ring marks one that holds a chosen node' * bool(len(ringed))}."
+    if fields.rings:
+        held = totals(fields.rings.values.is_not_null()).replace(0, None)
+        shown.append(Field(f"Nodes of “{fields.rings.title}”", "number", held))
+    for field in [fields.size, *fields.others]:
+        if field.kind == "score":
+            means = totals(field.values) / drawn["nodes"]
+            shown.append(Field(f"Mean {field.title}", "score", means))
+    spec = _spec(ties, points, directed=False, weighted=True) | {
+        "noun": ["community", "communities"],
+        "names": drawn["name"],
+        "rings": 2 if fields.rings else None,
+        "fields": [field.spec(network) for field in shown],
+    }
+    reading = "Each dot is a community. A line's weight is the number of edges between two of them."
+    note = (
+        f"{network.node_count:,} nodes with {network.distinct_edge_count:,} edges are too many to "
+        "draw one by one."
     )
-    note = f"{network.node_count:,} nodes are too many to draw one by one."
-    if count < len(titles):
+    if drawn.height < every.height:
         note += (
-            f" These are the {count} largest of {len(titles):,} communities, with "
-            f"{sizes.sum() / network.node_count:.0%} of the nodes."
+            f" These are the {drawn.height:,} largest of {every.height:,} communities, with "
+            f"{drawn['nodes'].sum():,} of the nodes."
         )
-    spec = spec_of(dots, strokes, titles)
-    return [Chart("The network, by community", reading, spec, wide=True), Note(note)]
+    title = "The network, by community"
+    return [Explorer(title, reading, spec, _network(drawn[KEY], ties)), Note(note)]
 
 
-def _between(network: Network, groups: Array) -> csr_array:
-    """How many edges join each two different groups, in either direction."""
-    edges, count = network.merged.tocoo(), groups.max() + 1
-    rows, columns = groups[edges.row], groups[edges.col]
-    apart = rows != columns
-    counts = coo_array((np.ones(apart.sum()), (rows[apart], columns[apart])), shape=(count, count))
+def _spec(matrix: csr_array, points: Array, *, directed: bool, weighted: bool) -> dict[str, Any]:
+    """Each edge once, in the order of the sources, of which only `counts` are stored."""
+    edges = matrix if directed else csr_array(triu(matrix))
+    points = points - points.min(axis=0)
+    x, y = np.rint(points.T * (_GRID / (points.max() or 1))).astype(np.uint32)
+    return {
+        "x": x,
+        "y": y.max() - y,
+        "directed": directed,
+        "counts": np.diff(edges.indptr),
+        "targets": edges.indices,
+        "weights": edges.data.astype(np.float32) if weighted else None,
+    }
+
+
+def _between(network: Network, dots: Array, count: int) -> csr_array:
+    """How many edges join each two different dots, in either direction. -1 is no dot."""
+    edges = network.merged.tocoo()
+    rows, columns = dots[edges.row], dots[edges.col]
+    kept = (rows != columns) & (rows >= 0) & (columns >= 0)
+    counts = coo_array((np.ones(kept.sum()), (rows[kept], columns[kept])), shape=(count, count))
     return csr_array(counts + counts.T if network.directed else counts)
 
 
-def _listed(names: pl.Series) -> str:
-    return "".join(f"<br>  {safe(name, 50)}" for name in names.head(_NAMED))
+def _strongest(ties: csr_array) -> csr_array:
+    dense = ties.toarray()
+    kept = np.zeros(dense.shape, bool)
+    np.put_along_axis(kept, np.argsort(-dense, kind="stable")[:, :_SPRINGS], True, axis=1)
+    return csr_array(dense * (kept | kept.T))
+
+
+def _network(keys: pl.Series, ties: csr_array) -> Network:
+    """Of communities, so that the page can choose one as it does a node."""
+    edges = triu(ties).tocoo()
+    ends = pl.DataFrame({SOURCE: edges.row, TARGET: edges.col}).cast(pl.Int32)
+    return Network(pl.DataFrame({LABEL: "Community", KEY: keys}), ends, False, Projection())

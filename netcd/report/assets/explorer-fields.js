@@ -1,0 +1,124 @@
+// A result or a property with a value for each node, and the classes of colour that it falls into.
+
+const { number } = netcd.explorer;
+const { palette, muted } = netcd.theme;
+
+const RAMP = ["#e3cf57", "#9cc65a", "#4fb275", "#23938b", "#2e6d8e", "#414487", "#440154"];
+const QUANTILES = [0.2, 0.4, 0.6, 0.8, 0.95, 0.99];
+const MOST_WHOLE_GROUPS = 200;
+
+/** How many of the sorted values pass a test that only the lowest pass. */
+function countLowest(sorted, passes) {
+  let [low, high] = [0, sorted.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (passes(sorted[middle])) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+class Field {
+  #sorted;
+
+  /** `kind` is one of those in report/node_fields.py. `names` are those of the `groups`. */
+  constructor({ title, kind, values, groups, names }) {
+    Object.assign(this, { title, kind, values });
+    this.numeric = kind !== "group";
+    this.names = groups && new Map(Array.from(groups, (group, i) => [group, names[i]]));
+  }
+
+  has(node) {
+    return this.values[node] !== null && !Number.isNaN(this.values[node]);
+  }
+
+  nameOf(value) {
+    if (this.kind === "number" && Number.isInteger(value)) return String(value);
+    return this.numeric ? number(value) : (this.names?.get(value) ?? String(value));
+  }
+
+  /** The finite values, in rising order. */
+  get sorted() {
+    this.#sorted ??= Float64Array.from(this.values).filter(Number.isFinite).sort();
+    return this.#sorted;
+  }
+
+  /** 1 for the highest. Equal values share the best of their ranks. */
+  rank(node) {
+    return this.sorted.length - countLowest(this.sorted, (value) => value <= this.values[node]) + 1;
+  }
+
+  /** From 0 for the least to 1 for the greatest, or for the first place. */
+  shares() {
+    const [least, most] = [this.sorted[0], this.sorted.at(-1)];
+    return new Float32Array(this.values.length).map((_, node) => {
+      if (!Number.isFinite(this.values[node])) return 0;
+      const share = most > least ? (this.values[node] - least) / (most - least) : 0.15;
+      return this.kind === "place" ? 1 - 0.9 * share : share;
+    });
+  }
+
+  /** Whole numbers may be codes, such as those of departments. Null if they cannot be. */
+  asGroups() {
+    if (this.kind !== "number" || !this.sorted.every(Number.isInteger)) return null;
+    if (new Set(this.sorted).size > MOST_WHOLE_GROUPS) return null;
+    return new Field({ title: `${this.title}, as groups`, kind: "group", values: this.values });
+  }
+
+  /** The distinct values, the commonest first, and of equals the one met first in `order`. */
+  groups(order = this.values.keys()) {
+    const counts = new Map();
+    for (const node of order) {
+      if (this.has(node)) counts.set(this.values[node], (counts.get(this.values[node]) ?? 0) + 1);
+    }
+    return [...counts.keys()].sort((a, b) => counts.get(b) - counts.get(a));
+  }
+
+  /** The `classes`, each with a name, a colour and a count, and the class `of` each node. */
+  colouring(order) {
+    const { classes, classOf } = this.numeric ? this.#ranges() : this.#categories(order);
+    const none = classes.push({ name: "No value", colour: "#dfe2e6" }) - 1;
+    for (const each of classes) each.count = 0;
+    const of = new Uint8Array(this.values.length);
+    for (let node = 0; node < of.length; node++) {
+      of[node] = this.has(node) ? classOf(this.values[node]) : none;
+      classes[of[node]].count++;
+    }
+    return { classes, of };
+  }
+
+  #categories(order) {
+    const groups = this.groups(order);
+    const own = groups.slice(0, palette.length);
+    const classes = own.map((value, i) => ({ name: this.nameOf(value), colour: palette[i] }));
+    const rest = groups.length - own.length;
+    const name = rest === 1 ? this.nameOf(groups.at(-1)) : `${number(rest)} others`;
+    const places = new Map(own.map((value, i) => [value, i]));
+    return {
+      classes: [...classes, { name, colour: muted }],
+      classOf: (value) => places.get(value) ?? own.length,
+    };
+  }
+
+  // Scores have long tails, so the classes are by quantile, and narrower at the top.
+  #ranges() {
+    const { sorted } = this;
+    const distinct = sorted.filter((value, i) => value !== sorted[i - 1]);
+    const cuts = QUANTILES.map((share) => sorted[Math.floor(share * (sorted.length - 1))]);
+    const tops = [...new Set(distinct.length > RAMP.length ? [...cuts, sorted.at(-1)] : distinct)];
+    const ramp = this.kind === "place" ? RAMP.toReversed() : RAMP;
+    const classes = tops.map((top, i) => {
+      const least = sorted[i ? countLowest(sorted, (value) => value <= tops[i - 1]) : 0];
+      return {
+        name: least < top ? `${this.nameOf(least)} to ${this.nameOf(top)}` : this.nameOf(top),
+        colour: ramp[Math.round((i * (ramp.length - 1)) / (tops.length - 1 || 1))],
+      };
+    });
+    classes.push({ name: "Infinite", colour: netcd.theme.ink });
+    const classOf = (value) =>
+      Number.isFinite(value) ? countLowest(tops, (top) => top < value) : tops.length;
+    return { classes, classOf };
+  }
+}
+
+netcd.explorer.Field = Field;
