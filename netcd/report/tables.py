@@ -1,6 +1,7 @@
 """Tables as the page stores them: every row, and as many columns as it has room for."""
 
 from collections.abc import Sequence
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -25,9 +26,8 @@ def specs_of(tables: Sequence[Table], columns: Columns, room: int) -> dict[int, 
 
 
 def _spec(table: Table, columns: Columns, room: int) -> dict[str, Any]:
-    frame, network = table.frame.head(cells.ROWS), table.network
-    width = int(np.clip(_CELLS // max(frame.height, 1), _COLUMNS, _MOST_COLUMNS))
-    frame = frame[:, :width]
+    width = int(np.clip(_CELLS // max(table.frame.height, 1), _COLUMNS, _MOST_COLUMNS))
+    frame, network = _kept_rows(table.frame[:, :width]), table.network
     nodes = _positions(table, frame)
     spec: dict[str, Any] = {"rows": frame.height, "columns": []}
     names = []
@@ -53,6 +53,19 @@ def _spec(table: Table, columns: Columns, room: int) -> dict[str, Any]:
             break
         spec["columns"].append({"heading": column.name, "kind": kind, "values": ref})
     return spec | {"cut": _cut(table, frame.height, len(spec["columns"]))}
+
+
+def _kept_rows(frame: pl.DataFrame) -> pl.DataFrame:
+    """The first rows, and both ends of each numeric column: sorting must show its true leaders."""
+    if frame.height <= cells.ROWS:
+        return frame
+    numeric = [column for column in frame if column.dtype.is_numeric()]
+    each = cells.ROWS // (20 * frame.width)
+    others = np.ones(frame.height, dtype=bool)
+    for column, descending in product(numeric, (True, False)):
+        order = column.cast(pl.Float64).fill_nan(None)
+        others[order.arg_sort(descending=descending, nulls_last=True).head(each)] = False
+    return frame[np.sort(np.argsort(others, kind="stable")[: cells.ROWS])]
 
 
 def _positions(table: Table, frame: pl.DataFrame) -> dict[str, pl.Series]:

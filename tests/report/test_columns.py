@@ -44,11 +44,16 @@ def test_a_table_keeps_its_first_score_whatever_the_room(network):
     assert len(spec_of(vectors(network, 3), Columns(), room=0)["columns"]) == 2
 
 
-def test_a_long_table_says_that_it_is_cut(network, monkeypatch):
-    monkeypatch.setattr(cells, "ROWS", 250)
-    spec = spec_of(vectors(network, 1), Columns())
-    assert spec["rows"] == 250
-    assert spec["cut"].endswith("only 250 of 1,000 rows.")
+def test_a_long_table_keeps_the_leaders_of_every_measure_and_says_it_is_cut(network, monkeypatch):
+    monkeypatch.setattr(cells, "ROWS", 300)
+    table = vectors(network, 2)
+    spec, kept = spec_of(table, Columns()), tables._kept_rows(table.frame)
+    assert spec["rows"] == 300
+    assert spec["cut"].endswith("only 300 of 1,000 rows.")
+    assert kept.head(280).equals(table.frame.head(280))
+    for measure in table.frame.columns[1:]:
+        ends = [0, 4, -5, -1]
+        assert kept.sort(measure)[ends].equals(table.frame.sort(measure)[ends])
 
 
 def test_only_ids_of_the_network_can_be_chosen(network):

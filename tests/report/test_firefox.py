@@ -1,6 +1,7 @@
 """A report in Firefox, where it is installed. Playwright drives only its own build of it."""
 
 import json
+import os
 import shutil
 import socket
 import subprocess
@@ -11,7 +12,11 @@ import netcd
 from netcd.report import save_report
 
 PROGRAM = shutil.which("firefox-esr") or shutil.which("firefox")
-pytestmark = [pytest.mark.slow, pytest.mark.skipif(not PROGRAM, reason="Firefox is not installed")]
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(not PROGRAM, reason="Firefox is not installed"),
+    pytest.mark.skipif("CI" in os.environ, reason="CI opens reports in Chromium alone"),
+]
 
 PREFERENCES = {
     "marionette.port": 0,

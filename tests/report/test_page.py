@@ -4,15 +4,13 @@ import re
 from dataclasses import replace
 
 import numpy as np
-import polars as pl
 import pytest
 
 import netcd
 from netcd.errors import UsageError
-from netcd.report import cells, chapters, drawing, overview, save_report
-from netcd.report.blocks import Note, Table
+from netcd.report import chapters, drawing, overview, save_report
+from netcd.report.blocks import Note
 from netcd.report.chapters import chapters_of
-from netcd.results import NodeScores
 
 
 @pytest.fixture(scope="module")
@@ -101,18 +99,6 @@ def test_results_are_gathered_by_network(karate, fixtures):
         ["Profile", "Drawing", "a", "c"],
         ["Profile", "Drawing", "b"],
     ]
-
-
-def test_a_cut_ranking_keeps_the_leaders_of_every_measure():
-    network = netcd.from_frames(pl.DataFrame({"source": range(599), "target": range(1, 600)}))
-    ids = np.arange(600.0)
-    scores = netcd.results.Scores(
-        network, {"up": NodeScores(network, ids), "down": NodeScores(network, -ids)}
-    )
-    for result in (scores, scores.ranks()):
-        (table,) = blocks(sections(result)["Scores"], Table)
-        assert set(table.frame["node"]) == {*network.ids[:125], *network.ids[-125:]}
-        assert cells.grid(table).cut == "This shows 250 of 600 rows."
 
 
 def test_a_section_says_how_it_was_made_and_whether_it_converged(karate):

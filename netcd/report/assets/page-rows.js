@@ -98,8 +98,9 @@ netcd.Rows = class {
     this.words = [];
     this.order = this.givenOrder();
     // What names a row comes first and what orders the rows next, so that a phone shows both.
-    const nodes = this.columns.filter(({ kind }) => kind === "node");
-    const leading = nodes.length ? nodes : this.columns.slice(0, 1);
+    const [first, second] = this.columns;
+    const paired = first.numeric ? second && !second.numeric : second?.kind === "node";
+    const leading = paired ? [first, second] : [first];
     const ordering = this.order ? [this.order.column] : [];
     this.columns = [...new Set([...leading, ...ordering, ...this.columns])];
     /** How many columns name a row. */
