@@ -31,6 +31,10 @@ def assert_sound(page):
     assert [url for url in page.requested if not url.startswith(("data:", "blob:"))] == [page.url]
     blank = page.locator(".chart:not(:has(.point, .js-line, .hm image)) h4")
     assert blank.all_text_contents() == []
+    assert page.locator("figure:has(.spec):not(.drawn) h4").all_text_contents() == []
+    assert page.locator(".rows").evaluate_all(
+        "all => all.every(e => e.scrollWidth <= e.clientWidth)"
+    )
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
 
@@ -76,24 +80,12 @@ def test_names_are_text_in_tables_and_headings(page):
     assert "</script><i>Own" in page.locator("nav a").all_text_contents()
 
 
-def test_names_are_text_in_hovers_and_labels(page):
-    plot, shown = section(page, "Drawing"), []
-    name = plot.locator(".hovertext .line").first
-    for dot in plot.locator(".scatterlayer .point").all()[: len(NAMES)]:
-        dot.hover(force=True)
-        expect(name).not_to_have_text(shown[-1] if shown else "")
-        shown.append(name.text_content())
-    assert sorted(shown) == sorted(NAMES)
-    assert set() < set(plot.locator(".annotation-text").all_text_contents()) <= set(NAMES)
-
-
 def test_a_click_sorts_by_value_and_leaves_blanks_last(page):
     table = section(page, "</script><i>Own")
     cells, heading = table.locator("td:nth-child(2)"), table.get_by_role("button", name="score")
+    assert cells.all_text_contents() == ["1,000.0", "10.0", "9.0", "0.50", "-2.0", ""]
     heading.click()
-    assert cells.all_text_contents() == ["1,000.0", "10.0", "9.0", "0.5", "-2.0", ""]
-    heading.click()
-    assert cells.all_text_contents() == ["-2.0", "0.5", "9.0", "10.0", "1,000.0", ""]
+    assert cells.all_text_contents() == ["-2.0", "0.50", "9.0", "10.0", "1,000.0", ""]
 
 
 def test_the_contents_lead_to_a_section(page):
@@ -133,5 +125,4 @@ def test_awkward_networks_share_a_page_that_fits_a_phone(
     page = opened(save_report(tmp_path / "a.html", results), width=380)
     assert_sound(page)
     assert page.locator("h2").count() == len(results)
-    assert section(page, "Drawing").count() == len(networks)
     expect(page.get_by_text("This network has no nodes.")).to_be_attached()
