@@ -97,6 +97,14 @@ netcd.Rows = class {
     this.found = this.given;
     this.words = [];
     this.order = this.givenOrder();
+    // What names a row comes first and what orders the rows next, so that a phone shows both.
+    const [first, second] = this.columns;
+    const paired = first.numeric ? second && !second.numeric : second?.kind === "node";
+    const leading = paired ? [first, second] : [first];
+    const ordering = this.order ? [this.order.column] : [];
+    this.columns = [...new Set([...leading, ...ordering, ...this.columns])];
+    /** How many columns name a row. */
+    this.leading = leading.length;
   }
 
   givenOrder() {
