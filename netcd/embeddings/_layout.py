@@ -76,15 +76,16 @@ def _springs(strengths: csr_array, parts: Array) -> csr_array:
     """From the upper triangle, a symmetric matrix with a mean of 1 in each component.
 
     The logarithm keeps a few heavy edges from crushing the rest, and dividing by degrees keeps
-    hubs from pulling everything to the middle.
+    the hubs of a large network from pulling everything to the middle.
     """
     edges = strengths.tocoo()
     if edges.nnz:
         weights = np.log1p(edges.data / np.median(edges.data))
         degrees = np.bincount(np.r_[edges.row, edges.col]).astype(np.float64)
         weights = np.maximum(weights / weights.mean(), _WEAKEST_SPRING)
-        weights /= np.sqrt(degrees[edges.row] * degrees[edges.col])
         own = parts[edges.row]
+        power = np.interp(np.log10(np.bincount(parts)), (2, 3.5), (0.15, 0.5))[own]
+        weights /= (degrees[edges.row] * degrees[edges.col]) ** power
         edges.data = weights * np.bincount(own)[own] / np.bincount(own, weights)[own]
     # Single precision also drops the rounding that depends on the unit of the weights.
     return csr_array(edges + edges.T, dtype=np.float32)
@@ -160,5 +161,5 @@ def _gap(points: Array, edges: csr_array) -> float:
     gap = float(np.clip(1.2 * len(points) ** -0.15, 0.2, 0.7))
     if edges.nnz:
         sources = np.repeat(points, np.diff(edges.indptr), axis=0)
-        gap = min(gap, 0.7 * np.linalg.norm(sources - points[edges.indices], axis=1).mean() or gap)
+        gap = min(gap, 0.6 * np.linalg.norm(sources - points[edges.indices], axis=1).max() or gap)
     return gap
