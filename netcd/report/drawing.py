@@ -61,7 +61,9 @@ def _sources(network: Network, uses: Uses) -> str:
     sources = []
     if given := dict.fromkeys(f"“{heading}”" for heading, _ in uses.values() if heading):
         sources.append(f"Drawn from {listed(list(given))}.")
-    if added := [found for use, (heading, found) in uses.items() if not heading and use != "Layout"]:
+    if added := [
+        found for use, (heading, found) in uses.items() if not heading and use != "Layout"
+    ]:
         plain = any(result.network.weighted != network.weighted for result in added)
         sources.append(
             f"{listed(list(map(heading_of, added)))} {'were' if added[1:] else 'was'} computed for "
@@ -72,7 +74,11 @@ def _sources(network: Network, uses: Uses) -> str:
 
 def _nodes(network: Network, fields: Fields, points: Array) -> list[Block]:
     spec = _spec(network.merged, points, directed=network.directed, weighted=network.weighted)
-    spec |= {"noun": ["node", "nodes"], "names": names_of(network), "rings": 2 if fields.rings else None}
+    spec |= {
+        "noun": ["node", "nodes"],
+        "names": names_of(network),
+        "rings": 2 if fields.rings else None,
+    }
     spec["fields"] = [field.spec(network) for field in fields.opening]
     stored, left_out = Columns(), []
     stored.packed([spec, network.ids])
@@ -92,7 +98,9 @@ def _nodes(network: Network, fields: Fields, points: Array) -> list[Block]:
 def _communities(network: Network, fields: Fields) -> list[Block]:
     groups = fields.colour.values
     every = named_communities(network, groups.to_numpy())
-    drawn = every.head(MOST_COMMUNITIES).with_columns(pl.col("community").cast(pl.String).alias(KEY))
+    drawn = every.head(MOST_COMMUNITIES).with_columns(
+        pl.col("community").cast(pl.String).alias(KEY)
+    )
     drawn = drawn.sort(KEY)
     dots = groups.replace_strict(drawn["community"], range(drawn.height), default=-1).to_numpy()
     ties = _between(network, dots, drawn.height)
@@ -116,6 +124,7 @@ def _communities(network: Network, fields: Fields) -> list[Block]:
     spec = _spec(ties, points, directed=False, weighted=True) | {
         "noun": ["community", "communities"],
         "names": drawn["name"],
+        "members": drawn["nodes"],
         "rings": 2 if fields.rings else None,
         "fields": [field.spec(network) for field in shown],
     }

@@ -46,7 +46,12 @@ function showLegend(legend, scene, update) {
   legend.replaceChildren(element("h5", {}, scene.colour.title), ...entries);
   if (scene.rings) {
     const { title: name, sorted } = scene.rings;
-    const rings = { name, colour: netcd.theme.ink, count: sorted.length, hidden: !scene.ringsShown };
+    const rings = {
+      name,
+      colour: netcd.theme.ink,
+      count: sorted.length,
+      hidden: !scene.ringsShown,
+    };
     const toggle = (hidden) => {
       scene.ringsShown = !hidden;
       update();

@@ -7,7 +7,7 @@ const MOST_STROKES = 2500;
 const MOST_ARROWS = 1200;
 const BATCH = 2048;
 const FIRST_SHOWN = 16 * BATCH;
-const GREY = "#7d8896";
+const GREY = "#9aa4b1";
 const NEGATIVE = "#b5384d";
 
 const channels = (hex) => [1, 3, 5].map((at) => Number.parseInt(hex.slice(at, at + 2), 16));
@@ -15,9 +15,9 @@ const channels = (hex) => [1, 3, 5].map((at) => Number.parseInt(hex.slice(at, at
 /** An edge within a class has its colour. */
 function colourOf(scene, edge) {
   const { sources, targets } = scene.graph;
-  const within = scene.classOf[sources[edge]] === scene.classOf[targets[edge]];
-  const colour = within ? scene.colourOf(sources[edge]) : GREY;
-  return colour === netcd.theme.muted ? GREY : colour;
+  const own = scene.classOf[sources[edge]];
+  const { colour, mixed } = scene.classes[own];
+  return mixed || own !== scene.classOf[targets[edge]] ? GREY : colour;
 }
 
 function arrow(context, x, y, angle, length) {
@@ -31,14 +31,14 @@ function arrow(context, x, y, angle, length) {
 
 function stroke(context, scene, view, edges, lit) {
   const { sources, targets, weights, heaviest, directed } = scene.graph;
-  const opacity = clamp((lit ? 9 : 8) / Math.sqrt(edges.length), 0.22, lit ? 0.75 : 0.5);
+  const opacity = clamp((lit ? 4 : 10) / Math.sqrt(edges.length), lit ? 0.14 : 0.3, 0.65);
   const widest = edges.length > 600 ? 3 : 5;
   for (const edge of edges) {
     const [from, to] = [sources[edge], targets[edge]];
     const [x0, y0, x1, y1] = [view.x(from), view.y(from), view.x(to), view.y(to)];
     const weight = weights ? weights[edge] : 0;
     const width = weights ? 0.5 + widest * (Math.abs(weight) / heaviest) ** 0.7 : 1;
-    const colour = lit ? "#3d4a5a" : colourOf(scene, edge);
+    const colour = lit ? "#4f5d6e" : colourOf(scene, edge);
     context.strokeStyle = context.fillStyle = weight < 0 ? NEGATIVE : colour;
     context.setLineDash(weight < 0 ? [4, 3] : []);
     context.globalAlpha = opacity;
@@ -103,7 +103,7 @@ function develop(context, sums, image) {
     squares += sums[at] * Math.sqrt(sums[at]);
   }
   const dense = Math.max(12, 4 * (squares / (total || 1)) ** 2);
-  const gain = 175 / Math.log1p(dense);
+  const gain = 160 / Math.log1p(dense);
   const pixels = image.data;
   for (let at = 0; at < sums.length; at += 4) {
     const ink = sums[at + 3];
@@ -121,7 +121,9 @@ function* accumulate(context, scene, view, edges) {
   const { width, height } = context.canvas;
   const sums = new Float32Array(4 * width * height);
   const image = new ImageData(width, height);
-  const colours = new Map([GREY, ...scene.classes.map((c) => c.colour)].map((c) => [c, channels(c)]));
+  const colours = new Map(
+    [GREY, ...scene.classes.map((c) => c.colour)].map((c) => [c, channels(c)]),
+  );
   const x = (node) => view.x(node) * view.ratio - 0.5;
   const y = (node) => view.y(node) * view.ratio - 0.5;
   for (let done = 0, next = FIRST_SHOWN; done < edges.length; done += BATCH) {

@@ -1,9 +1,10 @@
 // A result or a property with a value for each node, and the classes of colour that it falls into.
 
 const { number } = netcd.explorer;
-const { palette, muted } = netcd.theme;
+const { palette } = netcd.theme;
 
 const RAMP = ["#e3cf57", "#9cc65a", "#4fb275", "#23938b", "#2e6d8e", "#414487", "#440154"];
+const OTHERS = "#98a1ad"; // darker than the edges behind it
 const QUANTILES = [0.2, 0.4, 0.6, 0.8, 0.95, 0.99];
 const MOST_WHOLE_GROUPS = 200;
 
@@ -74,15 +75,15 @@ class Field {
     return [...counts.keys()].sort((a, b) => counts.get(b) - counts.get(a));
   }
 
-  /** The `classes`, each with a name, a colour and a count, and the class `of` each node. */
-  colouring(order) {
+  /** The `classes`, each with a name, a colour and a count of members, and the class `of` each node. */
+  colouring(order, members) {
     const { classes, classOf } = this.numeric ? this.#ranges() : this.#categories(order);
-    const none = classes.push({ name: "No value", colour: "#dfe2e6" }) - 1;
+    const none = classes.push({ name: "No value", colour: netcd.theme.muted, mixed: true }) - 1;
     for (const each of classes) each.count = 0;
     const of = new Uint8Array(this.values.length);
     for (let node = 0; node < of.length; node++) {
       of[node] = this.has(node) ? classOf(this.values[node]) : none;
-      classes[of[node]].count++;
+      classes[of[node]].count += members?.[node] ?? 1;
     }
     return { classes, of };
   }
@@ -92,10 +93,10 @@ class Field {
     const own = groups.slice(0, palette.length);
     const classes = own.map((value, i) => ({ name: this.nameOf(value), colour: palette[i] }));
     const rest = groups.length - own.length;
-    const name = rest === 1 ? this.nameOf(groups.at(-1)) : `${number(rest)} others`;
+    const name = rest === 1 ? this.nameOf(groups.at(-1)) : `${number(rest)} other groups`;
     const places = new Map(own.map((value, i) => [value, i]));
     return {
-      classes: [...classes, { name, colour: muted }],
+      classes: [...classes, { name, colour: OTHERS, mixed: true }],
       classOf: (value) => places.get(value) ?? own.length,
     };
   }

@@ -3,8 +3,8 @@
 const greatest = (values) => values.reduce((most, value) => Math.max(most, Math.abs(value)), 0);
 
 netcd.explorer.Graph = class {
-  constructor({ x, y, counts, targets, weights, directed, names, noun }, ids) {
-    Object.assign(this, { x, y, targets, weights, directed, names, noun, ids });
+  constructor({ x, y, counts, targets, weights, directed, names, noun, members }, ids) {
+    Object.assign(this, { x, y, targets, weights, directed, names, noun, members, ids });
     this.count = x.length;
     this.width = greatest(x);
     this.height = greatest(y);

@@ -6,7 +6,9 @@ const { ink } = netcd.theme;
 const BATCH = 2048;
 const LINE = 14;
 const LONGEST_LABEL = 26;
-const PIXELS_PER_LABEL = 16_000;
+const LETTERED = 0.055; // the share of the whole view that names may cover
+const MOST_SPARED = 150;
+const MOST_RINGS_FIRST = 12;
 const MOST_TRIED = 500;
 const MOST_WEIGHTS = 24;
 const FONT = getComputedStyle(document.body).fontFamily;
@@ -45,15 +47,21 @@ function shortened(name) {
   return `${letters.slice(0, LONGEST_LABEL - 1).join("")}…`;
 }
 
-/** Writes texts beside points, each in the first place where it covers no earlier one. */
-function writer(context, view) {
-  const taken = [];
+/** Writes texts beside points, each in the first place where it covers no earlier one and
+ * none of the `spared` dots. The function that it returns gives the area that a text took. */
+function writer(context, view, spared) {
+  const taken = spared.map((node) => {
+    const radius = view.radius(node);
+    return { x: view.x(node), y: view.y(node), half: radius - 2, rise: radius - 2 };
+  });
   const free = (x, y, half) =>
     x > half &&
     x < view.width - half &&
     y > LINE / 2 &&
     y < view.height - LINE / 2 &&
-    taken.every((box) => Math.abs(box.x - x) > box.half + half || Math.abs(box.y - y) > LINE + 1);
+    taken.every(
+      (box) => Math.abs(box.x - x) > box.half + half || Math.abs(box.y - y) > box.rise + LINE / 2,
+    );
   Object.assign(context, { textAlign: "center", textBaseline: "middle", lineJoin: "round" });
   Object.assign(context, { strokeStyle: "#ffffffe0", lineWidth: 3 });
   return (text, x, y, gap) => {
@@ -65,12 +73,14 @@ function writer(context, view) {
       [x + gap + half, y],
       [x - gap - half, y],
     ];
-    const place = (gap ? beside : [[x, y]]).find((point) => free(...point, half));
-    if (!place) return false;
-    taken.push({ x: place[0], y: place[1], half });
+    const places = gap ? beside : [[x, y]];
+    const place =
+      places.find((point) => free(...point, half)) ?? (taken.length === spared.length && places[0]);
+    if (!place) return 0;
+    taken.push({ x: place[0], y: place[1], half, rise: LINE / 2 + 1 });
     context.strokeText(text, ...place);
     context.fillText(text, ...place);
-    return true;
+    return Math.max(2 * half, 60) * LINE;
   };
 }
 
@@ -89,20 +99,25 @@ netcd.explorer.paintLabels = (context, scene, view) => {
     context.stroke();
   }
 
-  const write = writer(context, view);
+  const nodes = lit?.nodes ?? scene.shownNodes;
+  const spared = new Set(lit ? [chosen] : []);
+  for (const node of nodes) {
+    if (spared.size > MOST_SPARED || view.radius(node) < 4.5) break;
+    if (view.holds(node)) spared.add(node);
+  }
+  const write = writer(context, view, [...spared]);
   const tried = new Set();
   const name = (node, gap) => {
-    if (tried.has(node) || !view.holds(node)) return false;
+    if (tried.has(node) || !view.holds(node)) return 0;
     tried.add(node);
     return write(shortened(graph.names[node]), view.x(node), view.y(node), view.radius(node) + gap);
   };
   context.font = `700 13px ${FONT}`;
   if (lit) name(chosen, 8);
   context.font = `500 11.5px ${FONT}`;
-  const nodes = lit?.nodes ?? scene.shownNodes;
-  const plenty = nodes.length <= 100 ? 3 : Math.min(Math.sqrt(view.zoom), 3);
-  let room = (plenty * view.width * view.height) / PIXELS_PER_LABEL;
-  for (const node of ringed.subarray(0, room / 2)) room -= name(node, 4);
+  const plenty = Math.min((nodes.length <= 100 ? 1.5 : 1) * view.zoom ** 0.4, 3);
+  let room = plenty * LETTERED * view.width * view.height;
+  for (const node of ringed.subarray(0, MOST_RINGS_FIRST)) room -= name(node, 4);
   for (const node of nodes) {
     if (room <= 0 || tried.size > MOST_TRIED) break;
     room -= name(node, 1);
@@ -115,6 +130,11 @@ netcd.explorer.paintLabels = (context, scene, view) => {
     const [across, down] = [view.x(to) - view.x(from), view.y(to) - view.y(from)];
     const along = graph.directed ? 0.65 : 0.5;
     if (Math.hypot(across, down) < 50) continue;
-    write(number(graph.weights[edge]), view.x(from) + along * across, view.y(from) + along * down, 0);
+    write(
+      number(graph.weights[edge]),
+      view.x(from) + along * across,
+      view.y(from) + along * down,
+      0,
+    );
   }
 };

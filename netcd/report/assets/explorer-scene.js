@@ -30,7 +30,10 @@ netcd.explorer.Scene = class {
 
   colourBy(field) {
     this.colour = field;
-    ({ classes: this.classes, of: this.classOf } = field.colouring(this.leaders));
+    ({ classes: this.classes, of: this.classOf } = field.colouring(
+      this.leaders,
+      this.graph.members,
+    ));
   }
 
   colourOf(node) {

@@ -37,6 +37,7 @@ netcd.draws(".explorer", async (figure, packed) => {
   const graph = new parts.Graph(spec, ids);
   const fields = spec.fields.map((field) => new parts.Field(field));
   const scene = new parts.Scene(graph, fields[1], fields[0], fields[spec.rings]);
+  figure.style.setProperty("--aspect", parts.clamp(graph.width / graph.height || 1, 1, 1.25));
   const stage = new parts.Stage(figure.querySelector("canvas"), scene);
 
   let pointedAt = null;
