@@ -90,7 +90,7 @@ def _of_result(heading: str, result: Result) -> Iterator[Field]:
 
 
 def _has_vectors(result: Result) -> bool:
-    return np.ndim(getattr(result, "values", None)) > 1
+    return np.ndim(getattr(result, "values", 0)) > 1
 
 
 def _is_plain(column: pl.Series) -> bool:
