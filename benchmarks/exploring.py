@@ -23,7 +23,8 @@ SIZES = {40_000: 300_000, 200_000: 1_000_000}
 MOST_MEGABYTES = 30
 MOST_SECONDS = {40_000: 5}
 GROUPS = 40
-PAINTED = ".explorer canvas[aria-busy=false]"
+PRESENT = "selector => document.querySelector(selector)"
+"""Asked at every frame, where waiting for a selector would ask only twice a second."""
 
 
 def planted(nodes: int, edges: int) -> netcd.Network:
@@ -59,13 +60,13 @@ def measured(browser: Browser, network: netcd.Network, path: Path) -> list[Any]:
     last = network.node_count - 1
     started = perf_counter()
     page.goto(f"{path.as_uri()}#s1-2", wait_until="commit")
-    page.wait_for_selector(".explorer.drawn", state="attached")
+    page.wait_for_function(PRESENT, arg=".explorer.drawn")
     shown = perf_counter() - started
     page.fill(".explorer .search input", network.nodes[NAME][last])
     page.keyboard.press("Enter")
     neighbours = page.text_content(".explorer .chosen div > h5 small")
     usable = perf_counter() - started
-    page.wait_for_selector(PAINTED)
+    page.wait_for_function(PRESENT, arg=".explorer canvas[aria-busy=false]")
     painted = perf_counter() - started
 
     assert neighbours == f"{network.merged[[last]].nnz:,}, by weight", neighbours
