@@ -47,7 +47,7 @@ docs: .venv/.dev
 benchmarks: .venv/.benchmarks
 	for script in commands first_use centrality communities clustering selection growth spread links \
 	    link_growth prediction decomposition tensors semidiscrete walks embedding_quality backend \
-	    transfer updating reading scale; do \
+	    transfer updating reading scale exploring; do \
 	  $(BIN)/python benchmarks/$$script.py || exit; done
 
 $(BIN)/python:
