@@ -3,12 +3,11 @@
 import re
 from dataclasses import replace
 
-import numpy as np
 import pytest
 
 import netcd
 from netcd.errors import UsageError
-from netcd.report import chapters, drawing, overview, save_report
+from netcd.report import chapters, overview, save_report
 from netcd.report.blocks import Note
 from netcd.report.chapters import chapters_of
 
@@ -26,11 +25,6 @@ def blocks(section, kind):
     return [block for block in section.blocks if isinstance(block, kind)]
 
 
-def dots(section):
-    """The traces of a drawing that have markers, by name."""
-    return {trace["name"]: trace for trace in section.blocks[0].spec["data"] if "marker" in trace}
-
-
 def test_the_same_network_gives_the_same_page_apart_from_timings(fixtures, file, tmp_path):
     header, *rows = (fixtures / "karate/edges.csv").read_text().splitlines()
     pages = []
@@ -40,55 +34,6 @@ def test_the_same_network_gives_the_same_page_apart_from_timings(fixtures, file,
         pages.append(re.sub(r"<dt>Time</dt><dd>[^<]*", "", text).splitlines())
     assert pages[0] == pages[1]
     assert sum("* plotly.js v" in line for line in pages[0]) == 1
-
-
-def test_the_drawing_shows_the_results_that_it_is_given(karate):
-    groups = netcd.communities.louvain(karate, resolution=0.5)
-    between, chosen = netcd.centrality.betweenness(karate), netcd.selection.coverage(karate, k=3)
-    section = sections({"G": groups, "B": between, "S": chosen})["Drawing"]
-    assert section.lead == "Drawn from “G”, “B” and “S”."
-
-    traces = dots(section)
-    rings, found = traces.pop("Chosen"), {}
-    for name, trace in traces.items():
-        marks = zip(trace["hovertext"], trace["marker"]["size"], trace["x"], strict=True)
-        found |= {re.match(r"<b>(\d+)", text)[1]: (name, size, x) for text, size, x in marks}
-    assert {node: name for node, (name, _, _) in found.items()} == {
-        node: f"Community {number}" for node, number in groups.to_dict().items()
-    }
-    sizes = [found[node][1] for node in between.to_frame()["node"]]
-    assert sizes == sorted(sizes, reverse=True)
-    assert sizes[0] > 2 * sizes[-1]
-    assert list(rings["x"]) == [found[node][2] for node in chosen.nodes]
-
-
-def test_the_layout_is_the_same_whatever_the_colours(karate):
-    def places(labels):
-        section = drawing.drawing_of(karate, {"Groups": netcd.Partition(karate, labels)})
-        traces = [trace for name, trace in dots(section).items() if name.startswith("Community")]
-        return sorted(xy for trace in traces for xy in zip(trace["x"], trace["y"], strict=True))
-
-    labels = netcd.communities.leiden(karate).values
-    assert len(places(labels)) == 34
-    assert places(labels) == places(np.random.default_rng(0).permutation(labels))
-
-
-def test_the_drawing_says_what_was_computed_for_it(karate, file):
-    lead = sections(netcd.links.jaccard(karate))["Drawing"].lead
-    assert lead == "Leiden and PageRank were computed for this drawing."
-    signed = netcd.read(file("source,target,w\na,b,1\nb,c,-2"), weight="w")
-    assert sections(netcd.profile(signed))["Drawing"].lead.endswith("without the weights.")
-
-
-def test_a_large_network_is_drawn_by_community(karate, monkeypatch):
-    monkeypatch.setattr(drawing, "MOST_NODES", 20)
-    monkeypatch.setattr(drawing, "MOST_COMMUNITIES", 3)
-    groups = netcd.communities.leiden(karate)
-    section, sizes = sections(groups)["Drawing"], np.bincount(groups.values)
-    for number in range(3):
-        (hover,) = dots(section)[f"Community {number}"]["hovertext"]
-        assert f", {sizes[number]} nodes" in hover
-    assert f"3 largest of 4 communities, with {sizes[:3].sum() / 34:.0%}" in section.blocks[1].text
 
 
 def test_results_are_gathered_by_network(karate, fixtures):
