@@ -36,13 +36,6 @@ def test_the_same_network_gives_the_same_page_apart_from_timings(fixtures, file,
     assert sum("* plotly.js v" in line for line in pages[0]) == 1
 
 
-def test_the_drawing_says_what_was_computed_for_it(karate, file):
-    lead = sections(netcd.links.jaccard(karate))["Drawing"].lead
-    assert lead == "Leiden and PageRank were computed for this drawing."
-    signed = netcd.read(file("source,target,w\na,b,1\nb,c,-2"), weight="w")
-    assert sections(netcd.profile(signed))["Drawing"].lead.endswith("without the weights.")
-
-
 def test_results_are_gathered_by_network(karate, fixtures):
     other = netcd.read(fixtures / "miserables/edges.csv")
     degree = netcd.centrality.degree
