@@ -38,9 +38,9 @@ def _call(builder: Any, name: str, returns: Any, *given: Any) -> Any:
 def copy_row(typing: Any, rows: Any, to: Any, source: Any) -> Any:
     """`rows[to] = rows[source]`."""
 
-    def build(context: Any, builder: Any, *call: Any) -> None:
-        row = builder.load(_row(context, builder, *call, 0, 2), align=1)
-        builder.store(row, _row(context, builder, *call, 0, 1), align=1)
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        row = builder.load(_row(context, builder, signature, arguments, 0, 2), align=1)
+        builder.store(row, _row(context, builder, signature, arguments, 0, 1), align=1)
 
     return types.void(rows, to, source), build
 
@@ -69,8 +69,8 @@ def relax(typing: Any, rows: Any, to: Any, source: Any, step: Any) -> Any:
 def largest(typing: Any, rows: Any, row: Any) -> Any:
     """`rows[row].max()`."""
 
-    def build(context: Any, builder: Any, *call: Any) -> Any:
-        lanes = builder.load(_row(context, builder, *call, 0, 1), align=1)
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        lanes = builder.load(_row(context, builder, signature, arguments, 0, 1), align=1)
         return _call(builder, f"llvm.vector.reduce.umax.v{BYTES}i8", ir.IntType(8), lanes)
 
     return types.uint8(rows, row), build
@@ -80,9 +80,9 @@ def largest(typing: Any, rows: Any, row: Any) -> Any:
 def dot(typing: Any, rows: Any, row: Any, weights: Any, which: Any) -> Any:
     """`rows[row] @ weights[which]`, for weights of type int16."""
 
-    def build(context: Any, builder: Any, *call: Any) -> Any:
-        lanes = builder.load(_row(context, builder, *call, 0, 1), align=1)
-        factors = builder.load(_row(context, builder, *call, 2, 3), align=2)
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        lanes = builder.load(_row(context, builder, signature, arguments, 0, 1), align=1)
+        factors = builder.load(_row(context, builder, signature, arguments, 2, 3), align=2)
         terms = builder.mul(builder.zext(lanes, _vector(32)), builder.sext(factors, _vector(32)))
         return _call(builder, f"llvm.vector.reduce.add.v{BYTES}i32", ir.IntType(32), terms)
 
