@@ -12,7 +12,7 @@ import numpy as np
 import polars as pl
 from harness import machine, table
 from playwright.sync_api import Browser, sync_playwright
-from report import write
+from report import judge, write
 
 import netcd
 from netcd.core.projection import Projection
@@ -74,9 +74,11 @@ def measured(browser: Browser, network: netcd.Network, path: Path) -> list[Any]:
     assert page.text_content(".explorer .status [role=status]").startswith(counts)
     page.close()
     megabytes = path.stat().st_size / 1e6
-    met = megabytes <= MOST_MEGABYTES and usable <= MOST_SECONDS.get(network.node_count, usable)
-    sizes = [f"{network.node_count:,}", f"{network.edge_count:,}"]
-    return [*sizes, megabytes, shown, usable, painted, "yes" if met else "no"]
+    nodes, edges = f"{network.node_count:,}", f"{network.edge_count:,}"
+    judge(f"{nodes} nodes", f"at most {MOST_MEGABYTES} MB", megabytes <= MOST_MEGABYTES)
+    if most := MOST_SECONDS.get(network.node_count):
+        judge(f"{nodes} nodes", f"one found within {most} s", usable <= most)
+    return [nodes, edges, megabytes, shown, usable, painted]
 
 
 def main() -> None:
@@ -84,6 +86,8 @@ def main() -> None:
     parser.add_argument("--only", type=int, choices=SIZES, help="the number of nodes")
     parser.add_argument("--write", action="store_true", help="update docs/performance.md")
     arguments = parser.parse_args()
+    if arguments.write and arguments.only:
+        parser.error("--write needs a whole run")
     networks = [planted(n, edges) for n, edges in SIZES.items() if arguments.only in (None, n)]
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
         paths = [saved(network, Path(folder)) for network in networks]
@@ -92,7 +96,7 @@ def main() -> None:
         )
         rows = [measured(browser, *case) for case in zip(networks, paths, strict=True)]
         setting = f"Measured on {machine()}, with Chromium {browser.version}."
-    header = ["Nodes", "Edges", "MB", "Nodes shown (s)", "One found (s)", "All painted (s)", "Met"]
+    header = ["Nodes", "Edges", "MB", "Nodes shown (s)", "One found (s)", "All painted (s)"]
     print(text := f"{table(header, rows)}\n\n{setting}")
     if arguments.write:
         write({"exploring": text})

@@ -27,6 +27,7 @@ from netcd.communities._structure_content import _content, _joined, _structure
 from netcd.embeddings._vectors import node_vectors
 from netcd.features import attribute_matrix
 
+SECTIONS = ("times", "agreement")
 SIZES = (20_000, 200_000)
 MOST_RATIO = 20
 LEAST_OVERLAP = 0.95
@@ -129,9 +130,9 @@ def times(names: list[str], attached: int, seed: int) -> str:
         work = [partial(method_of(name), network_of(size, attached, seed)) for size in SIZES]
         work[0]()
         small, large = (timed(run, most=3, patience=4)[0] for run in work)
-        met = "yes" if large <= MOST_RATIO * small else "no"
-        rows.append([f"`{name}`", small, large, large / small, met])
-    header = ["Seconds", *(f"{size:,} edges" for size in SIZES), "ratio", f"at most {MOST_RATIO}"]
+        report.judge(name, f"a ratio of at most {MOST_RATIO}", large <= MOST_RATIO * small)
+        rows.append([f"`{name}`", small, large, large / small])
+    header = ["Seconds", *(f"{size:,} edges" for size in SIZES), "ratio"]
     return f"{table(header, rows)}\n\nMeasured on {machine()}."
 
 
@@ -147,19 +148,20 @@ def agreement(names: list[str]) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("section", choices=["times", "agreement"])
+    parser.add_argument("section", nargs="?", choices=SECTIONS, help="by default both")
     parser.add_argument("--only", nargs="+", default=[""], metavar="NAME", help="such as divrank")
     parser.add_argument("--attached", type=int, default=5, help="edges for each new node")
     parser.add_argument("--seed", type=int, default=0, help="of the timed networks")
     parser.add_argument("--write", action="store_true", help=f"update docs/{report.PAGE.name}")
     given = parser.parse_args()
     names = [name for name in CHECKS if name.endswith(tuple(given.only))]
-    text = (
-        times(names, given.attached, given.seed) if given.section == "times" else agreement(names)
-    )
-    print(text)
-    if given.write:
-        report.write({f"growth-{given.section}": text})
+    if given.write and names != list(CHECKS):
+        parser.error("--write needs every method")
+    for section in [given.section] if given.section else SECTIONS:
+        text = times(names, given.attached, given.seed) if section == "times" else agreement(names)
+        print("", text, sep="\n", flush=True)
+        if given.write:
+            report.write({f"growth-{section}": text})
 
 
 if __name__ == "__main__":

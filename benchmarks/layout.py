@@ -7,7 +7,7 @@ import igraph
 import numpy as np
 import polars as pl
 from harness import as_built, data_file, load, table, timed
-from report import Row, Section, Time, main
+from report import Row, Section, Time, judge, main
 from scipy.sparse import eye_array, triu
 from scipy.spatial import KDTree
 
@@ -68,10 +68,9 @@ def growth() -> str:
         result = netcd.embeddings.layout(network)
         seconds, kept = result.run.seconds, preservation(network, result.values, 1, 3000)
         size = f"{network.node_count:,}", f"{network.distinct_edge_count:,}"
-        rows.append([name, *size, seconds, "yes" if seconds <= MOST_SECONDS else "no", kept])
-    return table(
-        ["layout", "nodes", "edges", "s", f"within {MOST_SECONDS} s", "preservation"], rows
-    )
+        judge(name, f"within {MOST_SECONDS} s", seconds <= MOST_SECONDS)
+        rows.append([name, *size, seconds, kept])
+    return table(["layout", "nodes", "edges", "s", "preservation"], rows)
 
 
 SECTIONS = [Section("layout", ("facebook-pages", "pubmed", "ca-CondMat"), compare, [DRL], 10, 10)]

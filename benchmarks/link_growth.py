@@ -48,10 +48,10 @@ def times(methods, **options) -> str:
     for name in methods:
         method_of(name)(grown(EDGES[1]), for_="0")  # loads the kernels
         small, large = (seconds(name, edges, **options) for edges in EDGES)
-        met = "yes" if large <= MOST_RATIO * small else "no"
-        rows.append([name, small, large, large / small, met])
+        report.judge(name, f"a ratio of at most {MOST_RATIO}", large <= MOST_RATIO * small)
+        rows.append([name, small, large, large / small])
     title = "Best 10 of each node (s)" if options else "Best 10 overall (s)"
-    return table([title, *(f"{e:,} edges" for e in EDGES), "ratio", f"at most {MOST_RATIO}"], rows)
+    return table([title, *(f"{e:,} edges" for e in EDGES), "ratio"], rows)
 
 
 def shares(name: str, network: netcd.Network) -> tuple[float, float]:
@@ -73,10 +73,10 @@ def kept(methods, networks) -> str:
         network = grown(EDGES[1]) if title == GROWN else load(title)
         for name in (name for name in methods if name in ESTIMATED):
             found = shares(name, network)
-            met = "yes" if min(found) >= LEAST_SHARE else "no"
-            rows.append([title, name, *(f"{share:.1%}" for share in found), met])
-    header = ["Share of the exact best 10", "method", "overall", "of each node"]
-    return table([*header, f"at least {LEAST_SHARE:.0%}"], rows)
+            met = min(found) >= LEAST_SHARE
+            report.judge(f"{name} on {title}", f"at least {LEAST_SHARE:.0%}", met)
+            rows.append([title, name, *(f"{share:.1%}" for share in found)])
+    return table(["Share of the exact best 10", "method", "overall", "of each node"], rows)
 
 
 def write_bibliography(folder: Path) -> Path:
@@ -114,8 +114,8 @@ def memory() -> str:
         peak()  # compiles
         took, megabytes = timed(peak, most=1)
     row = [f"{AUTHORS:,} authors, {VENUES} venues", took, megabytes]
-    header = ["PathSim for one author", "whole command (s)", "peak (MB)", f"under {MOST_MEGABYTES}"]
-    return table(header, [[*row, "yes" if megabytes < MOST_MEGABYTES else "no"]])
+    report.judge("PathSim", f"under {MOST_MEGABYTES} MB", megabytes < MOST_MEGABYTES)
+    return table(["PathSim for one author", "whole command (s)", "peak (MB)"], [row])
 
 
 if __name__ == "__main__":
@@ -133,6 +133,8 @@ if __name__ == "__main__":
     arguments = parser.parse_args()
     if unknown := set(arguments.sections) - set(sections):
         parser.error(f"there is no section {min(unknown)}")
+    if arguments.write and (arguments.methods, arguments.networks) != (METHODS, NETWORKS):
+        parser.error("--write needs every method and network")
     print(f"Measured on {machine()}.")
     for section in (name for name in sections if name in (arguments.sections or sections)):
         print("", text := sections[section](), sep="\n", flush=True)

@@ -17,13 +17,13 @@ from harness import cell, geometric_mean, machine, table, versions
 RESULTS = Path(__file__).with_name("results.json")
 PAGE = Path(__file__).parents[1] / "docs" / "performance.md"
 
-ESTIMATED, STOPPED = "~", ">"
+STOPPED = ">"
 
 
 class Time(NamedTuple):
     seconds: float
     mark: str = ""
-    """`ESTIMATED`, or `STOPPED` for a peer that had already lost before it was accurate enough."""
+    """`STOPPED` for a peer that had already lost before it was accurate enough."""
 
 
 Row = dict[str, Time]
@@ -86,14 +86,19 @@ def _row(results: Results, section: str, case: str) -> Row:
 
 
 def blocks(benchmark: str, sections: Sequence[Section], results: Results) -> dict[str, str]:
-    """A table for each section that has results, and one that sums them up."""
+    """A table for each section that has results, and one that sums up those of several rows."""
     sections = [section for section in sections if section.ratios(results)]
-    header = ["Times faster", "geometric mean", "worst"]
-    overview = table(header, [section.overview(results) for section in sections])
+    rows = [section.overview(results) for section in sections if len(section.cases) > 1]
+    overview = [table(["Times faster", "geometric mean", "worst"], rows)] if rows else []
     settings = {run["setting"] for section in sections for run in results[section.name].values()}
     return {section.name: section.table(results) for section in sections} | {
-        f"{benchmark}-overview": "\n\n".join([overview, *sorted(settings)])
+        f"{benchmark}-overview": "\n\n".join([*overview, *sorted(settings)])
     }
+
+
+def judge(work: str, target: str, met: bool) -> None:
+    """Verdicts are only printed. The page has the figures alone."""
+    print(f"{work}, {target}: {'met' if met else 'missed'}")
 
 
 def write(texts: Mapping[str, str], path: Path = PAGE) -> None:

@@ -1,4 +1,4 @@
-"""The whole way from file to stored scores on ten million edges, beside a tenth of that.
+"""Importing and analysing ten million edges, beside a tenth of that.
 
     python benchmarks/scale.py [STEP ...] [--nodes N ...] [--write]
 
@@ -6,6 +6,7 @@ The networks are Barabasi-Albert, with ten edges for each new node. Every step r
 its own, whose peak memory includes reading the file or projecting the network. The files and the
 imported databases stay in the user's cache folder, so that a step can be run again alone.
 
+The steps `projection` and `write-back` run only when named.
 The smaller network has just under a million edges, so both of its imports go in batches.
 """
 
@@ -26,7 +27,7 @@ from typing import NamedTuple
 
 import numpy as np
 from harness import machine, table, versions
-from report import write
+from report import judge, write
 
 import netcd
 from netcd.server.local import LocalServer, cache_folder
@@ -192,6 +193,9 @@ IN_MEMORY = {
     "coverage": coverage,
 }
 STEPS = ON_THE_SERVER | IN_MEMORY
+TRANSFERS = ("projection", "write-back")
+"""The page has these from `scale_transfer.py`."""
+USUAL = [step for step in STEPS if step not in TRANSFERS]
 
 
 def measure(step, case, warm_up):
@@ -210,8 +214,8 @@ def summary(costs, cases):
     rows = []
     for step, (small, large) in costs.items():
         growth = large.seconds / small.seconds
-        if growth > MOST_GROWTH or large.peak_bytes >= MOST_MEMORY:
-            print(f"{step} misses its target: a ratio of {MOST_GROWTH}, {MOST_MEMORY / 1e9:g} GB.")
+        judge(step, f"a ratio of at most {MOST_GROWTH}", growth <= MOST_GROWTH)
+        judge(step, f"under {MOST_MEMORY / 1e9:g} GB", large.peak_bytes < MOST_MEMORY)
         rows.append([step, small.seconds, large.seconds, growth, large.peak_bytes / 1e9])
     sizes = (f"{case.nodes:,} nodes (s)" for case in cases)
     header = ["Step", *sizes, "ratio", "client's peak (GB)"]
@@ -221,7 +225,7 @@ def summary(costs, cases):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
-    parser.add_argument("steps", nargs="*", help=f"of {', '.join(STEPS)}; by default all")
+    parser.add_argument("steps", nargs="*", help=f"by default all of {', '.join(USUAL)}")
     parser.add_argument("--nodes", nargs="+", type=int, default=SIZES, metavar="N")
     parser.add_argument("--folder", type=Path, default=cache_folder() / "scale")
     parser.add_argument("--write", action="store_true", help="update docs/performance.md")
@@ -237,9 +241,9 @@ def main():
         if not case.file.exists():
             apart(case.generate)
     costs = {}
-    for step in arguments.steps or STEPS:
+    for step in arguments.steps or USUAL:
         for case in cases:
-            if step in ("projection", "write-back") and not case.home.exists():
+            if step in TRANSFERS and not case.home.exists():
                 apart(importing, case)
             costs.setdefault(step, []).append(cost := apart(measure, step, case, warm_up))
             figures = f"{cost.seconds:.3g} s, {cost.cpu_seconds:.3g} s of the client's CPU"

@@ -118,3 +118,8 @@ def test_a_wrong_command_in_a_page_is_noticed(line, expected, file):
 
 def test_the_readme_lists_every_page():
     assert {f"docs/{page.name}" for page in MANUAL} <= set(links(ROOT / "README.md"))
+
+
+def test_the_architecture_names_every_package():
+    named = set(re.findall(r"`(\w+)/`", (ROOT / "docs" / "architecture.md").read_text("utf-8")))
+    assert {file.parent.name for file in (ROOT / "netcd").glob("*/**/__init__.py")} <= named
