@@ -12,6 +12,7 @@ from netcd.core.network import Network
 from netcd.core.projection import FILTERS, Projection
 from netcd.errors import UsageError
 from netcd.formats import Reading
+from netcd.formats.inferred import counted
 from netcd.formats.read import read
 
 if TYPE_CHECKING:
@@ -92,7 +93,7 @@ class NetworkSource:
 
 def _describe(summary: Mapping[str, Any]) -> str:
     about = "about " * ("edges_estimated" in summary)
-    parts = [f"{summary['nodes']:,} nodes", f"{about}{summary['edges']:,} edges"]
+    parts = [counted(summary["nodes"], "node"), about + counted(summary["edges"], "edge")]
     if summary["distinct_edges"] != summary["edges"]:
         parts[-1] += f" ({summary['distinct_edges']:,} distinct)"
     parts.append("directed" if summary["directed"] else "undirected")

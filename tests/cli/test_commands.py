@@ -132,3 +132,8 @@ def test_an_empty_file_is_not_blamed_on_a_label(cli, file, tmp_path):
     outcome = cli("report", "--file", file("source,target\n"), "-o", tmp_path / "page.html")
     assert "no nodes" in outcome.err
     assert "--label" not in outcome.err
+
+
+def test_one_edge_is_counted_in_the_singular(cli, file):
+    outcome = cli("centrality", "degree", "--file", str(file("source,target\na,b\n")))
+    assert "2 nodes, 1 edge, directed" in outcome.err
