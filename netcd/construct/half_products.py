@@ -43,7 +43,7 @@ def worth_keeping(half: csr_array) -> bool:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class FactoredNetwork(Network):
-    """A copy that `replace` gave other edges or a direction is a network like any other."""
+    """A copy that `replace` gave other edges, a direction or no weights is a plain network."""
 
     product: HalfProduct | None = None
 
@@ -113,6 +113,8 @@ def multiplied_out(network: Network) -> Network:
 def half_of(network: Network) -> csr_array | None:
     """H, with a row for each node, if the network's edges are those of H H'."""
     if not isinstance(network, FactoredNetwork) or network.product is None or network.directed:
+        return None
+    if not (network.weighted and network.weight_column):
         return None
     own = vars(network).get("edges")
     same = own is None or own is vars(network.product).get("edges")

@@ -67,6 +67,8 @@ def test_communities_are_numbered_by_size_and_then_by_first_node():
     assert result.details == {"communities": 3, "sizes": [3, 2, 1]}
     tied = partition(result.network, np.array([5, 1, 1, 5, 0, 0]))
     assert tied.values.tolist() == [0, 1, 1, 0, 2, 2]
+    signed = partition(result.network, np.array([-1, -30, -30, 700, -1, -30]))
+    assert signed.values.tolist() == [1, 0, 0, 2, 1, 0]
 
 
 def test_restarts_reach_the_best_known_modularity_of_karate(karate):

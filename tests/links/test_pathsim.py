@@ -1,3 +1,4 @@
+import pickle
 from dataclasses import replace
 
 import numpy as np
@@ -6,6 +7,7 @@ import pytest
 import netcd
 from netcd import links
 from netcd.construct import chain_products, half_products
+from netcd.core.network import annotated
 
 PAPERS = """source,target,papers
 Mike,SIGMOD,2
@@ -110,6 +112,24 @@ def test_a_half_product_holds_only_while_the_edges_do(bibliography):
     assert (fewer.fingerprint, fewer.summary) == (expected.fingerprint, expected.summary)
     found, expected = (bibliography(most, around="a1") for most in (0, 10**9))
     assert found.edges.equals(expected.edges)
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda n: pickle.loads(pickle.dumps(n)),
+        lambda n: pickle.loads(pickle.dumps(replace(n, scope=()))),
+        lambda n: annotated(n, scope=()),
+        lambda n: replace(n, directed=True),
+        lambda n: replace(n, weight_column=None, projection=replace(n.projection, weight=None)),
+        lambda n: replace(n, projection=replace(n.projection, weight=None, unweighted=True)),
+    ],
+)
+def test_copies_of_a_half_product_agree_with_those_of_the_whole(bibliography, change):
+    half, whole = change(bibliography(0)), change(bibliography(10**9))
+    assert half.summary == whole.summary
+    for method in (netcd.centrality.degree, *[links.pathsim] * whole.weighted):
+        assert method(half).to_frame().equals(method(whole).to_frame())
 
 
 def test_edges_too_many_to_count_are_estimated(bibliography, monkeypatch):
