@@ -9,24 +9,22 @@ from netcd.core.network import Array, Network
 from netcd.core.parameters import Help, Seed
 from netcd.errors import UsageError
 from netcd.linalg.operators import rounded
-from netcd.links._estimates import Exact
+from netcd.links._estimates import TO_TURN_OFF, Exact
 from netcd.links._predictor import predictor
 from netcd.links._scorer import Scorer
-from netcd.links._solved_commute_time import CommuteRates, SolvedCommuteTime
+from netcd.links._solved_commute_time import DIMENSIONS, CommuteRates, SolvedCommuteTime
 from netcd.matrices._commute_time import MOST_NODES
-from netcd.matrices._resistance import EstimatedInverse, ExactInverse, Inverse
+from netcd.matrices._resistance import EstimatedInverse, ExactInverse, Inverse, TrueInverse
 from netcd.matrices.solving import components
 from netcd.mentions import arg
 
 log = logging.getLogger(__name__)
 
-_DIMENSIONS = 128
-
 Dimensions = Annotated[
     int | None,
     Help(
         f"Estimate every score from this many random projections. Up to {MOST_NODES:,} nodes, "
-        f"none are used by default, and beyond that {_DIMENSIONS}.",
+        f"none are used by default, and beyond that {DIMENSIONS}.",
         at_least=1,
     ),
 ]
@@ -50,16 +48,16 @@ def commute_time(
     Fouss, Pirotte, Renders and Saerens, Random-walk computation of similarities between nodes of a
     graph (2007).
     """
-    if exact and dimensions:
-        raise UsageError(f"{arg('exact', True)} and {arg('dimensions')} exclude each other.")
-    _note_direction(network)
+    _check(network, dimensions, exact)
     if dimensions is None and network.node_count > MOST_NODES:
         return SolvedCommuteTime(network, seed, exact=exact)
-    return _Rate(network, _inverse(network, dimensions, seed))
+    return _Rate(network, _inverse(network, dimensions, seed, exact))
 
 
 @predictor(weights="strength")
-def commute_cosine(network: Network, *, dimensions: Dimensions = None, seed: Seed = 0) -> Scorer:
+def commute_cosine(
+    network: Network, *, dimensions: Dimensions = None, seed: Seed = 0, exact: Exact = False
+) -> Scorer:
     """Cosine of the Laplacian's pseudoinverse L+: commute-time similarity.
 
     The score is L+ij / sqrt(L+ii L+jj), from -1 to 1, which discounts high degrees. A pair from two
@@ -73,11 +71,13 @@ def commute_cosine(network: Network, *, dimensions: Dimensions = None, seed: See
     Fouss, Pirotte, Renders and Saerens, Random-walk computation of similarities between nodes of a
     graph (2007).
     """
-    _note_direction(network)
-    return _Cosine(network, _inverse(network, dimensions, seed))
+    _check(network, dimensions, exact)
+    return _Cosine(network, _inverse(network, dimensions, seed, exact))
 
 
-def _note_direction(network: Network) -> None:
+def _check(network: Network, dimensions: int | None, exact: bool) -> None:
+    if exact and dimensions:
+        raise UsageError(f"{arg('exact', True)} and {arg('dimensions')} exclude each other.")
     if network.directed:
         log.info("The direction of edges is ignored.")
 
@@ -86,14 +86,16 @@ def _details(inverse: Inverse) -> dict[str, bool]:
     return {"approximate": True} if isinstance(inverse, EstimatedInverse) else {}
 
 
-def _inverse(network: Network, dimensions: int | None, seed: int) -> Inverse:
+def _inverse(network: Network, dimensions: int | None, seed: int, exact: bool) -> Inverse:
     if dimensions is None:
         if network.node_count <= MOST_NODES:
             return ExactInverse(network)
-        dimensions = _DIMENSIONS
+        if exact:
+            return TrueInverse(network)
+        dimensions = DIMENSIONS
         log.info(
             f"Scores are estimates from %d random projections. More {arg('dimensions')} bring "
-            "them nearer.",
+            f"them nearer. {TO_TURN_OFF}",
             dimensions,
         )
     return EstimatedInverse(network, dimensions, seed)

@@ -84,6 +84,8 @@ class Diversifier:
             place.cast(pl.String).str.zfill(10).alias(KEY),
         )
         options: dict[str, Any] = {"relevance": "property:relevance", "among": f"label:{_LISTED}"}
+        if "exact" in declared(self._method):
+            options["exact"] = True
         if self._groups is not None:
             nodes = nodes.with_columns(group=self._groups[members])
             options["groups"] = "property:group"

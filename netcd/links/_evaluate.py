@@ -122,7 +122,7 @@ def evaluate(
     hiding, random = np.random.default_rng(seed).spawn(2)
     splits = repeat(latest) if latest else splitter.at_random(holdout, hiding)
 
-    outcomes, sizes = [], []
+    outcomes, sizes, estimated = [], [], False
     with tracking("Evaluating", repeats * len(fits), f"Lower {arg('repeats')}.") as advance:
         for split in islice(splits, repeats):
             if not (trial := Fold.of(splitter, whole, split, among, samples, random)):
@@ -131,7 +131,9 @@ def evaluate(
             sizes.append([len(split.sources), trial.size, with_hits, len(trial.ranked)])
             for fit in fits.values():
                 with muted() if len(sizes) > 1 else nullcontext():  # a method's notes, once
-                    outcomes.append(trial.measure(fit(trial.training), k))
+                    outcomes.append(trial.measure(scorer := fit(trial.training), k))
+                estimated |= "approximate" in scorer.details
+                del scorer  # or it would be held while the next is fitted
                 advance(1)
     if not sizes:
         raise UndefinedError(
@@ -153,6 +155,7 @@ def evaluate(
         "k": k,
         **dict(zip(("held_out", "pairs_scored", "sources", "sources_ranked"), counts, strict=True)),
         **({"split_at": latest.moment} if latest else {}),
+        **({"approximate": True} if estimated else {}),
     }
     _describe(details)
     true, precision = curves.mean(axis=0).swapaxes(0, 1)

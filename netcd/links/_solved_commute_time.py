@@ -23,7 +23,7 @@ _SECONDS_AN_ARC = 1e-8
 _EFFORT_A_HUB, _EFFORT_A_DIMENSION, _MOST_EFFORT = 16, 8, 2**14
 _MOST_CELLS = 2**26
 _MOST_SOLVED = 1000
-_DIMENSIONS = 128
+DIMENSIONS = 128
 _DAMPING = 0.85
 
 
@@ -39,9 +39,8 @@ class CommuteRates:
         entries *= -2
         entries += diagonal[sources] + diagonal[targets]
         entries *= self._volumes[targets]
-        np.maximum(
-            entries, 2, out=entries
-        )  # a step there and a step back, whatever an estimate says
+        # A step there and a step back, whatever an estimate says.
+        np.maximum(entries, 2, out=entries)
         joined = (self._parts[sources] == self._parts[targets]) & (sources != targets)
         return rounded(np.divide(joined, entries, out=entries))
 
@@ -58,7 +57,7 @@ class SolvedCommuteTime(Estimable):
         self._known = np.zeros(network.node_count, bool)
         self._diagonal = self._solved.least_diagonal.copy()
         """True where it is `_known`, and elsewhere too low."""
-        self._estimated = None if exact else EstimatedInverse(network, _DIMENSIONS, seed)
+        self._estimated = None if exact else EstimatedInverse(network, DIMENSIONS, seed)
         self._finest = self._estimated
         if self._estimated:
             self.most_effort = _MOST_EFFORT
@@ -83,7 +82,7 @@ class SolvedCommuteTime(Estimable):
     def _note_estimates(self) -> None:
         if not self.details:
             self.details = {"approximate": True}
-            log.info(f"Scores are estimates from %d random projections. {TO_TURN_OFF}", _DIMENSIONS)
+            log.info(f"Scores are estimates from %d random projections. {TO_TURN_OFF}", DIMENSIONS)
 
     def true_pairs(self, sources: Array, targets: Array) -> Array:
         distinct, row = np.unique(sources, return_inverse=True)
@@ -147,7 +146,7 @@ class SolvedCommuteTime(Estimable):
         return in_turn(found, sources)
 
     def _projected(self, effort: int) -> EstimatedInverse:
-        most = max(_DIMENSIONS, _MOST_CELLS // len(self._nodes))
+        most = max(DIMENSIONS, _MOST_CELLS // len(self._nodes))
         dimensions = min(effort // _EFFORT_A_DIMENSION, most)
         if self._finest is None or self._finest.dimensions != dimensions:
             self._finest = EstimatedInverse(self._network, dimensions, self._seed)

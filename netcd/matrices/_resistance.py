@@ -133,6 +133,25 @@ class SolvedInverse:
         return np.ascontiguousarray(far.T + self._near[sources].toarray())
 
 
+class TrueInverse(Inverse):
+    """Solves for every node in turn, where sparse factors might not fit in memory."""
+
+    def __init__(self, network: Network) -> None:
+        self._solved, self._parts = SolvedInverse(network), components(network)
+        chunks = spans(network.node_count, _COLUMNS_AT_ONCE)
+        self.diagonal, sums = np.hstack(list(map_chunks(self._own, chunks, description="Solving")))
+        self.means = sums / np.bincount(self._parts)[self._parts]
+
+    def rows(self, sources: Array) -> Array:
+        return self._solved.rows(sources)
+
+    def _own(self, start: int, stop: int) -> Array:
+        """The nodes' entries of the diagonal, over their sums within their components."""
+        rows = self.rows(np.arange(start, stop))
+        joined = self._parts[start:stop, None] == self._parts
+        return np.stack([rows.diagonal(start), rows.sum(axis=1, where=joined)])
+
+
 def _short_walks(network: Network) -> tuple[csr_array, csr_array]:
     """P, and D^-1 + D^-1 A D^-1."""
     laplacian = laplacian_of(network.undirected)

@@ -55,6 +55,7 @@ SharedFlow = Annotated[
     Literal["with", "against", "both"] | None,
     Help("Which way influence runs along a directed edge. By default the measures go with it."),
 ]
+Exact = Annotated[bool, Help("Let no method approximate on a large network.")]
 
 _BASELINES = ("degree", "pagerank")
 
@@ -83,6 +84,7 @@ def compare(
     include: Include = (),
     exclude: Exclude = (),
     seed: Seed = 0,
+    exact: Exact = False,
 ) -> Table:
     """Compare selection methods with the top k by degree and by PageRank.
 
@@ -118,19 +120,23 @@ def compare(
         "flow": flow,
         "attributes": attributes,
         "seed": seed,
+        "exact": exact,
     }
 
     lists = {
         f"top {name}": selection.top(network, relevance=name, **limits).positions
         for name in _BASELINES
     }
-    skipped = {}
+    skipped, approximate = {}, False
     for name, entry in entries.items():
         if isinstance(entry, Selection):
             lists[name] = _positions(network, entry, name)
+            approximate |= "approximate" in entry.details
             continue
         try:
-            lists[name] = _run(methods_in(selection, Selection)[entry], network, shared).positions
+            found = _run(methods_in(selection, Selection)[entry], network, shared)
+            lists[name] = found.positions
+            approximate |= "approximate" in found.details
         except NetcdError as error:
             skipped[name] = str(error)
             log.log(logging.WARNING if methods else logging.INFO, "Skipped %s: %s", name, error)
@@ -152,6 +158,7 @@ def compare(
         "chosen": {name: network.ids.gather(chosen).to_list() for name, chosen in lists.items()},
     }
     details |= {"skipped": skipped} if skipped else {}
+    details |= {"approximate": True} if approximate else {}
     return Table(network, pl.DataFrame(rows), details=details)
 
 

@@ -10,6 +10,7 @@ from netcd.errors import UsageError
 from netcd.executor import eta, running
 from netcd.links import _commute_time, _estimates, _scorer
 from netcd.links._candidates import eligible
+from netcd.links._forward_push import ForwardPush
 from netcd.links._scorer import Scorer
 
 N = 700
@@ -99,9 +100,35 @@ def test_estimates_that_miss_too_much_give_way_to_true_scores(network, monkeypat
     assert found.to_frame().equals(exact.to_frame())
 
 
-def test_projections_are_never_exact(network):
+@pytest.mark.parametrize("name", ["commute_time", "commute_cosine"])
+def test_projections_are_never_exact(network, name):
     with pytest.raises(UsageError, match="exclude each other"):
-        links.commute_time(network, dimensions=8, exact=True)
+        getattr(links, name)(network, dimensions=8, exact=True)
+
+
+def test_the_cosine_is_estimated_unless_exact(network):
+    ties, parts = network.undirected.adjacency.toarray(), _commute_time.components(network)
+    means = (parts[:, None] == parts) / np.bincount(parts)[parts]
+    inverse = np.linalg.inv(np.diag(ties.sum(1)) - ties + means) - means
+    assert links.commute_cosine(network, for_=["300"]).summary["approximate"]
+    found = links.commute_cosine(network, for_=["300", "680"], exact=True)
+    assert "approximate" not in found.summary
+    s, t = found.sources, found.targets
+    cosines = inverse[s, t] / np.sqrt(inverse[s, s] * inverse[t, t])
+    np.testing.assert_allclose(found.values, cosines, 1e-7)
+
+
+@pytest.mark.parametrize("exact", [False, True])
+def test_an_evaluation_says_whether_it_judged_estimates(exact):
+    network = netcd.from_networkx(nx.karate_club_graph())
+    found = links.evaluate(network, methods=[f"commute-time:exact={exact}"], repeats=1)
+    assert ("approximate" in found.summary) != exact
+
+
+def test_estimated_scores_count_the_long_walks_of_a_high_damping():
+    network = netcd.from_networkx(nx.complete_graph(5))
+    push = ForwardPush(network.adjacency * (0.995 / 4))
+    np.testing.assert_allclose(push.row_sums, 1 / (1 - 0.995), 1e-3)
 
 
 def test_scoring_every_pair_is_forecast(network, monkeypatch, caplog):

@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 
 import netcd
-from netcd.selection import divrank, top
+from netcd.selection import compare, divrank, top
 from tests.selection.drawn import drawn, flowing
 
 
@@ -91,3 +91,11 @@ def test_a_large_walk_stops_once_its_list_is_steady(monkeypatch, caplog):
     assert quick.convergence.iterations < exact.convergence.iterations
     assert quick.nodes == exact.nodes
     assert quick.values == pytest.approx(exact.values, rel=0.01)
+
+
+@pytest.mark.parametrize("exact", [False, True])
+def test_a_comparison_says_whether_a_list_is_approximate(monkeypatch, exact):
+    monkeypatch.setattr("netcd.selection._divrank._EXACT_UP_TO", 0)
+    network = netcd.from_networkx(nx.barabasi_albert_graph(1000, 3, seed=0))
+    found = compare(network, methods=["divrank"], simulations=2, exact=exact)
+    assert ("approximate" in found.summary) != exact
