@@ -25,6 +25,7 @@ from netcd.cli.options import (
 from netcd.cli.output import Output
 from netcd.cli.source import NetworkSource, network_sections, reads_files
 from netcd.cli.write import requested_write, write_options
+from netcd.core.network import annotated
 from netcd.core.parameters import declared
 from netcd.embeddings._suggestions import suggesting_methods
 from netcd.executor import running
@@ -118,7 +119,7 @@ def _run(method: catalog.Method, shape: type, values: dict[str, Any], display: D
             network = source.network()
         if needed:  # brought for an argument, they are not among the features that were asked for
             asked = replace(network.projection, attributes=values["attributes"])
-            network = replace(network, projection=asked)
+            network = annotated(network, projection=asked)
         if write:
             write.check(source, network)
         whole = method(rewire(network), **arguments)

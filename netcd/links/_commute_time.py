@@ -9,10 +9,10 @@ from netcd.core.network import Array, Network
 from netcd.core.parameters import Help, Seed
 from netcd.errors import UsageError
 from netcd.linalg.operators import rounded
-from netcd.links._estimates import TO_TURN_OFF, Exact
+from netcd.links._estimates import Exact
 from netcd.links._predictor import predictor
 from netcd.links._scorer import Scorer
-from netcd.links._solved_commute_time import DIMENSIONS, CommuteRates, SolvedCommuteTime
+from netcd.links._solved_commute_time import CommuteRates, SolvedCommuteTime
 from netcd.matrices._commute_time import MOST_NODES
 from netcd.matrices._resistance import EstimatedInverse, ExactInverse, Inverse, TrueInverse
 from netcd.matrices.solving import components
@@ -23,8 +23,7 @@ log = logging.getLogger(__name__)
 Dimensions = Annotated[
     int | None,
     Help(
-        f"Estimate every score from this many random projections. Up to {MOST_NODES:,} nodes, "
-        f"none are used by default, and beyond that {DIMENSIONS}.",
+        "Estimate every score from this many random projections, which is faster and rougher.",
         at_least=1,
     ),
 ]
@@ -48,16 +47,16 @@ def commute_time(
     Fouss, Pirotte, Renders and Saerens, Random-walk computation of similarities between nodes of a
     graph (2007).
     """
-    _check(network, dimensions, exact)
+    if exact and dimensions:
+        raise UsageError(f"{arg('exact', True)} and {arg('dimensions')} exclude each other.")
+    _note_direction(network)
     if dimensions is None and network.node_count > MOST_NODES:
         return SolvedCommuteTime(network, seed, exact=exact)
-    return _Rate(network, _inverse(network, dimensions, seed, exact))
+    return _Rate(network, _inverse(network, dimensions, seed))
 
 
 @predictor(weights="strength")
-def commute_cosine(
-    network: Network, *, dimensions: Dimensions = None, seed: Seed = 0, exact: Exact = False
-) -> Scorer:
+def commute_cosine(network: Network, *, dimensions: Dimensions = None, seed: Seed = 0) -> Scorer:
     """Cosine of the Laplacian's pseudoinverse L+: commute-time similarity.
 
     The score is L+ij / sqrt(L+ii L+jj), from -1 to 1, which discounts high degrees. A pair from two
@@ -71,13 +70,11 @@ def commute_cosine(
     Fouss, Pirotte, Renders and Saerens, Random-walk computation of similarities between nodes of a
     graph (2007).
     """
-    _check(network, dimensions, exact)
-    return _Cosine(network, _inverse(network, dimensions, seed, exact))
+    _note_direction(network)
+    return _Cosine(network, _inverse(network, dimensions, seed))
 
 
-def _check(network: Network, dimensions: int | None, exact: bool) -> None:
-    if exact and dimensions:
-        raise UsageError(f"{arg('exact', True)} and {arg('dimensions')} exclude each other.")
+def _note_direction(network: Network) -> None:
     if network.directed:
         log.info("The direction of edges is ignored.")
 
@@ -86,19 +83,10 @@ def _details(inverse: Inverse) -> dict[str, bool]:
     return {"approximate": True} if isinstance(inverse, EstimatedInverse) else {}
 
 
-def _inverse(network: Network, dimensions: int | None, seed: int, exact: bool) -> Inverse:
-    if dimensions is None:
-        if network.node_count <= MOST_NODES:
-            return ExactInverse(network)
-        if exact:
-            return TrueInverse(network)
-        dimensions = DIMENSIONS
-        log.info(
-            f"Scores are estimates from %d random projections. More {arg('dimensions')} bring "
-            f"them nearer. {TO_TURN_OFF}",
-            dimensions,
-        )
-    return EstimatedInverse(network, dimensions, seed)
+def _inverse(network: Network, dimensions: int | None, seed: int) -> Inverse:
+    if dimensions:
+        return EstimatedInverse(network, dimensions, seed)
+    return ExactInverse(network) if network.node_count <= MOST_NODES else TrueInverse(network)
 
 
 class _Rate(Scorer):

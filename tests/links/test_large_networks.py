@@ -100,18 +100,17 @@ def test_estimates_that_miss_too_much_give_way_to_true_scores(network, monkeypat
     assert found.to_frame().equals(exact.to_frame())
 
 
-@pytest.mark.parametrize("name", ["commute_time", "commute_cosine"])
-def test_projections_are_never_exact(network, name):
+def test_projections_are_never_exact(network):
     with pytest.raises(UsageError, match="exclude each other"):
-        getattr(links, name)(network, dimensions=8, exact=True)
+        links.commute_time(network, dimensions=8, exact=True)
 
 
-def test_the_cosine_is_estimated_unless_exact(network):
+def test_the_cosine_is_exact_unless_projections_are_asked_for(network):
     ties, parts = network.undirected.adjacency.toarray(), _commute_time.components(network)
     means = (parts[:, None] == parts) / np.bincount(parts)[parts]
     inverse = np.linalg.inv(np.diag(ties.sum(1)) - ties + means) - means
-    assert links.commute_cosine(network, for_=["300"]).summary["approximate"]
-    found = links.commute_cosine(network, for_=["300", "680"], exact=True)
+    assert links.commute_cosine(network, for_=["300"], dimensions=8).summary["approximate"]
+    found = links.commute_cosine(network, for_=["300", "680"])
     assert "approximate" not in found.summary
     s, t = found.sources, found.targets
     cosines = inverse[s, t] / np.sqrt(inverse[s, s] * inverse[t, t])
