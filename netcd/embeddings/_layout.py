@@ -9,7 +9,7 @@ from scipy.sparse import csr_array, triu
 from netcd.core.network import Array, Network
 from netcd.core.parameters import Help, Seed
 from netcd.embeddings._layout_start import Start, beside_neighbours, earlier_positions
-from netcd.embeddings._packing import disc_centres, enclosing_disc, levelled, separated
+from netcd.embeddings._packing import disc_centres, drawn_in, enclosing_disc, levelled, separated
 from netcd.embeddings._pivot_mds import pivot_mds
 from netcd.embeddings._tfdp import MOST_EXACT, Forces, edge_lengths
 from netcd.linalg.blas import one_blas_thread
@@ -114,7 +114,8 @@ def _components(
             forces = Forces(springs[own, own], group - group[0], points[own])
             points[own] = forces.relaxed(points[own], iterations)
     for own, edges in blocks:
-        drawn = _in_own_frame(levelled(points[own]))
+        drawn = drawn_in(points[own]) if edges.shape[0] > MOST_EXACT else points[own]
+        drawn = _in_own_frame(levelled(drawn))
         points[own] = _in_own_frame(separated(drawn, _gap(drawn, edges)))
     return points
 

@@ -13,6 +13,8 @@ _CELL = 1.25
 _MARGIN = 0.99
 """In cells. Above half a cell's diagonal, so that discs with no cell in common cannot touch."""
 _MOST_SWEEPS = 60
+_BULK, _FRINGE, _SQUEEZE = 0.95, 1.2, 0.06
+"""Beyond so many times the radius that holds this share of the nodes, distances shrink."""
 _TURNS = np.exp(1j * np.radians(np.arange(0, 180, 2)))
 
 
@@ -45,6 +47,17 @@ def _cover(taken: Array, centre: Array, radius: float) -> None:
 def enclosing_disc(points: Array) -> Disc:
     centre = (points.min(axis=0) + points.max(axis=0)) / 2
     return centre, float(np.linalg.norm(points - centre, axis=1).max())
+
+
+def drawn_in(points: Array) -> Array:
+    """With far outliers brought nearer, in order, so that a few long chains leave the rest room."""
+    offsets = points - np.median(points, axis=0)
+    radii = np.linalg.norm(offsets, axis=1)
+    fringe = _FRINGE * np.quantile(radii, _BULK)
+    beyond, unit = (radii - fringe).clip(0), _SQUEEZE * fringe
+    shares = (beyond - unit * np.log1p(beyond / unit)) / np.maximum(radii, fringe)
+    nearer: Array = points - shares[:, None] * offsets
+    return nearer
 
 
 def levelled(points: Array) -> Array:

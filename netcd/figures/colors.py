@@ -3,7 +3,7 @@
 import logging
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 import matplotlib
@@ -12,8 +12,9 @@ import polars as pl
 from matplotlib import colors as mcolors
 from matplotlib.cm import ScalarMappable
 from matplotlib.dates import date2num
+from scipy.sparse import csr_array
 
-from netcd.core.network import Array
+from netcd.core.network import Array, Network
 from netcd.core.palette import MUTED, PALETTE
 from netcd.errors import InputError, UsageError, suggest
 from netcd.features.references import PROPERTY
@@ -32,6 +33,9 @@ _SKEWED = 20
 """The ratio of the largest value to the median, from which a linear scale shows one colour."""
 _LIGHT_TO_DARK = list(matplotlib.colormaps["viridis"](np.linspace(0.88, 0, 64)))
 """Without the yellow end, which is lost on white paper."""
+_HUES = np.array([0, 1, 2, 3, 5, 6, 7, 8])
+"""The places in the palette of the colours that are dark enough to have a pale form."""
+PALE = 0.52 + 0.48 * mcolors.to_rgba_array(PALETTE)[_HUES]
 _HEX = re.compile(r"#([0-9a-f]{3}|[0-9a-f]{6}|[0-9a-f]{8})", re.IGNORECASE)
 
 
@@ -46,6 +50,8 @@ class Coloring:
     """Categories, and their colours."""
     bar: ScalarMappable | None = None
     dates: bool = False
+    categories: Array | None = None
+    """For each node, a number from 0, or -1 for none."""
 
     @property
     def muted(self) -> Array:
@@ -96,6 +102,30 @@ def coloring(values: Variable, palette: Palette, scale: Scale | None) -> Colorin
     if scale == "categories" or by_value or (scale is None and _is_categorical(values)):
         return _by_category(values, palette)
     return _by_number(values, palette, scale)
+
+
+def with_pale_rest(colors: Coloring, network: Network) -> Coloring:
+    """Grey categories take pale colours, if there are several. Those repeat, so each category
+    in turn takes the hue to which it has the fewest edges."""
+    codes, grey = colors.categories, colors.muted & ~colors.missing
+    if codes is None or len(rest := np.unique(codes[grey])) < 2:
+        return colors
+    count, ends = codes.max() + 1, np.stack([codes[network.sources], codes[network.targets]])
+    ends = ends[:, (ends >= 0).all(axis=0)]
+    ties = csr_array((np.ones(ends.shape[1]), tuple(ends)), shape=(count, count))
+    ties += ties.T
+    hues = np.full(count, len(PALETTE))  # which stands for none yet
+    hues[np.setdiff1d(codes[codes >= 0], rest)] = range(len(PALETTE))
+    rest = rest[np.argsort(-np.bincount(codes[grey])[rest], kind="stable")]
+    for turn, code in enumerate(rest):
+        row = slice(*ties.indptr[code : code + 2])
+        clashes = np.bincount(hues[ties.indices[row]], ties.data[row], len(PALETTE))
+        choices = np.roll(_HUES, -turn)
+        hues[code] = choices[clashes[choices].argmin()]
+    rgba = colors.rgba.copy()
+    rgba[grey] = PALE[np.searchsorted(_HUES, hues[codes[grey]])]
+    entries = [*colors.entries[:-1], (f"{len(rest):,} others, in pale colours", PALE)]
+    return replace(colors, rgba=rgba, entries=entries)
 
 
 def _checked_color(color: Any) -> tuple[float, ...]:
@@ -158,7 +188,7 @@ def _by_category(values: Variable, palette: Palette) -> Coloring:
         entries[MOST_CATEGORIES:] = [(f"and {len(entries) - MOST_CATEGORIES:,} more", "none")]
     if rest := [text for code, text in enumerate(texts) if code not in chosen]:
         entries.append((f"{len(rest):,} others" if rest[1:] else rest[0], MUTED))
-    return Coloring(table[codes], codes < 0, values.name, entries)
+    return Coloring(table[codes], codes < 0, values.name, entries, categories=codes)
 
 
 def _require_match(palette: Mapping[str, Any], texts: list[str], name: str) -> None:

@@ -27,12 +27,15 @@ from netcd.figures.fonts import add_fallbacks
 from netcd.figures.labels import Labels, spread
 from netcd.figures.legends import HOLLOW, NO_SIZE
 from netcd.figures.page import Page
-from netcd.figures.positions import locator, unsigned
-from netcd.figures.style import DPI, WIDTH, plain, shortened, styled
+from netcd.figures.pairs import Pairs
+from netcd.figures.positions import locator
+from netcd.figures.style import DPI, WIDTH, plain, styled
 from netcd.figures.values import Variable, variable
 from netcd.method import check_network, checked_arguments
+from netcd.report.community_names import community_names
 from netcd.results import Selection
 from netcd.results.base import display_names
+from netcd.results.unsigned import unsigned
 
 log = logging.getLogger(__name__)
 
@@ -75,7 +78,17 @@ def draw(
     >>> [text.get_text() for text in ax.get_legend().get_texts()]
     ['Mr. Hi', 'Officer']
     """
-    _, given = checked_arguments(draw, (), locals())
+    return _draw(locals())
+
+
+def draw_with_pairs(network: Network, pairs: Pairs, **arguments: Any) -> Axes:
+    """What `draw` gives for these arguments, with some pairs of nodes marked."""
+    return _draw({"network": network, **arguments}, pairs)
+
+
+def _draw(arguments: dict[str, Any], pairs: Pairs | None = None) -> Axes:
+    network, given = checked_arguments(draw, (), arguments)
+    ax = given["ax"]
     check_network(network, "draw", "ignored")
     if not isinstance(ax, Axes | None):
         raise UsageError(f"ax takes one Matplotlib Axes, not a {type(ax).__name__}.")
@@ -84,7 +97,7 @@ def draw(
         drawing = _Drawing(network, given)
     family: dict[Any, Any] = {"font.family": matplotlib.rcParams["font.family"]} if ax else {}
     with styled(), matplotlib.rc_context({"font.size": given["font_size"], **family}):
-        drawn = drawing.onto(ax)
+        drawn = drawing.onto(ax, pairs)
     if isinstance(drawn.figure, PrintFigure):
         drawn.figure.inputs |= guard.inputs
     return drawn
@@ -127,7 +140,7 @@ class _Drawing:
         if hidden := int((~self._shown).sum()):
             log.warning("Left out for want of a position: %s of the nodes.", f"{hidden:,}")
 
-    def onto(self, ax: Axes | None) -> Axes:
+    def onto(self, ax: Axes | None, pairs: Pairs | None) -> Axes:
         given, coloring, points = self._given, self._coloring, self._points
         edges = Edges.of(self._network, self._shown)
         ticks = "x" in self._values
@@ -152,14 +165,16 @@ class _Drawing:
             arrows=given["arrows"],
             rasterized=self._rasterized(len(edges)),
         )
+        marks = pairs.draw(ax, points) if pairs else ()
         self._draw_nodes(ax, sizing)
         merit = measure.numbers("A size") * (-1 if measure.ranks else 1)
         order = np.argsort(-merit, kind="stable")
         self._draw_labels(page, edges, order, sizing.diameters)
         if given["legend"]:
-            page.legends.add_colors(self._with_leaders(coloring, order))
+            page.legends.add_colors(self._with_names(coloring))
             page.legends.add_sizes(sizing)
             page.legends.add_widths(edges.weight_name, widths)
+            page.legends.add_widths(pairs.unit if pairs else "", marks)
         headings = []
         if given["title"]:
             larger = 1.3 * given["font_size"]
@@ -182,7 +197,9 @@ class _Drawing:
             chosen = np.where(values.column.is_null(), "others", "chosen")
             values = Variable(pl.Series(values.name, chosen))
             palette = palette or {"chosen": PALETTE[3]}
-        return colors.coloring(values, palette, self._given["color_scale"])
+        coloring = colors.coloring(values, palette, self._given["color_scale"])
+        numbered = palette is None and values.column.dtype.is_integer()
+        return colors.with_pale_rest(coloring, network) if numbered else coloring
 
     def _usual_groups(self) -> Variable | None:
         network, seed = self._network, self._given["seed"]
@@ -227,6 +244,8 @@ class _Drawing:
 
     def _draw_labels(self, page: Page, edges: Edges, order: Array, diameters: Array) -> None:
         named, top, texts = self._named, self._given["label_top"], self._texts
+        if blank := int((named & texts.is_null().to_numpy()).sum()):
+            log.warning("No label for %s of the named nodes, which lack a value.", f"{blank:,}")
         order = order[(self._shown & texts.is_not_null().to_numpy())[order]]
         if isinstance(self._given["color"], Selection) and top is None and not named.any():
             named = self._values["color"].column.is_not_null().to_numpy()
@@ -245,27 +264,21 @@ class _Drawing:
                 "Only the first %d of %s labels are tried.", _MOST_LABELS, f"{len(nodes):,}"
             )
         if len(nodes := nodes[:_MOST_LABELS]):
-            Labels(page.ax, nodes, list(map(_label, texts[nodes])), self._points, diameters, edges)
+            labels, required = list(map(_label, texts[nodes])), int(named[nodes].sum())
+            Labels(page.ax, nodes, labels, required, self._points, diameters, edges)
 
-    def _with_leaders(self, coloring: colors.Coloring, order: Array) -> colors.Coloring:
-        """Communities that nobody asked for mean nothing by number, so each names its largest."""
-        if self._usual is None or self._usual.column.dtype == pl.String:
+    def _with_names(self, coloring: colors.Coloring) -> colors.Coloring:
+        """Communities that nobody asked for mean nothing by number, so each names its leaders.
+
+        Not where other text stands in for the names, which may be meant to stay out of sight.
+        """
+        usual = self._usual
+        if usual is None or usual.column.dtype == pl.String or "label_by" in self._values:
             return coloring
-        groups, firsts = np.unique(self._usual.column.to_numpy()[order], return_index=True)
-        leaders = dict(zip(map(str, groups), self._texts[order[firsts]], strict=True))
-        entries = [
-            (
-                f"{text}: {shortened(name, 18)}" if _is_word(name := leaders.get(text)) else text,
-                color,
-            )
-            for text, color in coloring.entries
-        ]
-        return replace(coloring, entries=entries)
+        names = community_names(self._network, usual.column.to_numpy())
+        leaders = {str(n): f"{n}: {name.partition(' · ')[0]}" for n, name in names.items()}
+        return replace(coloring, entries=[(leaders.get(t, t), c) for t, c in coloring.entries])
 
 
 def _label(value: object) -> str:
     return plain(f"{value:.3g}" if isinstance(value, float) else value, 32)
-
-
-def _is_word(value: object) -> bool:
-    return isinstance(value, str) and any(map(str.isalpha, value))

@@ -94,10 +94,9 @@ def draw_edges(
     if weights is not None and (weights < 0).any():
         colors[weights < 0] = to_rgba(_NEGATIVE, min(1.5 * opacity, 1))
         entries.append(("negative", 1.0, _NEGATIVE))
-    elif coloring.title and not coloring.bar and room < _AREA_PER_ARROW:
-        tints = coloring.rgba[:, :3].astype(np.float32)
-        own = tints[edges.sources]
-        inner = (own == tints[edges.targets]).all(axis=1) & ~coloring.muted[edges.sources]
+    elif coloring.title and (groups := coloring.categories) is not None and room < _AREA_PER_ARROW:
+        own = coloring.rgba[:, :3].astype(np.float32)[edges.sources]
+        inner = (groups[edges.sources] == groups[edges.targets]) & ~coloring.muted[edges.sources]
         colors[inner, :3] = 0.3 + 0.7 * own[inner]  # lighter, so that nodes stand out
 
     arrows = edges.directed and (room >= _AREA_PER_ARROW if arrows is None else arrows)

@@ -1,5 +1,6 @@
 """Labels beside nodes, placed so that none covers another."""
 
+import logging
 from collections.abc import Sequence
 from typing import Any
 
@@ -12,10 +13,15 @@ from netcd.core.palette import INK
 from netcd.figures.canvas import BeforeDrawing, in_points, to_data, to_page
 from netcd.figures.edges import Edges
 from netcd.figures.fonts import add_fallbacks
+from netcd.mentions import arg
+
+log = logging.getLogger(__name__)
 
 _PAD = 0.9
-_GAPS = np.array([0.3, 6, 12, 20, 30, 42, 56])
+_GAPS = np.array([0.3, 6, 12, 20, 30, 42, 56, 72, 90, 110, 135, 165])
 """In points from a node's rim. Beyond the first, a line leads to the label."""
+_USUAL_GAP = 56
+"""Only required labels go further."""
 _ANGLES = np.radians([0, 180, 90, 270, 45, 135, 315, 225, 20, 160, 340, 200, 70, 110, 290, 250])
 _DIRECTIONS = np.tile(np.c_[np.cos(_ANGLES), np.sin(_ANGLES)], (len(_GAPS), 1))
 _DISTANCES = np.repeat(_GAPS, len(_ANGLES))
@@ -27,6 +33,7 @@ _MOST_AVOIDED = 1000
 class Labels:
     """Earlier nodes choose first, and one that finds no room goes without.
 
+    The first `required` were asked for by name, so a warning tells of those.
     Where only some nodes are labelled, those are outlined.
     """
 
@@ -35,6 +42,7 @@ class Labels:
         ax: Axes,
         nodes: Array,
         texts: Sequence[str],
+        required: int,
         points: Array,
         diameters: Array,
         edges: Edges,
@@ -61,6 +69,8 @@ class Labels:
             for text, point in zip(texts, self._points, strict=False)
         ]
         add_fallbacks(self._texts)
+        self._required = required
+        self._reported: set[int] = set()
         self._leaders = LineCollection([], colors=INK, linewidths=0.4, zorder=4, gid="leaders")
         ax.add_collection(self._leaders, autolim=False)
         self._outlines = None
@@ -75,26 +85,27 @@ class Labels:
         page, (low, high) = to_page(ax, self._points), in_points(ax, ax.bbox.get_points())
         weights = np.where(np.arange(len(page)) < len(self._texts), 4.0, 0.6)
         boxes, leaders = np.empty((0, 2, 2)), np.empty((0, 2, 2))
+        dropped = []
         for node, text in enumerate(self._texts):
             text.set_visible(bool(((low <= page[node]) & (page[node] <= high)).all()))
             if not text.get_visible():
                 continue
             half = in_points(ax, text.get_window_extent(renderer).size) / 2 + _PAD
-            anchors = page[node] + _DIRECTIONS * (radii[node] + _DISTANCES[:, None])
-            centers = anchors + half * np.clip(2.5 * _DIRECTIONS, -1, 1)
-            lines = np.stack([page[node] + _DIRECTIONS * radii[node], anchors], axis=1)
+            reach = _GAPS[-1] if node < self._required else _USUAL_GAP
+            directions, gaps = _DIRECTIONS[reach >= _DISTANCES], _DISTANCES[reach >= _DISTANCES]
+            anchors = page[node] + directions * (radii[node] + gaps[:, None])
+            centers = anchors + half * np.clip(2.5 * directions, -1, 1)
+            lines = np.stack([page[node] + directions * radii[node], anchors], axis=1)
 
-            near = (np.abs(page - page[node]) < 2 * half + _GAPS[-1] + 2 * radii.max()).all(axis=1)
+            near = (np.abs(page - page[node]) < 2 * half + reach + 2 * radii.max()).all(axis=1)
             costs = _overlaps(centers, half, page[near], 0.9 * radii[near, None]) @ weights[near]
             # A label with no line must not seem to belong to a node that it touches.
             touched = _overlaps(centers, half + 2, page[near], 0.9 * radii[near, None]) > 0
-            costs += (
-                25 * touched[:, np.flatnonzero(near) != node].any(axis=1) * (_GAPS[0] == _DISTANCES)
-            )
+            costs += 25 * touched[:, np.flatnonzero(near) != node].any(axis=1) * (_GAPS[0] == gaps)
             ways = to_page(ax, self._neighbors[node]) - page[node]
             arrows = page[node] + ways * (radii[node] + 4) / np.hypot(*ways.T).clip(1)[:, None]
             costs += 6 * _inside(arrows, centers, half + 1).sum(axis=0).clip(max=3)
-            costs += 2.5 * _DISTANCES + 8 * (_GAPS[0] < _DISTANCES) + 0.01 * np.arange(len(costs))
+            costs += 2.5 * gaps + 8 * (_GAPS[0] < gaps) + 0.01 * np.arange(len(costs))
             costs += 150 * _inside(_along(lines), boxes[:, 0], boxes[:, 1]).any(axis=(0, 2))
             costs += 150 * _inside(_along(leaders), centers, half).any(axis=(0, 1))
             free = ((centers - half >= low) & (centers + half <= high)).all(axis=1)
@@ -104,11 +115,26 @@ class Labels:
                 best = np.where(free, costs, np.inf).argmin()
                 text.set_position(tuple((centers[best] - page[node]).round(2)))
                 boxes = np.r_[boxes, [[centers[best], half]]]
-                if _DISTANCES[best] > _GAPS[0]:
+                if gaps[best] > _GAPS[0]:
                     leaders = np.r_[leaders, [lines[best]]]
+            elif node < self._required:
+                dropped.append(node)
+        self._report(dropped)
         self._leaders.set_segments(list(to_data(ax, leaders)))
         if self._outlines:
             self._outlines.set_linewidth([0.6 * text.get_visible() for text in self._texts])
+
+    def _report(self, dropped: list[int]) -> None:
+        """Once, though a figure is drawn several times."""
+        if not self._reported.issuperset(dropped):
+            self._reported.update(dropped)
+            log.warning(
+                "No room for %d of the labels asked for: %s. Widen the figure, or lower %s.",
+                len(dropped),
+                ", ".join(self._texts[n].get_text() for n in dropped[:5])
+                + " …" * (len(dropped) > 5),
+                arg("font_size"),
+            )
 
 
 def spread(nodes: Array, page: Array, lengths: Array, count: int, area: float) -> Array:

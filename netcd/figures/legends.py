@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 from matplotlib import dates, ticker
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.colors import LogNorm, PowerNorm
 from matplotlib.legend import Legend
@@ -14,7 +15,7 @@ from matplotlib.text import Text
 from matplotlib.transforms import Affine2D, ScaledTranslation, Transform
 
 from netcd.core.palette import INK
-from netcd.figures.canvas import POINTS_PER_INCH, in_points
+from netcd.figures.canvas import POINTS_PER_INCH, BeforeDrawing, in_points
 from netcd.figures.colors import Coloring
 from netcd.figures.fonts import add_fallbacks
 from netcd.figures.sizes import Sizing
@@ -35,6 +36,9 @@ class Legends:
     def __init__(self, ax: Axes, row: float | None, clearance: float) -> None:
         self._ax, self._row, self._clearance = ax, row, clearance
         self.width = self.height = 0.0
+        self._stack: list[tuple[Artist, Affine2D, float]] = []
+        """Each part, its shift in points from the first one's corner, and the room under it."""
+        ax.add_artist(BeforeDrawing(self._restack))
 
     def add_colors(self, colors: Coloring) -> None:
         entries = [(text, _dot(_DOT, color)) for text, color in colors.entries]
@@ -61,6 +65,7 @@ class Legends:
         round_handles = entries[0][1].get_linestyle() == "None"
         first = self._ax.get_legend() is None
         create: Any = self._ax.legend if first else partial(Legend, self._ax)
+        shift = Affine2D()
         for columns in range(len(entries) if self._row else 1, 0, -1):
             legend = create(
                 [line for _, line in entries],
@@ -69,7 +74,7 @@ class Legends:
                 ncols=columns,
                 loc="upper left",
                 bbox_to_anchor=(0, 0),
-                bbox_transform=self._corner(),
+                bbox_transform=shift + self._corner(),
                 alignment="left",
                 borderpad=0,
                 borderaxespad=0,
@@ -80,26 +85,24 @@ class Legends:
             )
             legend.get_title().set_fontweight("bold")
             add_fallbacks(legend.findobj(Text))
-            width, height = in_points(self._ax, legend.get_window_extent().size)
-            if width <= (self._row or np.inf):
+            if in_points(self._ax, legend.get_window_extent().width) <= (self._row or np.inf):
                 break
         if not first:
             self._ax.add_artist(legend).set_clip_on(False)
-        self._take(width, height + max(handle - size, 0) / 2 * round_handles)
+        self._push(legend, shift, _GAP + max(handle - size, 0) / 2 * round_handles)
 
     def _add_bar(self, colors: Coloring) -> None:
         assert colors.bar
         ax, norm = self._ax, colors.bar.norm
         title = Text(0, 0, plain(colors.title, _LONGEST), va="top", weight="bold", clip_on=False)
-        title.set_transform(self._corner())
+        title.set_transform((shift := Affine2D()) + self._corner())
         ax.add_artist(title)
         add_fallbacks([title])
-        width, height = in_points(ax, title.get_window_extent().size)
-        self._take(width, height - 2)
+        self._push(title, shift, _GAP - 2)
 
         length = min(0.85 * self._row, 190) if self._row else 90
         bounds = (0, -_BAR, length, _BAR) if self._row else (0, -length, _BAR, length)
-        inset = ax.inset_axes(bounds, transform=self._corner())
+        inset = ax.inset_axes(bounds, transform=(shift := Affine2D()) + self._corner())
         bar = ax.figure.colorbar(
             colors.bar, cax=inset, orientation="horizontal" if self._row else "vertical"
         )
@@ -114,22 +117,30 @@ class Legends:
             bar.set_ticks(ticks, labels=list(map(number, ticks)))
         bar.minorticks_off()
         inset.tick_params(length=2, pad=2)
-        extent = inset.get_tightbbox()
-        assert extent
-        self._take(*in_points(ax, extent.size))
+        self._push(inset, shift, _GAP)
 
     def _corner(self) -> Transform:
-        """In points, from the upper left corner of the next legend."""
+        """In points, from the upper left corner of the first legend."""
         if self._row:
-            corner, offset = (0, 0), (0.0, -self._clearance - _GAP - self.height)
+            corner, offset = (0, 0), (0.0, -self._clearance - _GAP)
         else:
-            corner, offset = (1, 1), (_GAP, -self.height - 2)
+            corner, offset = (1, 1), (_GAP, -2)
         inches = Affine2D().translate(*offset).scale(1 / POINTS_PER_INCH)
         ax: Any = self._ax
         return inches + ax.figure.dpi_scale_trans + ScaledTranslation(*corner, ax.transAxes)
 
-    def _take(self, width: float, height: float) -> None:
-        self.width, self.height = max(self.width, width + _GAP), self.height + height + _GAP
+    def _push(self, part: Artist, shift: Affine2D, gap: float) -> None:
+        self._stack.append((part, shift, gap))
+        self._restack(None)
+
+    def _restack(self, renderer: Any) -> None:
+        """For each drawing anew, since the height of text depends on the format and the dpi."""
+        self.width = self.height = 0.0
+        for part, shift, gap in self._stack:
+            shift.clear().translate(0, -self.height)
+            if extent := part.get_tightbbox(renderer):
+                width, height = in_points(self._ax, extent.size)
+                self.width, self.height = max(self.width, width + _GAP), self.height + height + gap
 
 
 def _ticks(norm: Any) -> list[float]:
@@ -144,4 +155,7 @@ def _ticks(norm: Any) -> list[float]:
 
 
 def _dot(diameter: float, fill: Any, outline: str = "none", marker: str = "o") -> Line2D:
-    return Line2D([], [], ls="", marker=marker, ms=diameter, mfc=fill, mec=outline, mew=0.6)
+    """Of several colours to fill it, it shows two."""
+    fills = {"fillstyle": "left", "mfc": fill[0], "mfcalt": fill[1]} if np.ndim(fill) == 2 else {}
+    look: dict[str, Any] = {"mfc": fill, "mec": outline, "mew": 0.6} | fills
+    return Line2D([], [], ls="", marker=marker, ms=diameter, **look)

@@ -15,7 +15,8 @@ from netcd.errors import InputError, UsageError
 from netcd.features.references import PROPERTY
 from netcd.figures.values import by_node
 from netcd.mentions import arg
-from netcd.results import Embedding, Links, Result
+from netcd.results import Embedding, Result
+from netcd.results.unsigned import unsigned
 
 
 def locator(network: Network, given: Any, seed: int) -> Callable[[], Array]:
@@ -37,14 +38,6 @@ def locator(network: Network, given: Any, seed: int) -> Callable[[], Array]:
     if points.shape[1:] != (2,):
         raise _not_pairs()
     return lambda: points
-
-
-def unsigned(network: Network) -> Network:
-    """Without its weights if some are negative, which neither a layout nor Leiden takes."""
-    if not (network.weighted and (network.merged.data < 0).any()):
-        return network
-    ends, ones = (network.sources, network.targets), np.ones(network.edge_count)
-    return Links(network, *ends, ones, symmetric=not network.directed).to_network()
 
 
 def _pairs(rows: list[Any]) -> Array:

@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.collections import LineCollection
 
 from netcd import figures
 from netcd.core.network import Array
-from netcd.core.palette import MUTED, PALETTE
-from netcd.figures.positions import locator
+from netcd.core.palette import MUTED
+from netcd.figures.drawing import draw_with_pairs
+from netcd.figures.pairs import Pairs
 from netcd.formats.inferred import counted
 from netcd.results import (
     EdgeList,
@@ -25,15 +25,11 @@ from netcd.results import (
 from netcd.results.base import display_names, made_by
 from netcd.results.groups import as_groups
 
-Pairs = EdgeList | EdgeScores | Links
+OfPairs = EdgeList | EdgeScores | Links
 
 _MOST_PAIRS = 2000
 """More scored pairs than these would hide each other, so the best are drawn."""
-_WIDEST, _THINNEST = 3.5, 0.2
-_ROOMY = 30
-"""Beyond its square in nodes, lines get thinner."""
 _NAMED_PAIRS = 10
-_UNDER_NODES, _OVER_NODES = 1.5, 2.5
 
 
 def shows(result: Result) -> bool:
@@ -42,7 +38,7 @@ def shows(result: Result) -> bool:
     values = as_groups(result)
     if isinstance(values, NodeResult) and not isinstance(values, Scores | Embedding):
         return bool(values.properties("value_")[0].count())
-    return isinstance(result, Pairs)
+    return isinstance(result, OfPairs)
 
 
 def is_usual(result: Result) -> bool:
@@ -51,7 +47,7 @@ def is_usual(result: Result) -> bool:
 
 
 def draw(result: Result, ax: Axes | None, options: Mapping[str, Any]) -> Axes:
-    if isinstance(result, Pairs):
+    if isinstance(result, OfPairs):
         return _draw_pairs(result, ax, options)
     own: dict[str, Any] = {"positions" if type(result) is Embedding else "color": result}
     if isinstance(result, NodeScores) and not (result.values < 0).any():
@@ -59,44 +55,30 @@ def draw(result: Result, ax: Axes | None, options: Mapping[str, Any]) -> Axes:
     return figures.draw(result.network, ax=ax, **{**own, **options})
 
 
-def _draw_pairs(result: Pairs, ax: Axes | None, options: Mapping[str, Any]) -> Axes:
+def _draw_pairs(result: OfPairs, ax: Axes | None, options: Mapping[str, Any]) -> Axes:
     """In colour over a grey network. Links are dashed, since they are no edges."""
     network = result.network
-    ends, shares, total = _best_pairs(result)
+    unit = getattr(result, "unit", "score")
+    ends, values, total = _best_pairs(result, unit)
     title = f"The best {len(ends):,} of " * (len(ends) < total)
     title += counted(total, "pair" if isinstance(result, Links) else "edge")
     title += f" ({made_by(result, '')})" * bool(result.run)
-    title += ", wider for a higher score" * (not isinstance(result, EdgeList))
     own: dict[str, Any] = {"color": MUTED, "title": title}
-    telling = len(ends) <= 2 * _NAMED_PAIRS or np.ptp(shares) > 0
+    telling = len(ends) <= 2 * _NAMED_PAIRS or np.ptp(values) > 0
     if len(ends) and telling and not any(name.startswith("label") for name in options):
         named = np.isin(np.arange(network.node_count), ends[:_NAMED_PAIRS])
         names = display_names(network).clone().scatter(np.flatnonzero(~named), None)
         own |= {"label_by": names, "label_top": 2 * _NAMED_PAIRS}
-    points = locator(network, options.get("positions"), options.get("seed", 0))()
-    ax = figures.draw(network, ax=ax, **{**own, **options, "positions": points})
-    widest = _WIDEST if isinstance(result, EdgeScores) else _WIDEST / 2
-    widest *= np.clip(_ROOMY / np.sqrt(network.node_count), 0.1, 1)
-    lines = LineCollection(
-        list(points[ends]),
-        colors=PALETTE[3],
-        linewidths=np.maximum(widest * shares, _THINNEST).tolist() or _THINNEST,
-        linestyles=(0, (2, 1)) if isinstance(result, Links) else "solid",
-        zorder=_OVER_NODES if isinstance(result, Links) else _UNDER_NODES,
-        gid="pairs",
-    )
-    ax.add_collection(lines, autolim=False)
-    return ax
+    pairs = Pairs(ends, values, unit, dashed=isinstance(result, Links))
+    return draw_with_pairs(network, pairs, ax=ax, **{**own, **options})
 
 
-def _best_pairs(result: Pairs) -> tuple[Array, Array, int]:
-    """Their ends, their shares of the highest score, and how many pairs have a score."""
+def _best_pairs(result: OfPairs, unit: str) -> tuple[Array, Array, int]:
+    """Their ends, their values, and how many pairs have one."""
     pairs = result.network if isinstance(result, EdgeScores) else result
     values = result.column("score").to_numpy() if isinstance(result, EdgeScores) else result.values
-    values = values * (-1.0 if getattr(result, "unit", "score") == "rank" else 1.0)
+    values = values.astype(np.float64)
     known = np.flatnonzero(np.isfinite(values))
     most = None if isinstance(result, EdgeList) else _MOST_PAIRS
-    best = known[np.argsort(-values[known], kind="stable")[:most]]
-    above = values[best] - values[known].min(initial=0)
-    shares = above / above.max() if above.any() else np.ones(len(best))
-    return np.column_stack([pairs.sources[best], pairs.targets[best]]), shares, len(known)
+    best = known[np.argsort(values[known] * (1 if unit == "rank" else -1), kind="stable")[:most]]
+    return np.column_stack([pairs.sources[best], pairs.targets[best]]), values[best], len(known)

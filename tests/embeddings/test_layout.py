@@ -65,6 +65,14 @@ def test_components_fill_their_own_discs_around_the_largest():
     assert np.linalg.norm(points, axis=1).max() < 1.7 * discs[0][1]
 
 
+def test_a_long_chain_leaves_the_rest_room():
+    graph = nx.barabasi_albert_graph(2000, 3, seed=0)
+    nx.add_path(graph, range(1999, 2080))
+    points = netcd.embeddings.layout(netcd.from_networkx(graph)).values
+    bulk = np.ptp(np.quantile(points, [0.05, 0.95], axis=0), axis=0)
+    assert bulk.max() > 0.4 * np.ptp(points, axis=0).max()
+
+
 def test_strong_edges_are_short():
     ring = nx.cycle_graph(12)
     nx.set_edge_attributes(ring, {(v, (v + 1) % 12): 1 + 9 * (v % 2) for v in ring}, "w")

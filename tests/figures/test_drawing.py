@@ -72,7 +72,7 @@ def test_the_default_is_the_layout_in_leiden_s_colours(novel):
     found = dict(zip(map(tuple, nodes.get_offsets().data), nodes.get_facecolors(), strict=True))
     layout, groups = netcd.embeddings.layout(novel), netcd.communities.leiden(novel)
     assert [to_hex(found[tuple(p)]) for p in layout.values] == [PALETTE[g] for g in groups.values]
-    assert f"{groups['Valjean']}: Valjean" in legends(ax)["leiden community"]
+    assert f"{groups['Valjean']}: Valjean & Cosette" in legends(ax)["leiden community"]
     assert {"Valjean", "Javert"} <= {text.get_text() for text in labels(ax)}
 
 
@@ -96,6 +96,40 @@ def test_no_two_categories_share_a_colour():
     ax = drawn(ring(), color=list("ABCDEFGHIJKL"))
     assert fills(ax) == [*PALETTE, MUTED, MUTED]
     assert swatches(ax, "value")["2 others"] == MUTED
+
+
+def test_further_communities_are_pale_and_unlike_their_neighbours():
+    network = netcd.from_networkx(nx.cycle_graph(40))
+    points = np.c_[np.arange(40), np.arange(40) % 5]
+    ax = drawn(network, positions=points, color=netcd.Partition(network, np.arange(40)))
+    nodes = part(ax, "nodes")
+    found = np.array(list(map(to_hex, nodes.get_facecolors())))[nodes.get_offsets()[:, 0].argsort()]
+    assert found[:10].tolist() == list(PALETTE)
+    assert not {*PALETTE, MUTED} & set(found[10:])
+    assert (found[network.sources] != found[network.targets]).all()
+    assert "30 others, in pale colours" in legends(ax)["community"]
+
+
+def test_other_labels_keep_names_out_of_the_legend(novel):
+    assert "Valjean" not in str(legends(netcd.draw(novel, label_by=range(77))))
+
+
+@pytest.mark.parametrize("dpi", [60, 90])
+def test_legends_stay_apart_at_another_dpi(dpi):
+    ax = drawn(ring(), color=list("ABCDEFGHIJKL"), size=range(12), dpi=300)
+    ax.figure.set_dpi(dpi)
+    ax.figure.draw_without_rendering()
+    upper, lower = sorted(
+        (found.get_window_extent() for found in ax.findobj(Legend)), key=lambda b: -b.y1
+    )
+    assert (upper.y0 - lower.y1) * 72 / dpi == pytest.approx(8)
+
+
+def test_a_named_node_gets_its_label_or_a_warning(caplog):
+    texts = [letter * 20 for letter in "abcdefghijkl"]
+    ax = drawn(ring(), label_nodes=list("abcdefghijkl"), label_by=texts, width=1.5, legend=False)
+    assert 0 < len(shown := labels(ax)) == len(labels(ax)) < 12
+    assert caplog.text.count(f"No room for {12 - len(shown)} of the labels") == 1
 
 
 def test_numbers_follow_the_colormap_and_its_bar():

@@ -9,6 +9,7 @@ import networkx as nx
 import numpy as np
 import polars as pl
 import pytest
+from matplotlib.legend import Legend
 
 import netcd
 from netcd import centrality, communities
@@ -104,6 +105,25 @@ def test_bridges_are_marked_between_their_nodes(karate):
     assert marked == pytest.approx(layout.values[karate.find(["0", "11"])])
     nodes = parts["nodes"].get_offsets()
     assert all(np.isclose(nodes, end).all(axis=1).any() for end in marked)
+
+
+def test_scored_edges_follow_x_and_y_and_agree_with_their_legend(karate):
+    scores = centrality.edge_betweenness(karate)
+    ax = scores.plot(kind="network", x=range(34), y=[None, *range(33)])
+    lines = next(part for part in ax.collections if part.get_gid() == "pairs")
+    ends = np.array(lines.get_segments())[:, :, 0].astype(int)
+    values = [scores[tuple(karate.ids.gather(pair))] for pair in ends]
+    assert len(ends) == 78 - CLUB.degree[karate.ids[0]]
+    [legend] = [x for x in ax.findobj(Legend) if x.get_title().get_text() == "score"]
+    per_unit = legend.get_lines()[0].get_linewidth() / float(legend.get_texts()[0].get_text())
+    assert lines.get_linewidths() == pytest.approx(np.maximum(per_unit * np.array(values), 0.2))
+
+
+def test_sizes_and_maps_name_communities_alike(karate):
+    names = list(bars(communities.leiden(karate).plot()))
+    legend = netcd.decomposition.svd(karate, rank=3).plot(kind="map").get_legend()
+    assert [text.get_text() for text in legend.get_texts()] == names
+    assert names[0] == "Nodes 33 & 32"
 
 
 def test_names_stay_text(karate, tmp_path):

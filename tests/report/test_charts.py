@@ -119,8 +119,8 @@ def test_measures_are_compared_alike_as_scores_and_as_ranks(karate):
 def test_sizes_come_largest_first_and_the_rest_is_counted(lone):
     values = np.repeat(np.arange(25), np.arange(1, 26))
     [chart] = charts(Partition(lone(len(values)), values)).values()
-    assert chart.spec["data"][0]["y"] == list(range(25, 5, -1))
-    assert ticks(chart, "x")[:2] == ["24", "23"]
+    assert chart.spec["data"][0]["x"] == list(range(25, 5, -1))
+    assert all(name.startswith("Nodes ") for name in ticks(chart, "y"))
     assert "5 more, with 15 nodes" in chart.reading
 
 
@@ -189,7 +189,7 @@ def test_sdd_classes_colour_svd_positions(karate, method, rank):
     chart = charts(result)["SVD positions by SDD class"]
     assert places(chart, karate) == close(decomposition.svd(karate, rank=2).coordinates)
     assert {node: dot[2] for node, dot in dots(chart).items()} == result.clusters.to_dict()
-    assert sum(charts(result.clusters)["Cluster sizes"].spec["data"][0]["y"]) == 34
+    assert sum(charts(result.clusters)["Cluster sizes"].spec["data"][0]["x"]) == 34
 
 
 def test_one_component_is_drawn_in_order_of_its_values(karate):

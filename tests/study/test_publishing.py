@@ -164,7 +164,9 @@ def test_a_study_is_published_and_undone_as_one(db, cli, file, line):
 
 def test_the_nightly_recipe_of_the_manual_works_from_the_first_night(db, file):
     manual = (Path(__file__).parents[2] / "docs" / "studies.md").read_text("utf-8")
-    path = file(manual.split("```toml")[2].partition("```")[0], "nightly.toml")
+    studies = [text.partition("```")[0] for text in manual.split("```toml")[1:]]
+    [recipe] = [text for text in studies if "follows.csv" in text]
+    path = file(recipe, "nightly.toml")
     cliques = [f"{g}{a},{g}{b}" for g in "xy" for a in range(5) for b in range(a)]
     file("id,name\nx0,Ann\n", "users.csv")
     groups = "MATCH (n:User WHERE n.id ENDS WITH '0') RETURN n.group, n.name ORDER BY n.id"

@@ -11,9 +11,10 @@ from netcd import catalog
 from netcd.core.network import Array
 from netcd.core.palette import MUTED, PALETTE
 from netcd.formats.inferred import counted
-from netcd.report.blocks import Chart, safe
+from netcd.report.blocks import Chart
 from netcd.report.charts import specs
 from netcd.report.charts.specs import Charts, Spec
+from netcd.report.community_names import community_names
 from netcd.results import EdgeScores, Links, NodeScores, Partition, Profile
 from netcd.results.factors import Clusters
 from netcd.results.ranking import levels
@@ -35,12 +36,13 @@ def of_profile(result: Profile) -> Charts:
 
 
 def of_partition(result: Partition) -> Charts:
-    yield "sizes", _sizes(pl.Series(result.values), catalog.facts(result).group)
+    names = community_names(result.network, result.values)
+    yield "sizes", _sizes(pl.Series(result.values), catalog.facts(result).group, names)
 
 
 def of_clusters(result: Clusters) -> Charts:
     if result.values.count():
-        yield "sizes", _sizes(result.values, "cluster")
+        yield "sizes", _sizes(result.values, "cluster", {})
 
 
 def of_scores(result: NodeScores | EdgeScores | Links) -> Charts:
@@ -183,19 +185,17 @@ def _distances(hops: Array, pairs: Array) -> Chart:
     )
 
 
-def _sizes(groups: pl.Series, noun: str) -> Chart:
+def _sizes(groups: pl.Series, noun: str, names: Mapping[Any, str]) -> Chart:
     sizes = by_size(groups)
     most = specs.settings().bars
     shown, rest = sizes.head(most), sizes.slice(most)
     colours = [*PALETTE, *[MUTED] * most][: shown.height]
-    hover = [f"{noun.capitalize()} {safe(group)}" for group in shown["group"]]
-    trace = specs.bars(range(shown.height), shown["count"], colours, hovertext=hover)
-    trace["hovertemplate"] = "%{hovertext}: %{y:,d}<extra></extra>"
     reading = f"Each bar counts the nodes of one {noun}, the largest first"
     if rest.height:
         nodes = counted(int(rest["count"].sum()), "node")
         reading += f" (not shown: {rest.height:,} more, with {nodes})"
     title = specs.part(noun.capitalize(), shown.height, sizes.height)
-    x = specs.named_across(title, shown["group"].to_list())
-    y = specs.count_axis("Nodes", shown["count"][0])
-    return Chart(f"{noun.capitalize()} sizes", reading + ".", specs.figure([trace], x, y))
+    rows = [names.get(group, group) for group in shown["group"]]
+    spec = specs.ranking(rows, shown["count"], ("Nodes", title), colours)
+    spec["layout"] |= {"xaxis": specs.count_axis("Nodes", shown["count"][0]), "meta": {}}
+    return Chart(f"{noun.capitalize()} sizes", reading + ".", spec)

@@ -1,7 +1,6 @@
 """Nodes as points on two axes."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 
 import numpy as np
 import polars as pl
@@ -10,7 +9,6 @@ from netcd.communities._leiden import leiden
 from netcd.core.network import Array, Network
 from netcd.core.palette import INK, MUTED, PALETTE
 from netcd.core.tables import LABEL
-from netcd.errors import NetcdError
 from netcd.formats.inferred import counted
 from netcd.linalg.blas import one_blas_thread
 from netcd.linalg.svd import singular_triplets
@@ -18,7 +16,9 @@ from netcd.report.blocks import Chart, Note, safe
 from netcd.report.charts import specs
 from netcd.report.charts.distributions import by_size
 from netcd.report.charts.specs import Charts, Spec
+from netcd.report.community_names import community_names
 from netcd.results import Embedding
+from netcd.results.unsigned import unsigned
 
 _OUTERMOST = 200
 _FITTED_ROWS = 20_000
@@ -77,10 +77,12 @@ def usual_groups(network: Network, nodes: Array) -> pl.Series | None:
         return given.gather(nodes)
     if (labels := network.nodes[LABEL].gather(nodes)).n_unique() > 1:
         return labels.cast(pl.String).alias("Label")
-    if network.edge_count:
-        with suppress(NetcdError):  # negative weights have no communities
-            return pl.Series("Leiden community", leiden(network).values[nodes])
-    return None
+    if not network.edge_count:
+        return None
+    groups = leiden(unsigned(network)).values
+    names = community_names(network, groups)
+    in_order = pl.Enum([names[number] for number in sorted(names)])
+    return pl.Series("Leiden community", groups[nodes]).replace_strict(names, return_dtype=in_order)
 
 
 def sample(points: Array) -> Array:
