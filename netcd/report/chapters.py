@@ -10,7 +10,8 @@ from netcd.report.blocks import Block, Chapter, Figures, Note, Section, Table
 from netcd.report.cells import listed
 from netcd.report.conclusions import conclusion_of
 from netcd.report.drawing import drawing_of
-from netcd.report.sections import heading_of, record_of, section_of
+from netcd.report.records import record_of
+from netcd.report.sections import heading_of, section_of
 from netcd.report.terms import terms_of
 from netcd.results import Partition, Profile, Result
 

@@ -15,9 +15,12 @@ from netcd.report.blocks import Block, Explorer, Note, Section
 from netcd.report.cells import listed, names_of
 from netcd.report.columns import MOST_NODES, Columns
 from netcd.report.community_names import named_communities
+from netcd.report.conclusions.groups import of_ties
 from netcd.report.node_fields import Field, Fields, computed, fields_of, method_of
-from netcd.report.sections import heading_of, settings
-from netcd.results import Embedding, Result
+from netcd.report.records import parameters_of
+from netcd.report.sections import heading_of
+from netcd.report.wording import sentence
+from netcd.results import Embedding, Partition, Result
 
 MOST_EDGES = 1_000_000
 MOST_COMMUNITIES = 1000
@@ -43,11 +46,13 @@ def drawing_of(network: Network, results: Mapping[str, Result]) -> Section:
     else:
         blocks = _communities(network, fields)
     record = {
-        use: f"{result.run.method}\n{settings(result.run.parameters)}"
+        use: f"{result.run.method}\n{parameters_of(result.run.method, result.run.parameters)}"
         for use, (_, result) in uses.items()
         if result.run
     }
-    return Section("Drawing", _sources(network, uses), blocks, record)
+    assert isinstance(fields.colour.result, Partition)
+    conclusion = sentence(of_ties(fields.colour.result))
+    return Section("Drawing", _sources(network, uses), blocks, record, conclusion)
 
 
 def _layout(network: Network, results: Mapping[str, Result]) -> tuple[str | None, Embedding]:

@@ -1,4 +1,4 @@
-"""What the drawing can colour, size and filter by: each result about nodes, and each property."""
+"""What the drawing can colour, size and filter by: results about nodes, asked-for properties."""
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
@@ -13,7 +13,7 @@ from netcd.core.network import Network
 from netcd.core.tables import LABEL
 from netcd.errors import UndefinedError
 from netcd.report.columns import is_number
-from netcd.report.community_names import named_communities
+from netcd.report.community_names import asked_properties, named_communities
 from netcd.report.sections import heading_of
 from netcd.results import Links, NodeResult, NodeScores, Partition, Result, Scores, Selection
 
@@ -63,7 +63,9 @@ def fields_of(network: Network, results: Mapping[str, Result]) -> Fields:
     rings = next((f for f in found if isinstance(f.result, Selection)), None)
     others = [f for f in found if not (f is colour or f is size or f is rings)]
     labels = [network.nodes[LABEL].alias("Label")] if len(network.labels) > 1 else []
-    for column in filter(_is_plain, [*labels, *network.attributes]):
+    views = [network, *(result.network for result in results.values())]
+    asked = {column.name: column for view in views for column in asked_properties(view)}
+    for column in filter(_is_plain, [*labels, *asked.values()]):
         others.append(Field(column.name, _kind(column), column))
     return Fields(colour, size, rings, others)
 

@@ -1,6 +1,5 @@
 """A result's section: its key figures, its charts, its rows, and how it was made."""
 
-import json
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
@@ -12,6 +11,7 @@ from netcd.report.blocks import Block, Figures, Note, Section, Table
 from netcd.report.cells import ROWS
 from netcd.report.community_names import named_communities
 from netcd.report.conclusions import conclusion_of
+from netcd.report.records import call_of, is_run, record_of
 from netcd.report.terms import terms_of
 from netcd.report.wording import plural
 from netcd.results import (
@@ -67,41 +67,6 @@ def section_of(heading: str, result: Result, partitions: Sequence[Partition] = (
     blocks = [*figures, *_caveats(result), *body, *terms_of(_measures(result, tables))]
     record = record_of(result.run)
     return Section(heading, _purpose(result.run), blocks, record, conclusion_of(result))
-
-
-def record_of(run: Run | None) -> dict[str, str]:
-    if run is None:
-        return {}
-    record = {
-        "Method": run.method,
-        "Parameters": settings(run.parameters) or "none",
-        "Projection": settings(run.projection.stated) or "the whole network",
-        "Network's fingerprint": run.fingerprint,
-    }
-    if end := run.convergence:
-        record["Converged"] = (
-            f"{'yes' if end.converged else 'no'}, with a residual of {end.residual:.1e} "
-            f"after {end.iterations:,} iterations"
-        )
-    return record | {"Time": f"{run.seconds:.3f} s", "Version": f"netcd {run.version}"}
-
-
-def settings(values: Mapping[str, Any]) -> str:
-    """A line for each value that is set. A result among them stands as the call that made it."""
-    stated = {name: value for name, value in values.items() if value not in (None, (), [])}
-    return "\n".join(f"{name} = {_setting(value)}" for name, value in stated.items())
-
-
-def _is_run(value: Any) -> bool:
-    return isinstance(value, Mapping) and {"method", "parameters", "fingerprint"} <= value.keys()
-
-
-def _setting(value: Any) -> str:
-    if _is_run(value):
-        return f"{value['method']}({', '.join(settings(value['parameters']).splitlines())})"
-    if isinstance(value, list | tuple):
-        return f"[{', '.join(map(_setting, value))}]"
-    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, default=str)
 
 
 def _purpose(run: Run | None) -> str:
@@ -185,9 +150,9 @@ def _with_names(frame: pl.DataFrame, groups: pl.DataFrame) -> pl.DataFrame:
 
 def _described(result: Result, partitions: Sequence[Partition]) -> Partition | None:
     """The partition that a result was given as an argument."""
-    given = [v for v in result.run.parameters.values() if _is_run(v)] if result.run else []
-    made = {_setting(run) for run in given}
-    return next((p for p in partitions if p.run and _setting(p.run.to_dict()) in made), None)
+    given = [v for v in result.run.parameters.values() if is_run(v)] if result.run else []
+    made = {call_of(run) for run in given}
+    return next((p for p in partitions if p.run and call_of(p.run.to_dict()) in made), None)
 
 
 def _measures(result: Result, tables: Sequence[Table]) -> dict[str, str]:

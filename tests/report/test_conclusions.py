@@ -111,6 +111,29 @@ def test_a_selection_says_what_it_covers(club):
     assert f"cover {len(reached) / 34:.0%} of all nodes" in conclusion_of(chosen)
 
 
+def test_a_decomposition_and_its_components_tell_the_error_and_the_leader(club):
+    factors = netcd.decomposition.svd(club(), rank=2)
+    values = np.linalg.svd(nx.to_numpy_array(nx.karate_club_graph(), weight=None))[1]
+    error = np.linalg.norm(values[2:]) / np.linalg.norm(values)
+    assert conclusion_of(factors) == conclusion_of(factors.components)
+    assert f"relative error of {error:.3g} " in conclusion_of(factors)
+    assert conclusion_of(factors).endswith("the first is led by “33”, “0” and “2”.")
+
+
+def test_a_predicted_number_is_judged_against_the_mean():
+    graph = nx.path_graph(30)
+    nx.set_node_attributes(graph, {node: node + 0.5 for node in range(1, 30)}, "height")
+    guessed = netcd.classify.propagation(netcd.from_networkx(graph), predict="height")
+    said = f"misses “height” by {guessed.details['rmse']:.3g} (RMSE), less than always guessing"
+    assert said in conclusion_of(guessed)
+
+
+def test_topics_are_counted_and_the_first_is_named(line):
+    members = {"position": [0, 1, 2], "cluster": [0, 0, 1], "terms": [["x", "y"]] * 2 + [["z"]]}
+    said = conclusion_of(netcd.results.Topics(line, pl.DataFrame(members)))
+    assert said == "The nodes listed fall under 2 topics, starting with “x y”."
+
+
 def test_an_unknown_table_gets_a_plain_sentence(line):
     table = netcd.results.Table(line, pl.DataFrame({"x": [1]}))
     assert conclusion_of(table) == "The result has 1 row, listed below."

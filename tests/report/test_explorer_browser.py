@@ -153,6 +153,19 @@ def test_a_property_colours_sizes_and_filters(page):
     page.select_option("[name=colour]", label="Sides")
 
 
+def test_groups_beyond_the_palette_have_colours_that_the_legend_shows(page):
+    found = page.evaluate(
+        """values => new netcd.explorer.Field({ kind: "group", values }).colouring()""",
+        [*range(25), None],
+    )
+    *own, rest, absent = found["classes"]
+    assert (rest["name"], rest["count"]) == ("15 other groups, in pale colours that repeat", 15)
+    assert found["colours"][:10] == [entry["colour"] for entry in own]
+    assert set(found["colours"][10:25]) == set(rest["slices"])
+    assert found["colours"][25] == absent["colour"]
+    assert len(set(found["colours"])) == 20
+
+
 def test_keys_move_and_choose_and_only_ctrl_makes_the_wheel_zoom(page):
     before = pixels(page, BLUE).mean(axis=0)
     page.keyboard.press("-")

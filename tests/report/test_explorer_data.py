@@ -32,6 +32,28 @@ def test_it_opens_with_the_results_that_it_is_given(karate):
     assert rings.count() == 3
 
 
+def test_it_offers_only_the_properties_that_were_asked_for(file):
+    edges, nodes = file("source,target\na,b"), file("id,age,pay\na,1,5\nb,2,6", "nodes.csv")
+    plain, asked = (netcd.read(edges, nodes=nodes, attributes=names) for names in ([], ["a*"]))
+    for results, offered in [({}, []), ({"P": netcd.profile(asked)}, ["age"])]:
+        fields = drawing_of(plain, results).blocks[0].spec["fields"]
+        assert [field["title"] for field in fields[2:]] == offered
+
+
+@pytest.mark.parametrize(
+    ("groups", "said"),
+    [
+        ([0, 0, 0, 0], "All the edges lie within a single"),
+        ([0, 0, 1, 1], "50% of the edges lie within the 2 communities, which are joined by 2 ed"),
+        ([0, 0, 1, 2], "25% of the edges lie within the 3 communities, and no two are joined by "),
+        ([1, 1, 2, 0], "the 2 edges between “a & b” and “c”."),
+    ],
+)
+def test_it_concludes_how_the_edges_run_between_the_colours(file, groups, said):
+    network = netcd.read(file("source,target\na,b\nb,c\nc,a\nc,d"), directed=False)
+    assert said in drawing_of(network, {"G": netcd.Partition(network, np.array(groups))}).conclusion
+
+
 def test_a_layout_among_the_results_keeps_its_shape(karate):
     layout = netcd.embeddings.layout(karate, seed=5)
     spec = drawing_of(karate, {"L": layout}).blocks[0].spec

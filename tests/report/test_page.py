@@ -54,6 +54,23 @@ def test_a_section_says_how_it_was_made_and_whether_it_converged(karate):
     assert "relevance = centrality.pagerank(damping = 0.9," in found["best"].record["Parameters"]
 
 
+def test_a_page_names_files_without_their_folders(file, tmp_path):
+    nodes, pairs = file("a\nb", "some.txt"), file("source,target\na,c", "pairs.csv")
+    network = netcd.read(file("source,target\na,b\nb,c\nc,d"), around=nodes, hops=2)
+    netcd.decomposition.save_model(netcd.decomposition.svd(network, rank=2), tmp_path / "m.model")
+    rank = netcd.centrality.pagerank(network, personalize=nodes)
+    results = {
+        "Rank": rank,
+        "Best": netcd.selection.top(network, k=1, relevance=rank, among=nodes),
+        "Pairs": netcd.links.jaccard(network, pairs=pairs),
+        "Placed": netcd.decomposition.apply(network, model=tmp_path / "m.model"),
+    }
+    text = save_report(tmp_path / "a.html", results).read_text()
+    named = ["around = [@some.txt]", "among = [@some.txt]", "pairs = pairs.csv", "model = m.model"]
+    assert [line for line in named if line not in text] == []
+    assert text.count(tmp_path.name) == 0
+
+
 def test_a_ranking_warns_of_an_eigenvector_that_is_mostly_zero(file):
     network = netcd.read(file("source,target\na,b\nb,a\nc,a\nd,a\ne,a"))
     (note,) = blocks(sections(netcd.centrality.eigenvector(network))["Eigenvector"], Note)

@@ -98,6 +98,19 @@ def test_the_keyboard_sorts_all_rows_at_full_precision_with_blanks_last(page, ra
         expect(ranking.get_by_role("button", name="close")).to_have_css("outline-style", "solid")
 
 
+def test_text_sorts_as_in_a_dictionary_with_numbers_by_value(page):
+    wanted = ["a 2", "A 10", "élan", "Øre", "Zoë"]
+    sort = """values => {
+      const rows = new netcd.Rows({ rows: values.length, columns: [{ kind: "text", values }] });
+      return [0, 1].map(() => {
+        rows.sortBy(rows.columns[0]);
+        return Array.from(rows.found, (row) => values[row]);
+      });
+    }"""
+    found = page.evaluate(sort, [None, *sorted(wanted)])
+    assert found == [[*wanted, None], [*wanted[::-1], None]]
+
+
 @pytest.mark.parametrize(
     ("text", "found"), [("ZOE 東", ["n003"]), ("n599", ["n599"]), ("name 577", ["n577"]), ("?", [])]
 )
@@ -138,6 +151,17 @@ def test_a4_has_every_column_the_chart_and_the_record(page):
     text = " ".join(sheet.get_textpage().get_text_bounded() for sheet in sheets)
     assert [word for word in [*WIDE.columns, "29.19", "Sides", "by.hand"] if word not in text] == []
     assert page.locator("#s1-3 details").get_attribute("open") is None
+
+
+def test_printing_draws_the_charts_that_still_wait_and_owns_up_to_the_rest(browser, path):
+    page = browser.new_page(viewport={"width": 1280, "height": 400}, offline=True)
+    page.add_init_script("setTimeout = () => 0")  # so only the first figure is drawn
+    page.goto(path.as_uri())
+    page.wait_for_selector("figure.drawn")
+    assert page.evaluate("typeof Plotly") == "undefined"
+    sheets = pypdfium2.PdfDocument(page.pdf(format="A4"))
+    text = " ".join(sheet.get_textpage().get_text_bounded() for sheet in sheets)
+    assert ("Sides" in text, text.count("still loading")) == (True, 2)
 
 
 def test_the_choice_survives_section_links_reload_and_back(page):

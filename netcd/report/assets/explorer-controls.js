@@ -17,11 +17,13 @@ netcd.explorer.remarks = ({ graph, size, filter }) => {
   ].filter(Boolean);
 };
 
-function entry({ name, colour, count, hidden }, look, toggle) {
+function entry({ name, colour, slices = [colour], count, hidden }, look, toggle) {
+  const stops = slices.map((slice, i) => `${slice} 0 ${(i + 1) / slices.length}turn`);
+  const style = `--colour: ${colour}; --fill: conic-gradient(${stops})`;
   const button = element(
     "button",
     { type: "button" },
-    element("span", { className: look, style: `--colour: ${colour}` }),
+    element("span", { className: look, style }),
     element("span", { className: "text" }, name),
     element("small", {}, number(count)),
   );

@@ -12,12 +12,11 @@ const NEGATIVE = "#b5384d";
 
 const channels = (hex) => [1, 3, 5].map((at) => Number.parseInt(hex.slice(at, at + 2), 16));
 
-/** An edge within a class has its colour. */
+/** An edge between two nodes of one colour has that colour. */
 function colourOf(scene, edge) {
   const { sources, targets } = scene.graph;
-  const own = scene.classOf[sources[edge]];
-  const { colour, mixed } = scene.classes[own];
-  return mixed || own !== scene.classOf[targets[edge]] ? GREY : colour;
+  const colour = scene.colourOf(sources[edge]);
+  return colour === scene.colourOf(targets[edge]) ? colour : GREY;
 }
 
 function arrow(context, x, y, angle, length) {
@@ -121,9 +120,7 @@ function* accumulate(context, scene, view, edges) {
   const { width, height } = context.canvas;
   const sums = new Float32Array(4 * width * height);
   const image = new ImageData(width, height);
-  const colours = new Map(
-    [GREY, ...scene.classes.map((c) => c.colour)].map((c) => [c, channels(c)]),
-  );
+  const colours = new Map([GREY, ...new Set(scene.colours)].map((c) => [c, channels(c)]));
   const x = (node) => view.x(node) * view.ratio - 0.5;
   const y = (node) => view.y(node) * view.ratio - 0.5;
   for (let done = 0, next = FIRST_SHOWN; done < edges.length; done += BATCH) {

@@ -4,7 +4,7 @@ const { number } = netcd.explorer;
 const { palette } = netcd.theme;
 
 const RAMP = ["#e3cf57", "#9cc65a", "#4fb275", "#23938b", "#2e6d8e", "#414487", "#440154"];
-const OTHERS = "#98a1ad"; // darker than the edges behind it
+const PALE = "#ee9690 #9ccb78 #b09be3 #eebb80 #6cc9c3 #e6a3d8 #c4c263 #93aee6 #bf9c80".split(" ");
 const QUANTILES = [0.2, 0.4, 0.6, 0.8, 0.95, 0.99];
 const MOST_WHOLE_GROUPS = 200;
 
@@ -75,28 +75,33 @@ class Field {
     return [...counts.keys()].sort((a, b) => counts.get(b) - counts.get(a));
   }
 
-  /** The `classes`, each with a name, a colour and a count of members, and the class `of` each node. */
+  /** The legend's `classes`, with names, colours and counts, and each node's class and colour. */
   colouring(order, members) {
-    const { classes, classOf } = this.numeric ? this.#ranges() : this.#categories(order);
-    const none = classes.push({ name: "No value", colour: netcd.theme.muted, mixed: true }) - 1;
+    const { classes, classOf, paleOf } = this.numeric ? this.#ranges() : this.#categories(order);
+    const none = classes.push({ name: "No value", colour: netcd.theme.muted }) - 1;
     for (const each of classes) each.count = 0;
     const of = new Uint8Array(this.values.length);
     for (let node = 0; node < of.length; node++) {
       of[node] = this.has(node) ? classOf(this.values[node]) : none;
       classes[of[node]].count += members?.[node] ?? 1;
     }
-    return { classes, of };
+    const colours = Array.from(of, (i, node) => paleOf?.(this.values[node]) ?? classes[i].colour);
+    return { classes, classOf: of, colours };
   }
 
   #categories(order) {
     const groups = this.groups(order);
     const own = groups.slice(0, palette.length);
     const classes = own.map((value, i) => ({ name: this.nameOf(value), colour: palette[i] }));
-    const rest = groups.length - own.length;
-    const name = rest === 1 ? this.nameOf(groups.at(-1)) : `${number(rest)} other groups`;
+    const rest = groups.slice(own.length);
+    const pale = new Map(rest.map((value, i) => [value, PALE[i % PALE.length]]));
+    const how = rest.length > PALE.length ? "pale colours that repeat" : "pale colours";
+    const many = `${number(rest.length)} other groups, in ${how}`;
+    const name = rest.length === 1 ? this.nameOf(rest[0]) : many;
     const places = new Map(own.map((value, i) => [value, i]));
     return {
-      classes: [...classes, { name, colour: OTHERS, mixed: true }],
+      classes: [...classes, { name, colour: PALE[0], slices: PALE.slice(0, rest.length) }],
+      paleOf: (value) => pale.get(value),
       classOf: (value) => places.get(value) ?? own.length,
     };
   }

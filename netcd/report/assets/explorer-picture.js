@@ -33,12 +33,16 @@ netcd.explorer.picture = (stage) => {
   context.drawImage(drawing, 0, 0);
   context.scale(ratio, ratio);
   context.textBaseline = "middle";
-  for (const [i, { name, colour, ring, bold }] of rows.entries()) {
+  for (const [i, { name, colour, slices = [colour ?? "#fff"], ring, bold }] of rows.entries()) {
     const [x, y] = [width + MARGIN / 2, MARGIN + (i + 0.5) * LINE];
-    context.beginPath();
-    context.arc(x + 5, y, 5, 0, 2 * Math.PI);
-    context.fillStyle = colour ?? "#fff";
-    context.fill();
+    const angle = (2 * Math.PI) / slices.length;
+    for (const [k, slice] of slices.entries()) {
+      context.beginPath();
+      context.arc(x + 5, y, 5, k * angle, (k + 1) * angle);
+      if (!ring) context.lineTo(x + 5, y);
+      context.fillStyle = slice;
+      context.fill();
+    }
     if (ring) context.stroke();
     context.fillStyle = netcd.theme.ink;
     context.font = `${bold ? 600 : 400} ${FONT}`;

@@ -30,14 +30,11 @@ netcd.explorer.Scene = class {
 
   colourBy(field) {
     this.colour = field;
-    ({ classes: this.classes, of: this.classOf } = field.colouring(
-      this.leaders,
-      this.graph.members,
-    ));
+    Object.assign(this, field.colouring(this.leaders, this.graph.members));
   }
 
   colourOf(node) {
-    return this.classes[this.classOf[node]].colour;
+    return this.colours[node];
   }
 
   /** To be called after any change. All that is drawn comes from the lists made here. */

@@ -43,15 +43,23 @@ function noteWidth(figure, width) {
   figure.classList.toggle("broad", width > HALF_ROW);
 }
 
+// Plotly takes a second to start, so it waits for the first chart. The policy knows its hash.
+function startPlotly() {
+  const { text } = document.getElementById("plotly-source");
+  document.body.append(Object.assign(document.createElement("script"), { text }));
+}
+
+// The chart is on the page before the first `await`, so that printing can ask for it.
 async function draw(figure, { data, layout = {} }) {
+  if (!globalThis.Plotly) startPlotly();
   const plot = figure.querySelector(".plot");
   if (plot.clientWidth < 420 && layout.xaxis?.ticktext?.some((name) => name.length > 5)) {
     layout.xaxis.tickangle = -45;
   }
   const sized = { template, ...layout, ...dragging, height: undefined };
-  await Plotly.newPlot(plot, data, sized, config);
   let width = plot.clientWidth;
   noteWidth(figure, width);
+  await Plotly.newPlot(plot, data, sized, config);
   new ResizeObserver(() => {
     if (width === plot.clientWidth || matchMedia("print").matches) return;
     width = plot.clientWidth;

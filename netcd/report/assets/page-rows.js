@@ -79,6 +79,13 @@ function comparing({ key, numeric }, sign) {
   };
 }
 
+// The collator is slow, but rows that are nearly in order already take it few comparisons.
+function roughlySorted(rows, { key }, sign) {
+  const padded = (digits) => digits.padStart(12, "0");
+  const keys = Array.from(rows, (_, row) => folded(key(row) ?? "").replace(/\d+/g, padded));
+  return rows.sort((a, b) => (keys[a] < keys[b] ? -sign : keys[a] === keys[b] ? 0 : sign));
+}
+
 // The rule of exporting/spreadsheet.py: an apostrophe before what would run as a formula.
 function field(text) {
   const guarded = FORMULA.test(text) && !NUMBER.test(text) ? `'${text}` : text;
@@ -124,7 +131,8 @@ netcd.Rows = class {
     const first = column.numeric ? -1 : 1;
     const sign = this.order?.column === column ? -this.order.sign : first;
     this.order = { column, sign };
-    this.sorted = Int32Array.from([...this.given].sort(comparing(column, sign)));
+    const rows = column.numeric ? [...this.given] : roughlySorted([...this.given], column, sign);
+    this.sorted = Int32Array.from(rows.sort(comparing(column, sign)));
     this.filter();
   }
 

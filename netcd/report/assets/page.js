@@ -3,7 +3,10 @@
 // Every script in this folder is included as a module with a scope of its own: this one, then
 // page-*.js, then the others by name. They share what they put on `netcd`.
 
+const PAUSE = 50; // milliseconds
+
 const drawers = new Map();
+const waiting = new Map();
 
 globalThis.netcd = {
   /** The colours: `palette`, `ink` and `muted`. */
@@ -48,27 +51,40 @@ async function keepingPlace(work) {
   if (scrollY === scrolled) scrollBy(0, moved);
 }
 
-// One at a time, so that the page answers in between, and the nearest to the reader first.
-// Those out of sight follow unasked, since printing does not wait for them.
+async function drawOne(figure) {
+  const draw = waiting.get(figure);
+  waiting.delete(figure);
+  try {
+    await draw(figure, JSON.parse(figure.querySelector("script.spec").textContent));
+    figure.classList.add("drawn");
+  } catch (error) {
+    reportError(error);
+  }
+}
+
+const isChart = (figure) => figure.matches(".chart");
+
+// The nearest to the reader. Charts out of sight are slow, so they wait for all the rest,
+// and for a drawing that is being painted.
+function nextFigure() {
+  const figures = [...waiting.keys()].sort((a, b) => distance(a) - distance(b));
+  const urgent = figures.find((figure) => !distance(figure) || !isChart(figure));
+  return urgent ?? (document.querySelector(".drawn [aria-busy=true]") ? null : figures[0]);
+}
+
+// One at a time, so that the page answers in between.
 async function drawAll() {
-  const waiting = new Map();
   for (const figure of document.querySelectorAll("figure")) {
     for (const [selector, draw] of drawers) if (figure.matches(selector)) waiting.set(figure, draw);
   }
   while (waiting.size) {
-    const [figure, draw] = [...waiting].reduce((a, b) => (distance(b[0]) < distance(a[0]) ? b : a));
-    waiting.delete(figure);
-    try {
-      await keepingPlace(async () => {
-        await draw(figure, JSON.parse(figure.querySelector("script.spec").textContent));
-        figure.classList.add("drawn");
-      });
-    } catch (error) {
-      reportError(error);
-    }
-    await new Promise((resume) => setTimeout(resume));
+    const figure = nextFigure();
+    if (figure) await keepingPlace(() => drawOne(figure));
+    await new Promise((resume) => setTimeout(resume, figure ? 0 : PAUSE));
   }
   document.body.classList.add("drawn");
 }
 
 addEventListener("DOMContentLoaded", drawAll);
+// Printing waits for nothing. Charts can be drawn at once, since they need no decompressing.
+addEventListener("beforeprint", () => [...waiting.keys()].filter(isChart).forEach(drawOne));

@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from netcd.report.cells import figure
-from netcd.report.wording import count, share
-from netcd.results import EdgeList, Embedding, Factors, Matrix, Profile, Result
+from netcd.report.cells import figure, listed
+from netcd.report.wording import count, quoted, share
+from netcd.results import EdgeList, Embedding, Matrix, Profile, Result
 
+_LEADING = 3
 _APART = 0.5
 """The conductance below which most of a community's edge ends lead back into it."""
 
@@ -36,14 +37,21 @@ def of_embedding(result: Embedding) -> str:
     return f"{who} a position in {count(width, 'dimension')}"
 
 
-def of_factors(result: Factors) -> str:
-    size = count(result.values.shape[1], "component")
-    if (error := result.details.get("relative_error")) is None:
-        return f"the result places {count(len(result.coordinates), 'row')} on {size}"
-    return (
-        f"with {size}, the data are reproduced to a relative error of {figure(round(error, 9))}, "
-        "where 0 is exact and 1 is no better than all zeros"
-    )
+def of_factors(result: Result) -> str:
+    """Of a decomposition, or of the table of its components."""
+    summary = result.summary
+    size = count(summary["rank"], "component")
+    if (error := summary.get("relative_error")) is None:
+        text = f"the rows are placed on {size}"
+    else:
+        text = (
+            f"with {size}, the data are reproduced to a relative error of "
+            f"{figure(round(error, 9))} (0 is exact, and 1 no better than all zeros)"
+        )
+    modes = (mode for one in summary["components"][:1] for mode in one.values())
+    if leading := next((list(mode) for mode in modes if mode and isinstance(mode, dict)), None):
+        text += f"; the first is led by {listed(list(map(quoted, leading[:_LEADING])))}"
+    return text
 
 
 def of_matrix(result: Matrix) -> str:
@@ -67,6 +75,11 @@ def of_rows(result: Result) -> str:
     frame = result.to_frame()
     if frame.is_empty():
         return "nothing was found"
+    if "component" in frame.columns and {"rank", "components"} <= result.details.keys():
+        return of_factors(result)
+    if "sentence" in frame.columns and (total := result.details.get("sentences")):
+        chosen = f"the summary has {frame.height:,} of {count(total, 'sentence')}"
+        return f"{chosen}, starting with {quoted(frame['sentence'][0])}"
     if "conductance" in frame.columns and frame.height > 1:
         apart = int((frame["conductance"] < _APART).sum())
         some = {0: "none of", frame.height: "all of"}.get(apart, f"{apart:,} of")
