@@ -45,8 +45,8 @@ def test_it_offers_only_the_properties_that_were_asked_for(file):
     [
         ([0, 0, 0, 0], "All the edges lie within a single"),
         ([0, 0, 1, 1], "50% of the edges lie within the 2 communities, which are joined by 2 ed"),
-        ([0, 0, 1, 2], "25% of the edges lie within the 3 communities, and no two are joined by "),
-        ([1, 1, 2, 0], "the 2 edges between “a & b” and “c”."),
+        ([0, 0, 1, 2], "25% of the edges lie within the 3 communities, and no two share more "),
+        ([1, 1, 2, 0], "more edges than those around “a” and “c” (2)."),
     ],
 )
 def test_it_concludes_how_the_edges_run_between_the_colours(file, groups, said):

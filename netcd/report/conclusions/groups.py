@@ -6,7 +6,7 @@ from scipy.sparse import triu
 
 from netcd import catalog
 from netcd.communities._partitions import modularity
-from netcd.report.community_names import community_names, named_communities
+from netcd.report.community_names import named_communities
 from netcd.report.conclusions.chance import random_modularities
 from netcd.report.wording import count, nodes_named, quoted, share, told_apart
 from netcd.results import Clusters, Partition, Structures, Topics
@@ -54,23 +54,21 @@ def of_partition(result: Partition) -> str:
 def of_ties(result: Partition) -> str:
     """What a drawing in the partition's colours shows: how the edges run within and between."""
     network, noun = result.network, catalog.facts(result).group
-    names = community_names(network, result.values)
-    if len(names) == 1:
+    leaders = dict(named_communities(network, result.values)["community", "leader"].iter_rows())
+    if len(leaders) == 1:
         return f"all the edges lie within a single {noun}"
     edges = (network.merged if network.directed else triu(network.merged)).tocoo()
     ends = np.sort(result.values[np.c_[edges.row, edges.col]])
-    between, groups = ends[ends[:, 0] != ends[:, 1]], count(len(names), noun)
+    between, groups = ends[ends[:, 0] != ends[:, 1]], count(len(leaders), noun)
     if not len(between):
         return f"no edge joins two of the {groups}"
     pairs = pl.DataFrame(between, ["a", "b"], orient="row").group_by("a", "b").len()
     first, second, most = pairs.sort("len", "a", "b", descending=[True, False, False]).row(0)
     text = f"{share(1 - len(between) / len(ends))} of the edges lie within the {groups}"
-    if len(names) == 2:
+    if len(leaders) == 2:
         return f"{text}, which are joined by {count(most, 'edge')}"
-    return (
-        f"{text}, and no two are joined by more than the {count(most, 'edge')} between "
-        f"{quoted(names[first])} and {quoted(names[second])}"
-    )
+    around = nodes_named(network, network.find([leaders[first], leaders[second]]))
+    return f"{text}, and no two share more edges than those around {around} ({most:,})"
 
 
 def of_clusters(result: Clusters) -> str:
