@@ -1,6 +1,8 @@
 """How many groups there are, and how clear they are."""
 
 import numpy as np
+import polars as pl
+from scipy.sparse import triu
 
 from netcd import catalog
 from netcd.communities._partitions import modularity
@@ -47,6 +49,26 @@ def of_partition(result: Partition) -> str:
     if excess < _CLEAR_EXCESS:
         return f"the {found} are somewhat clearer than chance ({figures} at random), and {largest}"
     return f"the network divides clearly into {found} ({figures} at random), and {largest}"
+
+
+def of_ties(result: Partition) -> str:
+    """What a drawing in the partition's colours shows: how the edges run within and between."""
+    network, noun = result.network, catalog.facts(result).group
+    leaders = dict(named_communities(network, result.values)["community", "leader"].iter_rows())
+    if len(leaders) == 1:
+        return f"all the edges lie within a single {noun}"
+    edges = (network.merged if network.directed else triu(network.merged)).tocoo()
+    ends = np.sort(result.values[np.c_[edges.row, edges.col]])
+    between, groups = ends[ends[:, 0] != ends[:, 1]], count(len(leaders), noun)
+    if not len(between):
+        return f"no edge joins two of the {groups}"
+    pairs = pl.DataFrame(between, ["a", "b"], orient="row").group_by("a", "b").len()
+    first, second, most = pairs.sort("len", "a", "b", descending=[True, False, False]).row(0)
+    text = f"{share(1 - len(between) / len(ends))} of the edges lie within the {groups}"
+    if len(leaders) == 2:
+        return f"{text}, which are joined by {count(most, 'edge')}"
+    around = nodes_named(network, network.find([leaders[first], leaders[second]]))
+    return f"{text}, and no two share more edges than those around {around} ({most:,})"
 
 
 def of_clusters(result: Clusters) -> str:
