@@ -7,6 +7,7 @@ from typing import Any
 from netcd.store import cypher
 from netcd.store.connection import Connection
 from netcd.store.records import MARK, RESERVED_LABELS, History
+from netcd.store.uniqueness import unique_on
 
 KEY_PROPERTY = "id"
 """Where an import puts a node's key."""
@@ -39,12 +40,7 @@ class Schema:
 
     def unique_properties(self, label: str) -> list[str]:
         """Those that identify a node on their own, `id` first."""
-        names = {
-            rule["properties"][0]
-            for rule in self.constraints
-            if rule["on_nodes"] and rule["token"] == label and len(rule["properties"]) == 1
-            if "UNIQUENESS" in rule["type"] or "KEY" in rule["type"]
-        }
+        names = unique_on(self.constraints, label)
         return sorted(names, key=lambda name: (name != KEY_PROPERTY, name))
 
     @cached_property
