@@ -111,9 +111,7 @@ class Ownership:
                 trusted = [0, UNSURE] if self._is_imported(subject, name, claims) else [0]
                 claims = claims.filter(owners(claims, name).is_in(trusted))
                 claims = claims.filter(~pl.col(WITHDRAWN)) if kept_only else claims
-                now, then = exact.comparable([stored, claims], [column])
-                both = now.select(ID, column).join(then.select(ID, claimed=column), on=ID)
-                found.append(both.filter(pl.col(column) == pl.col("claimed"))[ID])
+                found.append(as_claimed(stored, claims, column))
         return pl.concat(found).unique()
 
     def _is_imported(self, subject: Subject, name: str, claims: pl.DataFrame) -> bool:
@@ -196,6 +194,13 @@ class Ownership:
                 for rows in group.old
             ]
             group.stored = exact.concat([group.stored, found]).unique(ID, keep="first")
+
+
+def as_claimed(stored: pl.DataFrame, claims: pl.DataFrame, column: str) -> pl.Series:
+    """The `ID` of each claim whose value is the stored one."""
+    now, then = exact.comparable([stored, claims], [column])
+    both = now.select(ID, column).join(then.select(ID, claimed=column), on=ID)
+    return both.filter(pl.col(column) == pl.col("claimed"))[ID]
 
 
 def made_by_netcd(group: Group) -> pl.Series:

@@ -3,12 +3,9 @@
 from dataclasses import dataclass
 from typing import Literal
 
-import polars as pl
-
-from netcd.store.merge import exact
 from netcd.store.merge.claims import EXISTS, UNSURE, Subject, owners, value
 from netcd.store.merge.locating import stored_at
-from netcd.store.merge.ownership import Ownership
+from netcd.store.merge.ownership import Ownership, as_claimed
 from netcd.store.merge.revision import Revision, of_runs
 from netcd.store.nodes import ID
 from netcd.store.records import Record, Status
@@ -92,9 +89,7 @@ def _held(schema: Schema, record: Record) -> tuple[int, int]:
             claimed, left = claimed + claims.height, left + int((claims[ID] >= 0).sum())
             continue
         column, stored = value(subject.name), stored_at(revision.snapshot, subject, claims)
-        claims, stored = exact.comparable([claims, stored], [column])
-        claims = claims.drop_nulls(column)
-        both = claims.join(stored.select(ID, now=column), on=ID)
-        both = both.filter(pl.col(column) == pl.col("now"), owners(both, subject.name) != UNSURE)
-        claimed, left = claimed + claims.height, left + both.height
+        claimed += claims[column].count() if column in claims else 0
+        sure = claims.filter(owners(claims, subject.name) != UNSURE)
+        left += len(as_claimed(stored, sure, column))
     return claimed, left
