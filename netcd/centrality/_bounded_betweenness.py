@@ -75,7 +75,7 @@ def bounded_shares(network: Network, error: float, seed: int) -> tuple[Array, in
         passed, kinds = np.divmod(np.unique(counts * len(risk) + kind), len(risk))
         if _within(passed, drawn, error, risk[kinds] / 2**round_number):
             break
-    return counts / drawn / others, drawn
+    return np.minimum(counts / drawn / others, 1), drawn
 
 
 def _within(passed: Array, size: int, error: float, risk: Array) -> bool:

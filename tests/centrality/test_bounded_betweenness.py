@@ -73,6 +73,11 @@ def test_the_error_holds_as_often_as_promised_and_is_not_far_too_large(graph, sa
     assert max(worst) > 0.03 / 3
 
 
+def test_no_estimate_exceeds_the_highest_possible_score(sampling):
+    star = network_of(nx.star_graph(5))
+    assert max(shares(star, error=0.1, seed=seed).values.max() for seed in range(10)) == 1
+
+
 @pytest.mark.parametrize("chance", [0.02, 0.1, 0.5, 0.97])
 def test_the_counts_that_wrongly_end_the_sampling_are_as_rare_as_the_risk(chance):
     error, risk = 0.05, np.array([0.05])
