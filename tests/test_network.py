@@ -6,6 +6,7 @@ import polars as pl
 import pytest
 
 import netcd
+from netcd.core.network import annotated
 from netcd.errors import InputError, UndefinedError, UsageError
 
 PARALLEL = "source,target,w\nb,a,1\na,b,4\nb,b,3\n"
@@ -100,3 +101,10 @@ def test_a_misspelt_option_suggests_the_right_one(file):
 def test_there_are_no_names_once_the_named_nodes_are_filtered_out(file):
     nodes = file("id,name\nc,Sea\n", "nodes.csv")
     assert netcd.read(file("source,target\na,b\n"), nodes=nodes, around="a").names is None
+
+
+@pytest.mark.parametrize("directed", [False, True])
+def test_an_annotation_reaches_the_undirected_network(directed):
+    network = netcd.from_arrays([0], [1], directed=directed)
+    assert network.undirected.scope == ()
+    assert annotated(network, scope=("A",)).undirected.scope == ("A",)

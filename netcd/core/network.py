@@ -380,6 +380,7 @@ def annotated(network: Network, **fields: Any) -> Network:
     """`replace`, for what changes no edge or weight. It does not multiply out a metapath."""
     other = copy(network)
     vars(other).update(fields)
+    vars(other).pop("undirected", None)  # which has the old fields
     return other
 
 
