@@ -107,7 +107,7 @@ def main():
     from report import write
 
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
-    parser.add_argument("--rounds", type=int, default=2)
+    parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--nodes", type=int, default=scale.SIZES[-1])
     parser.add_argument("--folder", type=Path, default=scale.cache_folder() / "scale")
     parser.add_argument("--write", action="store_true", help="update docs/performance.md")

@@ -31,7 +31,8 @@ def heap_flags(heap: int) -> list[str]:
     initial = min(heap, 4 * GIB)
     young = initial // 2 // MIB * MIB
     sizes = {"-Xmx": heap, "-Xms": initial, "-XX:NewSize=": young}
-    return [*(flag + format_size(size) for flag, size in sizes.items()), "-XX:SurvivorRatio=3"]
+    fewer_collections = ["-XX:SurvivorRatio=3", "-XX:MaxGCPauseMillis=2000"]
+    return [*(flag + format_size(size) for flag, size in sizes.items()), *fewer_collections]
 
 
 def divide_memory(total: int, heap: int | None, page_cache: int | None) -> tuple[int, int]:
