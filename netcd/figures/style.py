@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from netcd.core.file_guard import reserve_output
-from netcd.core.palette import INK, MUTED, PALETTE
 from netcd.errors import UsageError
 from netcd.exporting.files import replacing
 
@@ -17,9 +16,6 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 __all__ = [
-    "INK",
-    "MUTED",
-    "PALETTE",
     "check_figure_path",
     "new_axes",
     "new_figure",

@@ -9,9 +9,6 @@ from typing import Any
 import polars as pl
 
 from netcd.core.network import Network
-from netcd.core.palette import INK as INK
-from netcd.core.palette import MUTED as MUTED
-from netcd.core.palette import PALETTE as PALETTE
 
 SEQUENTIAL = ((0, "#f1f5fa"), (1, "#1d4f8c"))
 DIVERGING = ((0, "#b5384d"), (0.5, "#f7f7f7"), (1, "#1d4f8c"))

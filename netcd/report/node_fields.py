@@ -15,7 +15,8 @@ from netcd.errors import UndefinedError
 from netcd.report.columns import is_number
 from netcd.report.community_names import asked_properties, named_communities
 from netcd.report.sections import heading_of
-from netcd.results import Links, NodeResult, NodeScores, Partition, Result, Scores, Selection
+from netcd.results import NodeResult, NodeScores, Partition, Result, Scores, Selection
+from netcd.results.unsigned import unweighted
 
 R = TypeVar("R", bound=Result)
 Kind = Literal["score", "place", "number", "group"]
@@ -130,5 +131,4 @@ def computed(method: Callable[[Network], R], network: Network) -> R:
         try:
             return method(network)
         except UndefinedError:
-            ends, ones = (network.sources, network.targets), np.ones(network.edge_count)
-            return method(Links(network, *ends, ones, symmetric=not network.directed).to_network())
+            return method(unweighted(network))
