@@ -14,7 +14,7 @@ from typing import Any, Literal, ParamSpec, TypeVar, cast, get_type_hints
 from netcd import __version__
 from netcd.core.file_guard import guarding
 from netcd.core.network import Network
-from netcd.core.parameters import declared, names_of
+from netcd.core.parameters import as_argument, declared, names_of
 from netcd.core.projection import Projection
 from netcd.core.renamed import successor
 from netcd.errors import InputError, UsageError, suggest
@@ -167,7 +167,7 @@ def _plain(value: Any) -> Any:
     if isinstance(value, Result):
         return value.run.to_dict() if value.run else type(value).__name__
     if isinstance(value, Mapping):
-        return {str(key): _plain(item) for key, item in value.items()}
+        return {as_argument(key): _plain(item) for key, item in value.items()}
     if isinstance(value, tuple):
         return tuple(map(_plain, value))
     if isinstance(value, Iterable) and not isinstance(value, str):  # data, which may be long

@@ -56,7 +56,8 @@ def _setting(value: Any) -> str:
     if is_run(value):
         return call_of(value)
     if isinstance(value, Mapping):
-        return f"{{{', '.join(f'{key}: {_setting(item)}' for key, item in value.items())}}}"
+        pairs = (f"{_setting(key)}: {_setting(item)}" for key, item in value.items())
+        return f"{{{', '.join(pairs)}}}"
     if isinstance(value, list | tuple):
         return f"[{', '.join(map(_setting, value))}]"
     if isinstance(value, str):

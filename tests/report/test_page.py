@@ -54,6 +54,14 @@ def test_a_section_says_how_it_was_made_and_whether_it_converged(karate):
     assert "relevance = centrality.pagerank(damping = 0.9," in found["best"].record["Parameters"]
 
 
+def test_a_file_that_keys_a_mapping_is_named_without_its_folder(karate, tmp_path):
+    (seeds := tmp_path / "seeds.txt").write_text("1\n")
+    ranks = netcd.centrality.pagerank(karate, personalize={seeds: 2, "3": 1})
+    page = netcd.save_report(tmp_path / "page.html", ranks).read_text("utf-8")
+    assert "@seeds.txt: 2" in page
+    assert tmp_path.name not in page
+
+
 def test_a_page_names_files_without_their_folders(file, tmp_path):
     nodes, pairs = file("a\nb", "some.txt"), file("source,target\na,c", "pairs.csv")
     network = netcd.read(file("source,target\na,b\nb,c\nc,d"), around=nodes, hops=2)
