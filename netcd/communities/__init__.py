@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from netcd.communities._components import components
     from netcd.communities._describe import describe
     from netcd.communities._girvan_newman import girvan_newman
+    from netcd.communities._hierarchy import hierarchy
     from netcd.communities._infomap import infomap
     from netcd.communities._kmeans import kmeans, medoids
     from netcd.communities._leaders import leaders
@@ -25,6 +26,7 @@ __all__ = [
     "components",
     "describe",
     "girvan_newman",
+    "hierarchy",
     "infomap",
     "kmeans",
     "label_propagation",

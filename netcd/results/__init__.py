@@ -5,6 +5,7 @@ from netcd.results.edge_list import EdgeList
 from netcd.results.edges import EdgeScores
 from netcd.results.evaluation import Evaluation
 from netcd.results.factors import Clusters, Factors, RowScores
+from netcd.results.hierarchy import Hierarchy
 from netcd.results.links import Links
 from netcd.results.matrix import Matrix
 from netcd.results.nodes import Embedding, NodeResult, NodeScores, Partition, Scores
@@ -24,6 +25,7 @@ __all__ = [
     "Embedding",
     "Evaluation",
     "Factors",
+    "Hierarchy",
     "Links",
     "Matrix",
     "NodeResult",
