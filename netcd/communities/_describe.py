@@ -5,18 +5,18 @@ from typing import Annotated, Any
 
 import numpy as np
 import polars as pl
-from scipy.sparse import coo_array
+from scipy.sparse import coo_array, csr_array
 
 from netcd.centrality._relevance import best_first, scores_of
 from netcd.communities._grouping import Groups, groups_of, numbered
-from netcd.communities._traits import traits_of
+from netcd.communities._traits import Features, traits_among, traits_of
 from netcd.core.method_facts import Facts
 from netcd.core.network import Array, Network
 from netcd.core.parameters import Help
 from netcd.features.options import Patterns
 from netcd.features.references import Reference, ReferenceHelp
 from netcd.method import method
-from netcd.results import Table
+from netcd.results import Hierarchy, Table
 from netcd.results.base import display_names
 
 log = logging.getLogger(__name__)
@@ -81,6 +81,46 @@ def describe(
         columns["traits"] = traits_of(network, attributes, column, examples)
     frame = pl.DataFrame(columns).sort("size", descending=True, maintain_order=True)
     return Table(network, frame, details={"communities": len(sizes), **details})
+
+
+def level_by_level(
+    found: Hierarchy, scores: Array | None, features: Features | None, most: int
+) -> list[pl.Series]:
+    """The central and the diverse members of each community, and with `features` its traits."""
+    network, frames = found.network, []
+    inside = network.undirected.adjacency.tocoo()
+    for level, numbers in enumerate(found.memberships):
+        inside = _within(inside, numbers)
+        members = np.flatnonzero(numbers >= 0)
+        relevance = inside.sum(axis=1) if scores is None else scores
+        order = members[best_first(relevance[members], numbers[members])]
+        columns = {
+            "central": _central(network, order, numbers, most),
+            "diverse": _central(network, _covering(inside, order, numbers, most), numbers, most),
+        }
+        if features is not None:
+            # Nodes whose branch has ended form one more group, so that all count as the rest.
+            traits = traits_among(features, pl.Series(numbers), most)
+            columns["traits"] = traits.tail(int((found.levels == level).sum()))
+        frames.append(pl.DataFrame(columns))
+    return pl.concat(frames).get_columns()
+
+
+def _covering(inside: coo_array, order: Array, numbers: Array, most: int) -> Array:
+    """The greedy choice of `selection.coverage`, in all groups at once. Ties go by `order`."""
+    apart = inside.row != inside.col
+    ends = inside.row[apart], inside.col[apart]
+    neighbours = csr_array((np.ones(len(ends[0])), ends), shape=inside.shape)
+    firsts = np.flatnonzero(np.diff(numbers[order], prepend=-1))
+    sizes = np.diff(firsts, append=len(order))
+    uncovered, taken, chosen = np.ones(len(numbers)), np.zeros(len(numbers)), []
+    for turn in range(min(most, sizes.max())):
+        gains = np.where(taken, -1, uncovered + neighbours @ uncovered)[order]
+        best = np.flatnonzero(gains == np.repeat(np.maximum.reduceat(gains, firsts), sizes))
+        chosen.append(order[best[np.searchsorted(best, firsts)]][sizes > turn])
+        taken[chosen[-1]] = 1
+        uncovered[taken + neighbours @ taken > 0] = 0
+    return np.concatenate(chosen)
 
 
 def _within(adjacency: coo_array, numbers: Array) -> coo_array:

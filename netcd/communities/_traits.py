@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date, timedelta
+from typing import NamedTuple, Self
 
 import numpy as np
 import polars as pl
@@ -21,13 +22,31 @@ _CHANCE = 3.84
 _MOSTLY_FILLED = 0.25
 
 
+class Features(NamedTuple):
+    """The attributes as numbers, for any number of groupings."""
+
+    network: Network
+    names: pl.Series
+    values: csr_array
+
+    @classmethod
+    def of(cls, network: Network, patterns: Sequence[str]) -> Self:
+        network = _in_words(network, patterns)
+        matrix = attribute_matrix(network, patterns, impute="mean")
+        return cls(network, matrix.columns, csr_array(matrix.values, dtype=np.float64))
+
+
 def traits_of(network: Network, patterns: Sequence[str], groups: pl.Series, most: int) -> pl.Series:
+    """`traits_among` for a single grouping."""
+    return traits_among(Features.of(network, patterns), groups, most)
+
+
+def traits_among(features: Features, groups: pl.Series, most: int) -> pl.Series:
     """For each group in the order of their values, phrases such as `team=red 80% (all 25%)`."""
     numbers = numbered(groups)
     members = np.flatnonzero(numbers >= 0)
-    network = _in_words(network, patterns)
-    matrix = attribute_matrix(network, patterns, impute="mean")
-    values, numbers = csr_array(matrix.values, dtype=np.float64)[members], numbers[members]
+    network, names, values = features
+    values, numbers = values[members], numbers[members]
     n, width = values.shape
     yes_or_no = np.bincount(values.indices, values.data != 1, width) == 0
     sizes, totals = np.bincount(numbers), values.sum(axis=0)
@@ -44,17 +63,17 @@ def traits_of(network: Network, patterns: Sequence[str], groups: pl.Series, most
     categories = tuple(
         f"{c.name}=" for c in network.attributes if c.dtype != pl.List and not is_one_number(c)
     )
-    is_category = np.array([name.startswith(categories) for name in matrix.columns])
+    is_category = np.array([name.startswith(categories) for name in names])
     evidence[is_category[feature] & (sums * n < total * size)] = 0
 
     own = groups.name.removeprefix(PROPERTY).casefold()
-    itself = (matrix.columns.str.split("=").list.first().str.to_lowercase() == own).to_numpy()
+    itself = (names.str.split("=").list.first().str.to_lowercase() == own).to_numpy()
     # Among many features, the largest chi-squared that chance gives is about 2 log(width).
     telling = (evidence > max(_CHANCE, 2 * np.log(width))) & ~itself[feature]
     found = pl.DataFrame(
         {
             "group": group,
-            "name": matrix.columns.gather(feature),
+            "name": names.gather(feature),
             "share": shares,
             "here": sums / size,
             "overall": total / n,
