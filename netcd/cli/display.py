@@ -5,8 +5,9 @@ from typing import Any
 
 import click
 
+from netcd.cli.options import flag
 from netcd.cli.output import Output, output_options
-from netcd.results import Result
+from netcd.results import Hierarchy, Result
 from netcd.results.ranking import Rankable, Unit
 
 Show = Callable[[Result, Mapping[str, Any]], None]
@@ -46,6 +47,27 @@ class Display:
             return result.ranks() if unit == "rank" else result.percentiles()
 
         return pick
+
+
+class HierarchyDisplay(Display):
+    """A terminal gets a row for each community. Elsewhere, that is on request."""
+
+    example = "--communities -o communities.csv"
+
+    def options(self) -> list[click.Parameter]:
+        text = "Give a row for each community, with its size, members and traits."
+        return [*super().options(), flag("--communities", text)]
+
+    def chosen(self, values: Mapping[str, Any]) -> Show:
+        output = Output.chosen(values)
+        if not (output.on_terminal or values["communities"]):
+            return super().chosen(values)
+
+        def show(result: Result, summary: Mapping[str, Any]) -> None:
+            assert isinstance(result, Hierarchy)
+            output.show(result.communities, summary, result.run.to_dict() if result.run else None)
+
+        return show
 
 
 def unit_of(values: Mapping[str, Any]) -> Unit:

@@ -10,6 +10,7 @@ import polars as pl
 
 from netcd.core.network import Array
 from netcd.core.tables import LABEL
+from netcd.errors import UsageError
 from netcd.results.base import Result
 from netcd.results.nodes import Partition
 
@@ -77,6 +78,8 @@ class Hierarchy(Result):
 
     def at(self, level: int) -> Partition:
         """The communities of one level. A node whose branch ends above it keeps its leaf."""
+        if level < 0:
+            raise UsageError(f"The level must be at least 0, not {level}.")
         positions = self.memberships[: level + 1].max(axis=0)
         return Partition(self.network, np.append(self.ids, -1)[positions], run=self.run)
 

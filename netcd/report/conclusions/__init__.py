@@ -28,6 +28,7 @@ _BY_SHAPE: dict[type, Concluder] = {
     results.Embedding: contents.of_embedding,
     results.Evaluation: comparisons.of_predictors,
     results.Factors: contents.of_factors,
+    results.Hierarchy: groups.of_hierarchy,
     results.Links: rankings.of_links,
     results.Matrix: contents.of_matrix,
     results.NodeScores: rankings.of_node_scores,

@@ -9,7 +9,7 @@ from netcd.communities._partitions import modularity
 from netcd.report.community_names import named_communities
 from netcd.report.conclusions.chance import random_modularities
 from netcd.report.wording import count, nodes_named, quoted, share, told_apart
-from netcd.results import Clusters, Partition, Structures, Topics
+from netcd.results import Clusters, Hierarchy, Partition, Structures, Topics
 
 _LEAST_EXCESS, _CLEAR_EXCESS = 0.03, 0.15
 """Modularity beyond that of chance."""
@@ -49,6 +49,19 @@ def of_partition(result: Partition) -> str:
     if excess < _CLEAR_EXCESS:
         return f"the {found} are somewhat clearer than chance ({figures} at random), and {largest}"
     return f"the network divides clearly into {found} ({figures} at random), and {largest}"
+
+
+def of_hierarchy(result: Hierarchy) -> str:
+    text = of_partition(result.at(0))
+    sizes = np.unique(result.values, return_counts=True)[1]
+    if below := len(result.memberships) - 1:
+        text += f"; the branches end in {len(sizes):,} leaves, by level {below}"
+    if oversized := result.details.get("oversized"):
+        text += (
+            f"{', and' if below else ';'} {oversized:,} of them, with up to {sizes.max():,} nodes, "
+            f"{'exceed' if oversized > 1 else 'exceeds'} the maximum size but cannot be divided"
+        )
+    return text
 
 
 def of_ties(result: Partition) -> str:

@@ -1,0 +1,77 @@
+"""A hierarchy of communities as an icicle chart."""
+
+import numpy as np
+
+from netcd.core.network import Array
+from netcd.core.palette import MUTED, PALETTE
+from netcd.report.blocks import Chart, safe
+from netcd.report.charts import distributions, specs
+from netcd.report.charts.specs import Charts
+from netcd.report.wording import count
+from netcd.results import Hierarchy
+
+_NARROWEST = 1 / 300
+"""The share of the nodes that a community needs for a bar of its own."""
+_GAP = _NARROWEST / 2
+_REST = "#d9dde3"
+
+
+def of_hierarchy(result: Hierarchy) -> Charts:
+    yield "levels", _icicle(result)
+    yield from distributions.of_partition(result.at(0))
+
+
+def _icicle(result: Hierarchy) -> Chart:
+    total, sizes, levels = result.network.node_count, result.sizes, result.levels
+    starts, ranks = _places(result)
+    wide = sizes >= _NARROWEST * total
+    shown = np.flatnonzero(wide)
+    # Narrow siblings, which come last, share one bar.
+    narrow = np.flatnonzero(~wide & np.append(wide, True)[result.parents])
+    narrow = narrow[np.argsort(starts[narrow], kind="stable")]
+    _, first, which = np.unique(result.parents[narrow], return_index=True, return_inverse=True)
+    pooled, counts = np.bincount(which, sizes[narrow]).astype(int), np.bincount(which)
+    rests = narrow[first]
+
+    texts = [
+        f"Community {row['id']}, {count(row['size'], 'node')}: "
+        + safe(", ".join(row.get("central", ())))
+        for row in result.communities[shown].iter_rows(named=True)
+    ]
+    texts += [
+        f"{count(number, 'smaller community')}, {count(nodes, 'node')}"
+        for number, nodes in zip(counts, pooled, strict=True)
+    ]
+    colours = [PALETTE[rank] if rank < len(PALETTE) else MUTED for rank in ranks[shown]]
+    bars, lengths = np.r_[shown, rests], np.r_[sizes[shown], pooled]
+    trace = specs.bars(
+        np.maximum(lengths - _GAP * total, lengths / 2),
+        levels[bars],
+        colours + [_REST] * len(rests),
+        orientation="h",
+        base=specs.numbers(starts[bars]),
+        width=0.9,
+        hovertext=texts,
+        hovertemplate="%{hovertext}<extra></extra>",
+    )
+    rows = [f"{level} ({number:,})" for level, number in enumerate(np.bincount(levels))]
+    y = specs.named_axis("Level (communities)", rows, range=[len(rows) - 0.5, -0.5])
+    x = specs.count_axis("Nodes", total, range=[0, total])
+    reading = "Each bar is a community, as wide as it is large, with its parts below it"
+    reading += "; a pale bar pools those too small to draw, without their parts" * bool(len(rests))
+    spec = specs.figure([trace], x, y, showlegend=False, barmode="overlay")
+    return Chart("Levels of the hierarchy", reading + ".", spec)
+
+
+def _places(result: Hierarchy) -> tuple[Array, Array]:
+    """For each community, the nodes to its left, and the rank by size of its ancestor at level 0."""
+    sizes, parents = result.sizes, result.parents
+    order = np.lexsort((result.ids, -sizes, parents))
+    before = sizes[order].cumsum() - sizes[order]
+    starts, ranks = np.empty_like(sizes), np.argsort(order)
+    starts[order] = before - before[np.searchsorted(parents[order], parents[order])]
+    for level in range(1, len(result.memberships)):
+        here = result.levels == level
+        starts[here] += starts[parents[here]]
+        ranks[here] = ranks[parents[here]]
+    return starts, ranks
