@@ -1,6 +1,7 @@
 """Nested Leiden with a maximum size of 10, beside graspologic-native's, without direction."""
 
 from dataclasses import replace
+from functools import partial
 from statistics import mean, median
 
 import numpy as np
@@ -49,14 +50,14 @@ def compare(name: str, full: bool) -> Row:
     quality, oversized = ({"netcd": [], PEER: []} for _ in range(2))
     _ours(network, 0)
     for seed in range(SEEDS):
-        own, ours = timed(lambda: _ours(network, seed), most=3, patience=0.3)
+        own, ours = timed(partial(_ours, network, seed), most=3, patience=0.3)
         # The peer also divides a community of exactly its maximum.
         other, theirs = timed(
-            lambda: hierarchical_leiden(edges, max_cluster_size=MAX_SIZE + 1, seed=seed),
+            partial(hierarchical_leiden, edges, max_cluster_size=MAX_SIZE + 1, seed=seed),
             most=3,
             patience=0.3,
         )
-        times[DESCRIBED].append(own + timed(lambda: ours.communities, most=1)[0])
+        times[DESCRIBED].append(own + timed(partial(getattr, ours, "communities"), most=1)[0])
         for who, seconds, (top, leaves) in (
             ("netcd", own, (ours.at(0).values, ours.values)),
             (PEER, other, _their_levels(theirs, network.node_count)),

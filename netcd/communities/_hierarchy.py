@@ -26,7 +26,9 @@ from netcd.results import Hierarchy
 
 log = logging.getLogger(__name__)
 
-MaxSize = Annotated[int, Help("A community with more nodes is split again.", at_least=1)]
+MaxSize = Annotated[
+    int, Help("The most nodes in a community that is not divided again.", at_least=1)
+]
 TopResolution = Annotated[
     float, Help("Higher values give more and smaller communities at level 0.", at_least=0)
 ]
@@ -130,7 +132,7 @@ def _figures(found: Hierarchy, max_size: int) -> dict[str, Any]:
     )
     if oversized:
         log.info(
-            "Modularity cannot divide %s of those above the maximum size; the largest has %s nodes.",
+            "Modularity cannot divide %s of those above the maximum size, of up to %s nodes.",
             f"{oversized:,}",
             f"{sizes.max():,}",
         )

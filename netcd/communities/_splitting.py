@@ -25,7 +25,7 @@ _FIRST_RESOLUTION = 2.0
 _TIE = 1e-6
 """Each node's mass is lowered by up to this share, so that no two moves gain the same."""
 _CROSSING = 0.6
-"""What an edge between two groups counts for when they settle, so that a move needs a clear gain."""
+"""What an edge between groups counts for when they settle, so that a move needs a clear gain."""
 _DRIFT = 0.05
 """A start is dropped where a cold search reaches a modularity that is higher by this much."""
 _CHUNK_ARCS = 2**16

@@ -180,3 +180,12 @@ def test_the_icicle_puts_each_part_below_its_parent():
     assert (ends[parts] <= ends[result.parents[parts]]).all()
     assert len(set(zip(bars["y"], starts, strict=True))) == len(starts)
     assert [bar.get_x() for bar in result.plot().patches] == bars["base"]
+
+
+def test_the_command_gives_members_or_communities(cli, fixtures):
+    edges = fixtures / "karate" / "edges.csv"
+    line = "communities", "hierarchy", "--file", edges, "--undirected", "--json"
+    result = hierarchy(netcd.read(edges, directed=False))
+    assert result.to_frame().columns == ["node", "level", "community", "parent"]
+    assert cli(*line).json["rows"] == result.to_frame().to_dicts()
+    assert cli(*line, "--communities").json["rows"] == result.communities.to_dicts()

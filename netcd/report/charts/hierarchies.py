@@ -13,7 +13,8 @@ from netcd.results import Hierarchy
 _NARROWEST = 1 / 300
 """The share of the nodes that a community needs for a bar of its own."""
 _GAP = _NARROWEST / 2
-_REST = "#d9dde3"
+_PALE = "55"
+"""An opacity, to append to a colour."""
 
 
 def of_hierarchy(result: Hierarchy) -> Charts:
@@ -42,12 +43,15 @@ def _icicle(result: Hierarchy) -> Chart:
         f"{count(number, 'smaller community')}, {count(nodes, 'node')}"
         for number, nodes in zip(counts, pooled, strict=True)
     ]
-    colours = [PALETTE[rank] if rank < len(PALETTE) else MUTED for rank in ranks[shown]]
     bars, lengths = np.r_[shown, rests], np.r_[sizes[shown], pooled]
+    colours = [
+        (PALETTE[ranks[bar]] if ranks[bar] < len(PALETTE) else MUTED) + _PALE * (not wide[bar])
+        for bar in bars
+    ]
     trace = specs.bars(
         np.maximum(lengths - _GAP * total, lengths / 2),
         levels[bars],
-        colours + [_REST] * len(rests),
+        colours,
         orientation="h",
         base=specs.numbers(starts[bars]),
         width=0.9,
@@ -64,7 +68,7 @@ def _icicle(result: Hierarchy) -> Chart:
 
 
 def _places(result: Hierarchy) -> tuple[Array, Array]:
-    """For each community, the nodes to its left, and the rank by size of its ancestor at level 0."""
+    """For each community, the nodes to its left, and the rank by size of its root."""
     sizes, parents = result.sizes, result.parents
     order = np.lexsort((result.ids, -sizes, parents))
     before = sizes[order].cumsum() - sizes[order]
