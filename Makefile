@@ -45,8 +45,8 @@ docs: .venv/.dev
 	NO_MKDOCS_2_WARNING=1 $(BIN)/python -m mkdocs build
 
 benchmarks: .venv/.benchmarks
-	for script in commands first_use centrality communities clustering selection growth spread links \
-	    link_growth prediction decomposition tensors semidiscrete walks embedding_quality backend \
+	for script in commands first_use centrality communities hierarchy clustering selection growth \
+	    spread links link_growth prediction decomposition tensors semidiscrete walks embedding_quality backend \
 	    transfer updating reading scale scale_transfer layout exploring; do \
 	  $(BIN)/python benchmarks/$$script.py || exit; done
 

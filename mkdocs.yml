@@ -35,7 +35,7 @@ nav:
       - Get a network in: [connecting.md, files.md, graph-files.md, heterogeneous.md]
       - Choose and describe it: [networks.md, profile.md, matrices.md]
       - Rank and pick nodes: [centrality.md, selection.md, campaign.md]
-      - Find groups: [communities.md, unusual.md]
+      - Find groups: [communities.md, hierarchy.md, unusual.md]
       - Predict edges: [links.md, evaluating-links.md, recommending.md]
       - Learn about nodes: [embeddings.md, walks.md, vectors.md, classify.md]
       - Find patterns: [decompositions.md, tensors.md, text.md]

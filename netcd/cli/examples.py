@@ -14,6 +14,7 @@ _OWN = {
     "classify propagation": (_WITH_PROPERTIES, "--predict topic"),
     "communities compare": (_WITH_PROPERTIES, "--groups leiden --against property:topic"),
     "communities describe": (_WITH_PROPERTIES, "--groups leiden --attributes topic"),
+    "communities hierarchy": (_PLAIN, "--max-size 10"),
     "communities kmeans": (_WITH_PROPERTIES, "--attributes 'w*' --k 4"),
     "communities medoids": (_WITH_PROPERTIES, "--attributes 'w*' --k 4"),
     "communities single-link": (_WITH_PROPERTIES, "--attributes 'w*' --k 4"),

@@ -10,7 +10,7 @@ import click
 from netcd import catalog, matrices, report
 from netcd.centrality._score import score
 from netcd.cli.affinity import affinity_options, rewiring
-from netcd.cli.display import UNITS, Display
+from netcd.cli.display import UNITS, Display, HierarchyDisplay
 from netcd.cli.examples import examples_of
 from netcd.cli.options import (
     COMMON,
@@ -30,7 +30,7 @@ from netcd.core.parameters import declared
 from netcd.embeddings._suggestions import suggesting_methods
 from netcd.executor import running
 from netcd.features.references import edge_properties_named, own_starts, properties_named
-from netcd.results import Factors, Result
+from netcd.results import Factors, Hierarchy, Result
 from netcd.results.ranking import Rankable
 
 _REPORT = "Also save a page with the result, a profile of the network and a drawing."
@@ -66,7 +66,8 @@ class Family(click.Group):
         return self.command_of(f"{self.name} {cmd_name}", method)
 
     def command_of(self, words: str, method: catalog.Method) -> click.Command:
-        return method_command(words, method, self._display)
+        nested = get_type_hints(method)["return"] is Hierarchy
+        return method_command(words, method, HierarchyDisplay() if nested else self._display)
 
 
 def method_command(words: str, method: catalog.Method, display: Display) -> click.Command:

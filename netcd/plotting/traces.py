@@ -98,7 +98,7 @@ def _bars(ax: Axes, traces: Sequence[Spec], stacked: bool) -> Iterator[BarContai
             places,
             lengths,
             width,
-            base,
+            trace.get("base", base),
             color=trace["marker"]["color"],
             label=text(trace.get("name", "")),
             xerr=_errors(trace, "x"),

@@ -15,7 +15,7 @@ from netcd.errors import UndefinedError
 from netcd.report.columns import is_number
 from netcd.report.community_names import asked_properties, named_communities
 from netcd.report.sections import heading_of
-from netcd.results import NodeResult, NodeScores, Partition, Result, Scores, Selection
+from netcd.results import Hierarchy, NodeResult, NodeScores, Partition, Result, Scores, Selection
 from netcd.results.unsigned import unweighted
 
 R = TypeVar("R", bound=Result)
@@ -84,6 +84,8 @@ def _of_result(heading: str, result: Result) -> Iterator[Field]:
             yield Field(title, kind, pl.Series(scores.values), scores, heading)
     elif isinstance(result, Partition):
         yield Field(heading, "group", pl.Series(result.values), result, heading)
+    elif isinstance(result, Hierarchy):
+        yield from _of_result(heading, result.at(0))
     elif isinstance(result, Selection):
         yield Field(heading, "place", result.properties("place")[0], result, heading)
     elif isinstance(result, NodeResult) and not _has_vectors(result):

@@ -18,6 +18,7 @@ from netcd.results import (
     EdgeScores,
     Embedding,
     Evaluation,
+    Hierarchy,
     Links,
     Matrix,
     NodeScores,
@@ -34,6 +35,7 @@ _BY_SHAPE = {
     NodeScores: ("Ranking", "The nodes that this measure puts first stand at the top."),
     EdgeScores: ("Ranking", "The edges that this measure puts first stand at the top."),
     Partition: ("Members", "Each node, with the number and the name of its group."),
+    Hierarchy: ("Members", "Each node at each level, down to its finest community."),
     Selection: ("The chosen", "In the order of choice, each with its score when it was chosen."),
     Links: ("Pairs", "The higher its score, the better a pair fits together."),
     Embedding: ("Coordinates", "Nodes with similar numbers lie close together."),
@@ -120,6 +122,9 @@ def _tables(result: Result, partitions: Sequence[Partition]) -> list[Table]:
         groups = named_communities(network, result.values)
         frame = _with_names(frame, groups)
         tables.append(_communities(result, groups))
+    elif isinstance(result, Hierarchy):
+        about = "Level by level, each with the members that stand for it."
+        tables.append(Table("Communities", about, result.communities))
     elif "community" in frame.columns and (described := _described(result, partitions)):
         frame = _with_names(frame, named_communities(network, described.values))
     names = [name for name in ("node", "name") if name in frame.columns]
