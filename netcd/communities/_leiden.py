@@ -1,21 +1,17 @@
 """Leiden, Louvain and label propagation."""
 
-import logging
-from functools import partial
 from typing import Annotated
 
-import numpy as np
-
-from netcd.communities._grouping import groups_of, numbered
 from netcd.communities._optimizer import Optimizer, Quality, finest_level
 from netcd.communities._partitions import partition
-from netcd.core.network import Array, Network
+from netcd.communities._search import Search
+from netcd.core.network import Network
 from netcd.core.parameters import Help, Seed
-from netcd.features.references import Reference, WarmStart, is_unset
+from netcd.features.references import Reference, WarmStart
 from netcd.method import method
 from netcd.results import Partition
 
-log = logging.getLogger(__name__)
+INERTIA = 0.3
 
 Restarts = Annotated[int, Help("Random restarts; the best is kept.", at_least=1)]
 Iterations = Annotated[
@@ -26,7 +22,9 @@ Iterations = Annotated[
         at_least=1,
     ),
 ]
-Objective = Annotated[Quality, Help("What to maximise: modularity or the constant Potts model.")]
+Objective = Annotated[
+    Quality, Help("Modularity, the constant Potts model, or modularity that ignores two modes.")
+]
 Resolution = Annotated[float, Help("Higher values give more and smaller communities.", at_least=0)]
 AnyResolution = Annotated[
     float | None,
@@ -43,6 +41,11 @@ Start = Annotated[
         takes="groups",
     ),
 ]
+Count = Annotated[int | None, Help("Exact number of communities.", at_least=1)]
+MinSize = Annotated[int | None, Help("The fewest members of a community.", at_least=1)]
+MaxSize = Annotated[int | None, Help("The most members of a community.", at_least=1)]
+Inertia = Annotated[float, Help("How firmly nodes stay where they start.", at_least=0, at_most=1)]
+Pin = Annotated[bool, Help("Keep the start's members and numbers; place only new nodes.")]
 
 
 @method(weights="strength")
@@ -53,15 +56,20 @@ def leiden(
     resolution: AnyResolution = None,
     iterations: Iterations = None,
     restarts: Restarts = 1,
+    k: Count = None,
+    min_size: MinSize = None,
+    max_size: MaxSize = None,
     start: Start = None,
+    inertia: Inertia = INERTIA,
+    pin: Pin = False,
     seed: Seed = 0,
 ) -> Partition:
     """Leiden: connected communities of high modularity. Start here.
 
     An iteration moves nodes, refines communities into connected parts and aggregates those, level
     by level, then moves the nodes of the finer levels again. Modularity takes direction into
-    account. Under cpm, the resolution is the minimum edge density of a community. With a start,
-    the result is at least as good as it, and nodes that it leaves out begin as singletons.
+    account, and is Barber's on a two-mode network. Under cpm, the resolution is the minimum edge
+    density of a community. From a start, nodes move only for a clear gain.
 
     >>> network = netcd.from_networkx(nx.barbell_graph(4, 0))
     >>> netcd.communities.leiden(network).values.tolist()
@@ -70,23 +78,31 @@ def leiden(
     Traag, Waltman and van Eck, From Louvain to Leiden (2019).
     """
     if resolution is None:
-        resolution = _density(network) if quality == "cpm" else 1.0
-    groups = None if start is None else _starting_groups(network, start)
-    optimizer = Optimizer(finest_level(network, quality, resolution), iterations)
-    found = optimizer.best(partial(optimizer.leiden, groups), restarts, seed)
-    details = {"resolution": resolution}
-    return partition(network, found.labels, coverage=found.coverage, details=details)
+        resolution = default_resolution(network, quality)
+    search = Search(network, quality, resolution, iterations, restarts, seed, inertia)
+    return search.run(start, min_size, max_size, k, pin=pin)
 
 
 @method(weights="strength")
 def louvain(
-    network: Network, *, resolution: Resolution = 1.0, restarts: Restarts = 1, seed: Seed = 0
+    network: Network,
+    *,
+    resolution: Resolution = 1.0,
+    restarts: Restarts = 1,
+    k: Count = None,
+    min_size: MinSize = None,
+    max_size: MaxSize = None,
+    start: Start = None,
+    inertia: Inertia = INERTIA,
+    pin: Pin = False,
+    seed: Seed = 0,
 ) -> Partition:
     """Louvain: multilevel modularity optimisation.
 
     Alternates local moving of nodes with aggregation of communities, then moves the nodes of the
     finer levels again. Faster than leiden, with slightly lower modularity. A disconnected
-    community is split into its components.
+    community is split into its components. From a start it refines as leiden does, so that
+    old communities can split.
 
     >>> network = netcd.from_networkx(nx.barbell_graph(4, 0))
     >>> netcd.communities.louvain(network).values.tolist()
@@ -94,9 +110,8 @@ def louvain(
 
     Blondel, Guillaume, Lambiotte and Lefebvre, Fast unfolding of communities (2008).
     """
-    optimizer = Optimizer(finest_level(network, "modularity", resolution))
-    found = optimizer.best(optimizer.louvain, restarts, seed)
-    return partition(network, found.labels, coverage=found.coverage)
+    search = Search(network, "modularity", resolution, None, restarts, seed, inertia, refine=False)
+    return search.run(start, min_size, max_size, k, pin=pin)
 
 
 @method(weights="strength")
@@ -118,17 +133,9 @@ def label_propagation(network: Network, *, seed: Seed = 0) -> Partition:
     return partition(network, found.labels, coverage=found.coverage)
 
 
-def _density(network: Network) -> float:
-    """The mean strength between two different nodes."""
+def default_resolution(network: Network, quality: Quality) -> float:
+    """1, or for cpm the mean strength between two different nodes."""
+    if quality != "cpm":
+        return 1.0
     adjacency, n = network.adjacency, network.node_count
     return max(float(adjacency.data.sum() - adjacency.trace()), 0.0) / max(n * (n - 1), 1)
-
-
-def _starting_groups(network: Network, start: Reference) -> Array | None:
-    if is_unset(network, start):
-        log.info("No node has a value of %s yet, so this run starts cold.", start)
-        return None
-    groups = numbered(groups_of(network, start))
-    alone = groups < 0
-    groups[alone] = groups.max() + 1 + np.arange(alone.sum())
-    return groups

@@ -10,7 +10,9 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 import numpy as np
+from scipy.sparse import csr_array
 
+from netcd.communities._partitions import null_degrees
 from netcd.core.network import Array, Network
 from netcd.executor import map_chunks
 from netcd.kernels.csr import rows_of
@@ -18,7 +20,7 @@ from netcd.kernels.csr import rows_of
 if TYPE_CHECKING:
     from netcd.kernels.communities.leiden_aggregation import Level
 
-Quality = Literal["modularity", "cpm"]
+Quality = Literal["modularity", "cpm", "one-mode"]
 
 _SWEEPS = 10
 """The most over one level. Settling takes ever more as a network grows, and gains little."""
@@ -53,9 +55,18 @@ def finest_level(network: Network, quality: Quality, resolution: float) -> "Leve
     if quality == "cpm":
         mass = np.full((network.node_count, 2), np.sqrt(share))
     else:
-        mass = np.column_stack([network.out_degrees, network.in_degrees])
-        mass *= np.sqrt(share / (network.out_degrees.sum() or 1))
+        degrees = network.out_degrees, network.in_degrees
+        outs, ins = degrees if quality == "one-mode" else null_degrees(network)
+        # The expected arcs add up to the resolution times all arcs.
+        arcs = network.out_degrees.sum() / (outs.sum() or 1)
+        mass = np.column_stack([outs, ins])
+        mass *= np.sqrt(share * arcs / (outs.sum() or 1))
     return Level(*rows_of(adjacency), mass)
+
+
+def as_matrix(level: "Level") -> csr_array:
+    weights = level.weights if len(level.weights) else np.ones(len(level.indices))
+    return csr_array((weights, level.indices, level.indptr), shape=(len(level.mass),) * 2)
 
 
 class Optimizer:
@@ -140,7 +151,9 @@ class Optimizer:
         """Splitting a group into its components never lowers the quality."""
         from netcd.kernels.communities.leiden_aggregation import connected
 
-        labels, inside = connected(self._finest, groups)
+        return self._scored(*connected(self._finest, groups))
+
+    def _scored(self, labels: Array, inside: float) -> Solution:
         a, b = (np.bincount(labels, column) for column in self._finest.mass.T)
         return Solution(labels, inside - 2 * float((a * b).sum()), inside / (self._total or 1))
 

@@ -8,6 +8,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from netcd.core.network import Array, Network
+from netcd.core.two_mode import starting_side
 from netcd.results import Convergence, Partition
 
 log = logging.getLogger(__name__)
@@ -55,7 +56,8 @@ def modularity(
 
     A is the total of `network.adjacency`, in which an undirected loop counts twice. Labels are
     whole numbers from 0. None where there are no edges, or some are negative. A caller that knows
-    the sum of the first terms gives it as `coverage`, which spares reading the edges.
+    the sum of the first terms gives it as `coverage`, which spares reading the edges. On a two-mode
+    network it is Barber's modularity; see `null_degrees`.
 
     Leicht and Newman, Community structure in directed networks (2008).
     """
@@ -63,11 +65,25 @@ def modularity(
     if not adjacency.nnz or adjacency.data.min() < 0:
         return None
     total, labels = adjacency.data.sum(), np.asarray(labels, dtype=np.int32)
-    outs, ins = (np.bincount(labels, d) / total for d in (network.out_degrees, network.in_degrees))
+    outs, ins = (np.bincount(labels, d) / d.sum() for d in null_degrees(network))
     if coverage is None:
         inside = np.repeat(labels, np.diff(adjacency.indptr)) == labels[adjacency.indices]
         coverage = adjacency.data[inside].sum() / total
     return float(coverage - resolution * (outs * ins).sum())
+
+
+def null_degrees(network: Network) -> tuple[Array, Array]:
+    """The strengths with which modularity's null model starts and ends edges at each node.
+
+    On a two-mode network all edges run from one side to the other, whatever their direction.
+
+    Barber, Modularity and community detection in bipartite networks (2007).
+    """
+    outs, ins = network.out_degrees, network.in_degrees
+    if (side := starting_side(network)) is None:
+        return outs, ins
+    strengths = outs + ins if network.directed else outs
+    return strengths * side, strengths * ~side
 
 
 def pieces(adjacency: csr_array, *, strong: bool = False) -> Array:

@@ -1,0 +1,105 @@
+"""The multilevel search under a maximum size, from a start that resists change, or around pins."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from netcd.communities._limits import Limits
+from netcd.communities._optimizer import Optimizer, Solution, as_matrix
+from netcd.core.network import Array
+
+if TYPE_CHECKING:
+    from netcd.kernels.communities.leiden_aggregation import Level
+
+_ITERATIONS = 3
+_COOLING = 3.0
+"""Under a maximum, the resolution starts high and falls by this factor in each iteration, so that
+the densest groups form before the room is taken."""
+_COHESION = 1.5
+"""Edges within a starting community weigh more by this multiple of the inertia. That resists
+splitting, which the cost of joining another community does not."""
+
+
+class ConstrainedOptimizer(Optimizer):
+    """`start` has each node's starting community, from 0 without gaps, or -1 for none."""
+
+    def __init__(
+        self, finest: "Level", iterations: int | None, limits: Limits, start: Array, inertia: float
+    ) -> None:
+        from netcd.kernels.communities.leiden_constrained import Members
+
+        super().__init__(finest, iterations)
+        self._limits, self._warm = limits, bool(start.max() >= 0)
+        self._weighted, costs = finest, np.zeros(len(start))
+        if self._warm and inertia and not limits.pinned.any():
+            ties = as_matrix(finest)
+            sources = np.repeat(start, np.diff(ties.indptr))
+            within = (sources == start[ties.indices]) & (sources >= 0)
+            self._weighted = finest._replace(weights=ties.data * (1 + _COHESION * inertia * within))
+            # A node's weight to a group varies by chance with the root of its squared weights.
+            squares = np.maximum(ties.power(2).sum(axis=1) - ties.diagonal() ** 2, 0)
+            costs = inertia * np.sqrt(squares) * (start >= 0)
+        self._members = Members(np.ones(len(start)), costs, start)
+
+    def search(self, rng: np.random.Generator, *, refine: bool) -> Solution:
+        """Without refinement a starting community could never split, so a start turns it on."""
+        start, most = self._members.origins, self._limits.max_size
+        n = len(start)
+        alone = (start < 0) | (np.bincount(start + 1)[start + 1] > most)
+        groups = np.unique_inverse(np.where(alone, n + np.arange(n), start))[1].astype(np.uint32)
+        origins = np.full(n, -1)
+        origins[groups] = start
+        steps = 0 if self._warm else int(np.log(n / most) / np.log(_COOLING)) + 1
+        factors = [_COOLING**step for step in range(steps, 0, -1)]
+        for factor in factors + [1.0] * (self._iterations or _ITERATIONS):
+            groups = self._pass(groups, origins, factor, rng, refine=refine or self._warm)
+        return self._finished(groups)
+
+    def _pass(
+        self,
+        groups: Array,
+        origins: Array,
+        factor: float,
+        rng: np.random.Generator,
+        *,
+        refine: bool,
+    ) -> Array:
+        """One climb and descent. Labels mean the same on all levels."""
+        from netcd.kernels.communities.leiden import refined, shuffled
+        from netcd.kernels.communities.leiden_aggregation import compact, contracted
+        from netcd.kernels.communities.leiden_constrained import Members, move_within
+
+        level, members, most = self._weighted, self._members, self._limits.max_size
+        pinned, below = self._limits.pinned.any(), []
+        while not self._abandoned[0]:
+            order = shuffled(len(groups), rng)
+            free = order[members.origins[order] < 0] if pinned else order
+            move_within(level, members, groups, origins, free, most, factor)
+            alike = groups.astype(np.int64) << 32 | members.origins + 1
+            parts = np.unique_inverse(alike)[1].astype(np.uint32)
+            if refine:
+                parts = refined(level._replace(mass=level.mass * np.sqrt(factor)), parts, order)
+            if (count := compact(parts)) == len(groups):
+                break
+            below.append((level, members, free, parts))
+            one = np.empty(count, np.int64)
+            one[parts] = np.arange(len(parts))
+            sizes, costs = np.bincount(parts, members.sizes), np.bincount(parts, members.costs)
+            members, groups = Members(sizes, costs, members.origins[one]), groups[one]
+            level = contracted(level, parts, count)
+        for level, members, free, parts in reversed(below):
+            groups = groups.take(parts)
+            move_within(level, members, groups, origins, free, most, factor)
+        return groups
+
+    def _finished(self, groups: Array) -> Solution:
+        """Groups fall into their components, but those with pinned members stay together."""
+        from netcd.kernels.communities.leiden_aggregation import connected
+
+        pinned = self._limits.pinned
+        if not pinned.any():
+            return self._solution(groups)
+        pieces, inside = connected(self._finest, groups)
+        numbers = len(groups) + np.arange(len(groups))
+        numbers[pieces[pinned]] = groups[pinned]
+        return self._scored(np.unique_inverse(numbers[pieces])[1], inside)
