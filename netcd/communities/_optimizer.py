@@ -112,6 +112,12 @@ class Optimizer:
         move(self._finest, groups, shuffled(len(groups), rng), self._abandoned)
         return self._solution(groups)
 
+    def quality(self, labels: Array) -> float:
+        """Of any partition, connected or not."""
+        from netcd.kernels.communities.leiden_aggregation import connected
+
+        return self._scored(labels, connected(self._finest, labels.astype(np.uint32))[1]).quality
+
     def _iterate(
         self, start: Array | None, rng: np.random.Generator, *, refine: bool
     ) -> tuple[Solution, float]:

@@ -3,7 +3,7 @@
 import logging
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
@@ -27,6 +27,13 @@ _TRIALS = 16
 _STRIDE = 4.0
 _NARROWEST = 1.01
 """Resolutions closer than this ratio differ by chance alone."""
+
+
+class _Trial(NamedTuple):
+    resolution: float
+    labels: Array
+    surplus: int
+    """The communities of at least the minimum size, less k."""
 
 
 @dataclass(frozen=True)
@@ -62,10 +69,9 @@ class Search:
         limits = checked_limits(network, min_size, max_size, k, groups if pin else none)
         if k is None:
             labels = self._limited(resolution, limits, groups).labels
+            labels = resized(finest_level(network, self.quality, resolution), labels, limits)
         else:
-            resolution, labels = self._nearest_count(k, limits, groups)
-        level = finest_level(network, self.quality, resolution)
-        labels = resized(level, labels, limits)
+            resolution, labels = self._with_count(k, limits, groups)
         details = {"resolution": resolution} | self._exceptions(labels, limits)
         result = partition(network, labels, details=details)
         return _with_old_numbers(result, old) if pin and old is not None else result
@@ -87,27 +93,35 @@ class Search:
         attempt = partial(optimizer.search, refine=self.refine)
         return optimizer.best(attempt, self.restarts, self.seed)
 
-    def _nearest_count(self, k: int, limits: Limits, start: Array) -> tuple[float, Array]:
-        """Bisects the resolution. Too many communities are preferred, as merging loses least."""
+    def _with_count(self, k: int, limits: Limits, start: Array) -> tuple[float, Array]:
+        """The best partition into k, and the resolution that it was found at."""
+        trials = self._bisection(k, limits, start)
+        # Too many communities are preferred to too few, as merging loses less than splitting.
+        nearest = min(trials, key=lambda trial: (trial.surplus < 0, abs(trial.surplus)))
+        # A low resolution may reach k with one giant and some crumbs, where merging does better.
+        finer = [t for t in trials[:2] if t.surplus > 0 and t.resolution > nearest.resolution]
+        level = finest_level(self.network, self.quality, max(self.resolution, nearest.resolution))
+        found = [(t.resolution, resized(level, t.labels, limits)) for t in (nearest, *finer)]
+        optimizer = Optimizer(level)
+        return max(found, key=lambda pair: optimizer.quality(pair[1]))
+
+    def _bisection(self, k: int, limits: Limits, start: Array) -> list[_Trial]:
         smallest = np.minimum(limits.min_size, np.bincount(limits.components)[limits.components])
-        low, high, resolution = 0.0, np.inf, self.resolution or 1.0
-        best: tuple[tuple[bool, int], float, Array] | None = None
+        low, high, resolution, trials = 0.0, np.inf, self.resolution or 1.0, []
         for _ in range(_TRIALS):
             labels = self._limited(resolution, limits, start).labels
             large = np.bincount(labels)[labels] >= smallest
-            surplus = np.count_nonzero(np.bincount(labels[large])) - k
-            miss = surplus < 0, abs(surplus)
-            if best is None or miss < best[0]:
-                best = miss, resolution, labels
+            surplus = int(np.count_nonzero(np.bincount(labels[large]))) - k
+            trials.append(_Trial(float(resolution), labels, surplus))
             # Where most nodes lie in communities below the minimum, a higher one finds no more.
-            low, high = (
-                (low, resolution) if surplus > 0 or large.mean() < 0.5 else (resolution, high)
-            )
+            if surplus > 0 or large.mean() < 0.5:
+                high = resolution
+            else:
+                low = resolution
             if not surplus or high < low * _NARROWEST:
                 break
             resolution = min(np.sqrt(low * high), low * _STRIDE) if low else high / _STRIDE
-        assert best is not None
-        return float(best[1]), best[2]
+        return trials
 
     def _exceptions(self, labels: Array, limits: Limits) -> dict[str, Any]:
         """Counts the communities that are not connected, and those below the minimum."""

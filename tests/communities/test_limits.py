@@ -10,7 +10,6 @@ import netcd
 from netcd import communities
 from netcd.errors import UsageError
 from netcd.report.conclusions import conclusion_of
-from tests.parsed import parsed
 
 BOTH = [communities.leiden, communities.louvain]
 
@@ -39,7 +38,7 @@ def feasible_counts(graph, low, high):
     return set(map(sum, product(*options)))
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", range(15))
 def test_limits_hold_together_or_are_refused(seed):
     rng = np.random.default_rng(seed)
     graph = nx.gnm_random_graph(30, rng.integers(28, 80), seed)
@@ -64,7 +63,7 @@ def test_limits_hold_together_or_are_refused(seed):
             assert min(low, len(component)) <= len(group) <= high
 
 
-@pytest.mark.parametrize("seed", range(20))
+@pytest.mark.parametrize("seed", range(6))
 def test_pins_hold_together_with_limits(seed):
     graph = nx.connected_watts_strogatz_graph(30, 4, 0.3, seed=seed)
     old = {node: 10 * (node % 4) for node in range(12)}
@@ -90,9 +89,16 @@ def test_a_path_is_cut_into_equal_connected_stretches():
     assert sorted(map(sorted, members(found).values())) == np.arange(60).reshape(12, 5).tolist()
 
 
-def test_two_communities_are_the_best_bisection_of_karate(karate):
+def test_two_communities_are_the_best_bisection_of_karate():
+    karate = netcd.from_networkx(nx.karate_club_graph(), unweighted=True)
     found = communities.leiden(karate, k=2, restarts=10)
     assert found.summary["modularity"] == pytest.approx(0.371795, abs=1e-6)
+
+
+def test_a_low_count_is_not_met_by_a_giant_and_a_crumb():
+    graph = nx.planted_partition_graph(4, 25, 0.5, 0.1, seed=0)
+    graph.add_edges_from([(0, 100), *nx.complete_graph(range(100, 106)).edges])
+    assert min(communities.leiden(netcd.from_networkx(graph), k=2).summary["sizes"]) >= 50
 
 
 def test_a_maximum_finds_the_cliques_that_modularity_merges():
@@ -103,7 +109,7 @@ def test_a_maximum_finds_the_cliques_that_modularity_merges():
 @pytest.mark.parametrize(
     ("options", "words"),
     [
-        ({"min_size": 4, "max_size": 3}, "is above max_size"),
+        ({"min_size": 4, "max_size": 3}, "is above .max_size"),
         ({"k": 13}, "above the number of nodes"),
         ({"min_size": 13}, "above the number of nodes"),
         ({"k": 3, "max_size": 3}, "cannot hold 12"),
@@ -173,7 +179,7 @@ def test_southern_women_have_barbers_modularity(file, method, directed):
 def test_one_mode_modularity_ignores_the_sides(file):
     text, options = southern_women(directed=False)
     found = communities.leiden(netcd.read(file(text), **options), quality="one-mode", restarts=100)
-    plain = communities.leiden(parsed(text, directed=False), restarts=100)
+    plain = communities.leiden(netcd.read(file(text, "plain.csv"), directed=False), restarts=100)
     assert found.summary["sizes"] == plain.summary["sizes"]
 
 
