@@ -12,10 +12,10 @@ def starting_side(network: Network) -> Array | None:
 
     A side may have several labels: films lie opposite viewers, genres and studios alike.
     """
-    count = len(network.labels)
-    if count == 1 or not network.edge_count:
+    labels = network.nodes[LABEL]
+    if not network.edge_count or labels[0] == labels[-1]:  # nodes are sorted by label
         return None
-    kind = network.nodes[LABEL].rle_id().to_numpy()
+    count, kind = len(network.labels), labels.rle_id().to_numpy()
     ends = kind[network.sources], kind[network.targets]
     if (ends[0] == ends[1]).any():
         return None
