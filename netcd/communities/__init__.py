@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from netcd.communities._kmeans import kmeans, medoids
     from netcd.communities._leaders import leaders
     from netcd.communities._leiden import label_propagation, leiden, louvain
+    from netcd.communities._resolution_scan import resolution_scan
     from netcd.communities._single_linkage import single_link
     from netcd.communities._spectral import spectral
     from netcd.communities._structure_content import structure_content
@@ -34,6 +35,7 @@ __all__ = [
     "leiden",
     "louvain",
     "medoids",
+    "resolution_scan",
     "single_link",
     "spectral",
     "structure_content",

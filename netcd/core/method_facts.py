@@ -15,6 +15,7 @@ Chart = Literal[
     "predictors",
     "selections",
     "matches",
+    "resolutions",
 ]
 
 

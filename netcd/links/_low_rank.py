@@ -10,13 +10,13 @@ from scipy.sparse import csr_array
 
 from netcd.core.network import Array, Network
 from netcd.core.parameters import Help, Seed
+from netcd.core.two_mode import starting_side
 from netcd.errors import UndefinedError
 from netcd.linalg.als import ALS, biases, truncated_svd
 from netcd.linalg.operators import Product, rounded
 from netcd.links._largest_products import LargestProducts
 from netcd.links._predictor import predictor
 from netcd.links._scorer import Best, Eligible, Pairs, Scorer, check_room_for_lists
-from netcd.links._two_mode import starting_side
 from netcd.matrices.solving import components
 from netcd.mentions import arg
 from netcd.results.base import display_names

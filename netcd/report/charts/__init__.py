@@ -21,6 +21,7 @@ from netcd.report.charts import (
     maps,
     quality,
     rankings,
+    resolutions,
 )
 from netcd.report.charts.specs import Charts
 from netcd.results import (
@@ -55,6 +56,7 @@ _BY_CHART: dict[str | None, Sequence[Drawer]] = {
     "embeddings": [quality.of_embeddings],
     "predictors": [quality.of_link_predictors, rankings.of_columns],
     "selections": [coverage.of_comparison, rankings.of_columns],
+    "resolutions": [resolutions.of_scan],
     "matches": [findings.of_search],
 }
 _BY_SHAPE: dict[type, Sequence[Drawer]] = {

@@ -5,7 +5,7 @@ from typing import Any
 
 from netcd import catalog, results
 from netcd.core.logs import muted
-from netcd.report.conclusions import comparisons, contents, groups, rankings, reach
+from netcd.report.conclusions import comparisons, contents, groups, rankings, reach, resolutions
 from netcd.report.wording import sentence
 from netcd.results import Result
 
@@ -17,6 +17,7 @@ _BY_CHART: dict[str | None, Concluder] = {
     "predictors": comparisons.of_predictors,
     "embeddings": comparisons.of_embeddings,
     "selections": reach.of_comparison,
+    "resolutions": resolutions.of_scan,
     "matches": rankings.of_matches,
     "features": rankings.of_attributes,
     "movements": rankings.of_attributes,
