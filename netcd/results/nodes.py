@@ -4,7 +4,7 @@ from abc import abstractmethod
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from itertools import compress
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 import polars as pl
@@ -17,6 +17,9 @@ from netcd.results.ranking import Rankable, Unit, places, suffix
 
 class NodeResult(Result):
     """Values aligned to the nodes, stored as node properties."""
+
+    _suffixes: ClassVar[tuple[str, ...]] = ("",)
+    """What follows the name in each of its properties, where the shape alone tells."""
 
     @abstractmethod
     def properties(self, name: str) -> list[pl.Series]:

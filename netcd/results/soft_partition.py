@@ -16,6 +16,8 @@ class SoftPartition(Partition):
     Shares follow communities through their members, and so survive a renumbering.
     """
 
+    _suffixes = ("", "_memberships")
+
     _shares: Array
     _main_columns: Array
     """For each node, the column of `_shares` that stands for its community."""
@@ -33,5 +35,5 @@ class SoftPartition(Partition):
         return frame.sort("community", maintain_order=True)
 
     def properties(self, name: str) -> list[pl.Series]:
-        shares = pl.Series(f"{name}_memberships", self.memberships).arr.to_list()
+        shares = pl.Series(name + self._suffixes[1], self.memberships).arr.to_list()
         return [*super().properties(name), shares]

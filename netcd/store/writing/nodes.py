@@ -7,7 +7,7 @@ import polars as pl
 from netcd.core.network import Network
 from netcd.core.tables import KEY
 from netcd.errors import ConflictError
-from netcd.results import Embedding, NodeResult, Partition, Predictions
+from netcd.results import Cover, Embedding, NodeResult, Partition, Predictions
 from netcd.store.merge import exact
 from netcd.store.merge.claims import claims_of, on_nodes, value
 from netcd.store.merge.revision import Revision, of_runs
@@ -39,6 +39,8 @@ class PropertyWrite(ResultWrite):
             self.record.details |= {"partition": True, "summary": self.partition.summary}
         if isinstance(result, Predictions):
             self.record.details["predictions"] = True
+        if isinstance(result, Cover):
+            self.record.details["cover"] = True
         self._withdraw_earlier()
 
         valued = pl.select(pl.any_horizontal(pl.lit(c.is_not_null()) for c in columns)).to_series()
@@ -71,7 +73,8 @@ class PropertyWrite(ResultWrite):
         earlier = self.earlier()
         replaced = dict.fromkeys(self.record.properties, earlier)
         for run in earlier:
-            if run.details.keys() & {"partition", "predictions"} and run.properties[0] in replaced:
+            qualified = run.details.keys() & {"partition", "predictions", "cover"}
+            if qualified and run.properties[0] in replaced:
                 for name in set(run.properties) - set(self.record.properties):
                     replaced.setdefault(name, []).append(run)
         self.groups = [("", name) for name in replaced]
