@@ -17,6 +17,7 @@ from netcd.core.method_facts import Facts
 from netcd.core.network import Array, Network
 from netcd.core.tables import properties_of
 from netcd.errors import UndefinedError
+from netcd.features.classes import without_blanks
 from netcd.features.references import PROPERTY, Reference, ReferenceHelp, resolver
 from netcd.mentions import arg
 from netcd.method import method, ready_methods
@@ -100,7 +101,8 @@ def _lists_of(network: Network, reference: Reference) -> pl.Series | None:
 
 def _members(lists: pl.Series) -> csr_array:
     """A 1 for each node and each of its groups. A node without a list is in none."""
-    rows = lists.to_frame("group").with_row_index().explode("group").drop_nulls().unique()
+    rows = lists.to_frame("group").with_row_index().explode("group")
+    rows = rows.with_columns(without_blanks(rows["group"])).drop_nulls().unique()
     if rows.is_empty():
         raise UndefinedError(f"No node has a value of {lists.name}.", "Choose other groups.")
     groups = numbered(rows["group"])

@@ -29,9 +29,10 @@ def consensus(
     """Consensus of many Leiden runs, with a confidence for each node.
 
     Each edge is weighted by the share of runs that put its ends together, and the runs are
-    repeated on those weights until they agree, four times at most. A node's confidence is the
-    share of the first runs that treat its edges as the result does, as inside a community or
-    between two, averaged by weight. Only the first runs use direction.
+    repeated on those weights until they agree, four times at most. Of each round's best run, the
+    one closest to the first runs is kept. A node's confidence is the share of those that treat its
+    edges as the result does, as inside a community or between two, averaged by weight. Only the
+    first runs use direction.
 
     >>> network = netcd.from_networkx(nx.barbell_graph(4, 0))
     >>> found = netcd.communities.consensus(network)
@@ -54,17 +55,24 @@ def consensus(
         return together / repeats, best.labels
 
     first, labels = ensemble(Optimizer(finest_level(network, "modularity", resolution)), 0)
-    shares = first
+    shares, candidates = first, [labels]
     for turn in range(1, _ROUNDS + 1):
         if not (shares % 1).any():
             break
         weights = ties.data * (_FLOOR + (1 - _FLOOR) * shares)
         reweighted = csr_array((weights, columns, ties.indptr), shape=ties.shape)
         shares, labels = ensemble(optimizer_of(reweighted, resolution), turn)
+        candidates.append(labels)
 
     weights = ties.data * (rows != columns)
-    dissent = abs((labels[rows] == labels[columns]) - first)
-    against, total = (np.bincount(rows, w, len(labels)) for w in (weights * dissent, weights))
+
+    def dissent(labels: Array) -> Array:
+        apart = abs((labels[rows] == labels[columns]) - first)
+        return np.bincount(rows, weights * apart, len(labels))
+
+    # Rounds can drift towards a split that few of the first runs made.
+    labels = min(reversed(candidates), key=lambda labels: float(dissent(labels).sum()))
+    against, total = dissent(labels), np.bincount(rows, weights, len(labels))
     confidence = 1 - against / np.where(total > 0, total, 1)
     found = partition(network, labels, details={"mean_confidence": float(confidence.mean())})
     return Consensus(network, found.values, confidence, details=found.details)

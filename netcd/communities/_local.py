@@ -23,6 +23,7 @@ Sources = Annotated[
     Sequence[str],
     NodeSet("The seed nodes: keys, names, a label, where:CONDITION or @FILE."),
 ]
+MinSize = Annotated[int, Help("Pass over communities with fewer nodes than this.", at_least=1)]
 MaxSize = Annotated[int, Help("The most nodes that the community may have.", at_least=1)]
 Damping = Annotated[
     float,
@@ -31,6 +32,7 @@ Damping = Annotated[
 
 _RISE = 1.1
 """A minimum of conductance counts once the sweep has risen to this multiple of it."""
+_COHESIVE = 0.5
 _PRECISION = 0.02
 """Pushes go on until at most this share of the walk can be left unspread in the community."""
 _FINEST = 1e-12
@@ -39,7 +41,12 @@ _FINEST = 1e-12
 @Facts(title="Local community")
 @method(weights="strength")
 def local(
-    network: Network, *, sources: Sources, max_size: MaxSize = 5000, damping: Damping = 0.95
+    network: Network,
+    *,
+    sources: Sources,
+    min_size: MinSize = 1,
+    max_size: MaxSize = 5000,
+    damping: Damping = 0.95,
 ) -> Cover:
     """The community around seed nodes, found without visiting the rest.
 
@@ -57,21 +64,22 @@ def local(
     seeds = np.flatnonzero(nodes_in_any(network, sources))
     if not len(seeds):
         raise UsageError("There is no seed node.", f"Name at least one with {arg('sources')}.")
-    if len(seeds) > max_size:
+    if (least := max(len(seeds), min_size)) > max_size:
         raise UsageError(
-            f"{len(seeds):,} seed nodes do not fit a community of {max_size:,}.",
+            f"A community cannot have at least {least:,} nodes and at most {max_size:,}.",
             f"Raise {arg('max_size')}.",
         )
     ties, degrees = network.undirected.adjacency, network.undirected.out_degrees
     members, visited, total = seeds, len(seeds), degrees.sum()
     if degrees[seeds].any():
-        members, visited = _grown(ties, degrees, seeds, max_size, damping)
+        members, visited = _grown(ties, degrees, seeds, least, max_size, damping)
     while True:
-        inside, own = ties[members][:, members].sum(axis=1), degrees[members]
-        strengths = np.divide(inside, own, out=np.ones(len(own)), where=own > 0)
+        rows, _, weights = _among(ties, members)
+        inside, own = np.bincount(rows, weights, len(members)), degrees[members]
+        strengths = np.divide(inside, own, out=np.ones(len(own)), where=own > 0).clip(max=1)
         cut = float((own - inside).sum())
         weak = (2 * strengths < 1 - cut / (own.sum() or 1)) & ~np.isin(members, seeds)
-        if not weak.any():
+        if not weak.any() or len(members) - weak.sum() < least:
             break
         members = members[~weak]
     conductance = float(cut / min(own.sum(), total - own.sum())) if cut > _FINEST * total else 0.0
@@ -81,7 +89,7 @@ def local(
 
 
 def _grown(
-    ties: csr_array, degrees: Array, seeds: Array, max_size: int, damping: float
+    ties: csr_array, degrees: Array, seeds: Array, least: int, max_size: int, damping: float
 ) -> tuple[Array, int]:
     """The best cut, and the number of nodes that were pushed. The tolerance halves in turn."""
     scores, residuals = np.zeros((2, len(degrees)))
@@ -101,13 +109,15 @@ def _grown(
         pushed = reached[scores[reached] > 0]
         others = np.setdiff1d(pushed, seeds, assume_unique=True)
         order = np.r_[seeds, others[np.argsort(-scores[others] / degrees[others], kind="stable")]]
-        curve = _conductances(ties, degrees, order[: 2 * max_size], total)[len(seeds) - 1 :]
-        lowest = np.minimum.accumulate(curve[: max_size - len(seeds) + 1])
-        lowest = np.pad(lowest, (0, len(curve) - len(lowest)), "edge")
-        # The seeds alone are no minimum: conductance has yet to fall.
-        risen = np.flatnonzero((curve > _RISE * lowest) & (lowest < curve[0]))
+        curve = _conductances(ties, degrees, order[: 2 * max_size], total)
+        # A cut is a candidate where conductance has just fallen. Cohesive seeds are one too.
+        falls = np.diff(curve, prepend=1) < 0
+        falls[len(seeds) - 1] = curve[len(seeds) - 1] < _COHESIVE
+        falls[: least - 1] = falls[max_size:] = False
+        lowest = np.minimum.accumulate(np.where(falls, curve, np.inf))
+        risen = np.flatnonzero(curve > _RISE * lowest)
         best = int(lowest[: risen[0] + 1 if len(risen) else None].argmin())
-        members = order[: len(seeds) + best]
+        members = order[: max(best + 1, least)]
         precise = tolerance * degrees[members].sum() <= _PRECISION
         exhausted = len(pushed) == len(reached) or len(pushed) >= 2 * max_size
         if (precise and (len(risen) or exhausted)) or tolerance * volume < _FINEST:
@@ -117,10 +127,18 @@ def _grown(
         tolerance /= 2
 
 
+def _among(ties: csr_array, nodes: Array) -> tuple[Array, Array, Array]:
+    """The arcs between these nodes, by their places. Picking columns would read every node."""
+    rows, order = ties[nodes], np.argsort(nodes)
+    places = order[np.searchsorted(nodes[order], rows.indices).clip(max=len(nodes) - 1)]
+    kept = nodes[places] == rows.indices
+    return rows_in(rows)[kept], places[kept], rows.data[kept]
+
+
 def _conductances(ties: csr_array, degrees: Array, order: Array, total: float) -> Array:
     """Of each beginning of the order. That of the whole network counts as 1."""
-    among = ties[order][:, order]
-    inside = np.bincount(np.maximum(rows_in(among), among.indices), among.data, len(order))
+    rows, columns, weights = _among(ties, order)
+    inside = np.bincount(np.maximum(rows, columns), weights, len(order))
     volumes = degrees[order].cumsum()
     smaller = np.minimum(volumes, total - volumes)
     cuts = (volumes - inside.cumsum()).clip(0)

@@ -34,6 +34,8 @@ _EGO_RESOLUTION = 0.5
 _CHUNK = 2_000_000
 """About the most arcs of ego networks that are clustered at once."""
 _ROUNDS = 5
+_CHANCE = 0.01
+"""A further membership needs more edges than random ones would give this often."""
 
 
 @Facts(title="Overlapping communities")
@@ -45,9 +47,9 @@ def overlapping(
 
     Each node is split into a persona for each group among its neighbours, and Leiden divides the
     personas. Each node then takes the community that holds most of its edges, and further ones
-    while two or more of its remaining edges lead there and either reach the threshold or join it
-    to half the members. Strength shares out a node among its communities by those edges' weight.
-    Direction and loops are ignored.
+    while its remaining edges either join it to most of the members, or reach the threshold and
+    are more than chance would give. Strength shares out a node among its communities by those
+    edges' weight. Direction and loops are ignored.
 
     >>> network = netcd.from_networkx(nx.windmill_graph(2, 5))
     >>> netcd.communities.overlapping(network)[0]
@@ -109,10 +111,13 @@ def _reassigned(ties: csr_array, members: csr_array, threshold: float) -> csr_ar
     """Each node's communities, chosen one by one to cover the edges that are still uncovered.
 
     Ego-splitting alone makes a membership of every stray triangle, and misses those without one.
+    A community that is no node's first choice goes.
     """
+    from scipy.special import bdtrc
+
     n, degrees = ties.shape[0], ties.sum(axis=1)
     belongs = csr_array((np.ones(members.nnz), members.indices, members.indptr), members.shape)
-    sizes, shares = belongs.sum(axis=0), members.sum(axis=0) / degrees.sum()
+    sizes, shares = belongs.sum(axis=0), (degrees @ belongs / degrees.sum()).clip(max=1)
     left, main, taken = ties.copy(), np.zeros(n), []
     while left.nnz:
         weights = left @ belongs
@@ -120,8 +125,10 @@ def _reassigned(ties: csr_array, members: csr_array, threshold: float) -> csr_ar
         excess = weight - left.sum(axis=1)[nodes] * shares[groups]
         if taken:
             counts = (left.sign() @ belongs)[nodes, groups]
-            enough = (weight >= threshold * main[nodes]) | (2 * counts >= sizes[groups])
-            kept = enough & (counts > 1) & (excess > 0)
+            tails = bdtrc(counts - 1, np.diff(left.indptr)[nodes], shares[groups])
+            enough = (weight >= threshold * main[nodes]) & (tails < _CHANCE)
+            kept = (enough | (2 * counts >= sizes[groups])) & (counts > 1)
+            kept &= np.bincount(taken[0][2], minlength=len(sizes))[groups] > 0
         else:
             # A node that moves for no gain could swap places with its neighbour for ever.
             kept, excess = weight > 0, excess + 1e-9 * members[nodes, groups]

@@ -39,3 +39,11 @@ def test_what_was_stored_since_under_the_memberships_name_stays(db, run):
     db.query("MATCH (n:Node) SET n.h_memberships = 'mine'", write=True)
     run(*PLAIN, "--write", "h")
     assert [holders(db, name) for name in ("g", "g_memberships", "h_memberships")] == [4, 4, 4]
+
+
+def test_overlapping_communities_are_stored_as_lists_and_replaced_whole(db, run):
+    run("communities", "overlapping", "--write", "g")
+    stored = db.query("MATCH (n:Node) RETURN n.g AS g, n.g_strengths AS s ORDER BY g")
+    assert [(row["g"], row["s"]) for row in stored] == [([0], [1.0])] * 2 + [([1], [1.0])] * 2
+    run("communities", "consensus", "--write", "g")
+    assert [holders(db, name) for name in ("g", "g_strengths", "g_confidence")] == [4, 0, 4]
