@@ -115,7 +115,8 @@ def _grown(
         falls[len(seeds) - 1] = curve[len(seeds) - 1] < _COHESIVE
         falls[: least - 1] = falls[max_size:] = False
         lowest = np.minimum.accumulate(np.where(falls, curve, np.inf))
-        risen = np.flatnonzero(curve > _RISE * lowest)
+        # Just past the least size, a small dip is no boundary.
+        risen = np.flatnonzero((curve > _RISE * lowest) & (np.arange(len(curve)) >= 2 * least))
         best = int(lowest[: risen[0] + 1 if len(risen) else None].argmin())
         members = order[: max(best + 1, least)]
         precise = tolerance * degrees[members].sum() <= _PRECISION

@@ -36,7 +36,7 @@ Restarts = Annotated[
 
 _SETTLED = 0.002
 """A search ends after two rounds that save less than this share of what its blocks save."""
-_SECONDS = 6e-7
+_SECONDS = 2e-7
 """Of one search, for each arc and block."""
 
 
