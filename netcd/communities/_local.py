@@ -111,14 +111,14 @@ def _grown(
         order = np.r_[seeds, others[np.argsort(-scores[others] / degrees[others], kind="stable")]]
         curve = _conductances(ties, degrees, order[: 2 * max_size], total)
         # A cut is a candidate where conductance has just fallen. Cohesive seeds are one too.
-        falls = np.diff(curve, prepend=1) < 0
+        falls = np.diff(curve, prepend=1) < -_FINEST
         falls[len(seeds) - 1] = curve[len(seeds) - 1] < _COHESIVE
         falls[: least - 1] = falls[max_size:] = False
         lowest = np.minimum.accumulate(np.where(falls, curve, np.inf))
         # Just past the least size, a small dip is no boundary.
         risen = np.flatnonzero((curve > _RISE * lowest) & (np.arange(len(curve)) >= 2 * least))
         best = int(lowest[: risen[0] + 1 if len(risen) else None].argmin())
-        members = order[: max(best + 1, least)]
+        members = order[: best + 1 if lowest[best] < np.inf else max_size]
         precise = tolerance * degrees[members].sum() <= _PRECISION
         exhausted = len(pushed) == len(reached) or len(pushed) >= 2 * max_size
         if (precise and (len(risen) or exhausted)) or tolerance * volume < _FINEST:
