@@ -118,7 +118,8 @@ def _reassigned(ties: csr_array, members: csr_array, threshold: float) -> csr_ar
     n, degrees = ties.shape[0], ties.sum(axis=1)
     belongs = csr_array((np.ones(members.nnz), members.indices, members.indptr), members.shape)
     sizes, shares = belongs.sum(axis=0), (degrees @ belongs / degrees.sum()).clip(max=1)
-    left, main, taken = ties.copy(), np.zeros(n), []
+    left, main = ties.copy(), np.zeros(n)
+    taken: list[tuple[Array, Array, Array]] = []
     while left.nnz:
         weights = left @ belongs
         nodes, groups, weight = rows_in(weights), weights.indices, weights.data
