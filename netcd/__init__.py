@@ -53,7 +53,10 @@ if TYPE_CHECKING:
     from netcd.profiling import profile
     from netcd.report import save_report
     from netcd.results import (
+        BlockModel,
         Clusters,
+        Consensus,
+        Cover,
         EdgeList,
         EdgeScores,
         Embedding,
@@ -80,7 +83,10 @@ else:
     __getattr__, __dir__ = on_first_use(__name__)
 
 __all__ = [
+    "BlockModel",
     "Clusters",
+    "Consensus",
+    "Cover",
     "Database",
     "EdgeList",
     "EdgeScores",

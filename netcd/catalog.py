@@ -8,7 +8,7 @@ from netcd.core.method_facts import Facts, facts_of
 from netcd.core.parameters import declared
 from netcd.errors import UsageError, suggest
 from netcd.method import methods_in
-from netcd.results import Factors, Links, Predictions, Result, Scores, SoftPartition
+from netcd.results import Factors, Links, Predictions, Result, Scores
 from netcd.results.best import BEST
 from netcd.results.nodes import measure_names
 from netcd.results.predictions import prediction_names
@@ -96,7 +96,7 @@ def stored_names(
     if name is None:
         name = method.__name__ + BEST * bool(arguments.get("best"))
         name = name.upper() if shape is Links else name + suffix(unit)
-    return [name, f"{name}_memberships"] if shape is SoftPartition else [name]
+    return [name + ending for ending in getattr(shape, "_suffixes", ("",))]
 
 
 def dimensions(method: Method, arguments: Mapping[str, Any]) -> int | None:

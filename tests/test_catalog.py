@@ -42,6 +42,7 @@ ARGUMENTS = {
     },
     "classify.forest": {"predict": "size", "scores": "degree", "trees": 3},
     "classify.propagation": {"predict": "size"},
+    "communities.local": {"sources": "a"},
     "decomposition.feature-ranking": {"classes": "size"},
     "decomposition.split-v": {"classes": "size"},
     "embeddings.evaluate": {"classes": "size", "embeddings": "random-projection", "repeats": 1},

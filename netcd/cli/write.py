@@ -15,7 +15,7 @@ from netcd.core.logs import muted
 from netcd.core.network import Network
 from netcd.core.projection import Projection
 from netcd.errors import UsageError
-from netcd.results import EdgeScores, Embedding, Links, NodeResult, Result, Scores, SoftPartition
+from netcd.results import EdgeScores, Embedding, Links, NodeResult, Result
 from netcd.results.predictions import Predictions, prediction_names
 
 UNNAMED = "\0"
@@ -30,13 +30,12 @@ def write_options(method: Method, shape: type) -> list[click.Parameter]:
             click.Option(["--prefix"], default="", help="Put this before the properties' names."),
         ]
     elif issubclass(shape, NodeResult | EdgeScores | Links):
+        names = stored_names(method, shape, "NAME", "score", {})
         stored_as = {
             Links: "relationships of this type",
             EdgeScores: "this property of the relationships",
-            Scores: " and ".join(stored_names(method, shape, "NAME", "score", {})),
-            SoftPartition: " and ".join(stored_names(method, SoftPartition, "NAME", "score", {})),
             Predictions: " and ".join(prediction_names("PROPERTY", "NAME")),
-        }.get(shape, "this property")
+        }.get(shape, "this property" if names == ["NAME"] else " and ".join(names))
         default = " and ".join(stored_names(method, shape, None, "score", {}))
         text = f"Store the result as {stored_as} ({default} if no name is given)."
         where = [

@@ -7,6 +7,7 @@ from netcd.lazy import on_first_use
 if TYPE_CHECKING:
     from netcd.communities._compare import compare
     from netcd.communities._components import components
+    from netcd.communities._consensus import consensus
     from netcd.communities._describe import describe
     from netcd.communities._girvan_newman import girvan_newman
     from netcd.communities._hierarchy import hierarchy
@@ -15,6 +16,9 @@ if TYPE_CHECKING:
     from netcd.communities._leaders import leaders
     from netcd.communities._leiden import label_propagation, leiden, louvain
     from netcd.communities._resolution_scan import resolution_scan
+    from netcd.communities._local import local
+    from netcd.communities._overlapping import overlapping
+    from netcd.communities._sbm import sbm
     from netcd.communities._single_linkage import single_link
     from netcd.communities._spectral import spectral
     from netcd.communities._structure_content import structure_content
@@ -25,6 +29,7 @@ else:
 __all__ = [
     "compare",
     "components",
+    "consensus",
     "describe",
     "girvan_newman",
     "hierarchy",
@@ -33,9 +38,12 @@ __all__ = [
     "label_propagation",
     "leaders",
     "leiden",
+    "local",
     "louvain",
     "medoids",
     "resolution_scan",
+    "overlapping",
+    "sbm",
     "single_link",
     "spectral",
     "structure_content",

@@ -15,6 +15,7 @@ from netcd.report.records import call_of, is_run, record_of
 from netcd.report.terms import terms_of
 from netcd.report.wording import plural
 from netcd.results import (
+    Cover,
     EdgeScores,
     Embedding,
     Evaluation,
@@ -36,6 +37,7 @@ _BY_SHAPE = {
     EdgeScores: ("Ranking", "The edges that this measure puts first stand at the top."),
     Partition: ("Members", "Each node, with the number and the name of its group."),
     Hierarchy: ("Members", "Each node at each level, down to its finest community."),
+    Cover: ("Members", "A row for each node and each community that it is in."),
     Selection: ("The chosen", "In the order of choice, each with its score when it was chosen."),
     Links: ("Pairs", "The higher its score, the better a pair fits together."),
     Embedding: ("Coordinates", "Nodes with similar numbers lie close together."),

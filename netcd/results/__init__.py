@@ -1,6 +1,9 @@
 """What methods return. A result's shape, never its method, decides how it is shown and stored."""
 
 from netcd.results.base import Convergence, Result, Run
+from netcd.results.block_model import BlockModel
+from netcd.results.consensus import Consensus
+from netcd.results.cover import Cover
 from netcd.results.edge_list import EdgeList
 from netcd.results.edges import EdgeScores
 from netcd.results.evaluation import Evaluation
@@ -18,8 +21,11 @@ from netcd.results.table import Table
 from netcd.results.topics import Topics
 
 __all__ = [
+    "BlockModel",
     "Clusters",
+    "Consensus",
     "Convergence",
+    "Cover",
     "EdgeList",
     "EdgeScores",
     "Embedding",

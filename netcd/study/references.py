@@ -10,6 +10,7 @@ from netcd.errors import UsageError, suggest
 from netcd.features.references import PROPERTY, ReferenceHelp
 from netcd.method import methods_in
 from netcd.results import (
+    Cover,
     Embedding,
     Factors,
     Links,
@@ -31,6 +32,7 @@ _WORDS = {
     NodeScores: "a score for each node",
     Scores: "several scores for each node",
     Partition: "communities",
+    Cover: "overlapping communities",
     Factors: "a decomposition",
     Embedding: "a vector for each node",
     Selection: "a selection of nodes",
@@ -116,7 +118,7 @@ def _wanted(key: Key) -> tuple[type, ...]:
 
 def _fits(given: type, wanted: tuple[type, ...]) -> bool:
     if wanted == (Partition,):  # as groups
-        return issubclass(given, Grouping | Factors | Predictions)
+        return issubclass(given, Grouping | Cover | Factors | Predictions)
     vectors_for_values = wanted == (NodeResult,) and issubclass(given, Embedding)
     return issubclass(given, wanted) and not vectors_for_values
 

@@ -19,13 +19,17 @@ from netcd.report.charts import (
     hierarchies,
     images,
     maps,
+    memberships,
     quality,
     rankings,
     resolutions,
 )
 from netcd.report.charts.specs import Charts
 from netcd.results import (
+    BlockModel,
     Clusters,
+    Consensus,
+    Cover,
     EdgeList,
     EdgeScores,
     Embedding,
@@ -60,7 +64,10 @@ _BY_CHART: dict[str | None, Sequence[Drawer]] = {
     "matches": [findings.of_search],
 }
 _BY_SHAPE: dict[type, Sequence[Drawer]] = {
+    BlockModel: [memberships.of_block_model, distributions.of_partition, images.of_partition],
     Clusters: [distributions.of_clusters],
+    Consensus: [distributions.of_partition, memberships.of_consensus, images.of_partition],
+    Cover: [memberships.of_cover],
     EdgeList: [],
     EdgeScores: [rankings.of_pairs, distributions.of_scores],
     Embedding: [maps.of_embedding],

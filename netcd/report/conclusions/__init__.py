@@ -5,7 +5,15 @@ from typing import Any
 
 from netcd import catalog, results
 from netcd.core.logs import muted
-from netcd.report.conclusions import comparisons, contents, groups, rankings, reach, resolutions
+from netcd.report.conclusions import (
+    comparisons,
+    contents,
+    groups,
+    memberships,
+    rankings,
+    reach,
+    resolutions,
+)
 from netcd.report.wording import sentence
 from netcd.results import Result
 
@@ -23,7 +31,10 @@ _BY_CHART: dict[str | None, Concluder] = {
     "movements": rankings.of_attributes,
 }
 _BY_SHAPE: dict[type, Concluder] = {
+    results.BlockModel: memberships.of_block_model,
     results.Clusters: groups.of_clusters,
+    results.Consensus: memberships.of_consensus,
+    results.Cover: memberships.of_cover,
     results.EdgeList: contents.of_edge_list,
     results.EdgeScores: rankings.of_edge_scores,
     results.Embedding: contents.of_embedding,
