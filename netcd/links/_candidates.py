@@ -1,7 +1,7 @@
 """Candidate pairs: non-edges between nodes of the right labels."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 import polars as pl
@@ -15,7 +15,18 @@ from netcd.core.network import Array, Network
 from netcd.core.projection import Projection
 from netcd.core.tables import LABEL, SOURCE, TARGET, TYPE, UNDIRECTED
 from netcd.features.node_sets import nodes_among
+from netcd.links._cache import per_network
 from netcd.links._scorer import Eligible
+
+
+@dataclass(frozen=True)
+class Narrowed(Eligible):
+    """What is left after a request's exclusions."""
+
+    unnarrowed: Array
+    """The `targets` before them."""
+    excluded: Array
+    """A mask of the nodes that no source gets."""
 
 
 def eligible(
@@ -23,11 +34,22 @@ def eligible(
 ) -> Eligible:
     """Targets have a label that edges join to the source's, unless `candidates` names others."""
     kind = _kinds(network)
-    joins = _joins_either_way(network, kind)
+    joins = _joins_either_way(network)
     if _names_nodes(candidates):
         joins = np.ones_like(joins)
-    targets = np.ascontiguousarray(joins[:, kind] & nodes_among(network, candidates))
+    targets = np.ascontiguousarray(joins.take(kind, axis=1) & nodes_among(network, candidates))
     return Eligible(kind, targets, _known(network, scores_ties))
+
+
+def among_peers(network: Network, allowed: Eligible) -> Eligible:
+    """Unless the candidates were chosen, a source's targets are the nodes of its own label."""
+    offered, excluded = allowed.targets, np.zeros(1, bool)
+    if isinstance(allowed, Narrowed):
+        offered, excluded = allowed.unnarrowed, allowed.excluded
+    if len(network.labels) == 1 or not np.array_equal(offered, eligible(network).targets):
+        return allowed
+    peers = np.equal.outer(np.arange(len(network.labels)), _kinds(network))
+    return replace(allowed, targets=peers & ~excluded)
 
 
 def default_sources(network: Network, candidates: Sequence[str] = ()) -> Array:
@@ -36,7 +58,7 @@ def default_sources(network: Network, candidates: Sequence[str] = ()) -> Array:
     Of two modes, only the side that edges start from: films are suggested to viewers.
     """
     kind = _kinds(network)
-    joins = _joins(network, kind)
+    joins = _joins(network)
     two_mode = not (joins.any(axis=0) & joins.any(axis=1)).any()
     wanted = np.bincount(kind, nodes_among(network, candidates)) > 0
     able = joins[:, wanted].any(axis=1)
@@ -49,7 +71,7 @@ def default_sources(network: Network, candidates: Sequence[str] = ()) -> Array:
 def label_targets(network: Network, sources: Array) -> Array:
     """A mask of the nodes whose label edges join to that of a marked source."""
     kind = _kinds(network)
-    marked: Array = _joins_either_way(network, kind)[np.unique(kind[sources])].any(axis=0)[kind]
+    marked: Array = _joins_either_way(network)[np.unique(kind[sources])].any(axis=0)[kind]
     return marked
 
 
@@ -58,12 +80,15 @@ def _names_nodes(texts: Sequence[str]) -> bool:
     return any(not str(text).startswith("where:") for text in texts)
 
 
+@per_network
 def _kinds(network: Network) -> Array:
     return network.nodes[LABEL].rle_id().to_numpy().astype(np.int32)
 
 
-def _joins(network: Network, kind: Array) -> Array:
+@per_network
+def _joins(network: Network) -> Array:
     """For two labels, whether an edge runs from the first to the second."""
+    kind = _kinds(network)
     count = kind[-1] + 1
     joins = np.full((count, count), count == 1)
     if count > 1:
@@ -72,9 +97,9 @@ def _joins(network: Network, kind: Array) -> Array:
     return joins
 
 
-def _joins_either_way(network: Network, kind: Array) -> Array:
+def _joins_either_way(network: Network) -> Array:
     """`_joins`, made symmetric if the network is undirected."""
-    joins = _joins(network, kind)
+    joins = _joins(network)
     return joins if network.directed else joins | joins.T
 
 
@@ -93,6 +118,7 @@ def _ends(edges: pl.DataFrame) -> tuple[Array, Array]:
     return edges[SOURCE].to_numpy(), edges[TARGET].to_numpy()
 
 
+@per_network
 def _known(network: Network, scores_ties: bool) -> csr_array:
     shape, others = (network.node_count,) * 2, []
     if scores_ties and network.base is not None:

@@ -1,6 +1,7 @@
 """Explanations of a pair's score: common neighbours, or shortest paths."""
 
 import numpy as np
+import polars as pl
 from scipy.sparse import block_array, csr_array, diags_array
 
 from netcd.construct.chain_products import chain_product
@@ -9,7 +10,8 @@ from netcd.construct.metapaths import settle_steps, step_matrix, without_hubs
 from netcd.core.lookup import positions_in
 from netcd.core.network import Array, Network
 from netcd.executor import map_chunks, spans
-from netcd.kernels.csr import unsigned
+from netcd.kernels.csr import Rows, unsigned
+from netcd.links._cache import per_network
 from netcd.links._steps import packed, steps_of
 from netcd.results.base import display_names
 
@@ -27,9 +29,7 @@ def paths_between(
     Paths with the largest product of strengths, and of `discount` at their inner nodes, come
     first. A pair that the network's metapath joins is explained by that path's middle nodes.
     """
-    texts = _paths_over(
-        *steps_of(network), display_names(network).to_list(), sources, targets, discount
-    )
+    texts = _paths_over(_steps(network), names_of(network), sources, targets, discount)
     if network.base is not None and len(sources):
         joined = np.flatnonzero(network.adjacency[sources, targets])
         middles = metapath_middles(network, network.base, sources[joined], targets[joined])
@@ -38,10 +38,18 @@ def paths_between(
     return texts
 
 
+names_of = per_network(display_names)
+
+
+@per_network
+def _steps(network: Network) -> tuple[Rows, Rows]:
+    forward, backward = steps_of(network)
+    return packed(forward), packed(backward)
+
+
 def _paths_over(
-    forward: csr_array,
-    backward: csr_array,
-    names: list[str],
+    steps: tuple[Rows, Rows],
+    names: pl.Series,
     sources: Array,
     targets: Array,
     discount: Array | None = None,
@@ -49,14 +57,15 @@ def _paths_over(
     """The same for any steps, given by source and by target."""
     from netcd.kernels.paths.bidirectional_bfs import shortest_paths
 
-    steps = packed(forward), packed(backward)
     discounts = np.ones(len(names)) if discount is None else discount
 
     def explain(start: int, stop: int) -> list[str]:
         ends = unsigned(sources[start:stop]), unsigned(targets[start:stop])
         found = shortest_paths(steps, discounts, *ends, _SHOWN, _MOST_STEPS)
+        passed = np.unique(found.via[found.via >= 0])
+        named = dict(zip(passed.tolist(), names.gather(passed).to_list(), strict=True))
         paths = zip(found.via.tolist(), found.counts.tolist(), strict=True)
-        return [_worded(inner, int(count), names) for inner, count in paths]
+        return [_worded(inner, int(count), named) for inner, count in paths]
 
     chunks = map_chunks(explain, spans(len(sources), _PAIRS_A_CHUNK), description="Explaining")
     return [text for chunk in chunks for text in chunk]
@@ -70,17 +79,24 @@ def middles_between(
     # Three copies of the nodes, so that no other path leads from a source to a target.
     none = csr_array((n, n))
     layers = block_array([[none, first, None], [None, None, second], [none, None, None]]).tocsr()
-    names = display_names(network).to_list() * 3
-    texts = _paths_over(layers, layers.T.tocsr(), names, sources, targets + 2 * n)
+    names = pl.concat([names_of(network)] * 3)
+    texts = _paths_over((packed(layers), packed(layers.T.tocsr())), names, sources, targets + 2 * n)
     return ["nothing in common" if text == _NO_PATH else text for text in texts]
 
 
 def metapath_middles(network: Network, base: Network, sources: Array, targets: Array) -> list[str]:
     """Empty if the metapath is a single step."""
+    if len(parse_metapath(network.projection.metapath or "")) < 2 or not len(sources):
+        return []
+    return middles_between(base, *metapath_halves(network, base, sources, targets))
+
+
+def metapath_halves(
+    network: Network, base: Network, sources: Array, targets: Array
+) -> tuple[csr_array, csr_array, Array, Array]:
+    """The paths from the sources to the middle and on to the targets, and both ends in `base`."""
     projection = network.projection
     steps = parse_metapath(projection.metapath or "")
-    if len(steps) < 2 or not len(sources):
-        return []
     matrices = [step_matrix(base, step) for step in settle_steps(base, steps)]
     if projection.max_hub is not None:
         matrices = without_hubs(matrices, projection.max_hub)
@@ -92,10 +108,10 @@ def metapath_middles(network: Network, base: Network, sources: Array, targets: A
     half = len(steps) // 2
     first = chain_product([starts @ matrices[0], *matrices[1:half]])
     second = chain_product([*matrices[half:-1], matrices[-1] @ stops])
-    return middles_between(base, first, second, sources, targets)
+    return first, second, sources, targets
 
 
-def _worded(paths: list[list[int]], count: int, names: list[str]) -> str:
+def _worded(paths: list[list[int]], count: int, names: dict[int, str]) -> str:
     shown = [
         " > ".join(names[node] for node in path if node >= 0) for path in paths if path[0] >= 0
     ]

@@ -1,9 +1,9 @@
 """The parameters that all link predictors share."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from os import PathLike
-from typing import Annotated
+from typing import Annotated, Any
 
 from netcd.core.parameters import Help
 from netcd.errors import UsageError
@@ -18,6 +18,7 @@ _EXCLUSIVE = (
 )
 
 AskedPairs = str | PathLike[str] | Iterable[Sequence[str | int]]
+Excluded = Sequence[str] | Mapping[Any, Any]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -57,7 +58,11 @@ class Request:
             "edges join to the source's."
         ),
     ] = ()
-    explain: Annotated[bool, Help("Add a column on what is behind each score.")] = False
+    exclude: Annotated[
+        Excluded,
+        NodeSet("Never suggest these. An @FILE with source and target columns goes by source."),
+    ] = ()
+    explain: Annotated[bool, Help("Add columns on what is behind each score.")] = False
     diversify: Annotated[
         str | None,
         Help(

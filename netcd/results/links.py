@@ -1,12 +1,16 @@
 """Scored pairs of nodes."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import Self
 
 import polars as pl
 
 from netcd.core.network import Array, Network
 from netcd.results.base import finite, pairs
 from netcd.results.pairs import PairResult
+
+EXPLANATION, VIA, SHARES = "explanation", "via", "shares"
+"""The columns that explain a score: in words, as nodes, and as what each of those adds to it."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -29,6 +33,16 @@ class Links(PairResult):
         """Each pair's place among those of its source, from 1."""
         frame = pl.DataFrame({"source": self.sources})
         return frame.select(pl.int_range(1, pl.len() + 1).over("source")).to_series().to_numpy()
+
+    def where(self, kept: Array) -> Self:
+        """The pairs that a mask marks."""
+        return replace(
+            self,
+            sources=self.sources[kept],
+            targets=self.targets[kept],
+            values=self.values[kept],
+            columns=tuple(column.filter(kept) for column in self.columns),
+        )
 
     def to_dict(self) -> dict[tuple[str, str], float]:
         frame = self.to_frame().select("source", "target", "score")

@@ -6,6 +6,7 @@ import polars as pl
 from netcd.core.tables import SOURCE, TARGET
 from netcd.errors import ConflictError
 from netcd.results import Links
+from netcd.results.links import EXPLANATION, SHARES, VIA
 from netcd.store import cypher
 from netcd.store.merge.claims import EXISTS, Subject, claims_of
 from netcd.store.merge.locating import by_place
@@ -18,7 +19,8 @@ class LinkWrite(ResultWrite):
     unit = "pairs of nodes"
 
     def __init__(self, revision: Revision, links: Links, type: str) -> None:
-        schema, names = revision.schema, ["score", "rank"]
+        reasons = [column for column in links.columns if column.name in (EXPLANATION, VIA, SHARES)]
+        schema, names = revision.schema, ["score", "rank", *(column.name for column in reasons)]
         cypher.quote(type)
         if type not in schema.history.predicted_types and schema.count_relationships(type):
             raise ConflictError(
@@ -37,7 +39,9 @@ class LinkWrite(ResultWrite):
 
         ends = {SOURCE_ID: ids.gather(links.sources), TARGET_ID: ids.gather(links.targets)}
         rows = pl.DataFrame(ends | {"score": links.values.astype(np.float64), "rank": links.ranks})
-        rows = rows.filter(pl.col("score").is_finite()).sort(SOURCE_ID, "rank")
+        rows = (
+            rows.with_columns(reasons).filter(pl.col("score").is_finite()).sort(SOURCE_ID, "rank")
+        )
         self.expected = rows.height
         for place, part in by_place(type, rows, self.nodes, self.spaces):
             self.found += part.height
