@@ -1,4 +1,4 @@
-"""`netcd links`, whose `evaluate` brings the edge properties it tests and fits 80 columns."""
+"""`netcd links`: shares of scores in words, and an `evaluate` that fits 80 columns."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -11,10 +11,14 @@ from netcd.catalog import Method
 from netcd.cli.display import Display
 from netcd.cli.methods import Family, method_command
 from netcd.cli.output import Output
+from netcd.cli.tables import TERMINAL_ROWS
 from netcd.cli.terminal import printable
 from netcd.construct.conditions import names_in
 from netcd.results import Result
+from netcd.results.base import display_names
+from netcd.results.links import EXPLANATION, SHARES, VIA
 
+_NAMED = 3
 _HEADINGS = {
     "auc": "AUC",
     "average_precision": "AP",
@@ -28,7 +32,7 @@ _HEADINGS = {
 
 
 def command(name: str) -> click.Command:
-    return _Links(name, Display())
+    return _Links(name, _Suggestions())
 
 
 class _Links(Family):
@@ -45,6 +49,35 @@ class _Links(Family):
 
         evaluate.callback = with_tested_properties
         return evaluate
+
+
+class _Suggestions(Display):
+    def print(self, result: Result, summary: Mapping[str, Any], output: Output) -> None:
+        """The explanation stands for the lists: `Ann (50%); Bob (30%); Eve (15%); 2 more (5%)`."""
+        frame = result.to_frame()
+        if SHARES in frame.columns:
+            shown = frame[: TERMINAL_ROWS if output.top is None else output.top]
+            names: dict[str, str] = {}
+            for network in filter(None, (result.network.base, result.network)):
+                wanted = network.ids.is_in(shown[VIA].explode().implode())
+                ids, known = network.ids.filter(wanted), display_names(network).filter(wanted)
+                names.update(zip(ids, known, strict=True))
+            rows = shown.select(EXPLANATION, VIA, SHARES).iter_rows()
+            texts = [
+                _in_percent([names[x] for x in via], parts) or text for text, via, parts in rows
+            ]
+            column = pl.concat(
+                [pl.Series(EXPLANATION, texts, pl.String), frame[EXPLANATION][len(texts) :]]
+            )
+            frame = frame.drop(VIA, SHARES).with_columns(column)
+        output.show(frame, summary)
+
+
+def _in_percent(names: list[str], shares: list[float]) -> str:
+    parts = list(zip(names[:_NAMED], shares, strict=False))
+    if rest := shares[_NAMED:]:
+        parts.append((f"{len(rest):,} more", sum(rest)))
+    return "; ".join(f"{name} ({share / sum(shares):z.0%})" for name, share in parts)
 
 
 class _Measures(Display):

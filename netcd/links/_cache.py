@@ -1,6 +1,6 @@
 """What requests on one network have in common, kept for as long as that network lives."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Mapping
 from copy import copy
 from functools import wraps
 from threading import Lock
@@ -52,22 +52,36 @@ def per_network(
     return cached
 
 
-def fitted(network: Network, fit: Callable[..., Scorer], options: dict[str, Any]) -> Scorer:
-    """A request's own copy of one of the fits that were last used, or else a new fit."""
-    cache, key = _cache_of(network), (fit, *options.items())
-    with cache.lock:
-        if kept := cache.fits.pop(key, None):
-            cache.fits[key] = kept
-    if not kept:  # outside the lock, so that a slow fit holds up no request for another
-        scorer = fit(network, **options)
-        # Without its references to the network, which would make a cycle and outlast its last use.
-        own = [name for name, value in vars(scorer).items() if value is network]
-        kept = _with(scorer, dict.fromkeys(own)), own
-        with cache.lock:
-            cache.fits[key] = kept
-            for oldest in list(cache.fits)[:-_MOST_FITS]:
-                del cache.fits[oldest]
-    return _with(kept[0], dict.fromkeys(kept[1], network))
+class Fit:
+    """One request's scorer: its own copy of one that was kept, or else a new one."""
+
+    def __init__(
+        self, network: Network, fit: Callable[..., Scorer], options: Mapping[str, Any]
+    ) -> None:
+        self._network, self._fit, self._options = network, fit, options
+        self._key, self._cache = (fit, *options.items()), _cache_of(network)
+        self._made: tuple[Scorer, Mapping[str, Any]] | None = None
+
+    def scorer(self) -> Scorer:
+        if self._made:
+            return self._made[0]
+        if kept := self._cache.fits.get(self._key):
+            scorer = _with(kept[0], dict.fromkeys(kept[1], self._network))
+        else:
+            scorer = self._fit(self._network, **self._options)
+        self._made = scorer, scorer.details
+        return scorer
+
+    def keep(self) -> None:
+        """With any index that the request built, and without what it said of its own result."""
+        assert self._made
+        scorer, details = self._made
+        # A reference to the network would make a cycle, and so outlast the network's last use.
+        own = [name for name, value in vars(scorer).items() if value is self._network]
+        kept = _with(scorer, dict.fromkeys(own) | {"details": dict(details)})
+        with self._cache.lock:
+            others = [(key, fit) for key, fit in self._cache.fits.items() if key != self._key]
+            self._cache.fits = dict([*others, (self._key, (kept, own))][-_MOST_FITS:])
 
 
 def _with(scorer: Scorer, attributes: dict[str, Any]) -> Scorer:

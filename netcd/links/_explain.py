@@ -75,12 +75,20 @@ def middles_between(
     network: Network, first: csr_array, second: csr_array, sources: Array, targets: Array
 ) -> list[str]:
     """The nodes of `network` that one step of `first` and then one of `second` pass through."""
-    n = network.node_count
-    # Three copies of the nodes, so that no other path leads from a source to a target.
-    none = csr_array((n, n))
-    layers = block_array([[none, first, None], [None, None, second], [none, None, None]]).tocsr()
-    names = pl.concat([names_of(network)] * 3)
-    texts = _paths_over((packed(layers), packed(layers.T.tocsr())), names, sources, targets + 2 * n)
+    starts, sources = np.unique(sources, return_inverse=True)
+    stops, targets = np.unique(targets, return_inverse=True)
+    leaving = first[starts]
+    middles = np.unique(leaving.indices)
+    # Three layers of nodes, so that no other path leads from a source to a target.
+    blocks = [
+        [csr_array((len(starts),) * 2), leaving[:, middles], None],
+        [None, None, second[middles][:, stops]],
+        [csr_array((len(stops), len(starts))), None, None],
+    ]
+    layers = block_array(blocks).tocsr()
+    names = names_of(network).gather(np.r_[starts, middles, stops])
+    steps = packed(layers), packed(layers.T.tocsr())
+    texts = _paths_over(steps, names, sources, targets + len(starts) + len(middles))
     return ["nothing in common" if text == _NO_PATH else text for text in texts]
 
 
@@ -95,20 +103,29 @@ def metapath_halves(
     network: Network, base: Network, sources: Array, targets: Array
 ) -> tuple[csr_array, csr_array, Array, Array]:
     """The paths from the sources to the middle and on to the targets, and both ends in `base`."""
+    matrices, places = _metapath_steps(network)
+    sources, targets = places[np.array([sources, targets])]
+    starts, stops = (
+        diags_array(np.isin(np.arange(base.node_count), ends).astype(float), format="csr")
+        for ends in (sources, targets)
+    )
+    half = len(matrices) // 2
+    first = chain_product([starts @ matrices[0], *matrices[1:half]])
+    second = chain_product([*matrices[half:-1], matrices[-1] @ stops])
+    return first, second, sources, targets
+
+
+@per_network
+def _metapath_steps(network: Network) -> tuple[list[csr_array], Array]:
+    """The matrix of each step, and where the network's nodes are in its base."""
+    base = network.base
+    assert base is not None
     projection = network.projection
     steps = parse_metapath(projection.metapath or "")
     matrices = [step_matrix(base, step) for step in settle_steps(base, steps)]
     if projection.max_hub is not None:
         matrices = without_hubs(matrices, projection.max_hub)
-    sources, targets = positions_in(base.nodes, network.nodes)[np.array([sources, targets])]
-    starts, stops = (
-        diags_array(np.isin(np.arange(base.node_count), ends).astype(float), format="csr")
-        for ends in (sources, targets)
-    )
-    half = len(steps) // 2
-    first = chain_product([starts @ matrices[0], *matrices[1:half]])
-    second = chain_product([*matrices[half:-1], matrices[-1] @ stops])
-    return first, second, sources, targets
+    return matrices, positions_in(base.nodes, network.nodes)
 
 
 def _worded(paths: list[list[int]], count: int, names: dict[int, str]) -> str:

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import WRAPPER_ASSIGNMENTS, cache, wraps
+from functools import WRAPPER_ASSIGNMENTS, wraps
 from typing import Any, Protocol, cast
 
 from netcd.core.network import Network
 from netcd.core.parameters import declared
-from netcd.links._cache import fitted
+from netcd.links._cache import Fit
 from netcd.links._exclusions import Excluding, Exclusions, on_record
 from netcd.links._request import Request
 from netcd.links._scorer import Scorer
@@ -41,43 +41,49 @@ def predictor(*, weights: Weights) -> Callable[[Callable[..., Scorer]], Predicto
         def predict(network: Network, **options: Any) -> Links:
             request = Request(**{name: options[name] for name in declared(Request)})
             own = {name: options[name] for name in declared(fit)}
-            return _served(network, request, fit, own)
+            return served(network, request, Fit(network, fit, own), undirected=not network.directed)
 
         join_signatures(predict, fit, Request, returns=Links)
         vars(predict)["scorer"] = scorer
-        return cast(Predictor, _briefly_recorded(method(weights=weights)(predict)))
+        return cast(Predictor, briefly_recorded(method(weights=weights)(predict)))
 
     return declare
 
 
-def _served(
-    network: Network, request: Request, fit: Callable[..., Scorer], options: dict[str, Any]
+def served(
+    network: Network,
+    request: Request,
+    fit: Fit,
+    answer: Callable[[Network, Request, Callable[[], Scorer]], Links] = answer,
+    *,
+    undirected: bool,
 ) -> Links:
-    """A request about named nodes is likely one of many, so its fit is kept for the next."""
+    """`answer`, with the request's exclusions and the shares of its scores.
+
+    A request about named nodes is likely one of many, so its fit is kept for the next.
+    """
     exclusions = Exclusions.of(network, request.exclude) if request.exclude else None
-    one_of_many = request.for_ or request.pairs is not None
 
-    @cache
     def scorer() -> Scorer:
-        return fitted(network, fit, options) if one_of_many else fit(network, **options)
+        if exclusions is None:
+            return fit.scorer()
+        return Excluding(fit.scorer(), exclusions, undirected=undirected)
 
-    if exclusions is None:
-        links = answer(network, request, scorer)
-    else:
-        undirected = not network.directed
-        links = answer(
-            network, request, lambda: Excluding(scorer(), exclusions, undirected=undirected)
-        )
-        if request.pairs is not None:
-            links = links.where(~exclusions.cover(links.sources, links.targets))
+    links = answer(network, request, scorer)
+    if exclusions and request.pairs is not None:
+        links = links.where(~exclusions.cover(links.sources, links.targets))
     if request.explain:
         from netcd.links._shares import share_columns
 
-        return replace(links, columns=(*links.columns, *share_columns(links, scorer())))
+        links = replace(links, columns=(*links.columns, *share_columns(links, fit.scorer())))
+    if request.for_ or request.pairs is not None:
+        fit.keep()
     return links
 
 
-def _briefly_recorded(run: Callable[..., Links]) -> Callable[..., Links]:
+def briefly_recorded(run: Callable[..., Links]) -> Callable[..., Links]:
+    """A method whose runs do not hold long exclusions."""
+
     @wraps(run, (*WRAPPER_ASSIGNMENTS, "__annotations__"))
     def recorded(*args: Any, **options: Any) -> Links:
         links = run(*args, **options)

@@ -1,6 +1,6 @@
 """Explanations as data: the nodes behind each score, and how much of it each one adds."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Protocol, runtime_checkable
 
 import numpy as np
 import polars as pl
@@ -8,7 +8,7 @@ import polars as pl
 from netcd.core.network import Array, Network
 from netcd.executor import map_chunks, spans
 from netcd.kernels.csr import Rows
-from netcd.linalg.ordering import NOISE, Pairs, in_order, joined
+from netcd.linalg.ordering import NOISE, Pairs, in_order, joined, taken
 from netcd.links._explain import metapath_halves
 from netcd.links._path_sums import PathSums, _pair_scores, paths_of
 from netcd.links._scorer import Scorer
@@ -21,22 +21,34 @@ if TYPE_CHECKING:
 _PAIRS_A_CHUNK = 1024
 
 
+@runtime_checkable
+class Additive(Protocol):
+    """A scorer whose score of a pair is a sum over nodes, times any number."""
+
+    def terms(self, sources: Array, targets: Array) -> Pairs | None:
+        """For each term: its pair's row, its node and its size. None if this fit is no sum."""
+
+
 def share_columns(links: Links, scorer: Scorer) -> tuple[pl.Series, ...]:
-    """`VIA` and `SHARES`, largest share first. None where a score is no sum over nodes."""
-    if not isinstance(scorer, PathSums):
-        return ()
+    """`VIA` and `SHARES`, largest share first, or no columns where a score is no sum over nodes."""
     network, sources, targets = links.network, links.sources, links.targets
-    paths = scorer._paths
-    if scorer.scores_ties and network.base is not None and len(sources):
-        first, second, sources, targets = metapath_halves(network, network.base, sources, targets)
-        network, paths = network.base, paths_of(first, second, second.T.tocsr())
+    found = scorer.terms(sources, targets) if isinstance(scorer, Additive) else None
+    if isinstance(scorer, PathSums):
+        paths = scorer._paths
+        if scorer.scores_ties and network.base is not None and len(sources):
+            halves = metapath_halves(network, network.base, sources, targets)
+            first, second, sources, targets = halves
+            network, paths = network.base, paths_of(first, second, second.T.tocsr())
 
-    def chunk(start: int, stop: int) -> Pairs:
-        rows, nodes, terms = _terms(paths, sources[start:stop], targets[start:stop])
-        return rows + start, nodes, terms
+        def chunk(start: int, stop: int) -> Pairs:
+            rows, nodes, terms = _terms(paths, sources[start:stop], targets[start:stop])
+            return rows + start, nodes, terms
 
-    chunks = spans(len(sources), _PAIRS_A_CHUNK)
-    rows, nodes, terms = joined(*map_chunks(chunk, chunks, description="Explaining"))
+        chunks = spans(len(sources), _PAIRS_A_CHUNK)
+        found = joined(*map_chunks(chunk, chunks, description="Explaining"))
+    if found is None:
+        return ()
+    rows, nodes, terms = taken(found, links.values[found[0]] != 0)
     # A normalised score, such as Jaccard's, divides all terms of a pair by one number.
     shares = terms / np.bincount(rows, terms)[rows] * links.values[rows]
     return _as_lists(network, len(sources), (rows, nodes, shares))
