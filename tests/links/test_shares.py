@@ -1,7 +1,9 @@
+import sys
 from collections import Counter
 from math import log, prod
 
 import networkx as nx
+import numpy as np
 import polars as pl
 import pytest
 
@@ -75,3 +77,27 @@ def test_files_hold_lists(file, cli, tmp_path):
     assert pl.read_parquet(tmp_path / "out.parquet").select("via", "shares").rows() == [
         (["b"], [1])
     ]
+
+
+@pytest.mark.parametrize("asked", [{}, {"absent": "zero"}, {"sources": "Film"}])
+def test_a_low_rank_score_is_shared_among_the_viewers_films(fixtures, asked):
+    ratings = fixtures / "films" / "club" / "ratings.csv"
+    network = netcd.read(ratings, source_label="User", target_label="Film", weight="stars")
+    network = network.undirected
+    result = links.low_rank(network, per_node=1, explain=True, **asked)
+    for source, target, score, via, shares in rows(result):
+        own = network.adjacency[network.find(max(source, target))].indices
+        assert set(via) == set(network.ids.gather(own))
+        assert sum(shares) == pytest.approx(score)
+    # Before any scaling, all terms are in one unit.
+    scorer = links.low_rank.scorer(network, absent=asked.get("absent"))
+    pairs, _, terms = scorer.terms(result.sources, result.targets)
+    units = result.values / np.bincount(pairs, terms)
+    assert units == pytest.approx(units[0], rel=1e-6)
+
+
+def test_a_terminal_shows_percentages(file, cli, monkeypatch):
+    edges = file("source,target\n" + "\n".join(f"s,{x}\n{x},t" for x in "abcde"))
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
+    shown = cli("links", "jaccard", "--file", edges, "--explain").out
+    assert "a (20%); b (20%); c (20%); 2 more (40%)" in shown
