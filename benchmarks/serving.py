@@ -50,7 +50,7 @@ if __name__ == "__main__":
     logging.disable(logging.WARNING)
     network = grown()
     netcd.links.jaccard(as_built(network), for_=network.ids[0], explain=True)  # loads the kernels
-    rows = [row(network, name, 5 if name in SLOWER else 31) for name in arguments.methods]
+    rows = [row(network, name, 3 if name in SLOWER else 21) for name in arguments.methods]
     header = ["One request (ms)", "the first", "later", f"excluding {EXCLUDED}", "and explained"]
     print(text := f"{table(header, rows)}\n\nMeasured on {machine()}.")
     if arguments.write:
