@@ -23,8 +23,10 @@ def positions_of(nodes: pl.DataFrame, ids: pl.Series, wanted: Iterable[object]) 
     texts = [text for item in wanted for text in _expanded(as_argument(item), nodes[KEY])]
     names = nodes.get_column(NAME, default=nodes[KEY].clear())
     rows: dict[str, list[int]] = {}
-    for spelled in (ids, nodes[KEY], nodes[LABEL] + ":" + nodes[KEY], names):
-        rows |= _rows_with(spelled, set(texts) - rows.keys())
+    for spelling in (ids, pl.col(KEY), pl.col(LABEL) + ":" + pl.col(KEY), names):
+        if rest := set(texts) - rows.keys():
+            spelled = spelling if isinstance(spelling, pl.Series) else nodes.select(spelling)[:, 0]
+            rows |= _rows_with(spelled, rest)
     for text in texts:
         if text not in rows:
             rows[text] = (names.str.to_lowercase() == text.lower()).arg_true().to_list()

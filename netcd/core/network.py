@@ -229,10 +229,15 @@ class Network:
         """Column sums of `adjacency`."""
         return np.ones(self.node_count) @ self.adjacency if self.directed else self.out_degrees
 
-    @cached_property
+    @property
     def undirected(self) -> "Network":
         """The same network with the direction of its edges ignored."""
-        return replace(self, directed=False) if self.directed else self
+        # A network that cached itself would stay in memory until the next full collection.
+        return self._undirected if self.directed else self
+
+    @cached_property
+    def _undirected(self) -> "Network":
+        return replace(self, directed=False)
 
     @cached_property
     def excluded_edges(self) -> pl.DataFrame:
@@ -380,7 +385,7 @@ def annotated(network: Network, **fields: Any) -> Network:
     """`replace`, for what changes no edge or weight. It does not multiply out a metapath."""
     other = copy(network)
     vars(other).update(fields)
-    vars(other).pop("undirected", None)  # which has the old fields
+    vars(other).pop("_undirected", None)  # which has the old fields
     return other
 
 

@@ -63,8 +63,13 @@ class LargestProducts:
 
     def _targets(self, sources: Array, eligible: Eligible) -> Array:
         """Longest first."""
-        nodes = np.flatnonzero(eligible.targets[np.unique(eligible.kind[sources])].any(axis=0))
-        return nodes[np.argsort(-self._lengths[1][nodes], kind="stable")]
+        wanted = eligible.targets[np.unique(eligible.kind[sources])].any(axis=0)
+        nodes: Array = self._by_length[wanted[self._by_length]]
+        return nodes
+
+    @cached_property
+    def _by_length(self) -> Array:
+        return np.argsort(-self._lengths[1], kind="stable")
 
     def _best(
         self, targets: tuple[Array, ...], allowed: tuple[Array, ...], sources: Array, k: int

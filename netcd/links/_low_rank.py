@@ -2,6 +2,7 @@
 
 import logging
 from dataclasses import dataclass
+from functools import cached_property
 from math import isqrt, sqrt
 from typing import Annotated, Literal
 
@@ -14,12 +15,13 @@ from netcd.core.two_mode import starting_side
 from netcd.errors import UndefinedError
 from netcd.linalg.als import ALS, biases, truncated_svd
 from netcd.linalg.operators import Product, rounded
+from netcd.linalg.ordering import joined, places
+from netcd.links._explain import names_of
 from netcd.links._largest_products import LargestProducts
 from netcd.links._predictor import predictor
 from netcd.links._scorer import Best, Eligible, Pairs, Scorer, check_room_for_lists
 from netcd.matrices.solving import components
 from netcd.mentions import arg
-from netcd.results.base import display_names
 
 log = logging.getLogger(__name__)
 
@@ -177,23 +179,46 @@ class _Reconstruction(Scorer):
         return rounded(scores)
 
     def explain(self, sources: Array, targets: Array) -> list[str]:
+        rows, nodes, shares = self._shares(sources, targets)
+        order = np.lexsort((-rounded(shares), rows))
+        order = order[(places(rows[order]) < _NAMED) & (shares[order] > _NOISE)]
+        named: list[list[str]] = [[] for _ in sources]
+        for row, name in zip(
+            rows[order], names_of(self._network).gather(nodes[order]), strict=True
+        ):
+            named[row].append(name)
+        return [f"because of {'; '.join(names)}" if names else "" for names in named]
+
+    def terms(self, sources: Array, targets: Array) -> Pairs | None:
+        """Biases, and the mean of two ways, add to a score what no edge of one end accounts for."""
+        alternated = self._model.scores is not self._model.factors
+        if self._model.alternation.absent_weight == 0:
+            return None
+        if alternated and self.symmetric and self._side is None:
+            return None
+        return self._shares(sources, targets)
+
+    def _shares(self, sources: Array, targets: Array) -> Pairs:
         """A row's factors are linear in its entries, so each has a share in the score."""
-        network, side, model = self._network, self._side, self._model
-        names = display_names(network)
-        places = np.arange(network.node_count)
+        side, model = self._side, self._model
         spoken_for = self.pairs(sources, targets) > self.floor
         if side is not None:
-            names = names.filter(~side)
-            places = np.where(side, side.cumsum(), (~side).cumsum()) - 1
             sources, targets = np.where(side[sources], [sources, targets], [targets, sources])
-        factors, matrix = model.factors.right, model.fitted
-        common, texts = model.alternation.common(factors), [""] * len(sources)
+        factors, matrix, found = model.factors.right, model.fitted, []
+        at, columns, common = self._for_shares
         for i in np.flatnonzero(spoken_for):
-            row, target = places[sources[i]], factors[places[targets[i]]]
+            row, target = at[sources[i]], factors[at[targets[i]]]
             entries = slice(matrix.indptr[row], matrix.indptr[row + 1])
             own = matrix.indices[entries]
             shares = model.alternation.shares(common, factors[own], matrix.data[entries], target)
-            most = np.argsort(-rounded(shares), kind="stable")[:_NAMED]
-            most = most[shares[most] > _NOISE]
-            texts[i] = f"because of {'; '.join(names.gather(own[most]))}" if len(most) else ""
-        return texts
+            found.append((np.full(len(own), i), columns[own], shares))
+        return joined(*found)
+
+    @cached_property
+    def _for_shares(self) -> tuple[Array, Array, Array]:
+        """Each node's row or column, each column's node, and what all rows' equations share."""
+        side, model = self._side, self._model
+        at = columns = np.arange(len(self._parts))
+        if side is not None:
+            at, columns = np.where(side, side.cumsum(), (~side).cumsum()) - 1, columns[~side]
+        return at, columns, model.alternation.common(model.factors.right)

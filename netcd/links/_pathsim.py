@@ -1,7 +1,5 @@
 """PathSim: metapath-based similarity."""
 
-from dataclasses import replace
-
 import numpy as np
 from scipy.sparse import csr_array, eye_array
 
@@ -10,12 +8,12 @@ from netcd.construct.metapath_syntax import parse_metapath
 from netcd.construct.metapaths import settle_steps
 from netcd.core.network import Array, Network
 from netcd.errors import UndefinedError, UsageError
-from netcd.links._candidates import eligible as eligible_in
+from netcd.links._candidates import among_peers
 from netcd.links._explain import metapath_middles, middles_between
 from netcd.links._path_sums import PathSums, paths_of
 from netcd.links._predictor import predictor
 from netcd.links._scorer import Eligible, Pairs, Scorer
-from netcd.links._steps import sides_of, steps_of
+from netcd.links._steps import steps_of
 from netcd.mentions import arg
 
 
@@ -66,11 +64,7 @@ class _ThereAndBack(PathSums):
 
     def best(self, sources: Array, k: int, eligible: Eligible) -> Pairs:
         """Unless the candidates were chosen, they are peers, and not what edges lead to."""
-        network = self._network
-        if len(network.labels) > 1 and (eligible.targets == eligible_in(network).targets).all():
-            peers = np.equal.outer(np.arange(len(network.labels)), sides_of(network))
-            eligible = replace(eligible, targets=peers)
-        return super().best(sources, k, eligible)
+        return super().best(sources, k, among_peers(self._network, eligible))
 
     def explain(self, sources: Array, targets: Array) -> list[str]:
         return middles_between(self._network, self._there, self._back, sources, targets)

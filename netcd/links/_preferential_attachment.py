@@ -1,5 +1,7 @@
 """The preferential attachment index."""
 
+from functools import cached_property
+
 import numpy as np
 
 from netcd.core.network import Array, Network
@@ -30,6 +32,11 @@ class _Product(Scorer):
         self.symmetric = not network.directed
         self._out, self._in = network.out_degrees, network.in_degrees
 
+    @cached_property
+    def _by_degree(self) -> Pairs:
+        popular = np.flatnonzero(self._in)
+        return in_order((np.zeros_like(popular), popular, self._in[popular]))
+
     def rows(self, sources: Array) -> Array:
         return np.outer(self._out[sources], self._in)
 
@@ -39,8 +46,7 @@ class _Product(Scorer):
 
     def best(self, sources: Array, k: int, eligible: Eligible) -> Pairs:
         """All sources of a label rank targets alike, and pass over only those that they know."""
-        popular = np.flatnonzero(self._in)
-        _, popular, degrees = in_order((np.zeros_like(popular), popular, self._in[popular]))
+        _, popular, degrees = self._by_degree
         allowed = eligible.targets[:, popular]
         queues = np.nonzero(allowed)[1]
         sizes = allowed.sum(axis=1)
