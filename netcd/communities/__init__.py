@@ -15,9 +15,9 @@ if TYPE_CHECKING:
     from netcd.communities._kmeans import kmeans, medoids
     from netcd.communities._leaders import leaders
     from netcd.communities._leiden import label_propagation, leiden, louvain
-    from netcd.communities._resolution_scan import resolution_scan
     from netcd.communities._local import local
     from netcd.communities._overlapping import overlapping
+    from netcd.communities._resolution_scan import resolution_scan
     from netcd.communities._sbm import sbm
     from netcd.communities._single_linkage import single_link
     from netcd.communities._spectral import spectral
@@ -41,8 +41,8 @@ __all__ = [
     "local",
     "louvain",
     "medoids",
-    "resolution_scan",
     "overlapping",
+    "resolution_scan",
     "sbm",
     "single_link",
     "spectral",
