@@ -28,6 +28,7 @@ R = TypeVar("R", bound=Result)
 Weights = Literal["strength", "distance", "signed", "ignored"]
 _AROUND = {name: name for name in ("nodes", "scheduler")}
 """What advice may name besides the parameters of a method and of its projection."""
+_SHORT_VECTOR = 32
 
 
 def method(*, weights: Weights) -> Callable[[Callable[P, R]], Callable[P, R]]:
@@ -65,7 +66,7 @@ def method(*, weights: Weights) -> Callable[[Callable[P, R]], Callable[P, R]]:
                 )
             record = Run(
                 method=name,
-                parameters={key: _plain(value) for key, value in arguments.items()},
+                parameters=_recorded(function, arguments),
                 projection=network.projection,
                 fingerprint=cast(str, network.deferred_fingerprint),
                 version=__version__,
@@ -160,6 +161,20 @@ def _inputs_of(value: Any) -> list[Path]:
         items = value.values() if isinstance(value, dict) else value
         return [file for item in items for file in _inputs_of(item)]
     return []
+
+
+def _recorded(function: Callable[..., Any], arguments: Mapping[str, Any]) -> dict[str, Any]:
+    """Of scores for each node and of a long vector, only the type goes on record."""
+    record, parameters = {}, declared(function)
+    for name, value in arguments.items():
+        takes = parameters[name].help.takes if name in parameters else None
+        if takes == "vector" and isinstance(value, tuple):
+            record[name] = ",".join(map(str, value)) if len(value) <= _SHORT_VECTOR else "list"
+        elif takes == "scores" and isinstance(value, Mapping | tuple):
+            record[name] = "dict" if isinstance(value, Mapping) else "list"
+        else:
+            record[name] = _plain(value)
+    return record
 
 
 def _plain(value: Any) -> Any:

@@ -1,6 +1,7 @@
-"""Relevance scores from a centrality, a property or a result."""
+"""Relevance scores from a centrality, a property, a result or plain numbers."""
 
 import logging
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 import polars as pl
@@ -8,21 +9,25 @@ import polars as pl
 from netcd.centrality._compare import node_measures
 from netcd.core.network import Array, Network
 from netcd.errors import InputError, UsageError
+from netcd.features.node_sets import positions_or_none
 from netcd.features.references import Reference, resolver
 from netcd.mentions import arg
-from netcd.results import Selection
+from netcd.results import Result, Selection
 from netcd.results.groups import Grouping
 from netcd.results.ranking import levels
 
 log = logging.getLogger(__name__)
 
+RelevanceScores = Reference | Mapping[str, float] | Iterable[float]
+"""Numbers are given by node, or in the order of `network.ids`."""
 
-def scores_of(network: Network, relevance: Reference) -> Array:
+
+def scores_of(network: Network, relevance: RelevanceScores) -> Array:
     """Relevance as an order: of any sign, and NaN on a node that has none and is passed over."""
     return _values(network, relevance, "they are passed over")
 
 
-def relevance_of(network: Network, relevance: Reference | None) -> Array:
+def relevance_of(network: Network, relevance: RelevanceScores | None) -> Array:
     """Relevance as an amount: never negative, 0 where it is missing, and somewhere above 0."""
     if relevance is None:
         return np.ones(network.node_count)
@@ -47,13 +52,17 @@ def best_first(scores: Array, within: Array | None = None) -> Array:
     return np.lexsort((-order,) if within is None else (-order, within))
 
 
-def _values(network: Network, relevance: Reference, if_missing: str) -> Array:
+def _values(network: Network, relevance: RelevanceScores, if_missing: str) -> Array:
     if isinstance(relevance, Grouping | Selection) or getattr(relevance, "unit", "") == "rank":
         raise UsageError(
             "Relevance must be higher where a node matters more, and ranks and groups are not.",
             "Give scores or percentiles.",
         )
-    column, *others = resolver(network, relevance, node_measures())()
+    column, *others = (
+        resolver(network, relevance, node_measures())()
+        if isinstance(relevance, str | Result) or not isinstance(relevance, Iterable)
+        else [_given(network, relevance)]
+    )
     if others:
         raise UsageError(
             f"The relevance has several measures: {', '.join(c.name for c in [column, *others])}.",
@@ -74,5 +83,29 @@ def _values(network: Network, relevance: Reference, if_missing: str) -> Array:
         )
     if missing.any():
         share = f"{missing.sum():,} of {len(values):,}"
-        log.warning("%s nodes have no value of %s: %s.", share, column.name, if_missing)
+        level = logging.INFO if isinstance(relevance, Mapping) else logging.WARNING
+        log.log(level, "%s nodes have no value of %s: %s.", share, column.name, if_missing)
     return np.where(missing, np.nan, values)
+
+
+def _given(network: Network, scores: Mapping[str, float] | Iterable[float]) -> pl.Series:
+    """Keys that the network lacks are left out: it may be older than the scores."""
+    numbers = list(scores.values()) if isinstance(scores, Mapping) else scores
+    try:
+        values = np.asarray(numbers, np.float64)
+    except (TypeError, ValueError):
+        raise InputError(f"{arg('relevance')} must hold one number for each node.") from None
+    if isinstance(scores, Mapping):
+        places = positions_or_none(network, list(map(str, scores)))
+        if unknown := places.null_count():
+            log.info("The network lacks %s of the nodes that have a relevance.", f"{unknown:,}")
+        given, values = values, np.full(network.node_count, np.nan)
+        if given.ndim != 1:
+            raise InputError(f"{arg('relevance')} must hold one number for each node.")
+        values[places.drop_nulls().to_numpy()] = given[places.is_not_null().to_numpy()]
+    if values.shape != (network.node_count,):
+        raise InputError(
+            f"{arg('relevance')} has the shape {values.shape}, for {network.node_count:,} nodes.",
+            "Give a number for each of network.ids, in that order, or a dict by key.",
+        )
+    return pl.Series("the given relevance", values)

@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from numbers import Integral, Real
 from os import PathLike, fspath
+from os.path import isfile
 from pathlib import Path
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, Union, get_args, get_origin, get_type_hints
@@ -23,6 +24,7 @@ Takes = Literal[
     "nodes",
     "words",
     "query",
+    "vector",
     "condition",
     "groups",
     "scores",
@@ -109,7 +111,7 @@ class Parameter:
     @property
     def takes_file(self) -> bool:
         """Whether a file can stand for its value."""
-        return self.help.takes in ("nodes", "query", "words")
+        return self.help.takes in ("nodes", "query", "vector", "words")
 
     def checked(self, value: Any) -> Any:
         """The value as the declared type holds it; one text counts as a sequence of one."""
@@ -131,6 +133,10 @@ class Parameter:
             raise UsageError(f"{self.name} cannot be {value!r}.", suggest(str(value), self.choices))
         if self.takes_file and isinstance(value, PathLike):
             return as_argument(value)
+        if self.help.takes == "vector":
+            if isinstance(value, FileArgument) and isfile(value):  # noqa: PTH113 (may be long)
+                return as_argument(Path(value))
+            return value if isinstance(value, str) and names_file(value) else vector_of(value)
         if self.kind not in (int, float):
             return value
         wanted, words = (Integral, "a whole number") if self.kind is int else (Real, "a number")
@@ -196,6 +202,15 @@ def inline_or_file(text: str) -> str:
         raise UsageError(f"Cannot read {text[1:]}: {error.strerror}.") from None
     except UnicodeError:
         raise UsageError(f"Cannot read {text[1:]} as text.", "Save it as UTF-8.") from None
+
+
+def vector_of(value: Any) -> tuple[float, ...]:
+    """The numbers that an argument stands for: itself, its text, or its `@FILE`."""
+    from netcd.core.query_vector import from_npy, numbers_of  # late: help needs no NumPy
+
+    if isinstance(value, str) and names_file(value) and value.endswith(".npy"):
+        return from_npy(value[1:])
+    return numbers_of(inline_or_file(value) if isinstance(value, str) else value)
 
 
 def _take_apart(name: str, hint: Any, default: Any) -> Parameter:

@@ -12,18 +12,21 @@ from scipy.sparse import csr_array
 from netcd.core.memory import check_memory
 from netcd.core.network import Array, Network
 from netcd.core.parameters import Help
-from netcd.embeddings._vectors import Embedded, node_vectors
-from netcd.errors import InputError
+from netcd.embeddings._query import Query, cosines, with_query
+from netcd.embeddings._vectors import Embedded, Vectors, node_vectors
+from netcd.errors import InputError, UsageError
 from netcd.executor import map_chunks, spans
 from netcd.features.nearest_neighbors import NearestNeighbors, nearest_allowed
-from netcd.features.node_sets import NodeSet, nodes_among
+from netcd.features.node_sets import NodeSet, nodes_among, nodes_excluded
 from netcd.features.options import Impute, Patterns, Scale
-from netcd.features.rows import Values
+from netcd.features.rows import Values, squared_lengths
 from netcd.linalg.operators import Product
 from netcd.linalg.ordering import Pairs, best_in_rows, joined
 from netcd.mentions import arg
 from netcd.method import method
 from netcd.results import Links
+from netcd.results.query_links import QueryLinks
+from netcd.results.ranking import levels
 
 log = logging.getLogger(__name__)
 
@@ -45,6 +48,7 @@ Candidates = Annotated[
     Sequence[str],
     NodeSet("Only these can be neighbours: a label, a node, @FILE or 'where:age >= 18'."),
 ]
+Exclude = Annotated[Sequence[str], NodeSet(f"Never these, given as for {arg('candidates')}.")]
 
 _CELLS = 2**21
 
@@ -54,6 +58,7 @@ def neighbors(
     network: Network,
     *,
     for_: Asked = (),
+    query: Query = None,
     k: Count = 10,
     metric: Metric = "cosine",
     embedding: Embedded = None,
@@ -61,8 +66,9 @@ def neighbors(
     scale: Scale = (),
     impute: Impute = None,
     candidates: Candidates = (),
+    exclude: Exclude = (),
 ) -> Links:
-    """k-nearest neighbours of each node by its vector, whether adjacent or not.
+    """k-nearest neighbours by vector, of each node or of a query vector.
 
     The search is exact, and equal scores are ordered by label and key. Without an embedding or
     attributes, nodes are compared by where short random walks from them end.
@@ -74,6 +80,8 @@ def neighbors(
 
     Hastie, Tibshirani and Friedman, The Elements of Statistical Learning (2009).
     """
+    if query is not None and for_:
+        raise UsageError(f"{arg('query')} and {arg('for_')} exclude each other.")
     named = np.array(list(dict.fromkeys(network.find(for_).tolist())), np.int64) if for_ else None
     asked = np.arange(network.node_count) if named is None else np.sort(named)
     allowed = nodes_among(network, candidates)
@@ -81,6 +89,12 @@ def neighbors(
         raise InputError(
             f"No node meets {arg('candidates')} {' and '.join(map(repr, candidates))}."
         )
+    allowed &= ~nodes_excluded(network, exclude)
+    if query is not None:
+        found = with_query(
+            network, query, attributes, embedding, scale, impute, cosine=metric == "cosine"
+        )
+        return _near_query(*found, allowed, k, metric)
     pairs_wanted = len(asked) * min(k, int(allowed.sum()))
     check_memory(
         "The list of neighbours",
@@ -109,6 +123,25 @@ def neighbors(
     details = {"dimensions": vectors.values.shape[1], "without_vector": vectors.absent}
     return Links(
         network, sources, targets, scores, asked_for=named, columns=columns, details=details
+    )
+
+
+def _near_query(vectors: Vectors, point: Array, allowed: Array, k: int, metric: str) -> Links:
+    vectors.report("They are passed over.")
+    values, pool = vectors.values, np.flatnonzero(vectors.known & allowed)
+    if metric != "euclidean":
+        merits = (cosines(vectors, point) if metric == "cosine" else values @ point)[pool]
+    elif isinstance(values, np.ndarray):
+        merits = -squared_lengths(values[pool] - point)
+    else:
+        merits = (2 * (values @ point) - squared_lengths(values) - point @ point)[pool].clip(max=0)
+    best = np.argsort(-levels(merits), kind="stable")[:k] if len(pool) else pool
+    nodes, scores, columns = pool[best], merits[best], []
+    if metric == "euclidean":
+        scores, columns = 1 / (1 - scores), [pl.Series("distance", np.sqrt(np.abs(scores)))]
+    details = {"dimensions": len(point), "without_vector": vectors.absent}
+    return QueryLinks(
+        vectors.network, nodes, nodes, scores, columns=tuple(columns), details=details
     )
 
 

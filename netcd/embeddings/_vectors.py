@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from importlib import import_module
 from typing import Annotated, Any
@@ -159,6 +160,9 @@ def _stored(
     network: Network, name: str, scale: Sequence[Preparation], impute: Imputation | None
 ) -> Vectors:
     names = chosen_properties(network, [name])
+    column = network.nodes[names[0]]
+    if len(names) == 1 and (lists := _as_lists(column)) is not column:
+        network = replace(network, nodes=network.nodes.with_columns(lists))
     if len(names) > 1 or kind_of(network.nodes, names[0]) != "vector":
         values = attribute_matrix(network, [name], scale=scale, impute=impute).values
         return Vectors(network, values, np.ones(network.node_count, bool))
@@ -166,6 +170,17 @@ def _stored(
     assert isinstance(block.values, np.ndarray)
     block.values[block.gaps] = np.nan
     return _partial(network, block.values, scale, impute)
+
+
+def _as_lists(column: pl.Series) -> pl.Series:
+    """Applications store vectors as JSON text too, and an empty list where a node has none yet."""
+    floats = pl.List(pl.Float64)
+    if column.dtype == pl.String and column.str.starts_with("[").all():
+        with suppress(pl.exceptions.PolarsError):
+            column = column.str.json_decode(floats)
+    if column.dtype == floats and (empty := column.list.len() == 0).any():
+        return pl.select(pl.when(~empty).then(column).alias(column.name)).to_series()
+    return column
 
 
 def _partial(

@@ -8,7 +8,7 @@ import numpy as np
 
 from netcd.core.network import Array, Network
 from netcd.errors import InputError, UsageError
-from netcd.features.node_sets import nodes_among, nodes_in_any
+from netcd.features.node_sets import nodes_among, nodes_excluded
 from netcd.mentions import arg
 from netcd.results.ranking import levels
 
@@ -46,7 +46,7 @@ class CandidatePool:
                 f"{arg('include')} names {len(forced):,} nodes, and {arg('k')} is {k:,}.",
                 f"Raise {arg('k')}, which counts them too.",
             )
-        banned = nodes_in_any(network, exclude)
+        banned = nodes_excluded(network, exclude)
         for node in forced[banned[forced]].tolist():
             raise UsageError(
                 f"{arg('include')} and {arg('exclude')} both name {network.ids[node]!r}."

@@ -9,14 +9,14 @@ import numpy as np
 import polars as pl
 
 from netcd import selection
-from netcd.centrality._relevance import scores_of
+from netcd.centrality._relevance import RelevanceScores, scores_of
 from netcd.communities._grouping import Groups, groups_of
 from netcd.core.method_facts import Facts
 from netcd.core.network import Array, Network
 from netcd.core.parameters import Help, Seed, declared
 from netcd.errors import InputError, NetcdError, UsageError, suggest
 from netcd.features.options import Impute, Patterns, Scale
-from netcd.features.references import PROPERTY, Reference, ReferenceHelp, resolver
+from netcd.features.references import PROPERTY, ReferenceHelp, resolver
 from netcd.method import method, methods_in
 from netcd.results import NodeScores, Partition, Selection, Table
 from netcd.results.base import made_by
@@ -43,7 +43,7 @@ Compared = Annotated[
     ),
 ]
 SharedRelevance = Annotated[
-    Reference | None,
+    RelevanceScores | None,
     ReferenceHelp(
         "Relevance score for all methods: a centrality's name, or property:NAME. "
         "By default each has its own.",
@@ -110,7 +110,9 @@ def compare(
     if isinstance(groups, str) and not groups.startswith(PROPERTY):  # found once, for all methods
         groups = Partition(network, communities.to_numpy())
     shared = limits | {
-        "relevance": relevance and NodeScores(network, scores_of(network, relevance)),
+        "relevance": None
+        if relevance is None
+        else NodeScores(network, scores_of(network, relevance)),
         "groups": groups,
         "probability": probability,
         "weights_as_probabilities": weights_as_probabilities,

@@ -10,16 +10,27 @@ from typing import Annotated
 import numpy as np
 from scipy.sparse import csr_array
 
-from netcd.centrality._relevance import relevance_of
 from netcd.core.network import Array, Network
 from netcd.core.parameters import Help
+from netcd.embeddings._query import Query
+from netcd.embeddings._vectors import Embedded
 from netcd.executor import tracking
 from netcd.kernels.csr import arcs_of
 from netcd.method import method
 from netcd.results import Selection
 from netcd.selection._candidates import CandidatePool, in_order
 from netcd.selection._flow import influences, pattern
-from netcd.selection._options import Among, Count, EvenRelevance, Exclude, Flow, Include
+from netcd.selection._options import (
+    Among,
+    Count,
+    EvenRelevance,
+    Exclude,
+    Flow,
+    Include,
+    RelevanceWeight,
+    Shortlist,
+)
+from netcd.selection._retrieval import Retrieval
 
 log = logging.getLogger(__name__)
 
@@ -81,6 +92,10 @@ def coverage(
     within: Within = 1,
     relevance: EvenRelevance = None,
     flow: Flow = "with",
+    query: Query = None,
+    relevance_weight: RelevanceWeight = 0.2,
+    shortlist: Shortlist = None,
+    embedding: Embedded = None,
     among: Among = (),
     include: Include = (),
     exclude: Exclude = (),
@@ -98,8 +113,9 @@ def coverage(
     Nemhauser, Wolsey and Fisher, An analysis of approximations for maximizing submodular set
     functions (1978).
     """
-    pool = CandidatePool.of(network, k, among, include, exclude)
-    weights = relevance_of(network, relevance)
+    asked = Retrieval.of(network, query, relevance_weight, shortlist, embedding)
+    pool = CandidatePool.of(network, k, among, include, exclude, asked.able())
+    pool, weights = asked.narrowed(pool, relevance)
     cover = _Cover(pattern(influences(network, flow)), min(within, network.node_count), weights)
     chosen, gains = [], []
     with tracking("Covering", pool.k) as advance:
@@ -110,7 +126,9 @@ def coverage(
     if idle := gains[len(pool.forced) :].count(0):
         log.warning("All that can be covered is covered without the last %d of the nodes.", idle)
     covered = weights[cover.left == 0].sum() / weights.sum()
-    return Selection(network, np.array(chosen), np.array(gains), details={"covered": covered})
+    return asked.shown(
+        Selection(network, np.array(chosen), np.array(gains), details={"covered": covered})
+    )
 
 
 class _Cover:

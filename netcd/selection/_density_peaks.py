@@ -5,9 +5,9 @@ from typing import Annotated, Literal
 
 import numpy as np
 
-from netcd.centrality._relevance import relevance_of
 from netcd.core.network import Array, Network
 from netcd.core.parameters import Help
+from netcd.embeddings._query import Query
 from netcd.embeddings._vectors import Embedded
 from netcd.features.distances import Points
 from netcd.features.options import Impute, Patterns, Scale
@@ -15,7 +15,16 @@ from netcd.method import method
 from netcd.results import Selection
 from netcd.results.ranking import levels
 from netcd.selection._candidates import CandidatePool, best
-from netcd.selection._options import Among, Count, Exclude, Include, Relevance
+from netcd.selection._options import (
+    Among,
+    Count,
+    Exclude,
+    Include,
+    Relevance,
+    RelevanceWeight,
+    Shortlist,
+)
+from netcd.selection._retrieval import Retrieval
 from netcd.selection._vectors import vectors_of
 
 Variant = Annotated[
@@ -38,6 +47,9 @@ def dense(
     embedding: Embedded = None,
     scale: Scale = (),
     impute: Impute = None,
+    query: Query = None,
+    relevance_weight: RelevanceWeight = 0.2,
+    shortlist: Shortlist = None,
     among: Among = (),
     include: Include = (),
     exclude: Exclude = (),
@@ -59,9 +71,14 @@ def dense(
 
     After Rodriguez and Laio, Clustering by fast search and find of density peaks (2014).
     """
-    worth = relevance_of(network, relevance)
-    vectors = vectors_of(network, attributes, embedding, scale, impute, include, smooth=True)
+    asked = Retrieval.of(
+        network, query, relevance_weight, shortlist, embedding, attributes, scale, impute
+    )
+    vectors = asked.vectors or vectors_of(
+        network, attributes, embedding, scale, impute, include, smooth=True
+    )
     pool = CandidatePool.of(network, k, among, include, exclude, vectors.known)
+    pool, worth = asked.narrowed(pool, relevance)
     nodes, values = vectors.present()
     pool = CandidatePool(pool.k, nodes.searchsorted(pool.forced), pool.free[nodes])
     points, worth = Points(values), worth[nodes] if worth[nodes].any() else np.ones(len(nodes))
@@ -69,7 +86,7 @@ def dense(
     chosen, scores = _peaks(points, heights, pool)
     if variant == "medoids":
         chosen, scores = _medoids(points, worth / worth.sum(), pool, chosen)
-    return Selection(network, nodes[chosen], scores)
+    return asked.shown(Selection(network, nodes[chosen], scores))
 
 
 def _densities(points: Points, n: int) -> Array:

@@ -9,10 +9,11 @@ from scipy.sparse import csr_array, eye_array
 
 from netcd.centrality._options import Tolerance
 from netcd.centrality._pagerank import Damping
-from netcd.centrality._relevance import relevance_of
 from netcd.core.method_facts import Facts
 from netcd.core.network import Array, Network
 from netcd.core.parameters import Help, MaxIterations
+from netcd.embeddings._query import Query
+from netcd.embeddings._vectors import Embedded
 from netcd.executor import tracking
 from netcd.kernels.csr import arcs_of
 from netcd.matrices._adjacency import without_loops
@@ -21,7 +22,17 @@ from netcd.method import method
 from netcd.results import Convergence, Selection
 from netcd.selection._candidates import CandidatePool
 from netcd.selection._flow import influenced_by
-from netcd.selection._options import Among, Count, EvenRelevance, Exclude, Flow, Include
+from netcd.selection._options import (
+    Among,
+    Count,
+    EvenRelevance,
+    Exclude,
+    Flow,
+    Include,
+    RelevanceWeight,
+    Shortlist,
+)
+from netcd.selection._retrieval import Retrieval
 
 log = logging.getLogger(__name__)
 
@@ -151,6 +162,10 @@ def divrank(
     damping: Damping = 0.9,
     alpha: Alpha = 0.25,
     flow: Flow = "against",
+    query: Query = None,
+    relevance_weight: RelevanceWeight = 0.2,
+    shortlist: Shortlist = None,
+    embedding: Embedded = None,
     among: Among = (),
     include: Include = (),
     exclude: Exclude = (),
@@ -174,8 +189,9 @@ def divrank(
     Mei, Guo and Radev, DivRank: the interplay of prestige and diversity in information networks
     (2010). Their lambda is the damping.
     """
-    pool = CandidatePool.of(network, k, among, include, exclude)
-    prior = relevance_of(network, relevance)
+    asked = Retrieval.of(network, query, relevance_weight, shortlist, embedding)
+    pool = CandidatePool.of(network, k, among, include, exclude, asked.able())
+    pool, prior = asked.narrowed(pool, relevance)
     moves = _moves(influenced_by(network, flow), alpha)
     listed = None if exact or moves.nnz <= _EXACT_UP_TO else pool.ranked
     shares, ended, early = settle(moves, prior / prior.sum(), damping, tol, max_iterations, listed)
@@ -185,7 +201,9 @@ def divrank(
             f"{arg('exact', True)} goes on until all of them are at rest."
         )
     chosen, details = pool.ranked(shares), {"approximate": True} if early else {}
-    return Selection(network, chosen, shares[chosen], convergence=ended, details=details)
+    return asked.shown(
+        Selection(network, chosen, shares[chosen], convergence=ended, details=details)
+    )
 
 
 def _moves(strengths: csr_array, alpha: float) -> csr_array:

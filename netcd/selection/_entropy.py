@@ -4,10 +4,10 @@ from typing import Annotated
 
 import numpy as np
 
-from netcd.centrality._relevance import relevance_of
 from netcd.core.memory import check_memory
 from netcd.core.network import Network
 from netcd.core.parameters import Help
+from netcd.embeddings._query import Query
 from netcd.embeddings._vectors import Embedded
 from netcd.features.options import Impute, Patterns, Scale
 from netcd.features.rows import dense_row, squared_lengths, unit_rows
@@ -15,7 +15,16 @@ from netcd.mentions import arg
 from netcd.method import method
 from netcd.results import Selection
 from netcd.selection._candidates import CandidatePool, best
-from netcd.selection._options import Among, Count, Exclude, Include, Relevance
+from netcd.selection._options import (
+    Among,
+    Count,
+    Exclude,
+    Include,
+    Relevance,
+    RelevanceWeight,
+    Shortlist,
+)
+from netcd.selection._retrieval import Retrieval
 from netcd.selection._vectors import vectors_of
 
 Diversity = Annotated[
@@ -37,6 +46,9 @@ def entropy(
     embedding: Embedded = None,
     scale: Scale = (),
     impute: Impute = None,
+    query: Query = None,
+    relevance_weight: RelevanceWeight = 0.2,
+    shortlist: Shortlist = None,
     among: Among = (),
     include: Include = (),
     exclude: Exclude = (),
@@ -53,11 +65,14 @@ def entropy(
 
     Chen, Zhang and Zhou, Fast greedy MAP inference for determinantal point process (2018).
     """
-    worth = relevance_of(network, relevance)
-    given = vectors_of(network, attributes, embedding, scale, impute, include)
+    asked = Retrieval.of(
+        network, query, relevance_weight, shortlist, embedding, attributes, scale, impute
+    )
+    given = asked.vectors or vectors_of(network, attributes, embedding, scale, impute, include)
     pool = CandidatePool.of(network, k, among, include, exclude, given.known)
+    pool, worth = asked.narrowed(pool, relevance)
     nodes = np.r_[pool.forced, np.flatnonzero(pool.free)]
-    vectors = unit_rows(given.values)[nodes]
+    vectors = unit_rows(given.values[nodes])
     worth = (1 - diversity) * worth[nodes] / (worth[nodes].max() or 1)
     check_memory(
         "The Cholesky factor", pool.k * len(nodes), 8, f"Lower {arg('k')}, or use {arg('among')}."
@@ -76,4 +91,6 @@ def entropy(
         cosines = vectors @ dense_row(vectors, node)
         factor[step] = (cosines - factor[:step, node] @ factor[:step]) / np.sqrt(left[node])
         left = np.maximum(left - factor[step] ** 2, _RIDGE)
-    return Selection(network, nodes[chosen], np.array(scores), details={"log_determinant": volume})
+    return asked.shown(
+        Selection(network, nodes[chosen], np.array(scores), details={"log_determinant": volume})
+    )

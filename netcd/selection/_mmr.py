@@ -6,9 +6,9 @@ from typing import Annotated
 
 import numpy as np
 
-from netcd.centrality._relevance import relevance_of
 from netcd.core.network import Array, Network
 from netcd.core.parameters import Help
+from netcd.embeddings._query import Query
 from netcd.embeddings._vectors import Embedded
 from netcd.executor import tracking
 from netcd.features.options import Impute, Patterns, Scale
@@ -17,7 +17,17 @@ from netcd.method import method
 from netcd.results import Selection
 from netcd.selection._candidates import CandidatePool, best
 from netcd.selection._flow import influenced_by, influences, pattern
-from netcd.selection._options import Among, Count, Exclude, Flow, Include, Relevance
+from netcd.selection._options import (
+    Among,
+    Count,
+    Exclude,
+    Flow,
+    Include,
+    Relevance,
+    RelevanceWeight,
+    Shortlist,
+)
+from netcd.selection._retrieval import Retrieval
 from netcd.selection._vectors import vectors_of
 
 Diversity = Annotated[
@@ -40,6 +50,9 @@ def mmr(
     scale: Scale = (),
     impute: Impute = None,
     flow: Flow = "both",
+    query: Query = None,
+    relevance_weight: RelevanceWeight = 0.2,
+    shortlist: Shortlist = None,
     among: Among = (),
     include: Include = (),
     exclude: Exclude = (),
@@ -58,20 +71,25 @@ def mmr(
     Carbonell and Goldstein, The use of MMR, diversity-based reranking for reordering documents and
     producing summaries (1998).
     """
+    asked = Retrieval.of(
+        network, query, relevance_weight, shortlist, embedding, attributes, scale, impute
+    )
     if attributes or embedding is not None or scale or impute:
-        vectors = vectors_of(network, attributes, embedding, scale, impute, include)
+        vectors = asked.vectors or vectors_of(
+            network, attributes, embedding, scale, impute, include
+        )
         similarity, able = _cosine(vectors.values), vectors.known
     else:
         similarity, able = _overlap(network, flow), None
     pool = CandidatePool.of(network, k, among, include, exclude, able)
-    worth = relevance_of(network, relevance)
+    pool, worth = asked.narrowed(pool, relevance)
     choices = by_margin(worth, similarity, diversity, pool.forced, pool.free)
     chosen, scores = np.empty(pool.k, np.int64), np.empty(pool.k)
     with tracking("Choosing", pool.k) as advance:
         for step in range(pool.k):
             chosen[step], scores[step] = next(choices)
             advance(1)
-    return Selection(network, chosen, scores)
+    return asked.shown(Selection(network, chosen, scores))
 
 
 def by_margin(

@@ -3,14 +3,15 @@
 from collections.abc import Sequence
 from typing import Annotated, Literal
 
+from netcd.centrality._relevance import RelevanceScores
 from netcd.core.parameters import Help
 from netcd.features.node_sets import NodeSet
-from netcd.features.references import Reference, ReferenceHelp
+from netcd.features.references import ReferenceHelp
 from netcd.mentions import arg
 
 Count = Annotated[int, Help("Number of nodes to select.", at_least=1)]
 Relevance = Annotated[
-    Reference,
+    RelevanceScores,
     ReferenceHelp(
         "Relevance score: a centrality's name, or property:NAME.",
         metavar="MEASURE",
@@ -18,7 +19,7 @@ Relevance = Annotated[
     ),
 ]
 EvenRelevance = Annotated[
-    Reference | None,
+    RelevanceScores | None,
     ReferenceHelp(
         "Relevance score: a centrality's name, or property:NAME. By default all matter equally.",
         metavar="MEASURE",
@@ -39,6 +40,14 @@ Include = Annotated[
     ),
 ]
 Exclude = Annotated[Sequence[str], NodeSet(f"Never choose these, given as for {arg('among')}.")]
+RelevanceWeight = Annotated[
+    float,
+    Help("With a query: 0 is its similarity alone, 1 relevance alone.", at_least=0, at_most=1),
+]
+Shortlist = Annotated[
+    int | None,
+    Help("With a query: choose among so many nearest. By default up to 5 times k.", at_least=1),
+]
 Flow = Annotated[
     Literal["with", "against", "both"],
     Help("Which way influence runs along a directed edge: with it, against it or both ways."),

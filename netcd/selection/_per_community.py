@@ -6,14 +6,24 @@ from typing import Annotated, Literal
 import numpy as np
 import polars as pl
 
-from netcd.centrality._relevance import scores_of
 from netcd.communities._grouping import Groups, groups_of, numbered
 from netcd.core.network import Network
 from netcd.core.parameters import Help
+from netcd.embeddings._query import Query
+from netcd.embeddings._vectors import Embedded
 from netcd.method import method
 from netcd.results import Selection
-from netcd.selection._candidates import CandidatePool, in_order
-from netcd.selection._options import Among, Count, Exclude, Include, Relevance
+from netcd.selection._candidates import in_order
+from netcd.selection._options import (
+    Among,
+    Count,
+    Exclude,
+    Include,
+    Relevance,
+    RelevanceWeight,
+    Shortlist,
+)
+from netcd.selection._retrieval import Retrieval
 
 log = logging.getLogger(__name__)
 
@@ -31,6 +41,10 @@ def per_community(
     groups: Groups = "leiden",
     quota: Quota = "equal",
     relevance: Relevance = "pagerank",
+    query: Query = None,
+    relevance_weight: RelevanceWeight = 0.2,
+    shortlist: Shortlist = None,
+    embedding: Embedded = None,
     among: Among = (),
     include: Include = (),
     exclude: Exclude = (),
@@ -48,13 +62,13 @@ def per_community(
 
     Balinski and Young, Fair Representation (1982).
     """
-    scores = scores_of(network, relevance)
+    asked = Retrieval.of(network, query, relevance_weight, shortlist, embedding)
     names = groups_of(network, groups)
     group = numbered(names)
     grouped = group >= 0
     if not grouped.all():
         log.warning("%s nodes are in no group: they are passed over.", f"{(~grouped).sum():,}")
-    pool = CandidatePool.of(network, k, among, include, exclude, grouped & np.isfinite(scores))
+    pool, scores = asked.ordered(k, among, include, exclude, relevance, grouped)
 
     queue = np.r_[pool.forced, in_order(scores, pool.free)]
     ahead = pl.DataFrame({"group": group[queue]}).select(pl.int_range(pl.len()).over("group"))
@@ -65,4 +79,6 @@ def per_community(
 
     reached = names.gather(chosen).alias("group")
     details = {"groups": int(group.max()) + 1, "groups_reached": reached.drop_nulls().n_unique()}
-    return Selection(network, chosen, scores[chosen], columns=(reached,), details=details)
+    return asked.shown(
+        Selection(network, chosen, scores[chosen], columns=(reached,), details=details)
+    )

@@ -7,16 +7,26 @@ import numpy as np
 import polars as pl
 from scipy.sparse import csr_array
 
-from netcd.centrality._relevance import relevance_of
 from netcd.communities._grouping import groups_of, numbered
 from netcd.core.network import Network
 from netcd.core.parameters import Help
+from netcd.embeddings._query import Query
+from netcd.embeddings._vectors import Embedded
 from netcd.errors import InputError
 from netcd.features.references import PROPERTY, Reference, ReferenceHelp
 from netcd.method import method
 from netcd.results import Selection
 from netcd.selection._candidates import CandidatePool, best
-from netcd.selection._options import Among, Count, Exclude, Include, Relevance
+from netcd.selection._options import (
+    Among,
+    Count,
+    Exclude,
+    Include,
+    Relevance,
+    RelevanceWeight,
+    Shortlist,
+)
+from netcd.selection._retrieval import Retrieval
 
 log = logging.getLogger(__name__)
 
@@ -43,6 +53,10 @@ def taxonomy(
     groups: Categories = "leiden",
     discount: Discount = 0.5,
     relevance: Relevance = "pagerank",
+    query: Query = None,
+    relevance_weight: RelevanceWeight = 0.2,
+    shortlist: Shortlist = None,
+    embedding: Embedded = None,
     among: Among = (),
     include: Include = (),
     exclude: Exclude = (),
@@ -60,14 +74,16 @@ def taxonomy(
 
     Agrawal, Gollapudi, Halverson and Ieong, Diversifying search results (2009).
     """
-    worth, names = relevance_of(network, relevance), _categories(network, groups)
+    asked = Retrieval.of(network, query, relevance_weight, shortlist, embedding)
+    names = _categories(network, groups)
     members = _memberships(names)
     counts = np.diff(members.indptr)
     if not counts.any():
         raise InputError(f"No node has a value of {names.name}.", "Choose other groups.")
     if not counts.all():
         log.warning("%s nodes have no category: they are passed over.", f"{(counts == 0).sum():,}")
-    pool = CandidatePool.of(network, k, among, include, exclude, counts > 0)
+    pool = CandidatePool.of(network, k, among, include, exclude, asked.able(counts > 0))
+    pool, worth = asked.narrowed(pool, relevance)
 
     unserved = (worth / np.maximum(counts, 1)) @ members
     unserved /= unserved.sum() or 1
@@ -86,7 +102,9 @@ def taxonomy(
         unserved[own.indices] *= np.maximum(1 - own.data, 0)
     details = {"groups": members.shape[1], "groups_reached": len(set(members[chosen].indices))}
     shown = (names.gather(chosen).alias("group"),)
-    return Selection(network, np.array(chosen), np.array(scores), columns=shown, details=details)
+    return asked.shown(
+        Selection(network, np.array(chosen), np.array(scores), columns=shown, details=details)
+    )
 
 
 def _categories(network: Network, groups: Reference) -> pl.Series:

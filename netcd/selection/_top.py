@@ -1,14 +1,21 @@
 """The top-k baseline."""
 
-import numpy as np
-
-from netcd.centrality._relevance import scores_of
 from netcd.core.method_facts import Facts
 from netcd.core.network import Network
+from netcd.embeddings._query import Query
+from netcd.embeddings._vectors import Embedded
 from netcd.method import method
 from netcd.results import Selection
-from netcd.selection._candidates import CandidatePool
-from netcd.selection._options import Among, Count, Exclude, Include, Relevance
+from netcd.selection._options import (
+    Among,
+    Count,
+    Exclude,
+    Include,
+    Relevance,
+    RelevanceWeight,
+    Shortlist,
+)
+from netcd.selection._retrieval import Retrieval
 
 
 @Facts(title="Selection: top")
@@ -18,6 +25,10 @@ def top(
     *,
     k: Count = 10,
     relevance: Relevance = "pagerank",
+    query: Query = None,
+    relevance_weight: RelevanceWeight = 0.2,
+    shortlist: Shortlist = None,
+    embedding: Embedded = None,
     among: Among = (),
     include: Include = (),
     exclude: Exclude = (),
@@ -32,8 +43,7 @@ def top(
 
     Murty and Biswas, Centrality and Diversity in Search (2019).
     """
-    scores = scores_of(network, relevance)
-    chosen = CandidatePool.of(network, k, among, include, exclude, np.isfinite(scores)).ranked(
-        scores
-    )
-    return Selection(network, chosen, scores[chosen])
+    asked = Retrieval.of(network, query, relevance_weight, shortlist, embedding)
+    pool, scores = asked.ordered(k, among, include, exclude, relevance)
+    chosen = pool.ranked(scores)
+    return asked.shown(Selection(network, chosen, scores[chosen]))
