@@ -16,10 +16,11 @@ from netcd.embeddings._query import Query, cosines, with_query
 from netcd.embeddings._vectors import Embedded, Vectors, node_vectors
 from netcd.errors import InputError, UsageError
 from netcd.executor import map_chunks, spans
+from netcd.features.approximate_neighbors import approximate_nearest, noted, pays
 from netcd.features.nearest_neighbors import NearestNeighbors, nearest_allowed
 from netcd.features.node_sets import NodeSet, nodes_among, nodes_excluded
 from netcd.features.options import Impute, Patterns, Scale
-from netcd.features.rows import Values, squared_lengths
+from netcd.features.rows import Values, squared_lengths, unit_rows
 from netcd.linalg.operators import Product
 from netcd.linalg.ordering import Pairs, best_in_rows, joined
 from netcd.mentions import arg
@@ -49,6 +50,7 @@ Candidates = Annotated[
     NodeSet("Only these can be neighbours: a label, a node, @FILE or 'where:age >= 18'."),
 ]
 Exclude = Annotated[Sequence[str], NodeSet(f"Never these, given as for {arg('candidates')}.")]
+Exact = Annotated[bool, Help("Compare all pairs, however many there are.")]
 
 _CELLS = 2**21
 
@@ -67,11 +69,13 @@ def neighbors(
     impute: Impute = None,
     candidates: Candidates = (),
     exclude: Exclude = (),
+    exact: Exact = False,
 ) -> Links:
     """k-nearest neighbours by vector, of each node or of a query vector.
 
-    The search is exact, and equal scores are ordered by label and key. Without an embedding or
-    attributes, nodes are compared by where short random walks from them end.
+    Equal scores are ordered by label and key. A large search is approximate, with a recall of 0.95
+    or more, unless ``exact`` is set. Without an embedding or attributes, nodes are compared by
+    where short random walks from them end.
 
     >>> network = netcd.from_networkx(nx.les_miserables_graph())
     >>> near = netcd.embeddings.neighbors(network, embedding="prone", for_="Valjean", k=5)
@@ -113,14 +117,18 @@ def neighbors(
     columns: tuple[pl.Series, ...] = ()
     excluded = network.excluded_pairs
     if metric == "dot":
-        search = partial(_largest_products, vectors.values, pool)
+        recalls: list[float] = []
+        search = partial(_largest_products, vectors.values, pool, None if exact else recalls)
         sources, targets, scores = nearest_allowed(search, queries, k, excluded)
     else:
-        space = NearestNeighbors(vectors.values, metric)
+        space = NearestNeighbors(vectors.values, metric, exact=exact)
+        recalls = space.recalls
         sources, targets, apart = space.nearest_among(queries, pool, k, excluded).arrays
         scores = 1 - apart if metric == "cosine" else 1 / (1 + apart**2)
         columns = (pl.Series("distance", apart),) if metric == "euclidean" else ()
-    details = {"dimensions": vectors.values.shape[1], "without_vector": vectors.absent}
+    details = {"dimensions": vectors.values.shape[1], "without_vector": vectors.absent} | noted(
+        recalls
+    )
     return Links(
         network, sources, targets, scores, asked_for=named, columns=columns, details=details
     )
@@ -145,9 +153,39 @@ def _near_query(vectors: Vectors, point: Array, allowed: Array, k: int, metric: 
     )
 
 
-def _largest_products(values: Values, pool: Array, queries: Array, k: int) -> Pairs:
+def _large_products(
+    values: Array, pool: Array, queries: Array, k: int
+) -> tuple[Pairs, float] | None:
+    """One more coordinate gives all candidates one length, and then the nearest are the best.
+
+    Bachrach et al., Speeding up the Xbox recommender system using a Euclidean transformation for
+    inner-product spaces (2014).
+    """
+    squares, size = squared_lengths(values), len(pool)
+    longest = squares[pool].max()
+    points = np.zeros((size + len(queries), values.shape[1] + 1))
+    points[:size, :-1], points[:size, -1] = values[pool], np.sqrt(longest - squares[pool])
+    points[size:, :-1] = unit_rows(values[queries]) * np.sqrt(longest)
+    found = approximate_nearest(points, np.arange(size, len(points)), np.arange(size), k + 1)
+    if found is None:
+        return None
+    targets, own = np.sort(pool[found[0]], axis=1), values[queries]
+    block = np.column_stack([np.einsum("ij,ij->i", own, values[others]) for others in targets.T])
+    block[targets == queries[:, None]] = -np.inf
+    rows, places, products = best_in_rows(block, k)
+    return (queries[rows], targets[rows, places], products), found[1]
+
+
+def _largest_products(
+    values: Values, pool: Array, recalls: list[float] | None, queries: Array, k: int
+) -> Pairs:
+    """Given `recalls`, a large search is approximate, and adds to them."""
     if not len(pool):
         return joined()
+    large = isinstance(values, np.ndarray) and pays(len(queries), len(pool), k)
+    if large and recalls is not None and (found := _large_products(values, pool, queries, k)):
+        recalls.append(found[1])
+        return found[0]
     others = values[pool]
     across = None if isinstance(others, np.ndarray) else csr_array(others.T)
 

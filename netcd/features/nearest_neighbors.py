@@ -1,4 +1,4 @@
-"""Exact nearest-neighbour search over the rows of a matrix.
+"""Nearest-neighbour search over the rows of a matrix: exact, unless the caller allows otherwise.
 
 A fast search, whose rounding may vary, only proposes candidates, with a margin. Their distances are
 then worked out pair by pair, and those that agree to 12 digits tie, in favour of the earlier row.
@@ -16,6 +16,7 @@ from netcd.core.memory import check_memory
 from netcd.core.network import Array
 from netcd.errors import UndefinedError
 from netcd.executor import map_chunks, spans
+from netcd.features.approximate_neighbors import approximate_nearest, pays, squared_distances
 from netcd.features.rows import Values, squared_lengths
 from netcd.mentions import arg
 
@@ -76,22 +77,30 @@ def nearest_allowed(
 
 
 class NearestNeighbors:
-    """Rows as points. Under the cosine they get length 1, and rows of zeros take no part."""
+    """Rows as points. Under the cosine they get length 1, and rows of zeros take no part.
 
-    def __init__(self, values: Values, metric: Metric) -> None:
+    Unless `exact`, large searches of dense rows are approximate, and each adds to `recalls`.
+    """
+
+    def __init__(self, values: Values, metric: Metric, *, exact: bool = True) -> None:
         if not isinstance(values, np.ndarray) and values.shape[1] <= _TREE_DIMENSIONS:
             values = values.toarray()
-        if abs(values).max() > 1e150:
+        if max(values.max(), -values.min()) > 1e150:
             raise UndefinedError(
                 "The attributes are too large to square.", f"Add {arg('scale', 'log')}."
             )
         self._cosine = metric == "cosine"
+        self._exact = (
+            exact or not isinstance(values, np.ndarray) or values.shape[1] <= _TREE_DIMENSIONS
+        )
+        self.recalls: list[float] = []
         self.members = np.arange(values.shape[0])
         if self._cosine:
             lengths = np.sqrt(squared_lengths(values))
             self.members = np.flatnonzero(lengths)
             values = values * (1 / np.where(lengths > 0, lengths, 1))[:, None]
-        self._points = values if isinstance(values, np.ndarray) else csr_array(values)
+        dense = isinstance(values, np.ndarray)
+        self._points = np.ascontiguousarray(values, np.float64) if dense else csr_array(values)
 
     def nearest(self, count: int, excluded: csr_array) -> Pairs:
         """The `count` nearest of each row, or all the others if there are fewer."""
@@ -105,7 +114,12 @@ class NearestNeighbors:
         """The `count` nearest in `pool` for each of `queries`. Both are members, in order."""
 
         def search(rows: Array, most: int) -> Found:
-            return self._search(rows, self._first_of_equals(pool, most + 1), most, 0).arrays
+            distinct = self._first_of_equals(pool, most + 1)
+            large = not self._exact and pays(len(rows), len(distinct), most)
+            if large and (found := approximate_nearest(self._points, rows, distinct, most)):
+                self.recalls.append(found[1])
+                return self._listed(rows, found[0])
+            return self._search(rows, distinct, most, 0).arrays
 
         return Pairs(*nearest_allowed(search, queries, count, excluded))
 
@@ -118,15 +132,18 @@ class NearestNeighbors:
 
     def _first_of_equals(self, pool: Array, most: int) -> Array:
         """Later copies of a point lose every tie, and would make the search quadratic."""
-        points = self._points
+        points, kept = self._points, np.ones(len(pool), bool)
+        suspects = np.arange(len(pool))
         if isinstance(points, np.ndarray):
-            contents = (points[row].tobytes() for row in pool)
+            sums = np.einsum("ij,j->i", points, np.random.default_rng(0).random(points.shape[1]))
+            _, groups, sizes = np.unique(sums[pool], return_inverse=True, return_counts=True)
+            suspects = suspects[sizes[groups] > most]
+            contents = (points[row].tobytes() for row in pool[suspects])
         else:
             rows = (slice(*points.indptr[row : row + 2]) for row in pool)
             contents = (points.indices[row].tobytes() + points.data[row].tobytes() for row in rows)
         seen: dict[bytes, int] = {}
-        kept = np.zeros(len(pool), bool)
-        for position, content in enumerate(contents):
+        for position, content in zip(suspects.tolist(), contents, strict=True):
             seen[content] = copies = seen.get(content, 0) + 1
             kept[position] = copies <= most
         return pool[kept]
@@ -164,10 +181,27 @@ class NearestNeighbors:
         for start, stop in spans(len(sources), 1 + _CELLS * points.shape[0] // (1 + points.size)):
             steps = points[sources[start:stop]] - points[targets[start:stop]]
             squares[start:stop] = squared_lengths(steps)
+        distances, rounded = self._distances(squares)
+        return Pairs(sources, targets, distances)[np.lexsort((targets, rounded, sources))]
+
+    def _listed(self, rows: Array, lists: Array) -> Found:
+        """From a list of neighbours for each row, in any order."""
+
+        def measured(start: int, stop: int) -> Found:
+            sources, targets = rows[start:stop], lists[start:stop]
+            distances, rounded = self._distances(squared_distances(self._points, sources, targets))
+            order = np.lexsort((targets, rounded))
+            targets, distances = (np.take_along_axis(a, order, 1) for a in (targets, distances))
+            return sources.repeat(lists.shape[1]), targets.ravel(), distances.ravel()
+
+        parts = map_chunks(measured, spans(len(rows), _TREE_QUERIES))
+        return Pairs(*map(np.concatenate, zip(*parts, strict=True))).arrays
+
+    def _distances(self, squares: Array) -> tuple[Array, Array]:
+        """As they are shown, and as they are compared."""
         distances = np.round(squares / 2, _COSINE_DECIMALS) if self._cosine else np.sqrt(squares)
         fractions, exponents = np.frexp(distances)
-        rounded = np.ldexp(np.rint(fractions * 2**40), exponents)
-        return Pairs(sources, targets, distances)[np.lexsort((targets, rounded, sources))]
+        return distances, np.ldexp(np.rint(fractions * 2**40), exponents)
 
 
 class _Tree:
