@@ -95,7 +95,7 @@ def compare(case: str, full: bool) -> Row:
 
 if __name__ == "__main__":
     asked = [word for word in sys.argv if word.startswith(("mixture-", "web-"))]
-    cases = asked or ["mixture-500000", "web-325729"]
+    cases = asked or ["mixture-500000", "web-100000"]
     main(
         "neighbors", [Section("neighbors", cases, compare, [PEER], 1, 1)], ["pynndescent", "numba"]
     )

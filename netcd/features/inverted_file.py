@@ -6,6 +6,7 @@ Jégou, Douze and Schmid, Product quantization for nearest neighbor search (2011
 from math import isqrt
 
 import numpy as np
+from scipy.cluster.hierarchy import leaves_list, linkage
 from scipy.sparse import csr_array
 
 from netcd.core.network import Array
@@ -41,6 +42,8 @@ class InvertedFile:
             members = csr_array((np.ones(len(training), np.float32), places))
             sizes = members.sum(axis=1)
             self._centres = (members @ training)[sizes > 0] / sizes[sizes > 0, None]
+        if self.cells > 1:  # Near cells side by side, so that a chunk of queries shares its cells.
+            self._centres = self._centres[leaves_list(linkage(self._centres, "ward"))]
 
         self._points = np.empty((len(rows), points.shape[1]), np.float32)
 

@@ -73,7 +73,7 @@ def nodes_excluded(network: Network, texts: Sequence[str]) -> Array:
         marked[network.find(others.filter(known))] = True
         if unknown := others.filter(~known).to_list():
             share = f"{len(unknown):,} of the nodes to exclude, such as {unknown[0]!r}"
-            log.warning("The network lacks %s.", share)
+            log.info("The network lacks %s.", share)
     return marked
 
 

@@ -62,7 +62,7 @@ def mmr(
     Each step maximises (1 - diversity) x relevance - diversity x the greatest similarity to a
     selected node. The highest eligible relevance is scaled to 1. Similarity is the cosine of
     attributes or of an embedding, or else the unweighted Jaccard index of the neighbours that two
-    nodes influence.
+    nodes influence. With a query, only nodes near it are chosen, and nearness joins relevance.
 
     >>> network = netcd.from_networkx(nx.karate_club_graph())
     >>> netcd.selection.mmr(network, k=2).nodes

@@ -35,7 +35,8 @@ def top(
 ) -> Selection:
     """Top k nodes by relevance, with no diversification.
 
-    This is the baseline for the other methods. The score is the relevance.
+    This is the baseline for the other methods. The score is the relevance, which with a query is
+    mixed with the nearness to it.
 
     >>> network = netcd.from_networkx(nx.karate_club_graph())
     >>> netcd.selection.top(network, k=3, relevance="degree").nodes

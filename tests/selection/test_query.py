@@ -28,6 +28,7 @@ def network():
 
 @pytest.mark.parametrize("metric", ["cosine", "euclidean", "dot"])
 def test_the_neighbours_of_a_query_are_the_best_that_are_not_excluded(network, metric, caplog):
+    caplog.set_level("INFO")
     apart = cdist([QUERY], VALUES, metric if metric != "dot" else "cosine")[0]
     scores = {"cosine": 1 - apart, "euclidean": 1 / (1 + apart**2), "dot": VALUES @ QUERY}[metric]
     first, *rest = np.argsort(-scores)[:5]
