@@ -25,6 +25,8 @@ _ROUND = 4000
 """A round of NN-descent costs about as much as scanning so many points for each query."""
 _STALLED = 0.85
 """A round that leaves more than this share of the misses is the last before a wider scan."""
+_SPARED = 0.05
+"""A wider scan leaves out the queries in the densest places, up to this share of the misses."""
 _BLOCK = 2048
 _HINT = "Select fewer nodes, or vectors of fewer dimensions."
 
@@ -68,14 +70,15 @@ def approximate_nearest(
             probes = min(probes, index.cells)
             if done < enough and (not linked or sizes[enough - 1] < sizes[probes - 1] + _ROUND):
                 probes = enough
-            index.scan(index.queries, done, probes, _HINT)
+            hard = sample.hard(index) if done else index.queries
+            index.scan(hard, probes, _HINT)
             short = index.queries[index.lists[index.queries, count - 1] < 0]
-            index.scan(short, 0, index.cells, _HINT)
+            index.scan(short, index.cells, _HINT)
             recall, least = sample.recall(index)
             misses = np.inf
             while least < RECALL and linked and 1 - recall < _STALLED * misses:
                 misses = 1 - recall
-                index.descend()
+                index.descend(hard)
                 recall, least = sample.recall(index)
             if least >= RECALL:
                 return index.original[index.lists[index.number[queries], :count]], recall
@@ -121,7 +124,16 @@ class _Sample:
 
     def recall(self, index: "InvertedFile") -> tuple[float, float]:
         """The share found that is as near as the true ones, and that less three standard errors."""
+        shares = self._found(index).mean(axis=1)
+        return float(shares.mean()), float(shares.mean() - 3 * shares.std() / np.sqrt(len(shares)))
+
+    def hard(self, index: "InvertedFile") -> Array:
+        """The queries whose lists reach as far as those of the sample that miss neighbours."""
+        missing = index.number[self.rows].repeat((~self._found(index)).sum(axis=1))
+        least = np.quantile(index.farthest(missing), _SPARED, method="lower")
+        return index.queries[index.farthest(index.queries) >= least]
+
+    def _found(self, index: "InvertedFile") -> Array:
         found = index.original[index.lists[index.number[self.rows], : self.nearest.shape[1]]]
         squares = squared_distances(self._points, self.rows, found)
-        shares = (squares <= self._farthest[:, None] * (1 + 1e-9)).mean(axis=1)
-        return float(shares.mean()), float(shares.mean() - 3 * shares.std() / np.sqrt(len(shares)))
+        return squares <= self._farthest[:, None] * (1 + 1e-9)

@@ -63,6 +63,7 @@ class InvertedFile:
         self._allowed[members] = True
         self.lists = np.full((len(rows), max(count, _LINKS)), -1, np.int32)
         self._squares = np.full(self.lists.shape, np.inf, np.float32)
+        self._scanned = np.zeros(len(rows), np.int32)
         self._links = np.full((len(rows), 2 * _LINKS), -1, np.int32)
 
     @property
@@ -77,8 +78,18 @@ class InvertedFile:
         shares = np.bincount(ranks.ravel(), minlength=self.cells).cumsum() / ranks.size
         return shares, self._sizes[order].mean(axis=0).cumsum()
 
-    def scan(self, queries: Array, done: int, probes: int, hint: str) -> None:
-        """Offer each query the points of its nearest `probes` cells, but for the first `done`."""
+    def farthest(self, rows: Array) -> Array:
+        """The squared distance to the last of each row's list, on a scale of the index's own."""
+        return self._squares[rows, -1]
+
+    def scan(self, queries: Array, probes: int, hint: str) -> None:
+        """Offer each query the points of its nearest `probes` cells, if it has not seen them."""
+        scanned = self._scanned[queries]
+        for done in np.unique(scanned[scanned < probes]).tolist():
+            self._scan_from(queries[scanned == done], done, probes, hint)
+        self._scanned[queries] = np.maximum(scanned, probes)
+
+    def _scan_from(self, queries: Array, done: int, probes: int, hint: str) -> None:
 
         def work(start: int, stop: int) -> None:
             rows = queries[start:stop]
@@ -97,7 +108,7 @@ class InvertedFile:
         chunks = spans(len(queries), _QUERIES)
         list(map_chunks(work, chunks, description="Finding neighbours", hint=hint))
 
-    def descend(self) -> None:
+    def descend(self, queries: Array) -> None:
         """Offer each query the neighbours of its neighbours."""
         before, links = self._links, np.full_like(self._links, -1)
         fresh, self._links = np.empty(links.shape, bool), links
@@ -106,10 +117,10 @@ class InvertedFile:
         def work(start: int, stop: int) -> None:
             seen = np.full(len(self._allowed), -1, np.int32)
             queue = np.empty((links.shape[1] + 1) ** 2, np.int32)
-            graph, rows = (self._points, self._allowed, links, fresh), self.queries[start:stop]
+            graph, rows = (self._points, self._allowed, links, fresh), queries[start:stop]
             descend(*graph, rows, seen, queue, self.lists, self._squares)
 
-        chunks = spans(len(self.queries), _QUERIES)
+        chunks = spans(len(queries), _QUERIES)
         list(map_chunks(work, chunks, description="Refining neighbours"))
 
     def _scan_cell(self, cell: int, rows: Array) -> None:
