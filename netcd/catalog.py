@@ -12,6 +12,7 @@ from netcd.results import Factors, Links, Predictions, Result, Scores
 from netcd.results.best import BEST
 from netcd.results.nodes import measure_names
 from netcd.results.predictions import prediction_names
+from netcd.results.query_links import no_source
 from netcd.results.ranking import Unit, suffix
 
 Method = Callable[..., Result]
@@ -93,6 +94,8 @@ def stored_names(
         return prediction_names(
             arguments.get("predict", "PROPERTY").removeprefix("property:"), name
         )
+    if shape is Links and arguments.get("query") is not None:
+        raise no_source()
     if name is None:
         name = method.__name__ + BEST * bool(arguments.get("best"))
         name = name.upper() if shape is Links else name + suffix(unit)

@@ -18,7 +18,7 @@ from netcd.store.runs.network_changes import is_affinity
 Flags = dict[str, list[str | None]]
 """The values of each flag, with None where it stands alone."""
 
-_DATA = {"list", "set", "ndarray", "Series", "DataFrame"}
+_DATA = {"list", "set", "dict", "ndarray", "Series", "DataFrame"}
 _DATA |= {"NodeScores", "Scores", "Partition", "Embedding", "Factors", "Links", "Selection"}
 """The record names the type of an argument that was data."""
 

@@ -9,6 +9,7 @@ from netcd.core.network import Array, Network
 from netcd.core.parameters import Help
 from netcd.errors import UsageError
 from netcd.features import attribute_matrix
+from netcd.features.approximate_neighbors import noted
 from netcd.features.nearest_neighbors import Metric, NearestNeighbors, Pairs
 from netcd.features.options import Impute, Patterns, Scale
 from netcd.mentions import arg
@@ -40,6 +41,7 @@ Kernel = Annotated[
 Width = Annotated[
     float | None, Help("The heat kernel's width. By default the edges' mean d^2.", above=0)
 ]
+Exact = Annotated[bool, Help("Compare all pairs, however many there are.")]
 
 
 @method(weights="ignored")
@@ -74,11 +76,13 @@ def affinity(
     width: Width = None,
     scale: Scale = (),
     impute: Impute = None,
+    exact: Exact = False,
 ) -> Links:
     """Affinity graph: the k-nearest-neighbour or radius graph of the attributes.
 
     The graph is undirected. Each pair is listed once, strongest first. Of equally near nodes, the
-    first by key is taken. The network's own edges play no part.
+    first by key is taken. The network's own edges play no part. A large search for neighbours is
+    approximate, unless ``exact`` is set.
 
     >>> graph = nx.empty_graph("abc")
     >>> nx.set_node_attributes(graph, {"a": 0, "b": 1, "c": 5}, "x")
@@ -99,7 +103,10 @@ def affinity(
     features = attribute_matrix(
         network, attributes, scale=scale, impute=impute, centre=metric == "cosine"
     )
-    space, n = NearestNeighbors(features.values, metric), network.node_count
+    space, n = (
+        NearestNeighbors(features.values, metric, exact=exact or radius is not None),
+        network.node_count,
+    )
     if blank := n - len(space.members):
         log.warning("Nodes with only zeros have no cosine, and stay alone: %s.", f"{blank:,}")
 
@@ -111,6 +118,7 @@ def affinity(
     pairs = _each_once(chosen.without(network.excluded_pairs), n, mutual)
 
     details: dict[str, float] = {"features": features.shape[1], "links": len(pairs.sources)}
+    details |= noted(space.recalls)
     squares = pairs.distances**2
     if kernel == "binary" or not squares.any():
         scores = np.ones(len(squares))

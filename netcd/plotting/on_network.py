@@ -24,6 +24,7 @@ from netcd.results import (
 )
 from netcd.results.base import display_names, made_by
 from netcd.results.groups import as_groups
+from netcd.results.query_links import QueryLinks
 
 OfPairs = EdgeList | EdgeScores | Links
 
@@ -33,6 +34,8 @@ _NAMED_PAIRS = 10
 
 
 def shows(result: Result) -> bool:
+    if isinstance(result, QueryLinks):
+        return False
     if type(result) is Embedding:
         return result.values.shape[1] == 2 and bool(np.isfinite(result.values).any())
     values = as_groups(result)

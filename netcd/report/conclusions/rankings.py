@@ -8,6 +8,7 @@ from netcd.report.cells import figure, listed
 from netcd.report.conclusions.comparisons import agreement
 from netcd.report.wording import count, nodes_named, quoted
 from netcd.results import EdgeScores, Links, NodeScores, Scores, Selection, Table
+from netcd.results.query_links import QueryLinks
 from netcd.results.ranking import levels
 
 _MOST_LISTED = 6
@@ -100,6 +101,9 @@ def of_links(result: Links) -> str:
     first, pairs = _highest(result.values), count(len(result.values), "pair")
     if not len(first):
         return f"{pairs} found, without a finite score"
+    if isinstance(result, QueryLinks):
+        names = nodes_named(result.network, result.targets[first])
+        return f"{names} {'is' if len(first) == 1 else 'are'} nearest to the query"
     ends = result.sources[first], result.targets[first]
     tied = len(np.unique(np.sort(np.column_stack(ends), axis=1), axis=0))
     pair = " and ".join(nodes_named(result.network, end[:1]) for end in ends)

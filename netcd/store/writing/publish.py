@@ -12,6 +12,7 @@ from netcd.mentions import arg
 from netcd.results import EdgeScores, Embedding, Links, NodeResult, NodeScores, Result, Scores
 from netcd.results.best import BEST, BestScores
 from netcd.results.predictions import Predictions, prediction_names
+from netcd.results.query_links import QueryLinks, no_source
 from netcd.results.ranking import Rankable, suffix
 from netcd.store.merge.applying import Application, Vanished, check
 from netcd.store.merge.plan import Plan
@@ -106,6 +107,8 @@ def _revise(revision: Revision, write: Write) -> ResultWrite:
     name = _default_name(result) if write.name is None else write.name
     if isinstance(result, EdgeScores):
         return EdgeWrite(revision, result, name)
+    if isinstance(result, QueryLinks):
+        raise no_source()
     if isinstance(result, Links):
         return LinkWrite(revision, result, name)
     if isinstance(result, NodeResult):
