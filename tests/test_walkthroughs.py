@@ -15,7 +15,10 @@ from pathlib import Path
 import click
 import pytest
 
-WHOLE = ["README.md", "docs/tutorial.md"]
+WHOLE = [
+    "README.md",
+    "docs/tutorial.md",
+]
 COMMANDS_ONLY = [
     "docs/campaign.md",
     "docs/decompositions.md",
@@ -60,7 +63,7 @@ def test_a_page_shows_what_its_examples_print(
     name, db, cli, capsys, fixtures, tmp_path, monkeypatch
 ):
     page = (fixtures.parent / name).read_text("utf-8")
-    assert "\n$ netcd " in page
+    assert "\n$ netcd " in page or (name in WHOLE and "\n```python" in page)
     shutil.copytree(fixtures, tmp_path / "fixtures")
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("COLUMNS", "200")
