@@ -129,7 +129,9 @@ def _in_brief(runs: pl.DataFrame) -> pl.DataFrame:
         "status",
         pl.col("started").dt.strftime("%Y-%m-%d %H:%M").alias("started (UTC)"),
         "labels",
-        stored=pl.when(pl.col("kind").is_in(["import", "links"])).then(types).otherwise(properties),
+        stored=pl.when(pl.col("kind").is_in(["import", "links", "hierarchy"]))
+        .then(types)
+        .otherwise(properties),
     )
 
 
@@ -172,6 +174,9 @@ def _sections(explanation: Explanation) -> Iterator[tuple[str, list[str]]]:
     between = f"relationships between {labels} nodes"
     where = {"properties": f"on {labels} nodes", "edges": f"on {', '.join(record.types)} {between}"}
     stored = f"{', '.join(record.names)} {where.get(record.kind, between)}"
+    if record.kind == "hierarchy":
+        members = ", ".join(label or "(no label)" for label in record.labels[1:])
+        stored = f"{record.names[0]} nodes over {members} nodes, by {' and '.join(record.types)}"
     indexes = [f"Vector index {index['name']}" for index in record.details.get("indexes", [])]
     what = _as_typed(record.kind, record.what)
     yield f"Run {record.id}", [f"Import of {what}" if record.kind == "import" else what]

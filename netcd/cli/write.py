@@ -14,13 +14,24 @@ from netcd.cli.source import NetworkSource
 from netcd.core.logs import muted
 from netcd.core.network import Network
 from netcd.core.projection import Projection
+from netcd.core.tables import COMMUNITY_LABEL
 from netcd.errors import UsageError
-from netcd.results import EdgeScores, Embedding, Links, NodeResult, Result, Scores, SoftPartition
+from netcd.results import (
+    EdgeScores,
+    Embedding,
+    Hierarchy,
+    Links,
+    NodeResult,
+    Result,
+    Scores,
+    SoftPartition,
+)
 from netcd.results.predictions import Predictions, prediction_names
 
 UNNAMED = "\0"
 """The value of a bare `--write`, which nobody can type."""
 _HOW_TO_WRITE = ("keep_edits", "force", "dry_run", "batch_size")
+_TYPES = ("member_type", "parent_type")
 
 
 def write_options(method: Method, shape: type) -> list[click.Parameter]:
@@ -29,6 +40,8 @@ def write_options(method: Method, shape: type) -> list[click.Parameter]:
             flag("--write", "Store each measure as a node property of its name."),
             click.Option(["--prefix"], default="", help="Put this before the properties' names."),
         ]
+    elif shape is Hierarchy:
+        where = _hierarchy_options()
     elif issubclass(shape, NodeResult | EdgeScores | Links):
         stored_as = {
             Links: "relationships of this type",
@@ -64,6 +77,21 @@ def write_options(method: Method, shape: type) -> list[click.Parameter]:
     ]
 
 
+def _hierarchy_options() -> list[click.Parameter]:
+    text = f"Store the communities as nodes with this label ({COMMUNITY_LABEL} if none is given)."
+    types = {
+        "--member-type": "The type from a member to its community (IN_COMMUNITY).",
+        "--parent-type": "The type from a community to its parent (PARENT_COMMUNITY).",
+    }
+    return [
+        click.Option(
+            ["--write"], is_flag=False, flag_value=COMMUNITY_LABEL, metavar="[LABEL]", help=text
+        ),
+        *(click.Option([name], metavar="TYPE", help=about) for name, about in types.items()),
+        flag("--cold-start", "Do not start from the hierarchy that is stored under the label."),
+    ]
+
+
 class Write:
     """A write that the options ask for."""
 
@@ -80,6 +108,8 @@ class Write:
         self._name = values.get("prefix", None if values["write"] == UNNAMED else values["write"])
         self._names = stored_names(method, shape, self._name, unit_of(values), arguments)
         self._how = {option: values[option] for option in _HOW_TO_WRITE}
+        self._types = {option: values.get(option) for option in _TYPES}
+        self._warm = shape is Hierarchy and not (values["cold_start"] or arguments.get("start"))
         on_conflict(keep_edits=values["keep_edits"], force=values["force"])
         self._index = values.get("vector_index")
         if self._index:
@@ -101,7 +131,9 @@ class Write:
     def check(self, source: NetworkSource, network: Network) -> None:
         """Raise now what the write would raise after the work."""
         database, none = source.database, np.empty(0, np.int64)
-        if self._shape is Links:
+        if self._shape is Hierarchy:
+            database.check_hierarchy(network, self._names[0], **self._types)
+        elif self._shape is Links:
             links = Links(network, none, none, none, asked_for=none)
             with muted():
                 database.write(links, self._names[0], dry_run=True)
@@ -112,9 +144,14 @@ class Write:
         if self._index:
             database.check_index(network, self._names[0], self._index, self._dimensions)
 
+    def start(self, source: NetworkSource, network: Network) -> dict[str, Any]:
+        """The argument by which a hierarchy starts from the one that it replaces."""
+        return {"start": source.database.hierarchy(network, self._names[0])} if self._warm else {}
+
     def apply(self, source: NetworkSource, result: Result) -> tuple[Result, dict[str, Any]]:
         """The result as it is stored, and its summary with a report of the write."""
-        written = source.database.write(result, self._name, vector_index=self._index, **self._how)
+        how = self._how | self._types
+        written = source.database.write(result, self._name, vector_index=self._index, **how)
         report = dict(vars(written))
         if indexes := report.pop("indexes"):
             report["indexes"] = [vars(index) | {"change": change} for change, index in indexes]
@@ -131,7 +168,7 @@ def requested_write(
 ) -> Write | None:
     if writes(values):
         return Write(method, shape, values, arguments)
-    for option in [*_HOW_TO_WRITE, "prefix", "vector_index"]:
+    for option in [*_HOW_TO_WRITE, *_TYPES, "cold_start", "prefix", "vector_index"]:
         if values.get(option):
             raise UsageError(f"--{option.replace('_', '-')} applies to a write.", "Add --write.")
     return None

@@ -14,16 +14,17 @@ from netcd.core.network import Network, recording_inputs
 from netcd.core.option_types import ProjectionOptions, ReadingOptions
 from netcd.core.parameters import split_options
 from netcd.core.projection import Projection
-from netcd.core.tables import Tables
+from netcd.core.tables import COMMUNITY_LABEL, Tables
 from netcd.errors import UsageError
 from netcd.formats import Reading, read_tables
 from netcd.mentions import arg
-from netcd.results import Result
+from netcd.results import Hierarchy, Result
 from netcd.store import settings
 from netcd.store.connection import Connection
 from netcd.store.importing.importer import Import, Imported, Mode
 from netcd.store.importing.offline import import_offline
 from netcd.store.locking import writing
+from netcd.store.merge.revision import Revision
 from netcd.store.merge.rule import on_conflict
 from netcd.store.named_queries import named_query
 from netcd.store.projecting.by_label import Extraction
@@ -38,9 +39,11 @@ from netcd.store.runs.status import status_of
 from netcd.store.runs.undo import Undone, undo
 from netcd.store.runs.unfinished import refuse_unfinished_network
 from netcd.store.schema import Schema
+from netcd.store.stored_hierarchy import stored_hierarchy
 from netcd.store.values import as_parameter, plain
 from netcd.store.vector_indexes import IndexPlan, Similarity
 from netcd.store.writing.base import Written
+from netcd.store.writing.hierarchy import check_hierarchy_write, relationship_types
 from netcd.store.writing.publish import Write, check_names, publish
 
 log = logging.getLogger(__name__)
@@ -210,17 +213,21 @@ class Database:
         dry_run: bool = False,
         batch_size: int | None = None,
         vector_index: Similarity | bool | None = None,
+        member_type: str | None = None,
+        parent_type: str | None = None,
     ) -> Written:
         """Store a result, in place of what netcd wrote under that name within the same labels.
 
         `name` is the property, by default the method's name: on relationships for `EdgeScores`, and
         otherwise on nodes. For `Scores` it is a prefix, and for `Links` the relationship type.
+        For a `Hierarchy` it is the label of the community nodes, and `member_type` and
+        `parent_type` take the place of IN_COMMUNITY and PARENT_COMMUNITY.
         A conflict with someone else's values refuses the write, unless `keep_edits` spares them or
         `force` overwrites them.
         The write is one transaction if it fits one, unless `batch_size` sets the rows in each.
         `vector_index`, "cosine" or "euclidean", indexes an `Embedding` for each of its labels.
         """
-        write = Write(result, name, keep_edits, force, vector_index)
+        write = Write(result, name, keep_edits, force, vector_index, member_type, parent_type)
         return self.write_all([write], dry_run=dry_run, batch_size=batch_size)[0]
 
     def write_all(
@@ -246,6 +253,23 @@ class Database:
     ) -> None:
         """Check, before the work, that properties of these names can be written."""
         check_names(Schema(self._connection), network, names, settled=force, on_edges=on_edges)
+
+    def check_hierarchy(
+        self, network: Network, label: str, member_type: str | None, parent_type: str | None
+    ) -> None:
+        """Check, before the work, that a hierarchy can be written under these names."""
+        types = relationship_types(member_type, parent_type)
+        check_hierarchy_write(Schema(self._connection), network, label, types)
+
+    def hierarchy(self, network: Network, label: str = COMMUNITY_LABEL) -> Hierarchy | None:
+        """The hierarchy that was last written under a label, if any, on this network's nodes.
+
+        >>> nested = netcd.communities.hierarchy(  # doctest: +SKIP
+        ...     network, start=db.hierarchy(network)
+        ... )
+        """
+        stored = stored_hierarchy(Revision(Schema(self._connection)), network, label)
+        return stored.hierarchy if stored else None
 
     def check_index(
         self, network: Network, name: str, similarity: Similarity, dimensions: int | None = None

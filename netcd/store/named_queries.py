@@ -81,7 +81,9 @@ class NamedQuery:
         names = [value for name, value in arguments.items() if kinds[name] == "property"]
         types = [t for name, value in arguments.items() if kinds[name] == "types" for t in value]
         labels = [value for name, value in arguments.items() if kinds[name] == "label" and value]
-        refuse_unfinished(schema, labels or [*schema.labels, ""], types, names)
+        hidden = () if schema.community_types & {*types} else schema.community_labels
+        labels = labels or [label for label in (*schema.labels, "") if label not in hidden]
+        refuse_unfinished(schema, labels, types, names)
         # Cypher takes no parameter as the bound of a path's length.
         counts = {n: str(arguments[n]) for n, p in self.parameters.items() if p.kind == "count"}
         with schema.connection.transaction() as transaction:
@@ -142,7 +144,7 @@ def named_query(text: str) -> NamedQuery | None:
 def _resolved(kind: str, value: Any, schema: Schema, lookup: Lookup) -> Any:
     if kind == "types":
         if value is None:
-            return sorted(set(schema.types) - schema.history.predicted_types)
+            return sorted(set(schema.types) - schema.result_types)
         require_known("relationship type", [value], schema.types)
         return [value]
     if kind == "label" and value is not None:

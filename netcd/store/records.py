@@ -21,7 +21,7 @@ RESERVED_LABELS = (RUN_LABEL, LOCK_LABEL, "_NetcdManifest")
 MARK = "_netcd"
 """The property, on every node and relationship that netcd creates, that holds the run's id."""
 
-Kind = Literal["import", "properties", "edges", "links"]
+Kind = Literal["import", "properties", "edges", "links", "hierarchy"]
 Status = Literal["unfinished", "finished", "replaced", "dropping", "dropped", "undoing", "undone"]
 
 
@@ -32,7 +32,9 @@ class Record:
     what: str
     """The file or the method."""
     labels: list[str]
+    """Of a hierarchy: that of the communities, then those of the members."""
     types: list[str]
+    """Of a hierarchy: that from members, then that to parents."""
     properties: list[str]
     details: dict[str, Any]
     status: Status = "unfinished"
@@ -90,7 +92,9 @@ class Record:
 
     @property
     def names(self) -> list[str]:
-        """What the run stored its result as: properties, or relationship types."""
+        """What the run stored its result as: properties, relationship types, or a label."""
+        if self.kind == "hierarchy":
+            return self.labels[:1]
         return self.types if self.kind in ("import", "links") else self.properties
 
     @property
@@ -111,6 +115,8 @@ class Record:
         """The node properties that this run stored under a label."""
         if self.kind == "import":
             return self.details["properties"].get(label, [])
+        if self.kind == "hierarchy":
+            return self.properties if label in self.names else []
         return self.properties if self.kind == "properties" and label in self.labels else []
 
 
@@ -140,7 +146,7 @@ class History:
     def source_of(self, label: str, name: str) -> Record | None:
         """The run that last stored a node property. Dropping a write makes the name anyone's."""
         run = next((r for r in reversed(self._done) if name in r.properties_on(label)), None)
-        return None if run and (run.kind, run.status) == ("properties", "dropped") else run
+        return None if run and run.kind != "import" and run.status == "dropped" else run
 
     def edge_writes(self, name: str) -> list[Record]:
         """The runs that stored scores on relationships under a name."""
@@ -152,6 +158,10 @@ class History:
             elif not run.ended:
                 runs.append(run)
         return runs
+
+    def hierarchies(self, label: str) -> list[Record]:
+        """The runs that stored community nodes under a label, ended ones too."""
+        return [run for run in self.records if run.kind == "hierarchy" and run.names == [label]]
 
     @property
     def predicted_types(self) -> set[str]:

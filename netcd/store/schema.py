@@ -6,7 +6,7 @@ from typing import Any
 
 from netcd.store import cypher
 from netcd.store.connection import Connection
-from netcd.store.records import MARK, RESERVED_LABELS, History
+from netcd.store.records import MARK, RESERVED_LABELS, History, Record
 from netcd.store.uniqueness import unique_on
 
 KEY_PROPERTY = "id"
@@ -29,6 +29,32 @@ class Schema:
     @cached_property
     def history(self) -> History:
         return History(self.connection)
+
+    @cached_property
+    def community_labels(self) -> set[str]:
+        """Those of hierarchies. One that has ended keeps its label while a spared node is left."""
+        last: dict[str, Record] = {}
+        for run in self.history.records:
+            if run.kind == "import" and run.status != "undone":
+                last = {label: r for label, r in last.items() if label not in run.labels}
+            elif run.kind == "hierarchy" and (run.status != "undone" or run.names[0] not in last):
+                last[run.names[0]] = run
+        return {label for label, run in last.items() if not run.ended or self._has_marked(label)}
+
+    @cached_property
+    def community_types(self) -> set[str]:
+        """Those of each hierarchy's last finished run, and of the runs begun since."""
+        types: dict[str, list[str]] = {}
+        for run in self.history.records:
+            if run.kind == "hierarchy" and (label := run.names[0]) in self.community_labels:
+                settled = run.finished and run.status not in ("undoing", "undone")
+                types[label] = run.types + ([] if settled else types.get(label, []))
+        return {type for names in types.values() for type in names}
+
+    @property
+    def result_types(self) -> set[str]:
+        """The types that hold netcd's results, which are no part of a network unless named."""
+        return self.history.predicted_types | self.community_types
 
     @cached_property
     def constraints(self) -> list[Any]:
@@ -57,8 +83,8 @@ class Schema:
 
     @cached_property
     def keys_in_use(self) -> dict[str, str]:
-        """Of the labels that have nodes: a constraint may come before them, or outlast them."""
-        keyed = (label for label in self.labels if label in self.keys)
+        """Of the labels that have nodes, communities aside. A constraint may outlast its nodes."""
+        keyed = (n for n in self.labels if n in self.keys and n not in self.community_labels)
         return {label: self.keys[label] for label in keyed if self.count_nodes(label)}
 
     @cached_property
@@ -101,6 +127,10 @@ class Schema:
         """A row for each label and each type."""
         return [*map(self._describe_label, self.labels), *map(self._describe_type, self.types)]
 
+    def _has_marked(self, label: str) -> bool:
+        text = cypher.statement("schema/has-marked-node", labels=cypher.labels(label))
+        return self.connection.value(text)
+
     def _rules(self, query: str) -> list[Any]:
         rows = self.connection.run(cypher.statement(query))
         return [row for row in rows if row["token"] not in RESERVED_LABELS]
@@ -119,13 +149,13 @@ class Schema:
     def _describe_label(self, label: str) -> dict[str, Any]:
         properties = self.node_properties([label], ["*"])
         sources = {name: self.history.source_of(label, name) for name in properties}
-        written = [name for name, run in sources.items() if run and run.kind == "properties"]
-        key = self.keys.get(label)
+        written = [name for name, run in sources.items() if run and run.kind != "import"]
+        key, hierarchy = self.keys.get(label), ", hierarchy" * (label in self.community_labels)
         return {
             "kind": "label",
             "name": label,
             "count": self.count_nodes(label),
-            "about": f"key {key}" if key else "no key",
+            "about": (f"key {key}" if key else "no key") + hierarchy,
             "properties": [name for name in properties if name not in written],
             "written": written,
         }
@@ -134,6 +164,7 @@ class Schema:
         sources, targets = ("|".join(sorted(labels)) for labels in self.ends[type])
         said = {directed for kind, directed in self.history.directions.items() if kind[0] == type}
         predicted = ", predicted" if type in self.history.predicted_types else ""
+        origin = ", hierarchy" if type in self.community_types else predicted
         runs = [run for run in self.history.records if run.kind == "edges" and type in run.types]
         properties = self.edge_properties([type], [name for r in runs for name in r.properties])
         written = [
@@ -145,7 +176,7 @@ class Schema:
             "kind": "type",
             "name": type,
             "count": self.count_relationships(type),
-            "about": f"({sources}){'--' if said == {False} else '-->'}({targets}){predicted}",
+            "about": f"({sources}){'--' if said == {False} else '-->'}({targets}){origin}",
             "properties": [name for name in properties if name not in written],
             "written": written,
         }

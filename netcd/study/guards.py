@@ -9,7 +9,7 @@ from netcd.core.logs import muted
 from netcd.core.network import Network
 from netcd.core.tables import Tables
 from netcd.mentions import arg
-from netcd.results import EdgeScores, Links, Result, Scores
+from netcd.results import EdgeScores, Hierarchy, Links, Result, Scores
 from netcd.study.errors import Mistake
 from netcd.study.model import ImportOptions, NamedProjection, Step, Study
 
@@ -74,9 +74,9 @@ class Guard:
                 return
 
     def _last_write(self, step: Step, labels: Collection[str]) -> Mapping[str, Any] | None:
-        kinds: dict[type, str] = {Links: "links", EdgeScores: "edges"}
+        kinds: dict[type, str] = {Links: "links", EdgeScores: "edges", Hierarchy: "hierarchy"}
         kind = kinds.get(step.shape, "properties")
-        names = "types" if kind == "links" else "properties"
+        names = {"links": "types", "hierarchy": "labels"}.get(kind, "properties")
         for run in self._runs:
             shares_a_name = not set(run[names]).isdisjoint(step.stores)
             if run["kind"] == kind and shares_a_name and not set(run["labels"]).isdisjoint(labels):

@@ -74,6 +74,9 @@ class StepOptions:
     vector_index: Annotated[
         Literal["cosine", "euclidean"] | None, Help("Index the stored vectors.")
     ] = None
+    member_type: Annotated[str | None, Help("The type from a member to its community.")] = None
+    parent_type: Annotated[str | None, Help("The type from a community to its parent.")] = None
+    cold_start: Annotated[bool, Help("Do not start from the stored hierarchy.")] = False
     output: Annotated[
         str | None, Help("Save the rows or the figure.", metavar="OUTPUT", takes="output")
     ] = None
@@ -147,7 +150,7 @@ class Step:
     write_as: str | None
     """The name that `Database.write` gets, or None for the usual one."""
     stores: tuple[str, ...]
-    """The properties or the relationship type that it writes, if any."""
+    """The properties, the relationship type or the label that it writes, if any."""
 
     @property
     def key(self) -> str:

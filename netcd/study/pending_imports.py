@@ -16,7 +16,7 @@ from netcd.core.tables import Tables, properties_of
 from netcd.errors import ConflictError, RemovalError
 from netcd.formats import read_tables
 from netcd.formats.tabular.merging import merged
-from netcd.results import EdgeScores, Links
+from netcd.results import EdgeScores, Hierarchy, Links
 from netcd.study.database_layout import DatabaseLayout
 from netcd.study.errors import Mistake, RefusedError, error_context
 from netcd.study.guards import ACCEPT_CHANGE
@@ -77,6 +77,13 @@ class PendingImports:
     def check_write(self, step: Step, projection: Projection) -> None:
         """Raise now what a write would raise once the files are stored."""
         labels = self._labels_of(projection)
+        if step.shape is Hierarchy:
+            from netcd.store.writing.hierarchy import relationship_types
+
+            types = relationship_types(step.handling.member_type, step.handling.parent_type)
+            for name in sorted(self._labels & {*step.stores} | self._types & {*types}):
+                raise ConflictError(f"{name!r} is imported data.", "Write under another name.")
+            return
         if step.shape is Links:
             taken = self._types
         elif step.shape is EdgeScores:
@@ -107,7 +114,8 @@ class PendingImports:
         if projection.metapath:
             return set(labels_along(parse_metapath(projection.metapath)))
         if projection.labels or not projection.types:
-            return set(projection.labels or self._labels.union(self._layout.labels))
+            stored = self._layout.labels.keys() - self._layout.communities
+            return set(projection.labels or self._labels | stored)
         new = (t for t in self._whole.edges if t.type in projection.types)
         old = (kind for type, kind in self._layout.types.items() if type in projection.types)
         labels = {label for table in new for label in (table.source_label, table.target_label)}
@@ -135,6 +143,6 @@ class PendingImports:
 
     @cached_property
     def _stored(self) -> set[str]:
-        """The types in the database, predictions among them."""
-        predicted = (run["types"] for run in self._db.runs() if run["kind"] == "links")
-        return set(self._layout.types).union(*predicted)
+        """The types in the database, those of results among them."""
+        results = (r["types"] for r in self._db.runs() if r["kind"] in ("links", "hierarchy"))
+        return set(self._layout.types).union(*results)

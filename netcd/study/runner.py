@@ -20,7 +20,7 @@ from netcd.errors import EmptyError, InputError, UndefinedError
 from netcd.exporting.rows import to_json
 from netcd.features.references import properties_named
 from netcd.formats.read import read_network
-from netcd.results import Links, NodeResult, Partition, Result, Scores
+from netcd.results import Hierarchy, Links, NodeResult, Partition, Result, Scores
 from netcd.study.database_layout import DatabaseLayout
 from netcd.study.errors import Mistake, RefusedError, error_context, in_study
 from netcd.study.guards import Guard
@@ -184,7 +184,10 @@ class _Run:
 
     def _called(self, step: Step) -> Result:
         arguments = {name: self._filled(value) for name, value in step.arguments.items()}
-        return step.method(self._views[step.on].for_step(step), **arguments)
+        network = self._views[step.on].for_step(step)
+        if step.shape is Hierarchy and step.stores and not step.handling.cold_start:
+            arguments["start"] = arguments.get("start") or self._db.hierarchy(network, *step.stores)
+        return step.method(network, **arguments)
 
     def _network(self, source: NamedProjection) -> Network | None:
         """None for one that only the import can tell."""
@@ -247,7 +250,8 @@ class _Run:
 
         how, result = step.handling, step.handling.picked(self._results[step.name])
         result = replace(result, details={**result.details, "study": self._origin(step)})
-        return Write(result, step.write_as, how.keep_edits, how.force, how.vector_index)
+        types = how.member_type, how.parent_type
+        return Write(result, step.write_as, how.keep_edits, how.force, how.vector_index, *types)
 
     def _note(self, step: Step, written: "Written", *, recompute: bool) -> None:
         computed = self._results[step.name]
@@ -260,11 +264,11 @@ class _Run:
         params = json.loads(to_json(self._study.given))
         return {"file": str(self._study.path.resolve()), "step": step.name, "params": params}
 
-    def _renumber(self, step: Step, stored: Partition, *, recompute: bool) -> None:
+    def _renumber(self, step: Step, stored: Partition | Hierarchy, *, recompute: bool) -> None:
         """Later steps, outputs and the report give communities the numbers that are stored."""
         details = {name: value for name, value in stored.details.items() if name != "study"}
         computed = self._results[step.name]
-        assert isinstance(computed, Partition)
+        assert isinstance(computed, Partition | Hierarchy)
         if recompute and (stored.values != computed.values).any():
             for later in self._study.steps:
                 if step.name in later.uses:
@@ -292,6 +296,8 @@ def _foreseen_write(step: Step, result: Result) -> "Written":
     """What a write will store on nodes that are yet to be imported."""
     from netcd.store.writing.base import Written
 
+    if isinstance(result, Hierarchy):
+        return Written(step.stores, result.network.node_count, 0, 0, "members")
     if not isinstance(result, NodeResult):
         unit = "pairs of nodes" if isinstance(result, Links) else "relationships"
         return Written(step.stores, result.to_frame().height, 0, 0, unit)

@@ -8,17 +8,19 @@ from netcd.construct.metapath_syntax import labels_along, parse_metapath
 from netcd.core.parameters import declared
 from netcd.core.projection import Projection
 from netcd.core.renamed import renamed_in
+from netcd.core.tables import COMMUNITY_LABEL
 from netcd.errors import NetcdError, UsageError, suggest
 from netcd.exporting import matrices, rows
 from netcd.figures.style import check_figure_path
 from netcd.method import full_name
-from netcd.results import EdgeScores, Embedding, Factors, Links, Matrix, NodeResult
+from netcd.results import EdgeScores, Embedding, Factors, Hierarchy, Links, Matrix, NodeResult
 from netcd.results.ranking import Rankable, suffix
 from netcd.study.keys import Reader, keys_of, spelled
 from netcd.study.model import DRAW, NamedProjection, Step, StepOptions
 from netcd.study.references import STEP, Shape, resolved
 
 _OF_A_WRITE = ("keep_edits", "force", "batch_size", "vector_index")
+_OF_A_HIERARCHY = ("member_type", "parent_type", "cold_start")
 
 
 class Steps:
@@ -72,6 +74,8 @@ class Steps:
         write_as = handling.write if isinstance(handling.write, str) else None
         if handling.write is True and handling.show != "coordinates":
             write_as = f"{method.__name__}_{handling.show}{suffix(handling.unit)}"
+        if handling.write is True and kind is Hierarchy:
+            write_as = COMMUNITY_LABEL
         stores: list[str] = []
         with reader.at(f"{place}.write"):
             if handling.write is not False:
@@ -120,6 +124,11 @@ class Steps:
                 reader.note(f"{step.key}.{key}", "This is for a decomposition.")
         if handling.as_ and not issubclass(step.shape, Rankable):
             reader.note(f"{step.key}.as", "Only scores can be given as ranks or percentiles.")
+        for name in _OF_A_HIERARCHY:
+            if getattr(handling, name) and not (
+                step.shape is Hierarchy and "write" in self._tables[step.name]
+            ):
+                reader.note(f"{step.key}.{spelled(name)}", "This is for the write of a hierarchy.")
         if handling.write is False:
             for name in _OF_A_WRITE:
                 if getattr(handling, name) and "write" not in self._tables[step.name]:
@@ -160,6 +169,8 @@ class Steps:
 
     def _write_alike(self, *steps: Step) -> bool:
         """Whether two writes under one name could meet. Those on different labels cannot."""
+        if any(hierarchies := [step.shape is Hierarchy for step in steps]):
+            return all(hierarchies)
         if len({(step.shape is Links, step.shape is EdgeScores) for step in steps}) > 1:
             return False
         sources = [self._sources.get(step.on) for step in steps]
@@ -194,7 +205,7 @@ def _method(text: str) -> catalog.Method:
 
 
 def _require_storable(shape: type, name: str | None) -> None:
-    if not issubclass(shape, NodeResult | EdgeScores | Links):
+    if not issubclass(shape, NodeResult | EdgeScores | Links | Hierarchy):
         raise UsageError("This result has no place in the database.", "Save it with output.")
     if name is not None and not name.strip():
         raise UsageError("The name is blank.", "Write true for the usual name.")

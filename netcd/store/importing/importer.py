@@ -74,6 +74,11 @@ class Import:
         on_conflict: OnConflict = "refuse",
     ) -> None:
         self._schema, self._mode, source = schema, mode, tables.name
+        for label in sorted(schema.community_labels & {table.label for table in tables.nodes}):
+            raise ConflictError(
+                f"The label {label!r} holds a hierarchy's communities.",
+                f"Choose another with {arg('label')}, or set their properties with a query.",
+            )
         describing = mode == "new" and not tables.edges
         if describing:
             tables = node_tables.under_stored_label(schema, tables)
@@ -255,10 +260,11 @@ class Import:
         return replace(table, directed=said)
 
     def _check_edges(self, table: EdgeTable) -> None:
-        predicted = table.type in self._schema.history.predicted_types
-        if predicted and self._schema.count_relationships(table.type):
+        schema = self._schema
+        if table.type in schema.result_types and schema.count_relationships(table.type):
+            results = "a hierarchy" if table.type in schema.community_types else "predicted links"
             raise ConflictError(
-                f"The type {table.type!r} holds predicted links.",
+                f"The type {table.type!r} holds {results}.",
                 f"Choose another with {arg('type')}.",
             )
         held = any(

@@ -41,8 +41,10 @@ def check(snapshot: Snapshot, changes: Mapping[Place, Changes]) -> None:
 
 
 def _typed_keys(schema: Schema, space: KeySpace, keys: pl.Series) -> pl.Series:
-    """New keys take the type of the stored ones."""
+    """New keys take the type of the stored ones. Those of communities are whole numbers."""
     name = str(space.key_property)
+    if space.label in schema.community_labels:
+        return keys.cast(pl.Int64).alias(value(name))
     slots = {"labels": cypher.labels(space.label), "property": cypher.quote(name)}
     types = schema.connection.value(cypher.statement("schema/key-types", **slots))
     types = {text.removesuffix(" NOT NULL") for text in types}

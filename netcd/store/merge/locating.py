@@ -48,7 +48,7 @@ def located(snapshot: Snapshot, subject: Subject, claims: pl.DataFrame) -> pl.Da
     place = subject.place
     if not claims.height:
         return claims.with_columns(pl.lit(None, pl.Int64).alias(n) for n in {ID, *place.node_ids})
-    claims = snapshot.with_node_ids(place, _with_keyless_named(snapshot, subject, claims))
+    claims = snapshot.with_node_ids(place, with_keyless_named(snapshot, subject, claims))
     if not place.type:
         return claims
     stored = stored_at(snapshot, subject, claims)
@@ -149,7 +149,7 @@ def _keyless(snapshot: Snapshot, space: KeySpace) -> pl.Series:
     return nodes[KEY].filter(nodes[KEYLESS])
 
 
-def _with_keyless_named(snapshot: Snapshot, subject: Subject, claims: pl.DataFrame) -> pl.DataFrame:
+def with_keyless_named(snapshot: Snapshot, subject: Subject, claims: pl.DataFrame) -> pl.DataFrame:
     """A claim without a key goes by its values, unless more nodes hold them than netcd gave."""
     place, names = subject.place, names_in(claims)
     blank = pl.any_horizontal(pl.col(place.address) == "")

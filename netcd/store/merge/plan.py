@@ -53,7 +53,7 @@ class Plan:
         removals = self._merge_nodes(groups.pop(("", EXISTS))) if ("", EXISTS) in groups else []
         for subjects in groups.values():
             self._merge_property(subjects)
-        self._withdraw_predictions()
+        self._withdraw_attached_results()
         for (_, name), subjects in self._groups(on_edges=True).items():
             (self._merge_relationships if name == EXISTS else self._merge_property)(subjects)
         self._remove_nodes(removals)
@@ -107,13 +107,13 @@ class Plan:
         going = unlisted.filter(_among(ours), ~_among(group.kept[ID]))
         return group.new.filter(pl.col(ID) < 0, ~_among(deleted)), deleted, going
 
-    def _withdraw_predictions(self) -> None:
-        """Those on a node that goes."""
-        predicted = self.revision.history.predicted_types if len(self._going) else ()
+    def _withdraw_attached_results(self) -> None:
+        """The predictions and memberships of a node that goes."""
+        types = self.revision.schema.result_types if len(self._going) else ()
         for subject in self.revision.subjects(EXISTS, on_edges=True):
             place = subject.place
             for space, end in zip(place.spaces, place.address, strict=True):
-                if place.type in predicted:
+                if place.type in types:
                     keys = self._snapshot.nodes(space).filter(_among(self._going))[KEY]
                     self.revision.withdraw(subject, _among(keys, end))
 
@@ -222,10 +222,23 @@ class Plan:
             staying = removal.staying_relationships(self._relationships_going)
             attached = pl.when(_among(staying[ID])).then(pl.lit(""))
             rows = removal.judged(self._ownership)
-            self._remove(removal, rows.with_columns(pl.coalesce(REASON, attached)))
+            removed = self._remove(removal, rows.with_columns(pl.coalesce(REASON, attached)))
+            if removal.place.labels[0] in self.revision.schema.community_labels:
+                self._clear_spared(removal.place, rows.filter(~_among(removed[ID])))
             detached.append(staying["relationship"].alias(ID))
         if self.policy.force:
             self.tally.add(("", EXISTS), "removed", "relationships", pl.concat(detached).n_unique())
+
+    def _clear_spared(self, place: Place, spared: pl.DataFrame) -> None:
+        """A community that stays for someone else's sake must not pass for a current one."""
+        changed = self.changes[place].changed
+        for subject in self.revision.parts if spared.height else ():
+            if subject.place == place and value(name := subject.name) in spared:
+                ours = self._ownership.accounted("", name, spared, place.labels)
+                cells = spared.filter(_among(ours)).select(ID, KEY, pl.col(value(name)).alias(NOW))
+                cells = cells.with_columns(pl.lit(None).alias(NEW))
+                self._count(subject.group, cells)
+                changed[name] = exact.concat([changed.get(name, cells.clear()), cells])
 
     def _remove(self, removal: Removal, rows: pl.DataFrame) -> pl.DataFrame:
         place, theirs = removal.place, rows.drop_nulls(REASON)

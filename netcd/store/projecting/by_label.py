@@ -20,14 +20,14 @@ from netcd.mentions import arg
 from netcd.store import cypher
 from netcd.store.by_id import RowsById
 from netcd.store.connection import Transaction
-from netcd.store.nodes import ID
+from netcd.store.nodes import ID, KeySpace
 from netcd.store.parallel_reading import read_parts
 from netcd.store.projecting.attributes import Attributes
 from netcd.store.projecting.edge_windows import edge_windows
 from netcd.store.projecting.keys import KeyChoice
 from netcd.store.projecting.sizing import check_memory_to_read
 from netcd.store.records import RESERVED_LABELS, RUN_LABEL
-from netcd.store.schema import Schema
+from netcd.store.schema import KEY_PROPERTY, Schema
 from netcd.store.values import stored_column
 
 
@@ -54,13 +54,17 @@ class Extraction:
         naming.require_known("label", set(projection.labels) - {RUN_LABEL}, schema.labels)
         named = (*projection.types, *projection.exclude_types)
         naming.require_known("relationship type", named, schema.types)
-        left_out = schema.history.predicted_types.union(projection.exclude_types)
+        steps = None if projection.metapath is None else parse_metapath(projection.metapath)
+        left_out = schema.result_types
+        if schema.community_labels & {*projection.labels, *(labels_along(steps) if steps else ())}:
+            left_out -= schema.community_types
+        left_out.update(projection.exclude_types)
         self.types = list(dict.fromkeys(projection.types)) or [
             type for type in schema.types if type not in left_out
         ]
         self.labels = sorted(set(projection.labels)) or self._labels_by_default()
-        if projection.metapath is not None:
-            self._narrow_to(parse_metapath(projection.metapath))
+        if steps is not None:
+            self._narrow_to(steps)
         self.keys = KeyChoice(schema, projection.keys, self.labels)
 
     def origin(self, pin: object) -> Origin | None:
@@ -68,7 +72,8 @@ class Extraction:
 
     def _narrow_to(self, steps: list[MetapathStep]) -> None:
         """Take only the labels of a metapath, and the types that may fit its steps."""
-        naming.require_known("label", labels_along(steps), set(self.labels) - {""})
+        unstated = () if self.projection.labels else self.schema.community_labels
+        naming.require_known("label", labels_along(steps), {*self.labels, *unstated} - {""})
         named = {step.type for step in steps if step.type}
         known = self.projection.types or self.schema.types
         naming.require_known("relationship type", named, known)
@@ -80,12 +85,16 @@ class Extraction:
         self.types = sorted(named.union(fitting))
 
     def _labels_by_default(self) -> list[str]:
-        """Those that the selected types touch, or else all. The empty one is for no label."""
-        types = self.projection.types
-        labels = sorted({label for t in types for end in self.schema.ends[t] for label in end})
+        """Those that the selected types touch, or else all. The empty one is for no label.
+
+        Communities count only at an end of a type where there is nothing else.
+        """
+        types, hidden = self.projection.types, self.schema.community_labels
+        ends = (end - hidden or end for type in types for end in self.schema.ends[type])
+        labels = sorted({label for end in ends for label in end})
         if any(map(self.schema.has_unlabelled_end, types)):
             labels.append("")
-        return labels or [*self.schema.labels, ""]
+        return labels or [label for label in (*self.schema.labels, "") if label not in hidden]
 
     def read(self, transaction: Transaction) -> tuple[pl.DataFrame, pl.DataFrame]:
         """Nodes and edges as `assemble` takes them.
@@ -124,12 +133,16 @@ class Extraction:
             nodes = nodes.with_columns(pl.col(NAME).cast(pl.String).replace("", None))
         if sum(not frame.is_empty() for frame in frames) > 1:
             nodes = nodes.unique(ID, keep="first", maintain_order=True)
-        nodes = _without_own_label(self._selected(nodes))
+        nodes = _without_own_label(self._selected(transaction, nodes))
         self.keys.check(nodes)
         return nodes
 
-    def _selected(self, nodes: pl.DataFrame) -> pl.DataFrame:
-        """Those of the labels' nodes that belong to the network."""
+    def _selected(self, transaction: Transaction, nodes: pl.DataFrame) -> pl.DataFrame:
+        """Without the communities that came in under a further label, which nobody named."""
+        if not (self.projection.labels or self.projection.types or self.projection.metapath):
+            for label in self.schema.community_labels:
+                communities = KeySpace(label, KEY_PROPERTY).read(self.schema, transaction)
+                nodes = nodes.join(communities, on=ID, how="anti", maintain_order="left")
         return nodes
 
     def _read_edges(

@@ -1,6 +1,7 @@
 """Reads the network that a user's query gives: its edges, then the nodes at their ends."""
 
 import logging
+import re
 from collections import Counter
 
 import polars as pl
@@ -95,7 +96,7 @@ class QueryExtraction(Extraction):
         """Keys without labels lead to no stored node."""
         return super().origin(pin) if self.labels else None
 
-    def _selected(self, nodes: pl.DataFrame) -> pl.DataFrame:
+    def _selected(self, transaction: Transaction, nodes: pl.DataFrame) -> pl.DataFrame:
         return nodes.join(self._ends, self._ends.columns, how="semi")
 
     def _named(self, transaction: Transaction, column: pl.Series) -> pl.Series:
@@ -116,7 +117,10 @@ class QueryExtraction(Extraction):
 
     def _by_id(self, transaction: Transaction) -> pl.DataFrame:
         ids = self._ends[ID].sort().to_list()
-        hidden = {n for n in RESERVED_LABELS if n not in (self.projection.cypher or "")}
+        query, schema = self.projection.cypher or "", self.schema
+        on_hierarchy = any(_names(query, type) for type in schema.community_types)
+        communities = () if on_hierarchy else schema.community_labels.difference(self._stated)
+        hidden = {n for n in (*RESERVED_LABELS, *communities) if not _names(query, n)}
         label_sets = [
             (set(labels) or {""}, count)
             for labels, count in transaction.run(cypher.statement("read/label-sets"), ids=ids)
@@ -172,3 +176,7 @@ class QueryExtraction(Extraction):
                 )
             log.warning("%s", message)
         return pl.concat([stored, strangers], how="diagonal")
+
+
+def _names(query: str, name: str) -> bool:
+    return cypher.quote(name) in query or bool(re.search(rf"(?<!\w){re.escape(name)}(?!\w)", query))

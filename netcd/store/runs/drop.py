@@ -104,7 +104,8 @@ def _ended_with(plan: Plan, record: Record) -> list[Record]:
     ended = ended if record.kind == "links" else []
     for run in ended:
         run.details["released"] = True
-    results = (run for run in schema.history.records if run.kind != "import" and not run.ended)
+    results = (r for r in schema.history.records if r.kind != "import" and not r.ended)
+    results = (run for run in results if run is not record)
     emptied = [run for run in results if empty and empty.issuperset(filter(None, run.labels))]
     return [*ended, *(replace(run, status="replaced", changing=False) for run in emptied)]
 
@@ -123,7 +124,8 @@ def _report(plan: Plan, record: Record) -> Dropped:
         values.update({name: cells.height for name, cells in changes.changed.items()})
     nodes, counts = _removed(plan, on_edges=False), plan.tally.counts()
     notes = ["netcd's results on those nodes go too."] * bool(nodes)
-    if staying := plan.before["nodes"] - counts["removed"]["nodes"] - counts["spared"]["nodes"]:
+    staying = plan.before["nodes"] - counts["removed"]["nodes"] - counts["spared"]["nodes"]
+    if staying > 0:
         notes.append(f"It leaves {amount(staying, 'nodes')} that others made or use.")
     for unit, count in counts["spared"].items():
         notes += [f"It spares {amount(count, unit)} that someone else changed."] * bool(count)

@@ -13,6 +13,12 @@ from netcd.store.schema import Schema
 
 State = Literal["current", "partly replaced", "replaced", "altered", "gone"] | Status
 
+_UNITS = {
+    "import": "relationships",
+    "links": "relationships",
+    "hierarchy": "nodes, relationships and values",
+}
+
 
 @dataclass(frozen=True)
 class RunStatus:
@@ -33,6 +39,9 @@ def subjects_of(revision: Revision, record: Record) -> list[Subject]:
         place, name = subject.place, subject.name
         if record.kind == "properties":
             fits = not place.type and name in record.properties
+        elif record.kind == "hierarchy":
+            fits = place.labels[-1] in record.names and place.type in ("", *record.types)
+            fits &= name == EXISTS or (not place.type and name in record.properties)
         elif place.type:
             fits = place.type in record.types and name in (*record.properties, EXISTS)
             fits &= (name == EXISTS) == (record.kind != "edges")
@@ -44,7 +53,7 @@ def subjects_of(revision: Revision, record: Record) -> list[Subject]:
 
 
 def status_of(schema: Schema, record: Record) -> RunStatus:
-    unit = "relationships" if record.kind in ("import", "links") else "values"
+    unit = _UNITS.get(record.kind, "values")
     claimed, left = (0, 0) if record.status in ("dropped", "undone") else _held(schema, record)
     stored = record.edges if record.kind == "import" else record.details.get("claims", claimed)
     later = [
@@ -71,7 +80,7 @@ def _shares_a_name(run: Record, record: Record) -> bool:
     return (
         run.kind == record.kind
         and run.names == record.names
-        and bool({*run.types} & {*record.types})
+        and (run.kind == "hierarchy" or bool({*run.types} & {*record.types}))
     )
 
 

@@ -21,7 +21,7 @@ def refuse_unfinished(
     changing = [Record.from_stored(row["run"]) for row in rows]
     unsure = [r for r in schema.history.records if r.status == "unfinished" and r.versions < [1]]
     for run in (*changing, *unsure):
-        names = types if run.kind == "links" else properties
+        names = {"links": types, "hierarchy": labels}.get(run.kind, properties)
         if set(run.labels).isdisjoint(labels) or (
             run.kind != "import" and not {*run.names} & {*names}
         ):

@@ -13,14 +13,14 @@ from netcd.core.network import Network
 from netcd.core.tables import KEY, LABEL
 from netcd.errors import ConflictError, UsageError
 from netcd.mentions import arg
-from netcd.results import Partition, Result
+from netcd.results import Hierarchy, Partition, Result
 from netcd.store import cypher, digests
 from netcd.store.merge.changes import Counts, in_words, no_changes
 from netcd.store.merge.claims import Subject
 from netcd.store.merge.locating import SPACE
 from netcd.store.merge.revision import Revision, of_runs
 from netcd.store.nodes import ID, KeySpace
-from netcd.store.records import MARK, Record
+from netcd.store.records import MARK, Record, Writer
 from netcd.store.schema import KEY_PROPERTY, Schema
 from netcd.store.vector_indexes import IndexPlan, VectorIndex
 
@@ -33,7 +33,7 @@ class Written:
     """What a write stored, or with `dry_run` would store."""
 
     names: tuple[str, ...]
-    """The properties, or the relationship type."""
+    """The properties, the relationship type, or the label of a hierarchy."""
     written: int
     """The nodes, relationships or pairs that the result is for, whether or not they changed."""
     vanished: int
@@ -43,8 +43,8 @@ class Written:
     unit: str
     run: int | None = None
     """The id of the run record; None in a dry run."""
-    partition: Partition | None = field(default=None, repr=False, compare=False)
-    """If a partition was written: its communities under the numbers that are stored."""
+    partition: Partition | Hierarchy | None = field(default=None, repr=False, compare=False)
+    """Of a partition or hierarchy: its communities under the numbers that are stored."""
     indexes: tuple[tuple[str, VectorIndex], ...] = ()
     """The vector indexes on the property, each with "create", "keep" or "drop"."""
     changes: Counts = field(default_factory=no_changes)
@@ -53,7 +53,8 @@ class Written:
     def __str__(self) -> str:
         total = f" of {self.written + self.vanished:,}" if self.vanished else ""
         wrote = "Wrote" if self.run else "Would write"
-        parts = [f"{wrote} {', '.join(self.names)} on {self.written:,}{total} {self.unit}"]
+        on = "for" if self.unit == "members" else "on"
+        parts = [f"{wrote} {', '.join(self.names)} {on} {self.written:,}{total} {self.unit}"]
         if self.vanished:
             gone = "edge" if self.unit == "relationships" else "node"
             parts.append(f"for {self.vanished:,} the {gone} is not in the database any more")
@@ -63,7 +64,8 @@ class Written:
         for change, index in self.indexes:
             parts.append(f"{_DONE[change] if self.run else f'would {change}'} {index}")
         said, created = "; ".join(parts) + ".", sum(self.changes["created"].values())
-        if sum(sum(units.values()) for units in self.changes.values()) == created >= self.written:
+        changed = sum(sum(units.values()) for units in self.changes.values())
+        if changed == created >= self.written and not self.changes["created"]["nodes"]:
             return said
         return f"{said} {in_words(self.changes, done=bool(self.run))}"
 
@@ -92,8 +94,16 @@ class ResultWrite:
         self.groups: list[tuple[str, str]] = []
         """Those of the subjects that it revises."""
         self.expected = self.found = 0
-        self.partition: Partition | None = None
+        self.partition: Partition | Hierarchy | None = None
         self.indexes: IndexPlan | None = None
+
+    @property
+    def counted(self) -> list[str]:
+        """The properties or types whose rows are the `unit`."""
+        return self.record.names
+
+    def prepare(self, writer: Writer) -> None:
+        """Make what the changes need, once all checks have passed."""
 
     def take_over(self) -> None:
         """Under force, withdraw too what results for other labels claim in the same place."""

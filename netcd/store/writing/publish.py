@@ -7,9 +7,19 @@ from dataclasses import dataclass
 import numpy as np
 
 from netcd.core.network import Network
+from netcd.core.tables import COMMUNITY_LABEL
 from netcd.errors import UsageError
 from netcd.mentions import arg
-from netcd.results import EdgeScores, Embedding, Links, NodeResult, NodeScores, Result, Scores
+from netcd.results import (
+    EdgeScores,
+    Embedding,
+    Hierarchy,
+    Links,
+    NodeResult,
+    NodeScores,
+    Result,
+    Scores,
+)
 from netcd.results.best import BEST, BestScores
 from netcd.results.predictions import Predictions, prediction_names
 from netcd.results.ranking import Rankable, suffix
@@ -22,6 +32,7 @@ from netcd.store.schema import Schema
 from netcd.store.vector_indexes import Similarity
 from netcd.store.writing.base import ResultWrite, Written, scope_of
 from netcd.store.writing.edges import EdgeWrite, check_edge_write
+from netcd.store.writing.hierarchy import HierarchyWrite
 from netcd.store.writing.links import LinkWrite
 from netcd.store.writing.nodes import PropertyWrite, check_node_write
 
@@ -40,6 +51,8 @@ class Write:
     keep_edits: bool = False
     force: bool = False
     vector_index: Similarity | bool | None = None
+    member_type: str | None = None
+    parent_type: str | None = None
 
 
 def publish(
@@ -77,6 +90,8 @@ def publish(
     records = [write.record for _, write in revised]
     for (how, _), record in zip(revised, records, strict=True):
         record.details["claims"] = plans[how].claimed_by(record.id)
+    for _, revised_write in revised:
+        revised_write.prepare(writer)
     application = Application(writer, list(plans.values()), records, "Writing", batch_size)
     application.publish(conclude, before_changes=drop_outdated_indexes)
     for index_plan in index_plans:
@@ -104,6 +119,10 @@ def _revise(revision: Revision, write: Write) -> ResultWrite:
     if similarity and not isinstance(result, Embedding):
         raise UsageError(f"A {type(result).__name__} holds no vectors to index.")
     name = _default_name(result) if write.name is None else write.name
+    if isinstance(result, Hierarchy):
+        return HierarchyWrite(revision, result, name, write.member_type, write.parent_type)
+    if (write.member_type, write.parent_type) != (None, None):
+        raise UsageError(f"{arg('member_type')} and {arg('parent_type')} are for a hierarchy.")
     if isinstance(result, EdgeScores):
         return EdgeWrite(revision, result, name)
     if isinstance(result, Links):
@@ -115,7 +134,7 @@ def _revise(revision: Revision, write: Write) -> ResultWrite:
 
 def _report(write: ResultWrite, plan: Plan, vanished: Vanished, run: int | None) -> Written:
     names, changes = write.record.names, plan.tally.counts(write.groups)
-    written = write.found - max(vanished[name] for name in names)
+    written = write.found - max(vanished[name] for name in write.counted)
     cleared = changes["removed"]["relationships"]
     if not isinstance(write, LinkWrite):
         cleared = plan.tally.touched("cleared", write.unit, write.groups)
@@ -127,6 +146,8 @@ def _report(write: ResultWrite, plan: Plan, vanished: Vanished, run: int | None)
 def _default_name(result: Result) -> str:
     if isinstance(result, Scores):
         return ""
+    if isinstance(result, Hierarchy):
+        return COMMUNITY_LABEL
     if isinstance(result, Predictions):
         return prediction_names(result.known.name)[0]
     if result.run is None:
