@@ -4,6 +4,7 @@ import pytest
 from netcd import study
 from netcd.errors import ConflictError
 from netcd.results import Hierarchy
+from tests import conftest
 from tests.store.interrupting import during, interrupt
 
 RING = "source,target\n" + "".join(
@@ -33,7 +34,7 @@ def members(db, label="Community"):
         "MATCH (c) WHERE $label IN labels(c) AND c.level IS NOT NULL "
         "RETURN c.id AS id, c.size AS size, "
         "COLLECT { MATCH (m)-[:IN_COMMUNITY]->()-[:PARENT_COMMUNITY*0..]->(c) "
-        "RETURN m.id ORDER BY m.id } AS members",
+        "WHERE m.id IS NOT NULL RETURN m.id ORDER BY m.id } AS members",
         {"label": label},
     )
     return {row["id"]: "".join(row["members"]) for row in rows}
@@ -46,6 +47,12 @@ def summarise(db, *ids):
 
 def sent(report):
     return sum(sum(report.changes[verb].values()) for verb in ("created", "changed", "removed"))
+
+
+@pytest.fixture(autouse=True)
+def _keeping_the_constraint(monkeypatch):
+    """Without it, Neo4j would plan every query anew in each test."""
+    monkeypatch.setattr(conftest, "_KEYED", [*conftest._KEYED, "Community"])
 
 
 @pytest.fixture
@@ -122,7 +129,12 @@ def test_communities_stay_out_of_networks_unless_named(db, ring, file):
     ] == ["f"]
     assert db.project(labels=["Community"]).edge_count == 2
     assert db.project(types=["IN_COMMUNITY"]).edge_count == 8
-    assert db.project(metapath="Node-Community-Node").summary["distinct_edges"] == 1 + 1 + 6
+    assert (
+        db.project(metapath="Node-[IN_COMMUNITY]-Community-[IN_COMMUNITY]-Node").summary[
+            "distinct_edges"
+        ]
+        == 1 + 1 + 6
+    )
     about = {row["name"]: row["about"] for row in db.schema()}
     assert about["Community"] == "key id, hierarchy"
     for names in ({"label": "Community"}, {"type": "IN_COMMUNITY"}):
@@ -131,6 +143,17 @@ def test_communities_stay_out_of_networks_unless_named(db, ring, file):
     for names in ({"name": "Node"}, {"member_type": "LINK"}, {"name": "_NetcdRun"}):
         with pytest.raises(ConflictError):
             db.write(nested(ring, FIRST), **names)
+
+
+def test_a_member_is_followed_when_it_changes_its_label_or_key(db, ring):
+    db.query(
+        "MATCH (a:Node {id: 'a'}), (e:Node {id: 'e'}) REMOVE a:Node SET a:Former, e.id = 'x'",
+        write=True,
+    )
+    db.write(nested(network := db.project(labels=["Node"]), ["bcd", "fghx"]))
+    assert members(db) == {0: "bcd", 1: "fghx"}
+    db.write(nested(network, ["bcdx", "fgh"]))
+    assert members(db) == {0: "bcdx", 1: "fgh"}
 
 
 def test_a_killed_run_is_completed_or_undone(db, ring):

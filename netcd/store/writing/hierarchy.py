@@ -11,9 +11,11 @@ from netcd.errors import ConflictError
 from netcd.mentions import arg
 from netcd.results import Hierarchy
 from netcd.store import cypher
-from netcd.store.merge.claims import EXISTS, Place, Subject, claims_of, on_nodes
-from netcd.store.merge.revision import Revision, of_runs
-from netcd.store.nodes import ID
+from netcd.store.merge import exact
+from netcd.store.merge.claims import EXISTS, RUN, Place, Subject, claims_of, on_nodes
+from netcd.store.merge.locating import with_keyless_named
+from netcd.store.merge.revision import WITHDRAWN, Revision, of_runs
+from netcd.store.nodes import ID, KeySpace
 from netcd.store.records import RESERVED_LABELS, Writer
 from netcd.store.runs.status import subjects_of
 from netcd.store.schema import KEY_PROPERTY, Schema
@@ -87,6 +89,36 @@ class HierarchyWrite(ResultWrite):
         for subject in dict.fromkeys(s for run in runs for s in subjects_of(revision, run)):
             self.groups.append(subject.group)
             revision.withdraw(subject, of_runs(runs))
+        placed = [s for s in revision.parts if s.place.spaces[1:] == (self._space,)]
+        for type in dict.fromkeys(subject.place.type for subject in placed):
+            self._follow_members([s for s in placed if s.place.type == type and s.name == EXISTS])
+
+    def _follow_members(self, subjects: list[Subject]) -> None:
+        """A member that has lost its label or changed its key is found from its community."""
+        revision, snapshot = self.revision, self.revision.snapshot
+        claimed = [pl.DataFrame(schema={ID: pl.Int64, TARGET: pl.String, RUN: pl.Int32})]
+        for subject in (s for s in subjects if s.place.spaces[0] != self._space):
+            for rows in revision.part(subject).versions:
+                rows = with_keyless_named(snapshot, subject, rows.filter(WITHDRAWN))
+                ids = snapshot.ids(subject.place.spaces[0], rows[SOURCE])
+                claimed.append(rows.select(ids, TARGET, RUN))
+        claims = pl.concat(claimed)
+        if (lost := claims.filter(pl.col(ID) < 0)).is_empty():
+            return
+        type, label = subjects[0].place.type, self._space.label
+        slots = {"type": cypher.quote(type), "labels": cypher.labels(label)}
+        found = revision.schema.connection.run(
+            cypher.statement("merge/memberships", **slots),
+            ids=lost[TARGET].unique().cast(pl.Int64).to_list(),
+        )
+        columns = {ID: pl.Int64} | dict.fromkeys([LABEL, SOURCE, TARGET], pl.String)
+        strays = pl.DataFrame(list(map(tuple, found)), schema=columns, orient="row")
+        strays = strays.join(claims, on=[ID, TARGET], how="anti")
+        marks = pl.lit(lost[RUN][0], pl.Int32).alias(RUN), pl.lit(True).alias(WITHDRAWN)
+        for (now,), rows in strays.partition_by(LABEL, as_dict=True).items():
+            part = revision.part(Subject(Place((KeySpace(now, None), self._space), type), EXISTS))
+            rows = rows.select(SOURCE, TARGET, *marks)
+            part.versions = [exact.concat([version, rows]) for version in part.versions]
 
     def _continued(self, hierarchy: Hierarchy) -> Hierarchy:
         """An id is used once, even if its run was undone or dropped: it may be noted elsewhere."""
