@@ -17,6 +17,7 @@ import pytest
 
 WHOLE = [
     "README.md",
+    "docs/graphrag.md",
     "docs/tutorial.md",
 ]
 COMMANDS_ONLY = [

@@ -105,10 +105,14 @@ def test_a_vanished_community_with_a_summary_is_a_conflict_or_is_spared(db, ring
 
     with pytest.raises(ConflictError):
         db.drop("Community")
-    assert db.drop("Community", keep_edits=True).nodes == {"Community": 3}
-    assert (members(db), counts()) == ({}, (9, 8))
+    with during("Dropping", lambda: summarise(db, 3)):
+        db.drop("Community", keep_edits=True)
+    assert (members(db), counts()) == ({}, (10, 8))
     assert db.project().fingerprint == ring.fingerprint
-    db.query("MATCH (c:Community) DELETE c CREATE (:Community {id: 'ours'})", write=True)
+    db.query(
+        "MATCH (c:Community) DELETE c WITH count(*) AS gone CREATE (:Community {id: 'ours'})",
+        write=True,
+    )
     assert db.project().node_count == 9
     with pytest.raises(ConflictError, match="not netcd's communities"):
         db.write(nested(ring, FIRST), force=True)

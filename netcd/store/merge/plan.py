@@ -10,7 +10,7 @@ from netcd.core.tables import KEY, SOURCE, TARGET
 from netcd.errors import ConflictError
 from netcd.store.by_id import adding_ids, beside, once_each
 from netcd.store.merge import exact, rule
-from netcd.store.merge.changes import Changes, Conflicts, Tally, holding
+from netcd.store.merge.changes import SIZE, Changes, Conflicts, Tally, holding
 from netcd.store.merge.claims import (
     EXISTS,
     RUN,
@@ -222,23 +222,34 @@ class Plan:
             staying = removal.staying_relationships(self._relationships_going)
             attached = pl.when(_among(staying[ID])).then(pl.lit(""))
             rows = removal.judged(self._ownership)
-            removed = self._remove(removal, rows.with_columns(pl.coalesce(REASON, attached)))
-            if removal.place.labels[0] in self.revision.schema.community_labels:
-                self._clear_spared(removal.place, rows.filter(~_among(removed[ID])))
+            self._remove(removal, rows.with_columns(pl.coalesce(REASON, attached)))
+            keeping = self.policy.on_conflict == "keep"
+            if keeping and removal.place.labels[0] in self.revision.schema.community_labels:
+                self._clear_communities(removal.place, rows)
             detached.append(staying["relationship"].alias(ID))
         if self.policy.force:
             self.tally.add(("", EXISTS), "removed", "relationships", pl.concat(detached).n_unique())
 
-    def _clear_spared(self, place: Place, spared: pl.DataFrame) -> None:
-        """A community that stays for someone else's sake must not pass for a current one."""
-        changed = self.changes[place].changed
-        for subject in self.revision.parts if spared.height else ():
-            if subject.place == place and value(name := subject.name) in spared:
-                ours = self._ownership.accounted("", name, spared, place.labels)
-                cells = spared.filter(_among(ours)).select(ID, KEY, pl.col(value(name)).alias(NOW))
+    def _clear_communities(self, place: Place, going: pl.DataFrame) -> None:
+        """One that is spared must not pass for a current one, so it loses netcd's values.
+
+        Those to be removed lose them first, since an edit may yet come in and spare them.
+        """
+        changes = self.changes[place]
+        removed = _among(changes.removed[ID])
+        for subject in self.revision.parts:
+            if subject.place == place and (column := value(name := subject.name)) in going:
+                ours = _among(self._ownership.accounted("", name, going, place.labels))
+                cells = going.filter(ours).select(ID, KEY, pl.col(column).alias(NOW))
                 cells = cells.with_columns(pl.lit(None).alias(NEW))
-                self._count(subject.group, cells)
-                changed[name] = exact.concat([changed.get(name, cells.clear()), cells])
+                self._count(subject.group, spared := cells.filter(~removed))
+                changes.changed[name] = exact.concat(
+                    [changes.changed.get(name, spared[:0]), spared]
+                )
+                changes.released[name] = cells.filter(removed)
+                changes.removed = changes.removed.with_columns(
+                    pl.when(~ours).then(column).alias(column), pl.col(SIZE) - ours.cast(pl.Int64)
+                )
 
     def _remove(self, removal: Removal, rows: pl.DataFrame) -> pl.DataFrame:
         place, theirs = removal.place, rows.drop_nulls(REASON)
