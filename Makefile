@@ -45,10 +45,8 @@ docs: .venv/.dev
 	NO_MKDOCS_2_WARNING=1 $(BIN)/python -m mkdocs build
 
 benchmarks: .venv/.benchmarks
-	for script in commands first_use centrality communities hierarchy clustering selection growth \
-	    spread links link_growth prediction decomposition tensors semidiscrete walks embedding_quality backend \
-	    transfer updating reading scale scale_transfer layout exploring; do \
-	  $(BIN)/python benchmarks/$$script.py || exit; done
+	for script in $$(grep -l "^if __name__" benchmarks/*.py | grep -v _peer); do \
+	  $(BIN)/python $$script || exit; done
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit("netcd needs Python 3.11 or later: try make PYTHON=python3.12" if sys.version_info < (3, 11) else 0)'

@@ -14,6 +14,7 @@ from netcd.core.projection import Projection
 from netcd.errors import UndefinedError
 from netcd.store import Record
 from netcd.store.runs.network_changes import is_affinity
+from netcd.store.writing.hierarchy import relationship_types
 
 Flags = dict[str, list[str | None]]
 """The values of each flag, with None where it stands alone."""
@@ -51,7 +52,10 @@ def _method_words(record: Record) -> list[str]:
     family = catalog.FAMILIES[run["method"].partition(".")[0]]
     name = method.__name__.replace("_", "-")
     words = ["netcd", name] if method is score else ["netcd", family, name]
-    flags = _network(record) | _flags(method, run["parameters"])
+    parameters = run["parameters"]
+    if parameters.get("start") == "Hierarchy":  # the stored one, which a write starts from unasked
+        parameters = parameters | {"start": None}
+    flags = _network(record) | _flags(method, parameters)
     flags |= {"--show": [part]} if part else {}
     flags |= {"--as": [run["parameters"]["as"]]} if "as" in run["parameters"] else {}
     for flag, values in (flags | _write(record)).items():
@@ -84,6 +88,10 @@ def _write(record: Record) -> Flags:
     name = record.names[0] if name is None else name
     if catalog.recorded(record.what)[0] is score:
         return {"--write": [None], "--prefix": [name] * bool(name)}
+    if record.kind == "hierarchy":
+        pairs = zip(record.types, relationship_types(None, None), strict=True)
+        member, parent = ([type] * (type != usual) for type, usual in pairs)
+        return {"--write": [name], "--member-type": [*member], "--parent-type": [*parent]}
     indexes = record.details.get("indexes", [])[:1]
     return {"--write": [name or None], "--vector-index": [i["similarity"] for i in indexes]}
 

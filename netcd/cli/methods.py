@@ -123,6 +123,7 @@ def _run(method: catalog.Method, shape: type, values: dict[str, Any], display: D
             network = annotated(network, projection=asked)
         if write:
             write.check(source, network)
+            arguments |= write.start(source, network)
         whole = method(rewire(network), **arguments)
         result = pick(whole)
         result, summary = write.apply(source, result) if write else (result, result.summary)

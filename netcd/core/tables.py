@@ -31,6 +31,7 @@ copy of it that runs back, and null on a directed edge."""
 UNDIRECTED = ":undirected"
 """Only beneath a metapath: true on the edges that have no direction for an arrow to follow."""
 
+COMMUNITY_LABEL = "Community"
 DEFAULT_LABEL = "Node"
 DEFAULT_TYPE = "LINK"
 NAME_PROPERTIES = ("name", "title", "label")

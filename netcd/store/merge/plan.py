@@ -10,7 +10,7 @@ from netcd.core.tables import KEY, SOURCE, TARGET
 from netcd.errors import ConflictError
 from netcd.store.by_id import adding_ids, beside, once_each
 from netcd.store.merge import exact, rule
-from netcd.store.merge.changes import Changes, Conflicts, Tally, holding
+from netcd.store.merge.changes import SIZE, Changes, Conflicts, Tally, holding
 from netcd.store.merge.claims import (
     EXISTS,
     RUN,
@@ -53,7 +53,7 @@ class Plan:
         removals = self._merge_nodes(groups.pop(("", EXISTS))) if ("", EXISTS) in groups else []
         for subjects in groups.values():
             self._merge_property(subjects)
-        self._withdraw_predictions()
+        self._withdraw_attached_results()
         for (_, name), subjects in self._groups(on_edges=True).items():
             (self._merge_relationships if name == EXISTS else self._merge_property)(subjects)
         self._remove_nodes(removals)
@@ -107,13 +107,13 @@ class Plan:
         going = unlisted.filter(_among(ours), ~_among(group.kept[ID]))
         return group.new.filter(pl.col(ID) < 0, ~_among(deleted)), deleted, going
 
-    def _withdraw_predictions(self) -> None:
-        """Those on a node that goes."""
-        predicted = self.revision.history.predicted_types if len(self._going) else ()
+    def _withdraw_attached_results(self) -> None:
+        """The predictions and memberships of a node that goes."""
+        types = self.revision.schema.result_types if len(self._going) else ()
         for subject in self.revision.subjects(EXISTS, on_edges=True):
             place = subject.place
             for space, end in zip(place.spaces, place.address, strict=True):
-                if place.type in predicted:
+                if place.type in types:
                     keys = self._snapshot.nodes(space).filter(_among(self._going))[KEY]
                     self.revision.withdraw(subject, _among(keys, end))
 
@@ -223,9 +223,33 @@ class Plan:
             attached = pl.when(_among(staying[ID])).then(pl.lit(""))
             rows = removal.judged(self._ownership)
             self._remove(removal, rows.with_columns(pl.coalesce(REASON, attached)))
+            keeping = self.policy.on_conflict == "keep"
+            if keeping and removal.place.labels[0] in self.revision.schema.community_labels:
+                self._clear_communities(removal.place, rows)
             detached.append(staying["relationship"].alias(ID))
         if self.policy.force:
             self.tally.add(("", EXISTS), "removed", "relationships", pl.concat(detached).n_unique())
+
+    def _clear_communities(self, place: Place, going: pl.DataFrame) -> None:
+        """One that is spared must not pass for a current one, so it loses netcd's values.
+
+        Those to be removed lose them first, since an edit may yet come in and spare them.
+        """
+        changes = self.changes[place]
+        removed = _among(changes.removed[ID])
+        for subject in self.revision.parts:
+            if subject.place == place and (column := value(name := subject.name)) in going:
+                ours = _among(self._ownership.accounted("", name, going, place.labels))
+                cells = going.filter(ours).select(ID, KEY, pl.col(column).alias(NOW))
+                cells = cells.with_columns(pl.lit(None).alias(NEW))
+                self._count(subject.group, spared := cells.filter(~removed))
+                changes.changed[name] = exact.concat(
+                    [changes.changed.get(name, spared[:0]), spared]
+                )
+                changes.released[name] = cells.filter(removed)
+                changes.removed = changes.removed.with_columns(
+                    pl.when(~ours).then(column).alias(column), pl.col(SIZE) - ours.cast(pl.Int64)
+                )
 
     def _remove(self, removal: Removal, rows: pl.DataFrame) -> pl.DataFrame:
         place, theirs = removal.place, rows.drop_nulls(REASON)
