@@ -41,8 +41,8 @@ AGREEMENT = {"eigenvector": 1e-3, "pagerank": 1e-5}
 
 
 @cache
-def database() -> netcd.Database:
-    """A temporary server with GDS, on which both sides have warmed up."""
+def with_plugin() -> netcd.Database:
+    """A temporary server with GDS."""
     stack = ExitStack()
     atexit.register(stack.close)
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))  # or the server would outlive this
@@ -59,7 +59,13 @@ def database() -> netcd.Database:
     server = LocalServer(home, settings=settings, release=RELEASE)
     stack.callback(server.stop)
     login = server.start()
-    db = stack.enter_context(netcd.connect(login.uri, password=login.password))
+    return stack.enter_context(netcd.connect(login.uri, password=login.password))
+
+
+@cache
+def database() -> netcd.Database:
+    """That server, once both sides have warmed up on the centralities."""
+    db = with_plugin()
     label = store(db, WARM_UP)
     for _ in range(WARM_ROUNDS):
         for side in (with_gds, with_netcd, with_netcd, with_netcd):

@@ -1,4 +1,4 @@
-"""Link prediction: suggest the edges that a network lacks."""
+"""Link prediction: suggest the edges that a network lacks, and find similar nodes."""
 
 from typing import TYPE_CHECKING
 
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from netcd.links._pathsim import pathsim
     from netcd.links._preferential_attachment import preferential_attachment
     from netcd.links._rooted_pagerank import rooted_pagerank
+    from netcd.links._similar import similar
     from netcd.links._supervised import learned
 else:
     __getattr__, __dir__ = on_first_use(__name__)
@@ -40,4 +41,5 @@ __all__ = [
     "preferential_attachment",
     "resource_allocation",
     "rooted_pagerank",
+    "similar",
 ]

@@ -21,23 +21,28 @@ _SCHEMA = {SOURCE: pl.String, TARGET: pl.String}
 _LABELS = {SOURCE: ":source label", TARGET: ":target label"}
 
 
-def asked_pairs(network: Network, pairs: AskedPairs) -> tuple[Array, Array]:
-    """The positions of the sources and of the targets."""
+def asked_pairs(
+    network: Network, pairs: AskedPairs, usual: Array | None = None
+) -> tuple[Array, Array]:
+    """The positions of the sources and of the targets.
+
+    A bare key is one of the `usual` nodes, or by default of those that edges have at its end.
+    """
     if not isinstance(pairs, FileArgument | PathLike):
         if isinstance(pairs, str):
             raise UsageError("pairs cannot be text.", "Give a list of pairs, or a pathlib.Path.")
-        return _positions(network, _listed(pairs))
+        return _positions(network, _listed(pairs), usual)
     path = fspath(pairs)
     # A first row that names two nodes is a pair, however much it looks like a header.
     with muted(), suppress(NetcdError):
-        return _positions(network, _read(path, header=False))
+        return _positions(network, _read(path, header=False), usual)
     try:
         texts = _read(path, header=None)
     except InputError as error:  # the reading flags that a hint may name are for the network's file
         hint = _PLAINLY if error.parameters else error.hint
         raise InputError(error.message, hint) from None
     try:
-        return _positions(network, texts)
+        return _positions(network, texts, usual)
     except InputError as error:
         raise InputError(f"{path}: {error.message}", error.hint) from None
 
@@ -67,12 +72,13 @@ def _read(path: str, *, header: bool | None) -> pl.DataFrame:
     return pl.concat(parts) if parts else pl.DataFrame(schema=_SCHEMA)
 
 
-def _positions(network: Network, texts: pl.DataFrame) -> tuple[Array, Array]:
+def _positions(network: Network, texts: pl.DataFrame, usual: Array | None) -> tuple[Array, Array]:
     sources, targets = texts[SOURCE], texts[TARGET]
     if len(network.labels) > 1:
-        starts = default_sources(network)
+        starts = default_sources(network) if usual is None else usual
+        ends = label_targets(network, starts) if usual is None else usual
         sources = _with_labels(network, texts, SOURCE, starts)
-        targets = _with_labels(network, texts, TARGET, label_targets(network, starts))
+        targets = _with_labels(network, texts, TARGET, ends)
     return _found(network, sources), _found(network, targets)
 
 

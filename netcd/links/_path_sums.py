@@ -1,6 +1,8 @@
 """The scorer behind every predictor that adds up paths of two or three steps."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -75,21 +77,7 @@ class PathSums(Scorer):
         return scores
 
     def best(self, sources: Array, k: int, eligible: Eligible) -> Pairs:
-        if not len(sources):
-            return NO_PAIRS
-        k, allowed = min(k, self._network.node_count), eligible.arrays()
-        size = max(len(sources) // _CHUNKS + 1, _FEWEST_A_CHUNK)
-        size = min(size, _MOST_A_CHUNK, _MOST_ROOM // k + 1)
-        chunks = [(sources[start:stop], k) for start, stop in spans(len(sources), size)]
-        found = map_anywhere(
-            _best_targets, chunks, self._paths, allowed, description="Scoring", hint=FEWER_SOURCES
-        )
-        counts, targets, scores = zip(*found, strict=True)
-        return (
-            np.repeat(sources.astype(np.int64), np.concatenate(counts)),
-            np.concatenate(targets, dtype=np.int64),
-            np.concatenate(scores),
-        )
+        return best_in_chunks(_best_targets, self._paths, sources, k, eligible)
 
     def explain(self, sources: Array, targets: Array) -> list[str]:
         return paths_between(self._network, sources, targets, self._paths.discount)
@@ -103,19 +91,46 @@ def _pair_scores(paths: "Paths", sources: Array, targets: Array) -> Array:
     return scores
 
 
-def _best_targets(
-    paths: "Paths", allowed: tuple[Array, ...], sources: Array, k: int
+def best_in_chunks(
+    find: Callable[..., None], index: Any, sources: Array, k: int, eligible: Eligible
+) -> Pairs:
+    """`Scorer.best` by a kernel, which `find` calls as `_best_targets` does."""
+    if not len(sources):
+        return NO_PAIRS
+    k, allowed = min(k, len(eligible.kind)), eligible.arrays()
+    size = max(len(sources) // _CHUNKS + 1, _FEWEST_A_CHUNK)
+    size = min(size, _MOST_A_CHUNK, _MOST_ROOM // k + 1)
+    chunks = [(sources[start:stop], k) for start, stop in spans(len(sources), size)]
+    found = map_anywhere(
+        partial(_lists, find), chunks, index, allowed, description="Scoring", hint=FEWER_SOURCES
+    )
+    counts, targets, scores = zip(*found, strict=True)
+    return (
+        np.repeat(sources.astype(np.int64), np.concatenate(counts)),
+        np.concatenate(targets, dtype=np.int64),
+        np.concatenate(scores),
+    )
+
+
+def _lists(
+    find: Callable[..., None], index: Any, allowed: tuple[Array, ...], sources: Array, k: int
 ) -> tuple[Array, Array, Array]:
     """How many each source has, and then all targets and their scores."""
-    from netcd.kernels.walks import path_sums, path_sums_hashed
-
-    kernel = path_sums_hashed if _hashing_pays(paths) else path_sums
     counts, scores = np.empty(len(sources), np.int64), np.empty(len(sources) * k)
-    targets, row = np.empty(len(scores), np.uint32), kernel.empty_row(len(paths.side))
-    kernel.find_best(paths, row, unsigned(sources), k, allowed, (counts, targets, scores))
+    targets = np.empty(len(scores), np.uint32)
+    find(index, allowed, sources, k, (counts, targets, scores))
     for found in (targets, scores):  # gives back the room that was not needed
         found.resize(counts.sum(), refcheck=False)
     return counts, targets, scores
+
+
+def _best_targets(
+    paths: "Paths", allowed: tuple[Array, ...], sources: Array, k: int, found: tuple[Array, ...]
+) -> None:
+    from netcd.kernels.walks import path_sums, path_sums_hashed
+
+    kernel = path_sums_hashed if _hashing_pays(paths) else path_sums
+    kernel.find_best(paths, kernel.empty_row(len(paths.side)), unsigned(sources), k, allowed, found)
 
 
 def _hashing_pays(paths: "Paths") -> bool:

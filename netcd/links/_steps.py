@@ -25,7 +25,7 @@ def steps_of(network: Network) -> tuple[csr_array, csr_array]:
     forward = network.adjacency
     if network.directed and (sides := sides_of(network)).any():
         both = network.undirected.adjacency
-        forward = _only(forward, ~_across(forward, sides)) + _only(both, _across(both, sides))
+        forward = only(forward, ~_across(forward, sides)) + only(both, _across(both, sides))
     if (network.sources == network.targets).any():
         forward = without_loops(forward)
     return forward, forward.T.tocsr() if network.directed else forward
@@ -40,6 +40,6 @@ def _across(matrix: csr_array, groups: Array) -> Array:
     return np.repeat(groups, np.diff(matrix.indptr)) != groups[matrix.indices]
 
 
-def _only(matrix: csr_array, kept: Array) -> csr_array:
+def only(matrix: csr_array, kept: Array) -> csr_array:
     starts = matrix.indptr - np.searchsorted(np.flatnonzero(~kept), matrix.indptr).astype(np.int32)
     return csr_array((matrix.data[kept], matrix.indices[kept], starts), shape=matrix.shape)

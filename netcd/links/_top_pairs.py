@@ -1,7 +1,7 @@
 """Top-k pairs of a scorer, overall or for each source."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -13,6 +13,7 @@ from netcd.features.node_sets import nodes_among
 from netcd.linalg.ordering import NO_PAIRS, Pairs, first_mentions, in_order, joined, taken
 from netcd.links._candidates import default_sources, eligible
 from netcd.links._pairs import asked_pairs
+from netcd.links._peers import Peers
 from netcd.links._request import Request
 from netcd.links._scorer import Eligible, Scorer
 from netcd.mentions import arg
@@ -24,13 +25,18 @@ _FIRST_LOOK = 8
 _GROWTH = 8
 
 
-def answer(network: Network, request: Request, fit: Callable[[], Scorer]) -> Links:
-    """Whatever the request names is looked up before the work of fitting."""
+def answer(
+    network: Network, request: Request, fit: Callable[[], Scorer], peers: Peers | None = None
+) -> Links:
+    """Whatever the request names is looked up before the work of fitting.
+
+    The pairs are those that could become edges, or with `peers`, those.
+    """
     for flag, texts in ((arg("sources"), request.sources), (arg("candidates"), request.candidates)):
         if texts and not nodes_among(network, texts).any():
             raise InputError(f"No node meets {flag} {' and '.join(map(repr, texts))}.")
     form = _suggested if request.pairs is None else _asked
-    links, scorer = form(network, request, fit)
+    links, scorer = form(network, request, fit, peers)
     links = replace(links, details=dict(scorer.details))
     if request.explain:
         return replace(links, columns=(_explanations(links, scorer),))
@@ -38,27 +44,28 @@ def answer(network: Network, request: Request, fit: Callable[[], Scorer]) -> Lin
 
 
 def _suggested(
-    network: Network, request: Request, fit: Callable[[], Scorer]
+    network: Network, request: Request, fit: Callable[[], Scorer], peers: Peers | None
 ) -> tuple[Links, Scorer]:
-    sources = _sources(network, request)
+    sources = _sources(network, request, peers)
+    directed = network.directed and not peers
     diversifier = None
     if request.diversify:
         from netcd.links._diversify import Diversifier
 
         diversifier = Diversifier(network, request.diversify, request.attributes)
     scorer = fit()
-    allowed = eligible(network, request.candidates, scores_ties=scorer.scores_ties)
+    allowed = _eligible(network, request.candidates, scorer, peers)
     k = request.length
     if not (request.per_node or request.for_):
-        pairs = best_overall(scorer, sources, k, allowed, directed=network.directed)
+        pairs = best_overall(scorer, sources, k, allowed, directed=directed)
     elif diversifier:
         pairs = diversifier.best(scorer, sources, k, allowed)
     else:
         pairs = scorer.best(sources, min(k, network.node_count), allowed)
     if request.for_ and not request.per_node:
-        pairs = taken(pairs, first_mentions(*pairs[:2], directed=network.directed))
+        pairs = taken(pairs, first_mentions(*pairs[:2], directed=directed))
     _note_the_unserved(network, sources if request.for_ else None, pairs)
-    once = not (network.directed or request.per_node)
+    once = not (directed or request.per_node)
     asked = sources if request.for_ or request.sources else None
     return Links(network, *pairs, symmetric=once, asked_for=asked), scorer
 
@@ -75,12 +82,22 @@ def _note_the_unserved(network: Network, named: Array | None, pairs: Pairs) -> N
         )
 
 
-def _sources(network: Network, request: Request) -> Array:
+def _eligible(
+    network: Network, candidates: Sequence[str], scorer: Scorer, peers: Peers | None
+) -> Eligible:
+    if peers:
+        return peers.eligible(network, candidates)
+    return eligible(network, candidates, scores_ties=scorer.scores_ties)
+
+
+def _sources(network: Network, request: Request, peers: Peers | None) -> Array:
     if request.for_:
         return np.array(list(dict.fromkeys(network.find(request.for_).tolist())), np.int64)
     if request.sources:
         return np.flatnonzero(nodes_among(network, request.sources))
-    return np.flatnonzero(default_sources(network, request.candidates))
+    return np.flatnonzero(
+        (peers.sources if peers else default_sources)(network, request.candidates)
+    )
 
 
 def best_overall(
@@ -105,16 +122,20 @@ def best_overall(
         length = min(most, length * _GROWTH)
 
 
-def _asked(network: Network, request: Request, fit: Callable[[], Scorer]) -> tuple[Links, Scorer]:
+def _asked(
+    network: Network, request: Request, fit: Callable[[], Scorer], peers: Peers | None
+) -> tuple[Links, Scorer]:
     assert request.pairs is not None
-    sources, targets = asked_pairs(network, request.pairs)
+    usual = peers.sources(network, request.sources or request.candidates) if peers else None
+    sources, targets = asked_pairs(network, request.pairs, usual)
+    directed = network.directed and not peers
     inside = nodes_among(network, request.sources)[sources]
     asked = np.unique(sources[inside])
     inside &= nodes_among(network, request.candidates)[targets]
     scorer = fit()
-    known = eligible(network, scores_ties=scorer.scores_ties).known
+    known = _eligible(network, (), scorer, peers).known
     kept, repeated = np.ones((2, len(sources)), bool)
-    repeated[first_mentions(sources, targets, directed=network.directed)] = False
+    repeated[first_mentions(sources, targets, directed=directed)] = False
     for reason, marked in {
         "repeats": repeated,
         f"outside {arg('sources')} or {arg('candidates')}": ~inside,
@@ -129,7 +150,7 @@ def _asked(network: Network, request: Request, fit: Callable[[], Scorer]) -> tup
     sources, targets = sources[kept], targets[kept]
     scores = scorer.pairs(sources, targets) if len(sources) else np.empty(0)
     pairs = in_order((sources, targets, scores.astype(np.float64)))
-    return Links(network, *pairs, symmetric=not network.directed, asked_for=asked), scorer
+    return Links(network, *pairs, symmetric=not directed, asked_for=asked), scorer
 
 
 def _explanations(links: Links, scorer: Scorer) -> pl.Series:
