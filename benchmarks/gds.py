@@ -74,9 +74,10 @@ def database() -> netcd.Database:
     return db
 
 
-def store(db: netcd.Database, name: str) -> str:
+def store(db: netcd.Database, name: str, network: netcd.Network | None = None) -> str:
     """Import the largest component, each tie once and no loops, and give its label and type."""
-    ties = distinct(load(name, largest_component=True).lengths, directed=False)
+    network = load(name, largest_component=True) if network is None else network
+    ties = distinct(network.lengths, directed=False)
     label = name.replace("-", "_")
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "edges.csv")
