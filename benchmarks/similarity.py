@@ -135,7 +135,9 @@ def growth() -> str:
     megabytes = peak * (1 if sys.platform == "darwin" else 1024) / 1e6
     judge("Node similarity", f"under {MOST_MEGABYTES} MB", megabytes < MOST_MEGABYTES)
     row = [f"{NODES:,} nodes, {ties.height:,} edges", f"{largest:,}", seconds, megabytes]
-    return table(["Best 10 of each node", "largest degree", "whole command (s)", "peak (MB)"], [row])
+    return table(
+        ["Best 10 of each node", "largest degree", "whole command (s)", "peak (MB)"], [row]
+    )
 
 
 SECTIONS = [

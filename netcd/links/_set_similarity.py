@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 from netcd.core.network import Array, Network
 from netcd.executor import map_chunks, spans
 from netcd.kernels.csr import arcs_of, unsigned
-from netcd.linalg.ordering import NOISE
+from netcd.linalg.ordering import NOISE, joined
 from netcd.links._explain import middles_between
 from netcd.links._path_sums import best_in_chunks
 from netcd.links._scorer import Eligible, Pairs, Scorer
@@ -41,9 +41,7 @@ class SetSimilarity(Scorer):
 
     def pairs(self, sources: Array, targets: Array) -> Array:
         def add_up(start: int, stop: int) -> Array:
-            one, other = self._matrix[sources[start:stop]], self._matrix[targets[start:stop]]
-            terms = one.multiply(other) if self._metric == "cosine" else one.minimum(other)
-            return np.asarray(terms.sum(axis=1))
+            return np.asarray(self._shared(sources[start:stop], targets[start:stop]).sum(axis=1))
 
         chunks = spans(len(sources), _PAIRS_A_CHUNK)
         shared = np.concatenate([[], *map_chunks(add_up, chunks, description="Scoring")])
@@ -63,6 +61,20 @@ class SetSimilarity(Scorer):
     def explain(self, sources: Array, targets: Array) -> list[str]:
         there = self._matrix
         return middles_between(self._network, there, there.T.tocsr(), sources, targets)
+
+    def terms(self, sources: Array, targets: Array) -> Pairs:
+        """What each shared neighbour adds, by the row of its pair."""
+
+        def listed(start: int, stop: int) -> Pairs:
+            shared = self._shared(sources[start:stop], targets[start:stop]).tocoo()
+            return shared.row + start, shared.col, shared.data
+
+        chunks = spans(len(sources), _PAIRS_A_CHUNK)
+        return joined(*map_chunks(listed, chunks, description="Explaining"))
+
+    def _shared(self, sources: Array, targets: Array) -> csr_array:
+        one, other = self._matrix[sources], self._matrix[targets]
+        return one.multiply(other) if self._metric == "cosine" else one.minimum(other)
 
     def _indexed(self) -> "Sets":
         from netcd.kernels.walks.similar_sets import COSINE, HUB, JACCARD, OVERLAP, Sets

@@ -2,16 +2,18 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Annotated, Any, Literal
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from netcd.core.network import Network
 from netcd.core.parameters import Help
 from netcd.errors import InputError, UsageError
 from netcd.features.node_sets import NodeSet
+from netcd.links._cache import Fit
 from netcd.links._peers import Peers
+from netcd.links._predictor import briefly_recorded, served
 from netcd.links._request import Request
 from netcd.links._set_similarity import SetSimilarity
 from netcd.links._steps import only, steps_of
@@ -39,7 +41,7 @@ class _Comparison(Request):
         Literal["jaccard", "overlap", "cosine"], Help("How to compare two neighbour sets.")
     ] = "jaccard"
     direction: Annotated[
-        Literal["out", "in", "both"], Help("The edges that lead to a node's neighbours.")
+        Literal["in", "out", "both"], Help("The edges that lead to a node's neighbours.")
     ] = "out"
     min_score: Annotated[float, Help("List no pair that scores less.", at_least=0, at_most=1)] = 0.0
     min_degree: Annotated[int, Help("Compare no node with fewer neighbours.", at_least=1)] = 1
@@ -61,6 +63,7 @@ def _taking_a_comparison(function: Callable[..., Links]) -> Callable[..., Links]
     return function
 
 
+@briefly_recorded
 @method(weights="strength")
 @_taking_a_comparison
 def similar(network: Network, **options: Any) -> Links:
@@ -84,26 +87,31 @@ def similar(network: Network, **options: Any) -> Links:
     everyone = side is None or request.direction == "both"
     usual = np.ones(network.node_count, bool) if everyone else side == (request.direction == "out")
 
-    def fit() -> SetSimilarity:
-        either_way = side is not None or request.direction == "both"
-        steps = steps_of(network.undirected if either_way else network)[request.direction == "in"]
-        return SetSimilarity(
-            network, _within_degrees(steps, request), request.metric, request.min_score
-        )
-
-    return answer(network, request, fit, Peers(usual))
+    options = {name: options[name] for name in ("metric", "min_score", "min_degree", "max_degree")}
+    options["direction"] = request.direction if side is None else "both"
+    answer_for_peers = partial(answer, peers=Peers(usual))
+    return served(network, request, Fit(network, _fit, options), answer_for_peers, undirected=True)
 
 
-def _within_degrees(steps: csr_array, request: _Comparison) -> csr_array:
-    """The other nodes lose their own sets, but still count as neighbours."""
+def _fit(
+    network: Network,
+    *,
+    metric: str,
+    direction: str,
+    min_score: float,
+    min_degree: int,
+    max_degree: int | None,
+) -> SetSimilarity:
+    """Nodes outside the degrees lose their own sets, but still count as neighbours."""
+    steps = steps_of(network.undirected if direction == "both" else network)[direction == "in"]
     degrees = np.diff(steps.indptr)
-    kept = (degrees >= request.min_degree) & (degrees <= (request.max_degree or np.inf))
-    if kept[degrees > 0].all():
-        return steps
-    if not kept.any():
-        raise InputError(
-            f"No node is left to compare: they have {degrees.min():,} to {degrees.max():,} "
-            "neighbours.",
-            f"Change {arg('min_degree')} or {arg('max_degree')}.",
-        )
-    return only(steps, np.repeat(kept, degrees))
+    kept = (degrees >= min_degree) & (degrees <= (max_degree or np.inf))
+    if not kept[degrees > 0].all():
+        if not kept.any():
+            raise InputError(
+                f"No node is left to compare: they have {degrees.min():,} to {degrees.max():,} "
+                "neighbours.",
+                f"Change {arg('min_degree')} or {arg('max_degree')}.",
+            )
+        steps = only(steps, np.repeat(kept, degrees))
+    return SetSimilarity(network, steps, metric, min_score)

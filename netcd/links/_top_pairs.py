@@ -30,7 +30,7 @@ def answer(
 ) -> Links:
     """Whatever the request names is looked up before the work of fitting.
 
-    The pairs are those that could become edges, or with `peers`, those.
+    Without `peers`, the pairs are those that could become edges.
     """
     for flag, texts in ((arg("sources"), request.sources), (arg("candidates"), request.candidates)):
         if texts and not nodes_among(network, texts).any():

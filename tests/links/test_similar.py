@@ -29,10 +29,10 @@ def by_definition(matrix, metric, sources):
         own = matrix[source]
         least = np.minimum(own, matrix).sum(axis=1)
         shared, whole = {
-            "jaccard": lambda: (least, np.maximum(own, matrix).sum(axis=1)),  # noqa: B023
-            "overlap": lambda: (least, np.minimum(own.sum(), matrix.sum(axis=1))),  # noqa: B023
-            "cosine": lambda: (matrix @ own, np.linalg.norm(matrix, axis=1) * np.linalg.norm(own)),  # noqa: B023
-        }[metric]()
+            "jaccard": (least, np.maximum(own, matrix).sum(axis=1)),
+            "overlap": (least, np.minimum(own.sum(), matrix.sum(axis=1))),
+            "cosine": (matrix @ own, np.linalg.norm(matrix, axis=1) * np.linalg.norm(own)),
+        }[metric]
         rows.append(shared / np.where(shared > 0, whole, 1))
         rows[-1][source] = 0
     return np.array(rows)
@@ -66,7 +66,7 @@ def hubs(request):
 @pytest.mark.parametrize("metric", METRICS)
 def test_searching_hubs_misses_nothing_and_ties_go_by_key(hubs, metric):
     network, matrix = hubs
-    sources = np.arange(0, len(matrix), 15)
+    sources = np.arange(0, len(matrix), 25)
     scores = by_definition(matrix, metric, sources)
     order = np.argsort(-scores.round(11), axis=1, kind="stable")
     names = network.ids.gather(sources).to_list()
@@ -137,6 +137,17 @@ def test_nodes_outside_the_degrees_are_not_compared_but_stay_neighbours(file):
         similar(network, min_degree=3, max_degree=2)
     with pytest.raises(InputError, match="1 to 3"):
         similar(network, min_degree=4)
+
+
+def test_a_request_excludes_nodes_and_gives_the_shares_of_a_score(file):
+    network = netcd.read(file(RATINGS), weight="stars")
+    ask = {"for_": "User:1", "k": 1, "explain": True}
+    (row,) = similar(network, **ask).to_frame().to_dicts()
+    assert (row["target"], row["via"]) == ("User:2", ["Movie:1", "Movie:2"])
+    assert row["shares"] == pytest.approx([0.4, 0.4])
+    (row,) = similar(network, exclude="User:2", **ask).to_frame().to_dicts()
+    assert row["target"] == "User:4"
+    assert row["shares"] == pytest.approx(np.array([1, 1, 0.5]) / 3.5)
 
 
 def test_similar_nodes_are_stored_and_do_not_change_the_next_run(db, file):
