@@ -23,7 +23,8 @@ FILES = {
 }
 OURS, THEIRS = "SIMILAR", "GDS_SIMILAR"
 ROUNDS = 3
-NODES, EDGES, EXPONENT, MOST_MEGABYTES, CHECKED = 1_000_000, 10_000_000, 2.5, 2000, 20
+NODES, EDGES, EXPONENT, HUBS = 1_000_000, 10_000_000, 3.0, (500_000, 200_000)
+MOST_MEGABYTES, CHECKED = 2000, 10
 
 # A process of its own starts the command, since Linux counts a child's peak from its parent's size.
 _PEAK = """
@@ -87,7 +88,8 @@ def measured(name: str) -> tuple[Row, Row]:
             clear(db, label)
         times.append(timed(lambda: with_netcd(db, label), most=1)[0])
     found = stored(db, f"{OURS}_{label}")
-    assert found.height and found["source"].equals(expected["source"]), "the lists' lengths differ"
+    assert found.height, "netcd stored nothing"
+    assert found["source"].equals(expected["source"]), "the lists' lengths differ"
     np.testing.assert_allclose(found["score"], expected["score"], 1e-9)
     network = db.project(labels=label, types=label, directed=False)
     ours, _ = timed(lambda: netcd.links.similar(as_built(network), per_node=K), patience=1)
@@ -98,20 +100,21 @@ def measured(name: str) -> tuple[Row, Row]:
 
 
 def power_law() -> pl.DataFrame:
-    """Chung and Lu's model, each tie once and no loops."""
+    """Chung and Lu's model with some far larger hubs, each tie once and no loops."""
     random = np.random.default_rng(1)
     power = (EXPONENT - 1) / (EXPONENT - 2)
     ends = (NODES * random.random((2, EDGES + EDGES // 20)) ** power).astype(np.int32)
+    ends[0, : sum(HUBS)] = np.repeat(np.arange(len(HUBS)), HUBS)
     ends = random.permutation(NODES)[ends]
     ties = pl.DataFrame({"source": ends.min(axis=0), "target": ends.max(axis=0)})
     return ties.filter(pl.col("source") != pl.col("target")).unique(maintain_order=True)[:EDGES]
 
 
 def check(ties: pl.DataFrame, found: pl.LazyFrame) -> int:
-    """Counts shared neighbours for the largest hub and some other nodes. Gives that hub's degree."""
+    """Counts shared neighbours for the largest hub and some other nodes. Gives its degree."""
     arcs = pl.concat([ties, ties.select(source="target", target="source")])
     degrees = np.bincount(arcs["source"], minlength=NODES)
-    sources = [int(degrees.argmax()), *ties["source"][:CHECKED]]
+    sources = [int(degrees.argmax()), *ties["source"].gather_every(EDGES // CHECKED)]
     lists = found.filter(pl.col("source").is_in(sources)).collect()
     for source in sources:
         near = arcs.filter(source=source)["target"].implode()
