@@ -19,7 +19,6 @@ K = 10
 FILES = {
     "blogcatalog": "blogcatalog/edges.csv.gz",
     "facebook-pages": "facebook-pages/edges.csv.gz",
-    "cit-HepTh": "cit-HepTh/hep-th-new.net.gz",
 }
 OURS, THEIRS = "SIMILAR", "GDS_SIMILAR"
 ROUNDS = 3
