@@ -84,8 +84,9 @@ def similar(network: Network, **options: Any) -> Links:
     if not (request.k or request.per_node or request.for_ or request.pairs is not None):
         request = replace(request, per_node=request.length)
     side = starting_side(network)
-    everyone = side is None or request.direction == "both"
-    usual = np.ones(network.node_count, bool) if everyone else side == (request.direction == "out")
+    usual = np.ones(network.node_count, bool)
+    if side is not None and request.direction != "both":
+        usual = side if request.direction == "out" else ~side
 
     options = {name: options[name] for name in ("metric", "min_score", "min_degree", "max_degree")}
     options["direction"] = request.direction if side is None else "both"
