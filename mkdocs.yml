@@ -39,6 +39,8 @@ nav:
       - Find groups: [communities.md, community-models.md, unusual.md]
       - Find groups: [communities.md, graphrag.md, unusual.md]
       - Predict edges: [links.md, evaluating-links.md, recommending.md]
+      - Find groups: [communities.md, unusual.md]
+      - Predict edges: [links.md, evaluating-links.md, recommending.md, similarity.md]
       - Learn about nodes: [embeddings.md, walks.md, vectors.md, classify.md]
       - Find patterns: [decompositions.md, tensors.md, text.md]
       - Run and show an analysis: [studies.md, report.md, drawing.md]

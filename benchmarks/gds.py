@@ -41,8 +41,8 @@ AGREEMENT = {"eigenvector": 1e-3, "pagerank": 1e-5}
 
 
 @cache
-def database() -> netcd.Database:
-    """A temporary server with GDS, on which both sides have warmed up."""
+def with_plugin() -> netcd.Database:
+    """A temporary server with GDS."""
     stack = ExitStack()
     atexit.register(stack.close)
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))  # or the server would outlive this
@@ -59,7 +59,13 @@ def database() -> netcd.Database:
     server = LocalServer(home, settings=settings, release=RELEASE)
     stack.callback(server.stop)
     login = server.start()
-    db = stack.enter_context(netcd.connect(login.uri, password=login.password))
+    return stack.enter_context(netcd.connect(login.uri, password=login.password))
+
+
+@cache
+def database() -> netcd.Database:
+    """That server, once both sides have warmed up on the centralities."""
+    db = with_plugin()
     label = store(db, WARM_UP)
     for _ in range(WARM_ROUNDS):
         for side in (with_gds, with_netcd, with_netcd, with_netcd):
@@ -68,9 +74,10 @@ def database() -> netcd.Database:
     return db
 
 
-def store(db: netcd.Database, name: str) -> str:
+def store(db: netcd.Database, name: str, network: netcd.Network | None = None) -> str:
     """Import the largest component, each tie once and no loops, and give its label and type."""
-    ties = distinct(load(name, largest_component=True).lengths, directed=False)
+    network = load(name, largest_component=True) if network is None else network
+    ties = distinct(network.lengths, directed=False)
     label = name.replace("-", "_")
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "edges.csv")

@@ -31,6 +31,7 @@ _OWN = {
     "links evaluate": (_PLAIN, "--method adamic-adar --method katz:beta=0.01"),
     "links low-rank": (_RATINGS, "--weight rating --per-node 5"),
     "links pathsim": (_RATINGS, "--metapath Film-User-Film --per-node 5"),
+    "links similar": (_RATINGS, "--sources Film --metric cosine --per-node 5"),
     "matrix biadjacency": (_RATINGS, "--rows User"),
     "profile": (_WITH_PROPERTIES, "--by topic"),
     "selection compare": (_PLAIN, "--method coverage --method divrank --k 5"),
