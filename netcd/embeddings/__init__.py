@@ -10,6 +10,7 @@ from netcd.lazy import on_first_use
 if TYPE_CHECKING:
     from netcd.embeddings._centrality import centrality
     from netcd.embeddings._evaluate import evaluate
+    from netcd.embeddings._fastrp import fastrp
     from netcd.embeddings._layout import layout
     from netcd.embeddings._neighbors import neighbors
     from netcd.embeddings._netmf_prone import netmf, prone
@@ -25,6 +26,7 @@ __all__ = [
     "commute_time",
     "deepwalk",
     "evaluate",
+    "fastrp",
     "layout",
     "metapath2vec",
     "neighbors",
