@@ -21,6 +21,7 @@ OF_TIES = {
     "pca": (embeddings.pca, {}),
     "spectral": (embeddings.spectral, {}),
     "commute-time": (embeddings.commute_time, {}),
+    "fastrp": (embeddings.fastrp, {}),
     "prone": (embeddings.prone, {}),
     "netmf": (embeddings.netmf, {}),
     "deepwalk": (embeddings.deepwalk, {}),
@@ -29,6 +30,7 @@ OF_TIES = {
 OF_WORDS = {
     "words-alone": (embeddings.pca, WORDS | {"smoothing": 0}),
     "words-smoothed": (embeddings.pca, WORDS),
+    "fastrp-with-words": (embeddings.fastrp, WORDS),
     "tadw": (embeddings.tadw, WORDS),
 }
 TARGETS = {

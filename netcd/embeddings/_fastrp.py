@@ -32,7 +32,7 @@ _ENTRIES = np.repeat(np.array([1, -1, 0], np.float32), [43, 43, 170])
 IterationWeights = Annotated[
     Sequence[float],
     Help(
-        "The weight of the average over walks of 1, 2, 3 ... steps.",
+        "The weights of walks of 1, 2, 3 ... steps: by default 0, 0, 1, 1, 1 and 1.",
         at_least=0,
         at_most=1e6,
         metavar="WEIGHT",
