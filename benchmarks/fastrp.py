@@ -15,7 +15,7 @@ from netcd.core.logs import muted
 from netcd.executor import thread_count
 
 DIMENSIONS = 128
-SAME_WALKS = {"iterationWeights": [0.0, 0.0, 1.0, 1.0, 1.0, 1.0], "normalizationStrength": -0.5}
+SAME_WALKS = {"iterationWeights": [0.0] * 2 + [1.0] * 8, "normalizationStrength": -0.25}
 """netcd's defaults. GDS's own take three steps."""
 ROUNDS = 3
 PAIRS = 5000

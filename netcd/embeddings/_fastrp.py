@@ -32,7 +32,7 @@ _ENTRIES = np.repeat(np.array([1, -1, 0], np.float32), [43, 43, 170])
 IterationWeights = Annotated[
     Sequence[float],
     Help(
-        "The weights of walks of 1, 2, 3 ... steps: by default 0, 0, 1, 1, 1 and 1.",
+        "The weights of walks of 1, 2, 3 ... steps: by default 1 for 3 to 10 steps.",
         at_least=0,
         at_most=1e6,
         metavar="WEIGHT",
@@ -54,9 +54,9 @@ def fastrp(
     network: Network,
     *,
     dimensions: Dimensions = 128,
-    iteration_weights: IterationWeights = (0.0, 0.0, 1.0, 1.0, 1.0, 1.0),
+    iteration_weights: IterationWeights = (0.0, 0.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0),
     self_influence: SelfInfluence = 0.0,
-    normalization_strength: NormalizationStrength = -0.5,
+    normalization_strength: NormalizationStrength = -0.25,
     center: Center = True,
     attributes: Patterns = (),
     attribute_ratio: AttributeRatio = None,

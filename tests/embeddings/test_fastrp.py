@@ -87,10 +87,11 @@ def test_vectors_stay_when_nodes_come_and_go():
 
 def test_without_centring_a_change_reaches_only_as_far_as_the_walks():
     graph = weighted(nx.path_graph(30))
-    before = embed(graph, center=False)
+    options = {"center": False, "iteration_weights": [1] * 6}
+    before = embed(graph, **options)
     graph.remove_node(0)
     graph.add_edge("!new", 2, weight=1)
-    after = embed(graph, center=False)
+    after = embed(graph, **options)
     assert [n for n in range(1, 30) if not np.array_equal(before[n], after[n])] == [*range(1, 9)]
 
 
