@@ -32,14 +32,11 @@ nav:
   - How-to guides:
       - choosing.md
       - migrating.md
+      - porting-gds.md
       - Get a network in: [connecting.md, files.md, graph-files.md, heterogeneous.md]
       - Choose and describe it: [networks.md, profile.md, matrices.md]
       - Rank and pick nodes: [centrality.md, selection.md, campaign.md]
-      - Find groups: [communities.md, hierarchy.md, unusual.md]
-      - Find groups: [communities.md, community-models.md, unusual.md]
-      - Find groups: [communities.md, graphrag.md, unusual.md]
-      - Predict edges: [links.md, evaluating-links.md, recommending.md]
-      - Find groups: [communities.md, unusual.md]
+      - Find groups: [communities.md, hierarchy.md, graphrag.md, community-models.md, unusual.md]
       - Predict edges: [links.md, evaluating-links.md, recommending.md, similarity.md]
       - Learn about nodes: [embeddings.md, walks.md, vectors.md, classify.md]
       - Find patterns: [decompositions.md, tensors.md, text.md]

@@ -18,6 +18,7 @@ import pytest
 WHOLE = [
     "README.md",
     "docs/graphrag.md",
+    "docs/porting-gds.md",
     "docs/tutorial.md",
 ]
 COMMANDS_ONLY = [

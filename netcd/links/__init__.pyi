@@ -3,9 +3,9 @@
 Written by `python scripts/write_stubs.py`.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from os import PathLike
-from typing import Literal, TypedDict, Unpack
+from typing import Any, Literal, TypedDict, Unpack
 
 from netcd.core.network import Network
 from netcd.links._evaluate import evaluate as evaluate
@@ -19,6 +19,7 @@ class _Options(TypedDict, total=False):
     pairs: str | PathLike[str] | Iterable[Sequence[str | int]] | None
     sources: Iterable[str | PathLike[str]] | str | PathLike[str]
     candidates: Iterable[str | PathLike[str]] | str | PathLike[str]
+    exclude: Iterable[str | PathLike[str]] | str | PathLike[str] | Mapping[Any, Any]
     explain: bool
     diversify: str | None
     attributes: Iterable[str] | str
@@ -80,4 +81,14 @@ def preferential_attachment(network: Network, **options: Unpack[_Options]) -> Li
 def resource_allocation(network: Network, **options: Unpack[_Options]) -> Links: ...
 def rooted_pagerank(
     network: Network, *, damping: float = 0.85, exact: bool = False, **options: Unpack[_Options]
+) -> Links: ...
+def similar(
+    network: Network,
+    *,
+    metric: Literal["jaccard", "overlap", "cosine"] = "jaccard",
+    direction: Literal["in", "out", "both"] = "out",
+    min_score: float = 0.0,
+    min_degree: int = 1,
+    max_degree: int | None = None,
+    **options: Unpack[_Options],
 ) -> Links: ...

@@ -9,6 +9,7 @@ from collections.abc import Callable, Sequence
 from datetime import date, datetime, time
 from typing import Any
 
+import numpy as np
 import polars as pl
 import pytz
 from neo4j import spatial, vector
@@ -38,6 +39,8 @@ def from_driver(name: str, values: Sequence[Any]) -> pl.Series:
         return pl.Series(name, values, _SCALARS[kind])
     if kind is list:  # Neo4j stores no list of mixed types
         inner = {type(value[0]) for value in values if value}
+        if inner == {float} and len({len(value or ()) for value in values}) == 1:
+            return pl.Series(name, np.array(values)).arr.to_list()  # vectors, three times as fast
         if len(inner) == 1 and (dtype := _SCALARS.get(inner.pop())):
             return pl.Series(name, values, pl.List(dtype))
     if kind is Date or (kind is DateTime and _fit_one_column(values)):

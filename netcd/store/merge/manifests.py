@@ -27,6 +27,7 @@ ADOPTED = 0
 
 _ROWS_BYTES = 16_000_000
 _CHUNK_BYTES = 500_000
+_SINGLES, _DOUBLES = pl.List(pl.Float32), pl.List(pl.Float64)
 
 
 class Manifests:
@@ -145,7 +146,7 @@ class Manifests:
             text, subject=subject.to_text(), version=version
         ):
             files[file].append(data)
-        frames = [pl.read_parquet(b"".join(chunks)) for chunks in files.values()]
+        frames = [_widened(pl.read_parquet(b"".join(chunks))) for chunks in files.values()]
         return exact.concat(frames or [subject.no_claims])
 
 
@@ -158,6 +159,7 @@ def _write(
 
 
 def _chunks(rows: pl.DataFrame) -> Iterator[tuple[int, bytes]]:
+    rows = pl.DataFrame(list(map(_narrowed, rows)))
     step = max(1, int(rows.height * _ROWS_BYTES / (rows.estimated_size() + 1)))
     for file, start in enumerate(range(0, rows.height or 1, step)):
         buffer = io.BytesIO()
@@ -166,3 +168,16 @@ def _chunks(rows: pl.DataFrame) -> Iterator[tuple[int, bytes]]:
         yield from (
             (file, data[at : at + _CHUNK_BYTES]) for at in range(0, len(data), _CHUNK_BYTES)
         )
+
+
+def _narrowed(column: pl.Series) -> pl.Series:
+    """Vectors in single precision, if that loses nothing: they compress four times as fast."""
+    if column.dtype != _DOUBLES:
+        return column
+    numbers = column.explode()
+    lossless = numbers.cast(pl.Float32).cast(pl.Float64).equals(numbers)
+    return column.cast(_SINGLES) if lossless else column
+
+
+def _widened(rows: pl.DataFrame) -> pl.DataFrame:
+    return pl.DataFrame([c.cast(_DOUBLES) if c.dtype == _SINGLES else c for c in rows])
