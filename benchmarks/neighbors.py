@@ -1,10 +1,11 @@
 """The 10 nearest of each of many vectors of 128, by the cosine, beside PyNNDescent.
 
 A case is a kind of data and a number of vectors, such as `--only mixture-100000`. PyNNDescent gets
-the shortest of its lists that reaches the recall on a tenth of the vectors, which favours it.
+the shortest of its lists that reaches the recall, and only that run is timed.
 """
 
 import sys
+from functools import partial
 
 import numpy as np
 import polars as pl
@@ -19,6 +20,7 @@ from netcd.executor import running, thread_count
 from netcd.results import Embedding
 
 PEER, DIMENSIONS, K, RECALL = "PyNNDescent", 128, 10, 0.95
+LENGTHS = (15, 18, 22, 30, 45)
 
 
 def mixture(size: int) -> np.ndarray:
@@ -85,11 +87,14 @@ def compare(case: str, full: bool) -> Row:
     judge(f"{case}, netcd's recall of {found:.3f}", f"at least {RECALL}", found >= RECALL)
     np.testing.assert_array_less(RECALL, found)
 
-    singles, part = values.astype(np.float32), part.astype(np.float32)
-    length = next((n for n in (K + 1, 15, 20) if recall(part, theirs(part, n)) >= RECALL), 30)
-    peer_seconds, lists = timed(lambda: theirs(singles, length), most=1)
-    found = recall(values, lists)
-    print(f"{case}, {PEER} with lists of {length}: recall {found:.3f}")
+    singles = values.astype(np.float32)
+    theirs(singles[:5000], K + 1)  # compiles
+    for length in LENGTHS:
+        peer_seconds, lists = timed(partial(theirs, singles, length), most=1)
+        found = recall(values, lists)
+        print(f"{case}, {PEER} with lists of {length}: recall {found:.3f} in {peer_seconds:.1f} s")
+        if found >= RECALL:
+            break
     return {"netcd": Time(seconds), PEER: Time(peer_seconds, STOPPED * (found < RECALL))}
 
 

@@ -118,7 +118,7 @@ class NearestNeighbors:
             large = not self._exact and pays(len(rows), len(distinct), most)
             if large and (found := approximate_nearest(self._points, rows, distinct, most)):
                 self.recalls.append(found[1])
-                return self._listed(rows, found[0])
+                return self._listed(rows, found[0], most)
             return self._search(rows, distinct, most, 0).arrays
 
         return Pairs(*nearest_allowed(search, queries, count, excluded))
@@ -184,15 +184,15 @@ class NearestNeighbors:
         distances, rounded = self._distances(squares)
         return Pairs(sources, targets, distances)[np.lexsort((targets, rounded, sources))]
 
-    def _listed(self, rows: Array, lists: Array) -> Found:
-        """From a list of neighbours for each row, in any order."""
+    def _listed(self, rows: Array, lists: Array, count: int) -> Found:
+        """The `count` nearest from a list for each row, which may be in any order."""
 
         def measured(start: int, stop: int) -> Found:
             sources, targets = rows[start:stop], lists[start:stop]
             distances, rounded = self._distances(squared_distances(self._points, sources, targets))
-            order = np.lexsort((targets, rounded))
+            order = np.lexsort((targets, rounded))[:, :count]
             targets, distances = (np.take_along_axis(a, order, 1) for a in (targets, distances))
-            return sources.repeat(lists.shape[1]), targets.ravel(), distances.ravel()
+            return sources.repeat(count), targets.ravel(), distances.ravel()
 
         parts = map_chunks(measured, spans(len(rows), _TREE_QUERIES))
         return Pairs(*map(np.concatenate, zip(*parts, strict=True))).arrays
