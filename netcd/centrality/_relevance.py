@@ -9,7 +9,7 @@ import polars as pl
 from netcd.centrality._compare import node_measures
 from netcd.core.network import Array, Network
 from netcd.errors import InputError, UsageError
-from netcd.features.node_sets import positions_or_none
+from netcd.features.listed_nodes import positions_or_none
 from netcd.features.references import Reference, resolver
 from netcd.mentions import arg
 from netcd.results import Result, Selection

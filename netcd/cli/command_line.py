@@ -5,7 +5,7 @@ import shlex
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from netcd import catalog, matrices
+from netcd import catalog, matrices, results
 from netcd.centrality._score import score
 from netcd.cli.options import options_of
 from netcd.cli.terminal import printable
@@ -20,7 +20,7 @@ Flags = dict[str, list[str | None]]
 """The values of each flag, with None where it stands alone."""
 
 _DATA = {"list", "set", "dict", "ndarray", "Series", "DataFrame"}
-_DATA |= {"NodeScores", "Scores", "Partition", "Embedding", "Factors", "Links", "Selection"}
+_DATA |= set(results.__all__)
 """The record names the type of an argument that was data."""
 
 

@@ -127,7 +127,7 @@ def _agreement(first: str, second: str, found: dict[str, Array | csr_array]) -> 
     if isinstance(x, np.ndarray) and isinstance(y, np.ndarray):
         x, y = x[both], y[both]
         rows, columns, cells = (np.unique(v, return_counts=True)[1] for v in (x, y, x << 32 | y))
-        nmi, ari = _nmi(rows, columns, cells), _ari(rows, columns, cells)
+        nmi, ari = _nmi(rows, columns, cells), adjusted_rand_index(rows, columns, cells)
     else:
         covers = _as_members(x, both), _as_members(y, both)
         rows, columns = (np.unique(cover.indices) for cover in covers)
@@ -155,7 +155,7 @@ def _entropy(counts: Array) -> float:
     return float(-(shares * np.log(shares)).sum())
 
 
-def _ari(rows: Array, columns: Array, cells: Array) -> float:
+def adjusted_rand_index(rows: Array, columns: Array, cells: Array) -> float:
     """From the pairs of nodes that share a group, in Python's integers, which cannot overflow."""
     first, second, both, pairs = (
         int((counts * (counts - 1) // 2).sum()) for counts in (rows, columns, cells, rows.sum())

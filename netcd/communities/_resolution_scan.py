@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import numpy as np
 import polars as pl
 
-from netcd.communities._compare import _ari
+from netcd.communities._compare import adjusted_rand_index
 from netcd.communities._leiden import Objective, default_resolution
 from netcd.communities._partitions import modularity, pieces
 from netcd.communities._search import Search
@@ -104,7 +104,9 @@ def resolution_scan(
 
 def _mean_ari(pairs: Any) -> float:
     scores = [
-        _ari(np.bincount(x), np.bincount(y), np.unique_counts(x.astype(np.int64) << 32 | y).counts)
+        adjusted_rand_index(
+            np.bincount(x), np.bincount(y), np.unique_counts(x.astype(np.int64) << 32 | y).counts
+        )
         for x, y in pairs
     ]
     return float(np.mean(scores))

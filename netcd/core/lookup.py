@@ -20,7 +20,7 @@ _MOST_COMPARED = 20_000  # a suggestion compares with each name, in Python
 
 def positions_of(nodes: pl.DataFrame, ids: pl.Series, wanted: Iterable[object]) -> list[int]:
     """The row of each wanted node. `ids` is what output calls the nodes."""
-    texts = [text for item in wanted for text in _expanded(as_argument(item), nodes[KEY])]
+    texts = [text for item in wanted for text in nodes_in_text(as_argument(item), nodes[KEY])]
     names = nodes.get_column(NAME, default=nodes[KEY].clear())
     rows: dict[str, list[int]] = {}
     for spelling in (ids, pl.col(KEY), pl.col(LABEL) + ":" + pl.col(KEY), names):
@@ -43,7 +43,7 @@ def positions_of(nodes: pl.DataFrame, ids: pl.Series, wanted: Iterable[object]) 
     return [rows[text][0] for text in texts]
 
 
-def _expanded(text: str, keys: pl.Series) -> Sequence[str]:
+def nodes_in_text(text: str, keys: pl.Series) -> Sequence[str]:
     """`@FILE` holds a node a line, or is a CSV with a `node` or `id` column."""
     if not names_file(text) or text in keys:
         return [str(text)]

@@ -17,8 +17,9 @@ from netcd.embeddings._vectors import Embedded, Vectors, node_vectors
 from netcd.errors import InputError, UsageError
 from netcd.executor import map_chunks, spans
 from netcd.features.approximate_neighbors import approximate_nearest, noted, pays
+from netcd.features.listed_nodes import nodes_excluded
 from netcd.features.nearest_neighbors import NearestNeighbors, nearest_allowed
-from netcd.features.node_sets import NodeSet, nodes_among, nodes_excluded
+from netcd.features.node_sets import NodeSet, nodes_among
 from netcd.features.options import Impute, Patterns, Scale
 from netcd.features.rows import Values, squared_lengths, unit_rows
 from netcd.linalg.operators import Product

@@ -1,6 +1,5 @@
 """Arguments that stand for some of the nodes: nodes, `@FILE`, a label, or `where:CONDITION`."""
 
-import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -10,13 +9,10 @@ import polars as pl
 from netcd.construct import conditions
 from netcd.construct.condition_syntax import parse_condition, properties_in
 from netcd.construct.names import has_label, labels_on, require_known
-from netcd.core.lookup import _expanded
 from netcd.core.network import Array, Network
 from netcd.core.parameters import Help, Takes, as_argument
-from netcd.core.tables import KEY, LABEL, NAME, properties_of
+from netcd.core.tables import KEY, LABEL, properties_of
 from netcd.errors import InputError, UnknownNameError
-
-log = logging.getLogger(__name__)
 
 _LABEL, _WHERE = "label:", "where:"
 _OPERATORS = ("<", ">", "=", " in ", " is ", " contains ", " with ")
@@ -50,44 +46,6 @@ def nodes_in_any(network: Network, texts: Sequence[str]) -> Array:
     for condition in _conditions(texts):
         marked |= _meeting(network, condition)
     return marked
-
-
-def nodes_excluded(network: Network, texts: Sequence[str]) -> Array:
-    """As `nodes_in_any`. A node that the network lacks is no error: it may be newer than that."""
-    labels, keys = labels_on(network.nodes) if texts else (), network.nodes[KEY]
-    sets, nodes = [], []
-    for text in map(as_argument, texts):
-        # A comparison that lacks its where: must not pass for an unknown key.
-        compares = any(sign in text for sign in ("<", ">", " = "))
-        if text.startswith((_WHERE, _LABEL)) or text in labels or compares:
-            sets.append(text)
-        else:
-            nodes += _expanded(text, keys)
-    marked = nodes_in_any(network, sets)
-    places = positions_or_none(network, nodes)
-    marked[places.drop_nulls().to_numpy()] = True
-    others = pl.Series(nodes, dtype=pl.String).filter(places.is_null())
-    if len(others):
-        names = network.nodes.get_column(NAME, default=keys.clear()).str.to_lowercase()
-        known = others.is_in(keys.implode()) | others.str.to_lowercase().is_in(names.implode())
-        marked[network.find(others.filter(known))] = True
-        if unknown := others.filter(~known).to_list():
-            share = f"{len(unknown):,} of the nodes to exclude, such as {unknown[0]!r}"
-            log.info("The network lacks %s.", share)
-    return marked
-
-
-def positions_or_none(network: Network, texts: Sequence[str]) -> pl.Series:
-    """Where the nodes with these ids, `Label:key` or unique keys are, with null for any other."""
-    wanted, nodes = pl.Series(texts, dtype=pl.String), network.nodes
-    places = pl.Series(dtype=pl.Int64).clear(len(wanted))
-    for spelling in (pl.lit(network.ids), pl.col(KEY), pl.col(LABEL) + ":" + pl.col(KEY)):
-        if places.has_nulls():
-            found = nodes.select(text=spelling, at=pl.int_range(pl.len()))
-            found = found.filter(pl.col("text").is_in(wanted.implode())).unique("text", keep="none")
-            at = wanted.replace_strict(*found, default=None, return_dtype=pl.Int64)
-            places = places.fill_null(at)
-    return places
 
 
 def _conditions(texts: Sequence[str]) -> list[str]:

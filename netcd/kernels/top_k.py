@@ -9,7 +9,7 @@ from numba import uint64
 from netcd.kernels.csr import Array
 from netcd.kernels.inlining import inner
 
-_NEARLY = 1 - 1e-12
+NEARLY = 1 - 1e-12
 _LEAST_POSITIVE = 1e-300  # well above the subnormal numbers, on which arithmetic is slow
 _SHORT = 48  # up to this length, a sorted list is faster than a heap
 _ONE = np.uint64(1)
@@ -28,7 +28,7 @@ def keep_best(
     else:
         size = _by_heap(row, listed, packed, allowed, k, nodes, scores)
     for i in range(_ONE, size):
-        scores[i] = scores[i - _ONE] if scores[i] >= scores[i - _ONE] * _NEARLY else scores[i]
+        scores[i] = scores[i - _ONE] if scores[i] >= scores[i - _ONE] * NEARLY else scores[i]
     return size
 
 
@@ -43,14 +43,14 @@ def _by_insertion(
         # One comparison, and so one branch to predict.
         if score >= (low if node < last else high) and allowed[node]:
             size = min(size + _ONE, k)
-            hole, below, above = size - _ONE, score * _NEARLY, score * (2 - _NEARLY)
+            hole, below, above = size - _ONE, score * NEARLY, score * (2 - NEARLY)
             while hole and scores[hole - _ONE] < (above if nodes[hole - _ONE] > node else below):
                 nodes[hole], scores[hole] = nodes[hole - _ONE], scores[hole - _ONE]
                 hole -= _ONE
             nodes[hole], scores[hole] = node, score
             if size == k:
                 last, bar = nodes[k - _ONE], scores[k - _ONE]
-                low, high = bar * _NEARLY, bar * (2 - _NEARLY)
+                low, high = bar * NEARLY, bar * (2 - NEARLY)
     return size
 
 
@@ -67,16 +67,16 @@ def _by_heap(
         if size < k:
             hole = size
             size += 1
-            while hole and _worse(score, node, scores[(hole - 1) // 2], nodes[(hole - 1) // 2]):
+            while hole and is_worse(score, node, scores[(hole - 1) // 2], nodes[(hole - 1) // 2]):
                 nodes[hole], scores[hole] = nodes[(hole - 1) // 2], scores[(hole - 1) // 2]
                 hole = (hole - 1) // 2
             nodes[hole], scores[hole] = node, score
-        elif _worse(scores[0], nodes[0], score, node):
-            _replace_top(nodes, scores, size, node, score)
+        elif is_worse(scores[0], nodes[0], score, node):
+            replace_top(nodes, scores, size, node, score)
     for last in range(size - 1, 0, -1):
         node, score = nodes[last], scores[last]
         nodes[last], scores[last] = nodes[0], scores[0]
-        _replace_top(nodes, scores, last, node, score)
+        replace_top(nodes, scores, last, node, score)
     return uint64(size)
 
 
@@ -89,13 +89,13 @@ def _take(row: Array, packed: bool, entry: int, node: int) -> float:
 
 
 @inner
-def _replace_top(nodes: Array, scores: Array, size: int, node: int, score: float) -> None:
+def replace_top(nodes: Array, scores: Array, size: int, node: int, score: float) -> None:
     hole = 0
     while 2 * hole + 1 < size:
         left = 2 * hole + 1
         right = min(left + 1, size - 1)
-        child = left + _worse(scores[right], nodes[right], scores[left], nodes[left])
-        if not _worse(scores[child], nodes[child], score, node):
+        child = left + is_worse(scores[right], nodes[right], scores[left], nodes[left])
+        if not is_worse(scores[child], nodes[child], score, node):
             break
         nodes[hole], scores[hole] = nodes[child], scores[child]
         hole = child
@@ -103,5 +103,5 @@ def _replace_top(nodes: Array, scores: Array, size: int, node: int, score: float
 
 
 @inner
-def _worse(score: float, node: int, other_score: float, other: int) -> bool:
-    return (score < other_score * _NEARLY) | ((score * _NEARLY <= other_score) & (node > other))
+def is_worse(score: float, node: int, other_score: float, other: int) -> bool:
+    return (score < other_score * NEARLY) | ((score * NEARLY <= other_score) & (node > other))

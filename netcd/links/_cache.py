@@ -1,55 +1,26 @@
-"""What requests on one network have in common, kept for as long as that network lives."""
+"""Fitted scorers, which later requests on the same network reuse."""
 
 from collections.abc import Callable, Hashable, Mapping
 from copy import copy
-from functools import wraps
 from threading import Lock
-from typing import Any, Concatenate, ParamSpec, TypeVar
-from weakref import ref
+from typing import Any
 
 from netcd.core.network import Network
+from netcd.core.per_network import per_network
 from netcd.links._scorer import Scorer
 
-P = ParamSpec("P")
-T = TypeVar("T")
-
-_ATTRIBUTE = "_links_cache"
 _MOST_FITS = 4
 
 
-class _Cache:
-    def __init__(self, network: Network) -> None:
-        self.network, self.lock = ref(network), Lock()
-        self.values: dict[Hashable, Any] = {}
+class _Kept:
+    def __init__(self) -> None:
+        self.lock = Lock()
         self.fits: dict[Hashable, tuple[Scorer, list[str]]] = {}
 
-    def __reduce__(self) -> tuple[type[tuple[()]], tuple[()]]:
-        """A pickled network leaves it behind."""
-        return tuple, ()
 
-
-def _cache_of(network: Network) -> _Cache:
-    """A copy of a network starts anew, since its fields may differ."""
-    cache = vars(network).get(_ATTRIBUTE)
-    if not (isinstance(cache, _Cache) and cache.network() is network):
-        cache = vars(network)[_ATTRIBUTE] = _Cache(network)
-    return cache
-
-
-def per_network(
-    function: Callable[Concatenate[Network, P], T],
-) -> Callable[Concatenate[Network, P], T]:
-    """As `functools.cache`, without keeping the network alive. No caller may change the value."""
-
-    @wraps(function)
-    def cached(network: Network, /, *args: P.args, **kwargs: P.kwargs) -> T:
-        values, key = _cache_of(network).values, (function, args, *kwargs.items())
-        if key not in values:
-            values[key] = function(network, *args, **kwargs)
-        value: T = values[key]
-        return value
-
-    return cached
+@per_network
+def _kept_for(network: Network) -> _Kept:
+    return _Kept()
 
 
 class Fit:
@@ -59,7 +30,7 @@ class Fit:
         self, network: Network, fit: Callable[..., Scorer], options: Mapping[str, Any]
     ) -> None:
         self._network, self._fit, self._options = network, fit, options
-        self._key, self._cache = (fit, *options.items()), _cache_of(network)
+        self._key, self._cache = (fit, *options.items()), _kept_for(network)
         self._made: tuple[Scorer, Mapping[str, Any]] | None = None
 
     def scorer(self) -> Scorer:

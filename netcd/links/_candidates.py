@@ -12,10 +12,10 @@ from netcd.construct.metapath_syntax import parse_metapath
 from netcd.construct.metapaths import count_paths, settle_steps
 from netcd.core.lookup import positions_in
 from netcd.core.network import Array, Network
+from netcd.core.per_network import per_network
 from netcd.core.projection import Projection
 from netcd.core.tables import LABEL, SOURCE, TARGET, TYPE, UNDIRECTED
 from netcd.features.node_sets import nodes_among
-from netcd.links._cache import per_network
 from netcd.links._scorer import Eligible
 
 
@@ -35,7 +35,7 @@ def eligible(
     """Targets have a label that edges join to the source's, unless `candidates` names others."""
     kind = _kinds(network)
     joins = _joins_either_way(network)
-    if _names_nodes(candidates):
+    if names_nodes(candidates):
         joins = np.ones_like(joins)
     targets = np.ascontiguousarray(joins.take(kind, axis=1) & nodes_among(network, candidates))
     return Eligible(kind, targets, _known(network, scores_ties))
@@ -75,7 +75,7 @@ def label_targets(network: Network, sources: Array) -> Array:
     return marked
 
 
-def _names_nodes(texts: Sequence[str]) -> bool:
+def names_nodes(texts: Sequence[str]) -> bool:
     """Whether any entry is a node or a label. Conditions only filter."""
     return any(not str(text).startswith("where:") for text in texts)
 

@@ -1,6 +1,5 @@
 """The nodes that one request rules out, for every source or for some."""
 
-import logging
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -10,25 +9,19 @@ import numpy as np
 import polars as pl
 from scipy.sparse import csr_array
 
-from netcd.construct.names import labels_on
-from netcd.core.lookup import _expanded
 from netcd.core.network import Array, Network
 from netcd.core.parameters import as_argument, inline_or_file, names_file
-from netcd.core.tables import KEY, LABEL, SOURCE, TARGET
+from netcd.core.tables import KEY, SOURCE, TARGET
 from netcd.errors import UsageError
-from netcd.features.node_sets import nodes_in_any
+from netcd.features.listed_nodes import AT, TEXT, excluded_matches, nodes_excluded
 from netcd.linalg.ordering import NO_PAIRS
-from netcd.links._cache import per_network
 from netcd.links._candidates import Narrowed
-from netcd.links._pairs import _read
+from netcd.links._pairs import read_pairs
 from netcd.links._request import Excluded
 from netcd.links._scorer import Best, Eligible, Pairs, Scorer
 from netcd.mentions import arg
 
-log = logging.getLogger(__name__)
-
 _MOST_ON_RECORD = 20
-_TEXT, _AT = "text", "at"
 _NO_TEXTS = pl.DataFrame(schema={SOURCE: pl.String, TARGET: pl.String})
 
 
@@ -41,21 +34,16 @@ class Exclusions:
 
     @classmethod
     def of(cls, network: Network, exclude: Excluded) -> "Exclusions":
-        """A node that the network lacks cannot be suggested anyway, and so is no mistake."""
         if isinstance(exclude, Mapping):
-            sets, nodes, pairs = list[str](), list[str](), _pairs_in(exclude)
+            others, pairs = list[str](), _pairs_in(exclude)
         else:
-            sets, nodes, pairs = _sorted_out(network, exclude)
-        texts = pl.concat([pl.Series(nodes, dtype=pl.String), *pairs]).unique(maintain_order=True)
-        found = _matches(network, texts.alias(_TEXT))
-        if len(unknown := texts.filter(~texts.is_in(found[_TEXT].implode()))):
-            count = f"{len(unknown):,}"
-            log.info("Excluded nodes that the network lacks: %s, such as %r.", count, unknown[0])
-        everywhere = nodes_in_any(network, sets)
-        if nodes:
-            everywhere[found.filter(pl.col(_TEXT).is_in(nodes))[_AT].to_numpy()] = True
+            others, pairs = _sorted_out(network, exclude)
+        everywhere = nodes_excluded(network, others)
+        if not pairs.height:
+            return cls(everywhere, *np.empty((2, 0), np.int64))
+        found = excluded_matches(network, pl.concat([*pairs]))
         for end in (SOURCE, TARGET):
-            pairs = pairs.join(found, left_on=end, right_on=_TEXT).drop(end).rename({_AT: end})
+            pairs = pairs.join(found, left_on=end, right_on=TEXT).drop(end).rename({AT: end})
         return cls(everywhere, *(pairs[end].to_numpy() for end in (SOURCE, TARGET)))
 
     def cover(self, sources: Array, targets: Array) -> Array:
@@ -133,57 +121,14 @@ def _text(node: object) -> str:
     return as_argument(node)
 
 
-def _sorted_out(
-    network: Network, exclude: Sequence[object]
-) -> tuple[list[str], list[str], pl.DataFrame]:
-    """Labels and conditions, single nodes, and the pairs of files that hold pairs."""
-    sets, nodes, pairs = [], [], [_NO_TEXTS]
-    keys, labels = network.nodes[KEY], _labels(network)
+def _sorted_out(network: Network, exclude: Sequence[object]) -> tuple[list[str], pl.DataFrame]:
+    """What holds for every source, and the pairs of files that hold pairs."""
+    others, pairs = [], [_NO_TEXTS]
     for text in map(_text, exclude):
-        if text.startswith(("where:", "label:")) or (text in labels and text not in keys):
-            sets.append(text)
-        elif not names_file(text) or text in keys:
-            nodes.append(str(text))
-        elif content := inline_or_file(text).strip():
-            header = re.split(r'[,;\t"\s]+', content.partition("\n")[0].casefold())
-            if {"source", "target"} <= set(header):
-                pairs.append(_read(text[1:], header=True).select(SOURCE, TARGET))
-            else:
-                nodes += _expanded(text, keys)
-    return sets, nodes, pl.concat(pairs)
-
-
-def _matches(network: Network, texts: pl.Series) -> pl.DataFrame:
-    """Every node that each text could stand for, by the spellings that `Network.find` takes."""
-    spellings, lower_case = _spellings(network)
-    found = _looked_up(spellings, texts, texts)
-    rest = texts.filter(~texts.is_in(found[_TEXT].implode()))
-    return pl.concat([found, _looked_up(lower_case, rest, rest.str.to_lowercase())])
-
-
-def _looked_up(table: pl.DataFrame, texts: pl.Series, spelled: pl.Series) -> pl.DataFrame:
-    first = table[_TEXT].search_sorted(spelled, "left").to_numpy().astype(np.int64)
-    counts = table[_TEXT].search_sorted(spelled, "right").to_numpy() - first
-    which = np.repeat(np.arange(len(texts)), counts)
-    rows = (first - counts.cumsum() + counts)[which] + np.arange(len(which))
-    return pl.DataFrame([texts.gather(which), table[_AT].gather(rows)])
-
-
-@per_network
-def _spellings(network: Network) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """Sorted texts with their nodes' positions: as written, and then names in lower case."""
-    nodes, at = network.nodes, pl.int_range(network.node_count, eager=True)
-    names = nodes[KEY].clear(len(at)) if network.names is None else network.names
-
-    def table(spelled: pl.Series) -> pl.DataFrame:
-        return pl.DataFrame({_TEXT: spelled, _AT: at}).drop_nulls()
-
-    known = table(network.ids)
-    for spelled in (nodes[KEY], nodes[LABEL] + ":" + nodes[KEY], names):
-        known = pl.concat([known, table(spelled).join(known, _TEXT, "anti")])
-    return known.sort(_TEXT).rechunk(), table(names.str.to_lowercase()).sort(_TEXT).rechunk()
-
-
-@per_network
-def _labels(network: Network) -> frozenset[str]:
-    return frozenset(labels_on(network.nodes))
+        is_file = names_file(text) and text not in network.nodes[KEY]
+        header = inline_or_file(text).strip().partition("\n")[0] if is_file else ""
+        if {"source", "target"} <= set(re.split(r'[,;\t"\s]+', header.casefold())):
+            pairs.append(read_pairs(text[1:], header=True).select(SOURCE, TARGET))
+        else:
+            others.append(text)
+    return others, pl.concat(pairs)

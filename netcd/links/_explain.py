@@ -9,9 +9,9 @@ from netcd.construct.metapath_syntax import parse_metapath
 from netcd.construct.metapaths import settle_steps, step_matrix, without_hubs
 from netcd.core.lookup import positions_in
 from netcd.core.network import Array, Network
+from netcd.core.per_network import per_network
 from netcd.executor import map_chunks, spans
 from netcd.kernels.csr import Rows, unsigned
-from netcd.links._cache import per_network
 from netcd.links._steps import packed, steps_of
 from netcd.results.base import display_names
 

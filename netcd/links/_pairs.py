@@ -35,9 +35,9 @@ def asked_pairs(
     path = fspath(pairs)
     # A first row that names two nodes is a pair, however much it looks like a header.
     with muted(), suppress(NetcdError):
-        return _positions(network, _read(path, header=False), usual)
+        return _positions(network, read_pairs(path, header=False), usual)
     try:
-        texts = _read(path, header=None)
+        texts = read_pairs(path, header=None)
     except InputError as error:  # the reading flags that a hint may name are for the network's file
         hint = _PLAINLY if error.parameters else error.hint
         raise InputError(error.message, hint) from None
@@ -59,7 +59,7 @@ def _listed(pairs: Iterable[object]) -> pl.DataFrame:
     return pl.DataFrame(rows, _SCHEMA, orient="row")
 
 
-def _read(path: str, *, header: bool | None) -> pl.DataFrame:
+def read_pairs(path: str, *, header: bool | None) -> pl.DataFrame:
     parts = [
         table.frame.select(
             SOURCE,

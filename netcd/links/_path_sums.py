@@ -72,7 +72,7 @@ class PathSums(Scorer):
         order, scores = np.argsort(sources, kind="stable"), np.empty(len(sources))
         parts = (order[start:stop] for start, stop in spans(len(sources), _PAIRS_A_CHUNK))
         chunks = [(sources[part], targets[part]) for part in parts]
-        found = map_anywhere(_pair_scores, chunks, self._paths, description="Scoring")
+        found = map_anywhere(pair_sums, chunks, self._paths, description="Scoring")
         scores[order] = np.concatenate([[], *found])
         return scores
 
@@ -83,7 +83,7 @@ class PathSums(Scorer):
         return paths_between(self._network, sources, targets, self._paths.discount)
 
 
-def _pair_scores(paths: "Paths", sources: Array, targets: Array) -> Array:
+def pair_sums(paths: "Paths", sources: Array, targets: Array) -> Array:
     from netcd.kernels.walks.path_sums import empty_row, score_pairs
 
     scores = np.empty(len(sources))

@@ -10,7 +10,7 @@ from netcd.executor import map_chunks, spans
 from netcd.kernels.csr import Rows
 from netcd.linalg.ordering import NOISE, Pairs, in_order, joined, taken
 from netcd.links._explain import metapath_halves
-from netcd.links._path_sums import PathSums, _pair_scores, paths_of
+from netcd.links._path_sums import PathSums, pair_sums, paths_of
 from netcd.links._scorer import Scorer
 from netcd.results import Links
 from netcd.results.links import SHARES, VIA
@@ -74,7 +74,7 @@ def _terms(paths: "Paths", sources: Array, targets: Array) -> Pairs:
     if len(at := np.flatnonzero(across[rows] & (nodes != targets[rows]))):
         sizes = np.empty((2, 0))
         plain = paths._replace(side=np.zeros_like(paths.side), leaving=sizes, arriving=sizes)
-        two_steps = _pair_scores(plain, nodes[at], targets[rows[at]])
+        two_steps = pair_sums(plain, nodes[at], targets[rows[at]])
         # No path s-x-s-t counts.
         own = sources[rows[at]]
         back = _strengths(_steps_from(paths.inward, sources), rows[at], nodes[at])

@@ -8,7 +8,8 @@ import numpy as np
 
 from netcd.core.network import Array, Network
 from netcd.errors import InputError, UsageError
-from netcd.features.node_sets import nodes_among, nodes_excluded
+from netcd.features.listed_nodes import nodes_excluded
+from netcd.features.node_sets import nodes_among
 from netcd.mentions import arg
 from netcd.results.ranking import levels
 

@@ -14,7 +14,7 @@ from numba import int64, uint64
 from netcd.kernels.compiling import kernel
 from netcd.kernels.csr import Array, Rows
 from netcd.kernels.inlining import inner
-from netcd.kernels.top_k import _NEARLY, _replace_top, _worse
+from netcd.kernels.top_k import NEARLY, is_worse, replace_top
 
 JACCARD, OVERLAP, COSINE = range(3)
 HUB = 256
@@ -118,7 +118,7 @@ def _fill_heap(
         amount = shared[t]
         if bits and bits & sets.hubs[t]:
             most = _score(sets.metric, amount + rest, size, sets.size[t])
-            if most < best[0] * _NEARLY:
+            if most < best[0] * NEARLY:
                 continue
             more, cost = _through_hubs(sets, own, t, neighbours[cut])
             amount, budget = amount + more, budget - cost
@@ -176,12 +176,12 @@ def _search(
     x, size, metric = sets.neighbours[1][arc], sets.size[s], sets.metric
     later, bits = _from(sets, arc + 1, int64(sets.neighbours[0][s + _ONE]))
     rest, first, stop = later + own[x], int64(starts[x]), int64(starts[x + _ONE])
-    above = below = _first_above(sets, first, stop, rest * _NEARLY)
+    above = below = _first_above(sets, first, stop, rest * NEARLY)
     while budget >= 0 and (above < stop or below > first):
         upwards = above < stop
         size_class = sets.size_class[members[above if upwards else below - 1]]
         bound = _bound(metric, rest, size, size_class)
-        if bound < best[0] * _NEARLY:
+        if bound < best[0] * NEARLY:
             above, below = stop, (below if upwards else first)
             continue
         start, end = (above, stop) if upwards else (first, below)
@@ -193,7 +193,7 @@ def _search(
         budget -= _CANDIDATE_COST
         for entry in range(start, end):
             t = members[entry]
-            if not _worse(best[0], nodes[0], bound, t):
+            if not is_worse(best[0], nodes[0], bound, t):
                 break
             budget -= 1
             amount = _term(metric, own[x], _weight(weights, entry))
@@ -201,7 +201,7 @@ def _search(
                 amount, cost = _through_hubs(sets, own, t, x)
                 budget -= cost
             most = _score(metric, amount, size, size_class)
-            if _worse(best[0], nodes[0], most, t) and shared[t] == 0:
+            if is_worse(best[0], nodes[0], most, t) and shared[t] == 0:
                 seen[count], shared[t] = t, 1.0
                 count += 1
                 _offer(_score(metric, amount, size, sets.size[t]), t, allowed, nodes, best)
@@ -270,8 +270,8 @@ def _bound(metric: int, rest: float, size: float, other: float) -> float:
 
 @inner
 def _offer(score: float, t: int, allowed: Array, nodes: Array, best: Array) -> None:
-    if score >= best[0] * _NEARLY and _worse(best[0], nodes[0], score, t) and allowed[t]:
-        _replace_top(nodes, best, len(nodes), t, score)
+    if score >= best[0] * NEARLY and is_worse(best[0], nodes[0], score, t) and allowed[t]:
+        replace_top(nodes, best, len(nodes), t, score)
 
 
 @inner
@@ -280,10 +280,10 @@ def _sort_heap(nodes: Array, best: Array) -> int:
     for last in range(len(nodes) - 1, 0, -1):
         node, score = nodes[last], best[last]
         nodes[last], best[last] = nodes[0], best[0]
-        _replace_top(nodes, best, last, node, score)
+        replace_top(nodes, best, last, node, score)
     count = 0
     while count < len(nodes) and nodes[count] != _NOBODY:
-        if count and best[count] >= best[count - 1] * _NEARLY:
+        if count and best[count] >= best[count - 1] * NEARLY:
             best[count] = best[count - 1]
         count += 1
     return count

@@ -37,12 +37,12 @@ def of_profile(result: Profile) -> Charts:
 
 def of_partition(result: Partition) -> Charts:
     names = community_names(result.network, result.values)
-    yield "sizes", _sizes(pl.Series(result.values), catalog.facts(result).group, names)
+    yield "sizes", size_chart(pl.Series(result.values), catalog.facts(result).group, names)
 
 
 def of_clusters(result: Clusters) -> Charts:
     if result.values.count():
-        yield "sizes", _sizes(result.values, "cluster", {})
+        yield "sizes", size_chart(result.values, "cluster", {})
 
 
 def of_scores(result: NodeScores | EdgeScores | Links) -> Charts:
@@ -185,7 +185,7 @@ def _distances(hops: Array, pairs: Array) -> Chart:
     )
 
 
-def _sizes(groups: pl.Series, noun: str, names: Mapping[Any, str]) -> Chart:
+def size_chart(groups: pl.Series, noun: str, names: Mapping[Any, str]) -> Chart:
     sizes = by_size(groups)
     most = specs.settings().bars
     shown, rest = sizes.head(most), sizes.slice(most)

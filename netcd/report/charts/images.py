@@ -11,7 +11,7 @@ from netcd.report.charts.specs import Charts, Spec
 from netcd.results import Matrix, Partition, SoftPartition
 from netcd.results.base import made_by
 
-_WRITTEN, _NAMED = 10, 40
+MOST_WRITTEN, MOST_NAMED = 10, 40
 """Up to so many rows, values are written in, and rows are named."""
 _DEEPEST = 0.98
 """The quantile at which a block's colour is deepest, so that a few do not pale all others."""
@@ -20,15 +20,15 @@ _DEEPEST = 0.98
 def of_matrix(result: Matrix) -> Charts:
     if not min(result.shape):
         return
-    if max(result.shape) <= _WRITTEN:
+    if max(result.shape) <= MOST_WRITTEN:
         cells, names = result.to_numpy(), (result.rows.to_list(), result.columns.to_list())
         spec = specs.grid(cells, *names, ("Column", "Row"), ".2~g", abs(cells).max() or 1)
     else:
         x, y = [
-            _side(title, len(keys), keys.to_list() if len(keys) <= _NAMED else None)
+            heat_map_axis(title, len(keys), keys.to_list() if len(keys) <= MOST_NAMED else None)
             for title, keys in (("Column", result.columns), ("Row", result.rows))
         ]
-        spec = _image(result.values, x, y, "Entry")
+        spec = heat_map(result.values, x, y, "Entry")
     reading = "The deeper a cell's colour, the further its entries lie from zero."
     yield "matrix", Chart(specs.caption(made_by(result, "matrix")), reading, spec)
 
@@ -38,7 +38,12 @@ def of_partition(result: Partition) -> Charts:
         noun, order = catalog.facts(result).group, np.argsort(result.values, kind="stable")
         title = f"Nodes, by {noun}"
         ordered = result.network.adjacency[order][:, order]
-        spec = _image(ordered, _side(title, len(order)), _side(title, len(order)), "Edge weight")
+        spec = heat_map(
+            ordered,
+            heat_map_axis(title, len(order)),
+            heat_map_axis(title, len(order)),
+            "Edge weight",
+        )
         reading = f"The edges within a {noun} make a square on the diagonal."
         yield "blocks", Chart(f"Adjacency by {noun}", reading, spec)
 
@@ -46,22 +51,22 @@ def of_partition(result: Partition) -> Charts:
 def of_memberships(result: SoftPartition) -> Charts:
     shares, numbers = result.memberships, np.unique(result.values).tolist()
     order = np.lexsort((-shares.max(axis=1), result.values))
-    x = _side("Nodes, by main community", len(order))
-    y = _side("Community", len(numbers), numbers if len(numbers) <= _NAMED else None)
-    spec = _image(shares[order].T, x, y, "Share")
+    x = heat_map_axis("Nodes, by main community", len(order))
+    y = heat_map_axis("Community", len(numbers), numbers if len(numbers) <= MOST_NAMED else None)
+    spec = heat_map(shares[order].T, x, y, "Share")
     spec["data"][0]["zmax"] = 1
     reading = "Each column shares out a node among the communities."
     yield "memberships", Chart("Memberships", reading, spec)
 
 
-def _side(title: str, length: int, names: list[object] | None = None) -> Spec:
+def heat_map_axis(title: str, length: int, names: list[object] | None = None) -> Spec:
     extent = {"range": [-0.5, length - 0.5]}
     if names is None:
         return specs.count_axis(title, length, showgrid=False, zeroline=False, **extent)
     return specs.named_axis(title, names, **extent)
 
 
-def _image(values: csr_array | Array, x: Spec, y: Spec, legend: str) -> Spec:
+def heat_map(values: csr_array | Array, x: Spec, y: Spec, legend: str) -> Spec:
     (down, dy), (across, dx) = map(_averaging, values.shape)
     means = down @ values @ across.T
     cells = means.toarray() if issparse(means) else means
@@ -83,7 +88,7 @@ def _image(values: csr_array | Array, x: Spec, y: Spec, legend: str) -> Spec:
     if "ticktext" in x:
         x = x | {"tickangle": -90, "tickfont": {"size": 9}}
     height = max(400, 120 + 13 * len(y.get("ticktext", ())))
-    wide = len(x.get("ticktext", ())) > _NAMED // 2
+    wide = len(x.get("ticktext", ())) > MOST_NAMED // 2
     y = y | {"range": y["range"][::-1]}
     return specs.figure([trace], x, y, height=height, meta={"wide": wide})
 

@@ -6,8 +6,8 @@ import polars as pl
 from netcd.core.network import Array
 from netcd.report.blocks import Chart
 from netcd.report.charts import specs
-from netcd.report.charts.distributions import _sizes
-from netcd.report.charts.images import _NAMED, _WRITTEN, _image, _side
+from netcd.report.charts.distributions import size_chart
+from netcd.report.charts.images import MOST_NAMED, MOST_WRITTEN, heat_map, heat_map_axis
 from netcd.report.charts.specs import Charts
 from netcd.results import BlockModel, Consensus, Cover
 
@@ -22,11 +22,14 @@ def of_block_model(result: BlockModel) -> Charts:
     if not directed:
         cells -= np.diag(cells.diagonal() // 2)
     titles = ("To block", "From block") if directed else ("Block", "Block")
-    if len(numbers) <= _WRITTEN:
+    if len(numbers) <= MOST_WRITTEN:
         spec = specs.grid(cells, numbers, numbers, titles, ",.0f", cells.max())
     else:
-        x, y = (_side(t, len(numbers), numbers if len(numbers) <= _NAMED else None) for t in titles)
-        spec = _image(cells, x, y, "Edges")
+        x, y = (
+            heat_map_axis(t, len(numbers), numbers if len(numbers) <= MOST_NAMED else None)
+            for t in titles
+        )
+        spec = heat_map(cells, x, y, "Edges")
     reading = "Each cell counts the edges between two blocks. Communities show on the diagonal."
     yield "matrix", Chart("Block matrix", reading, spec)
 
@@ -39,7 +42,7 @@ def of_consensus(result: Consensus) -> Charts:
 
 def of_cover(result: Cover) -> Charts:
     if result.values.any():
-        yield "sizes", _sizes(pl.Series(result.values), "community", {})
+        yield "sizes", size_chart(pl.Series(result.values), "community", {})
     reading = "Each bar counts the memberships of about that strength. Those at 1 are undivided."
     spec = _histogram(result.strengths, "Strength", "Memberships")
     yield "strengths", Chart("Strength of the memberships", reading, spec)
