@@ -170,20 +170,26 @@ class _Progress:
         done, *counts = progress
         first = 0
         for number, job in enumerate(self._stage.jobs):
-            while done < min(stop, first + job.rows.height):
-                rows = job.rows.slice(done - first, min(batch, stop - done))
-                found = self._found(transaction, job, rows)
-                counts[number] += found
-                done += rows.height
-                self._advance(done - self._shown)
-                self._shown = done
+            if done < (last := min(stop, first + job.rows.height)):
+                rows = job.rows.slice(done - first, last - done)
+                counts[number] += self._found(transaction, job, rows, done, batch)
+                done = last
             first += job.rows.height
         return [done, *counts]
 
-    def _found(self, transaction: Transaction, job: Job, rows: pl.DataFrame) -> int:
+    def _found(
+        self, transaction: Transaction, job: Job, rows: pl.DataFrame, done: int, batch: int
+    ) -> int:
+        """Replies are read last, so that each batch is packed while the one before it runs."""
+        results = []
         try:
-            result = transaction.run(job.text, job.parameters(rows), run=job.run or self._id)
-            found, changed = result.values()[0]
+            for part in rows.iter_slices(batch):
+                parameters = job.parameters(part)
+                results.append(transaction.run(job.text, parameters, run=job.run or self._id))
+                done += part.height
+                self._advance(done - self._shown)
+                self._shown = done
+            found, changed = map(sum, zip(*(result.values()[0] for result in results), strict=True))
         except ClientError as error:
             if job.checked and error.code == "Neo.ClientError.Statement.ArithmeticError":
                 raise ConflictError(_EDITED, _AGAIN) from error
