@@ -26,6 +26,7 @@ _TYPES = ("member_type", "parent_type")
 
 
 def write_options(method: Method, shape: type) -> list[click.Parameter]:
+    where: list[click.Parameter]
     if method is score:
         where = [
             flag("--write", "Store each measure as a node property of its name."),
@@ -140,7 +141,7 @@ class Write:
 
     def apply(self, source: NetworkSource, result: Result) -> tuple[Result, dict[str, Any]]:
         """The result as it is stored, and its summary with a report of the write."""
-        how = self._how | self._types
+        how: dict[str, Any] = self._how | self._types
         written = source.database.write(result, self._name, vector_index=self._index, **how)
         report = dict(vars(written))
         if indexes := report.pop("indexes"):

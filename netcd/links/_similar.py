@@ -9,6 +9,7 @@ import numpy as np
 
 from netcd.core.network import Network
 from netcd.core.parameters import Help
+from netcd.core.two_mode import starting_side
 from netcd.errors import InputError, UsageError
 from netcd.features.node_sets import NodeSet
 from netcd.links._cache import Fit
@@ -18,7 +19,6 @@ from netcd.links._request import Request
 from netcd.links._set_similarity import SetSimilarity
 from netcd.links._steps import only, steps_of
 from netcd.links._top_pairs import answer
-from netcd.links._two_mode import starting_side
 from netcd.mentions import arg
 from netcd.method import join_signatures, method
 from netcd.results import Links

@@ -62,7 +62,7 @@ class NodeScores(_NodeValues, Rankable):
 class Partition(_NodeValues):
     """A community number for each node."""
 
-    _key_figures = ("communities", "modularity")
+    _key_figures: ClassVar[tuple[str, ...]] = ("communities", "modularity")
 
     def to_frame(self) -> pl.DataFrame:
         frame = self._beside_nodes(*self.properties("community"))
