@@ -16,6 +16,7 @@ _OWN = {
     "communities describe": (_WITH_PROPERTIES, "--groups leiden --attributes topic"),
     "communities hierarchy": (_PLAIN, "--max-size 10"),
     "communities kmeans": (_WITH_PROPERTIES, "--attributes 'w*' --k 4"),
+    "communities local": (_PLAIN, "--sources p001"),
     "communities medoids": (_WITH_PROPERTIES, "--attributes 'w*' --k 4"),
     "communities single-link": (_WITH_PROPERTIES, "--attributes 'w*' --k 4"),
     "communities teams": (_WITH_PROPERTIES, "--max-size 5 --groups property:topic"),

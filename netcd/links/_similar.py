@@ -41,7 +41,7 @@ class _Comparison(Request):
         Literal["jaccard", "overlap", "cosine"], Help("How to compare two neighbour sets.")
     ] = "jaccard"
     direction: Annotated[
-        Literal["in", "out", "both"], Help("The edges that lead to a node's neighbours.")
+        Literal["in", "out", "both"], Help("The directed edges that lead to a node's neighbours.")
     ] = "out"
     min_score: Annotated[float, Help("List no pair that scores less.", at_least=0, at_most=1)] = 0.0
     min_degree: Annotated[int, Help("Compare no node with fewer neighbours.", at_least=1)] = 1

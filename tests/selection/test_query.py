@@ -37,7 +37,7 @@ def test_the_neighbours_of_a_query_are_the_best_that_are_not_excluded(network, m
     )
     assert found["query"] == pytest.approx({KEYS[node]: scores[node] for node in rest})
     assert found.nodes == [KEYS[node] for node in rest]
-    assert "lacks 1 of the nodes to exclude, such as 'new'" in caplog.text
+    assert "the network lacks: 1, such as 'new'" in caplog.text
     assert "no vector for 2 of 62" in caplog.text
 
 

@@ -1,6 +1,8 @@
 import pytest
 
 from netcd import communities, study
+from netcd.communities import _search
+from netcd.communities._grouping import numbered
 from netcd.errors import InputError
 
 TRIANGLES = "source,target\na,b\nb,c\nc,a\nc,d\nd,e\ne,f\nf,d\n"
@@ -27,14 +29,15 @@ def triangles(db, file):
 
 @pytest.fixture
 def starts(monkeypatch):
-    """The groups that each climb began from."""
-    seen, climb = [], communities._leiden.Optimizer.leiden
+    """The groups that each search began from."""
+    seen, read = [], _search._starting_groups
 
-    def noting(self, start, rng):
-        seen.append(None if start is None else start.tolist())
-        return climb(self, start, rng)
+    def noting(network, reference):
+        start = read(network, reference)
+        seen.append(None if start is None else numbered(start).tolist())
+        return start
 
-    monkeypatch.setattr(communities._leiden.Optimizer, "leiden", noting)
+    monkeypatch.setattr(_search, "_starting_groups", noting)
     return seen
 
 
