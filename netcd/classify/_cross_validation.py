@@ -3,11 +3,13 @@
 import logging
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Annotated, Any
 
 import numpy as np
 import polars as pl
 
+from netcd.classify._multilabel import label_sets
 from netcd.classify._target import Target, Task
 from netcd.core.logs import muted
 from netcd.core.network import Array, Network
@@ -39,7 +41,10 @@ class TaskOptions:
 @dataclass(frozen=True)
 class Learner:
     fit_predict: Callable[[Array, Array], tuple[Array, Array]]
-    """From the nodes to learn from and those to predict: the guesses, and how sure each is."""
+    """From the nodes to learn from and those to predict: the guesses, and how sure each is.
+
+    For lists, a guess is a row with a score from 0 to 1 for each class.
+    """
     reach: Array
     """Which nodes it can learn from or predict."""
     beyond_reach: str
@@ -58,44 +63,64 @@ def tried(network: Network, question: TaskOptions, target: Target, learner: Lear
     splits = [(np.setdiff1d(known, part), part) for part in parts]
     splits += [(known, asked)] if len(asked) else []
 
-    guesses, sureness, baseline = np.full((3, network.node_count), np.nan)
-    with fitting(), muted():
-        answers = map_chunks(learner.fit_predict, splits, description="Learning")
-        for (seen, nodes), answer in zip(splits, answers, strict=True):
-            guesses[nodes], sureness[nodes] = answer
-            baseline[nodes] = target.usual(seen)
-
     details: dict[str, Any] = {"task": target.task, "labelled": len(known), "folds": len(parts)}
     if target.classes is not None:
         details["classes"] = len(target.classes)
-    if parts:
-        # A held-out node without an answer gets the baseline's, so both are judged on all nodes.
-        answered = np.where(np.isnan(guesses), baseline, guesses)
-        details |= _quality(target, answered[known], target.values[known])
-        details["baseline"] = _quality(target, baseline[known], target.values[known])
+    guesses = np.full((target.values if target.held is None else target.held).shape, np.nan)
+    sureness = np.full(network.node_count, np.nan)
+    with fitting(), muted():
+        answers = map_chunks(learner.fit_predict, splits, description="Learning")
+        for (_, nodes), answer in zip(splits, answers, strict=True):
+            guesses[nodes], sureness[nodes] = answer
+
+    decide = partial(_single_values, sureness) if target.held is None else label_sets
+    (predicted, confidence, held_out), quality = decide(
+        target, guesses, parts, known, asked, learner.by_margin
+    )
+    details |= quality
     details |= {"predicted": len(asked), "unreached": int((~is_known).sum()) - len(asked)}
     _describe(target, details)
     if len(beyond := network.ids.filter(~learner.reach)):
         text = "Left out: %s of %s nodes, such as %s, which %s"
         log.warning(text, f"{len(beyond):,}", f"{len(is_known):,}", beyond[0], learner.beyond_reach)
+    sure = None if target.classes is None else confidence
+    return Predictions(network, target.column, predicted, sure, held_out, details=details)
 
-    confidence = None
-    if target.classes is not None:
-        if learner.by_margin:
-            judged = known if parts else known[:0]
-            right = guesses[judged] == target.values[judged]
-            sureness = _chances(sureness, sureness[judged], right, len(target.classes))
-        confidence = pl.Series(np.where(is_known, np.nan, sureness), nan_to_null=True)
-    predicted, held_out = (np.where(mask, guesses, np.nan) for mask in (~is_known, is_known))
-    columns = target.column, target.decoded(predicted), confidence, target.decoded(held_out)
-    return Predictions(network, *columns, details=details)
+
+def _single_values(
+    sureness: Array,
+    target: Target,
+    guesses: Array,
+    parts: list[Array],
+    known: Array,
+    asked: Array,
+    by_margin: bool,
+) -> tuple[list[pl.Series], dict[str, Any]]:
+    """The predictions, their confidence and the held-out predictions; and the quality."""
+    details: dict[str, Any] = {}
+    if parts:
+        baseline = np.full(len(guesses), np.nan)
+        for part in parts:
+            baseline[part] = target.usual(np.setdiff1d(known, part))
+        # A held-out node without an answer gets the baseline's, so both are judged on all nodes.
+        answered = np.where(np.isnan(guesses), baseline, guesses)
+        details |= _quality(target, answered[known], target.values[known])
+        details["baseline"] = _quality(target, baseline[known], target.values[known])
+    if target.classes is not None and by_margin:
+        judged = known if parts else known[:0]
+        right = guesses[judged] == target.values[judged]
+        sureness = _chances(sureness, sureness[judged], right, len(target.classes))
+    is_asked = np.isin(np.arange(len(guesses)), asked)
+    confidence = pl.Series(np.where(is_asked, sureness, np.nan), nan_to_null=True)
+    predicted, held_out = (np.where(mask, guesses, np.nan) for mask in (is_asked, ~is_asked))
+    return [target.decoded(predicted), confidence, target.decoded(held_out)], details
 
 
 def _folds(target: Target, known: Array, question: TaskOptions) -> list[Array]:
-    """Stratified folds, which spread even a rare class evenly."""
+    """Stratified folds, which spread even a rare class evenly. Lists are dealt at random."""
     order = np.random.default_rng(question.seed).permutation(known)
     enough = len(known) > 2
-    if target.classes is not None:
+    if target.classes is not None and target.held is None:
         order = order[np.argsort(target.values[order], kind="stable")]
         codes, sizes = np.unique(target.values[known], return_counts=True)
         enough = enough and sizes.max() > 1
@@ -149,6 +174,8 @@ def _chances(leads: Array, tested: Array, right: Array, classes: int) -> Array:
 def _describe(target: Target, details: dict[str, Any]) -> None:
     name, baseline = target.column.name, details.get("baseline")
     kind = "numbers" if target.classes is None else f"{len(target.classes):,} classes"
+    if target.held is not None:
+        kind = f"lists of {kind}, {details['classes_per_node']:.2f} a node"
     log.info("Learned %r (%s) from %s nodes.", name, kind, f"{details['labelled']:,}")
     if baseline is None:
         log.warning("Too few values are known to hold any out, so the quality is not measured.")
@@ -157,6 +184,9 @@ def _describe(target: Target, details: dict[str, Any]) -> None:
         if target.classes is None:
             form, main = ("R² {r2:.3f}, RMSE {rmse:.4g}, MAE {mae:.4g}", "r2")
         guess = "mean" if target.classes is None else "most frequent class"
+        if target.held is not None:
+            form, main = ("Micro-F1 {micro_f1:.1%}, Macro-F1 {macro_f1:.1%}", "micro_f1")
+            guess = "most frequent classes"
         log.info("Held out, in %d folds: %s.", details["folds"], form.format(**details))
         log.info("Baseline, the %s: %s.", guess, form.format(**baseline))
         if not any(details[m] > baseline[m] for m in baseline if m in (main, "macro_f1")):

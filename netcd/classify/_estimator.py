@@ -73,6 +73,10 @@ def modelled(
 ) -> Predictions:
     def fit_predict(seen: Array, asked: Array) -> tuple[Array, Array]:
         rows, queries = features.split(seen, asked)
+        if target.held is not None:
+            lesson = TrainingSet(rows, False, question.seed % 2**32)
+            scores = one_vs_rest(build, lesson, target.held[seen], queries, by_margin)
+            return scores, np.zeros(len(asked))
         values, numbers = target.values[seen], target.classes is None
         if np.ptp(values) == 0 or np.array_equal(*extremes(rows)):  # some models would fail
             usual = target.usual(seen)
@@ -88,6 +92,24 @@ def modelled(
     return tried(
         network, question, target, Learner(fit_predict, features.complete, reason, by_margin)
     )
+
+
+def one_vs_rest(
+    build: Build, lesson: TrainingSet, held: Array, queries: Values, by_margin: bool = False
+) -> Array:
+    """A score from 0 to 1 for each query and class, by a model of that class against the rest."""
+    scores = np.tile(held.mean(axis=0), (queries.shape[0], 1))
+    if np.array_equal(*extremes(lesson.rows)):
+        return scores
+    with one_thread():  # each thread has its own limit
+        for code in np.flatnonzero(held.any(axis=0) & ~held.all(axis=0)):
+            fitted = build(lesson).fit(lesson.rows, held[:, code])
+            if by_margin and hasattr(fitted, "decision_function"):
+                # Unlike the logistic curve, this keeps wide margins apart.
+                scores[:, code] = 0.5 + np.arctan(fitted.decision_function(queries)) / np.pi
+            else:
+                scores[:, code] = fitted.predict_proba(queries)[:, 1]
+    return scores
 
 
 def dense(rows: Values) -> Array:

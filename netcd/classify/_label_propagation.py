@@ -62,6 +62,9 @@ def _harmonic(
 ) -> tuple[Array, Array]:
     spread, known = spreading(laplacian, parts, seen, asked), target.values[seen]
     guesses, best = np.full((2, len(asked)), np.nan)
+    if target.held is not None:
+        scores = np.column_stack([spread(members) for members in target.held[seen].T])
+        return scores.round(DECIMALS).clip(0, 1), best
     if target.classes is None:
         return spread(known - known.mean()) + known.mean(), best
     for code in np.unique(known):

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from netcd.classify._cross_validation import Learner, TaskOptions, tried
-from netcd.classify._estimator import TrainingSet
+from netcd.classify._estimator import TrainingSet, one_vs_rest
 from netcd.classify._inputs import Features
 from netcd.classify._label_propagation import DECIMALS, spreading
 from netcd.classify._models import linear_model
@@ -19,6 +19,7 @@ from netcd.matrices.solving import components
 from netcd.results import Predictions
 
 _INNER_FOLDS = 3
+_ENOUGH_FOR_A_WEIGHT = 1000
 
 
 def stacked(
@@ -43,14 +44,14 @@ def _fit_predict(
     known = target.values[seen]
     codes = None if target.classes is None else np.unique(known)
     truth = (known - known.mean())[:, None] if codes is None else 1.0 * (known[:, None] == codes)
+    if target.held is not None:
+        truth = 1.0 * target.held[seen]
 
     def estimates(taught: Array, nodes: Array) -> Array:
         """By features and by edges, from a part of `seen`. Each fills the other's gaps."""
         spread = spreading(laplacian, parts, seen[taught], nodes)
         by_edges = np.column_stack([spread(column) for column in truth[taught].T])
-        by_features = _regressed(
-            features, seen[taught], truth[taught], nodes, numbers=codes is None
-        )
+        by_features = _regressed(features, target, seen[taught], truth[taught], nodes)
         both = np.array([by_features, by_edges])
         return np.where(np.isnan(both), both[::-1], both)
 
@@ -58,6 +59,8 @@ def _fit_predict(
     tested = np.full((2, *truth.shape), np.nan)
     for number in range(_INNER_FOLDS if len(seen) >= 2 * _INNER_FOLDS else 0):
         tested[:, fold == number] = estimates(fold != number, seen[fold == number])
+        if target.held is not None and (fold <= number).sum() >= _ENOUGH_FOR_A_WEIGHT:
+            break  # each further fold would cost a model for every class
 
     # Features tell less about a node whose row is blank, so such nodes have their own weight.
     blank = squared_lengths(features.values) == 0
@@ -67,12 +70,14 @@ def _fit_predict(
     if codes is None:
         return mixed[:, 0] + known.mean(), np.full(len(asked), np.nan)
     mixed = mixed.round(DECIMALS).clip(0, 1)  # the first class wins a tie
+    if target.held is not None:
+        return mixed, np.full(len(asked), np.nan)
     best = mixed.max(axis=1)
     return np.where(np.isnan(best), np.nan, codes[mixed.argmax(axis=1)]), best
 
 
 def _regressed(
-    features: Features, seen: Array, truth: Array, asked: Array, *, numbers: bool
+    features: Features, target: Target, seen: Array, truth: Array, asked: Array
 ) -> Array:
     """The linear model's estimates, with NaN for the nodes that lack features."""
     from threadpoolctl import threadpool_limits
@@ -83,7 +88,10 @@ def _regressed(
         return estimates
     (rows, queries), truth = features.split(seen[usable], asked[able]), truth[usable]
     estimates[able] = truth.mean(axis=0)
-    if np.ptp(truth, axis=0).any() and not np.array_equal(*extremes(rows)):
+    numbers = target.classes is None
+    if target.held is not None:
+        estimates[able] = one_vs_rest(linear_model, TrainingSet(rows, False, 0), truth > 0, queries)
+    elif np.ptp(truth, axis=0).any() and not np.array_equal(*extremes(rows)):
         with threadpool_limits(1, "openmp"):  # each thread has its own limit
             model = linear_model(TrainingSet(rows, numbers, 0))
             if numbers:

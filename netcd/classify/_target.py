@@ -9,7 +9,7 @@ import polars as pl
 
 from netcd.core.network import Array, Network
 from netcd.errors import InputError, UndefinedError, UsageError
-from netcd.features.classes import known_values
+from netcd.features.classes import Memberships, known_values
 from netcd.mentions import arg
 
 log = logging.getLogger(__name__)
@@ -28,6 +28,8 @@ class Target:
     """In order. None where the values are numbers."""
     values: Array
     """Each node's number, or its class's place in `classes`. NaN where it is not known."""
+    held: Array | None = None
+    """For lists: whether each node has each class. `values` then only tells which are known."""
 
     @property
     def task(self) -> Task:
@@ -50,10 +52,7 @@ def target_of(network: Network, name: str, task: Task | None, only: Task | None 
     """`task` is what the user asked for, and `only` what the method can do."""
     column = known_values(network, name)
     if column.dtype.is_nested():
-        raise InputError(
-            f"The property {column.name!r} holds lists, not one value for each node.",
-            "`netcd embeddings evaluate` measures how well lists of classes can be learned.",
-        )
+        return _lists_of_classes(column, numbers="numbers" in (task, only))
     if task and only and task != only:
         raise UsageError(f"This method learns only {only}.", _other_method(only))
     if (task or _task_of(column, only)) == "numbers":
@@ -68,6 +67,37 @@ def target_of(network: Network, name: str, task: Task | None, only: Task | None 
             "Give some nodes another value, so that there is a difference to learn.",
         )
     return target
+
+
+def _lists_of_classes(column: pl.Series, *, numbers: bool) -> Target:
+    """A list without a class counts as missing."""
+    name = column.name
+    column = column.arr.to_list() if column.dtype == pl.Array else column
+    items = column.explode().drop_nulls() if column.dtype == pl.List else column
+    if items.dtype.is_nested() or (items.dtype.is_float() and (items != items.round()).any()):
+        raise InputError(
+            f"{name!r} holds vectors or nested values, not lists of classes.",
+            f"Check {arg('predict')}.",
+        )
+    if numbers:
+        raise UsageError(
+            f"{name!r} holds lists, which are learned as classes, not as numbers.",
+            "Use `netcd classify auto --task classes`.",
+        )
+    if (count := items.n_unique()) > _MOST_CLASSES:
+        raise InputError(
+            f"The lists in {name!r} have {count:,} different values, too many for classes.",
+            f"Keep at most {_MOST_CLASSES:,} of them, or check {arg('predict')}.",
+        )
+    memberships = Memberships.of(column) if count else None
+    if memberships is None or memberships.held[memberships.held.any(axis=1)].all():
+        raise UndefinedError(
+            f"No two known lists in {name!r} differ.",
+            "Give some nodes other classes, so that there is a difference to learn.",
+        )
+    is_known = memberships.held.any(axis=1)
+    column = pl.select(pl.when(pl.Series(is_known)).then(column).alias(name)).to_series()
+    return Target(column, memberships.names, np.where(is_known, 0, np.nan), memberships.held)
 
 
 def _task_of(column: pl.Series, only: Task | None) -> Task:

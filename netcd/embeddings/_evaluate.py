@@ -14,7 +14,7 @@ from netcd.core.parameters import Help, Seed
 from netcd.embeddings._vectors import is_method, node_vectors, takes_attributes
 from netcd.errors import UndefinedError, UsageError
 from netcd.executor import map_chunks, tracking
-from netcd.features.classes import Memberships, concealing, known_values
+from netcd.features.classes import Memberships, concealing, f1_scores, known_values
 from netcd.features.fitting import MOST_ITERATIONS, Cost, fitting, narrow_indices
 from netcd.features.options import Patterns
 from netcd.features.references import ReferenceHelp
@@ -181,9 +181,7 @@ def _margins(classifier: str, cost: float, seen: Values, held: Array, unseen: Va
 def _f1(held: Array, scores: Array) -> tuple[float, float]:
     """Micro- and Macro-F1, when each node gets as many of its best classes as it has."""
     places = np.argsort(-scores, axis=1, kind="stable").argsort(axis=1)
-    given = places < held.sum(axis=1)[:, None]
-    hits, both = 2 * (given & held).sum(axis=0), given.sum(axis=0) + held.sum(axis=0)
-    return hits.sum() / both.sum(), np.mean(hits[both > 0] / both[both > 0])
+    return f1_scores(held, places < held.sum(axis=1)[:, None])
 
 
 def _averaged(figures: Sequence[tuple[float, float]]) -> dict[str, float]:

@@ -42,6 +42,12 @@ class Memberships:
         return cls(names, held)
 
 
+def f1_scores(held: Array, given: Array) -> tuple[float, float]:
+    """Micro-F1, and Macro-F1 over the classes that some node has or was given."""
+    hits, both = 2 * (given & held).sum(axis=0), given.sum(axis=0) + held.sum(axis=0)
+    return float(hits.sum() / both.sum()), float(np.mean(hits[both > 0] / both[both > 0]))
+
+
 def known_values(network: Network, name: str) -> pl.Series:
     """The property that is to be learned, with null for blanks."""
     name = property_named(

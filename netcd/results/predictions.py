@@ -14,26 +14,38 @@ from netcd.results.nodes import NodeResult
 class Predictions(NodeResult):
     """Columns aligned to the nodes. A write stores NAME and, for classes, NAME_confidence."""
 
-    _key_figures = ("accuracy", "baseline_accuracy", "macro_f1", "r2", "rmse", "baseline_rmse")
+    _key_figures = (
+        "accuracy",
+        "baseline_accuracy",
+        "micro_f1",
+        "baseline_micro_f1",
+        "macro_f1",
+        "r2",
+        "rmse",
+        "baseline_rmse",
+    )
 
     known: pl.Series
     """The property that was learned, under its own name, with null where it is missing."""
     values: pl.Series
     """The predictions: null where the value is known, or where nothing could be said."""
     confidence: pl.Series | None
-    """From 0 to 1. Numbers have none."""
+    """From 0 to 1. Numbers have none, and a list of classes has a list, in the same order."""
     held_out: pl.Series
     """For a node with a known value: what was predicted while that value was hidden."""
 
     def to_dict(self) -> dict[str, Any]:
         """The predictions by node."""
-        pairs = zip(self.network.ids, self.values, strict=True)
+        pairs = zip(self.network.ids, self.values.to_list(), strict=True)
         return {node: value for node, value in pairs if value is not None}
 
     def to_frame(self) -> pl.DataFrame:
         """The nodes that lack the property, with the surest or the largest prediction first."""
         columns = self._columns(["prediction", "confidence"])
         frame = self._beside_nodes(*columns).filter(self.known.is_null())
+        if self.values.dtype == pl.List:
+            surest = pl.col(columns[-1].name).list.first()
+            return frame.sort(surest, descending=True, nulls_last=True, maintain_order=True)
         return best_first(frame, columns[-1].name)
 
     def properties(self, name: str) -> list[pl.Series]:
@@ -42,7 +54,9 @@ class Predictions(NodeResult):
     @property
     def _figures(self) -> dict[str, Any]:
         baseline = self.details.get("baseline", {})
-        usual = {f"baseline_{name}": baseline.get(name) for name in ("accuracy", "rmse")}
+        usual = {
+            f"baseline_{name}": baseline.get(name) for name in ("accuracy", "micro_f1", "rmse")
+        }
         return {**self.details, **usual}
 
     def _columns(self, names: list[str]) -> list[pl.Series]:

@@ -165,7 +165,7 @@ def test_scores_and_embeddings_are_features(network_of, caplog):
     ("name", "values", "error", "text"),
     [
         ("auto", ["a", "a", None], UndefinedError, "Every known value"),
-        ("auto", [["a"], ["a", "b"], None], InputError, "holds lists"),
+        ("auto", [[0.5], [0.1, 2.0], None], InputError, "holds vectors"),
         ("auto", [f"name {number}" for number in range(200)], InputError, "too many for classes"),
         ("linear", ["a", "b", None], InputError, "no number"),
         ("logistic", [0.5, 1.5, None], UsageError, "holds fractions"),

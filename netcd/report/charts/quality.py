@@ -8,6 +8,7 @@ import polars as pl
 
 from netcd.core.palette import MUTED, PALETTE
 from netcd.embeddings._evaluate import BASELINE
+from netcd.features.classes import Memberships
 from netcd.report.blocks import Chart, safe
 from netcd.report.charts import maps, specs
 from netcd.report.charts.distributions import by_size
@@ -63,17 +64,20 @@ def of_embeddings(result: Table) -> Charts:
 def of_predictions(result: Predictions) -> Charts:
     if "baseline" not in result.details:
         return
-    if "accuracy" in result.details:
-        measures = {"accuracy": "Accuracy", "macro_f1": "Macro-F1"}
+    if "macro_f1" in result.details:
+        lists = "micro_f1" in result.details
+        measures = {"micro_f1": "Micro-F1"} if lists else {"accuracy": "Accuracy"}
+        measures["macro_f1"] = "Macro-F1"
+        usual = "frequent classes" if lists else "frequent class"
         y = specs.share_axis("On held-out nodes", range=[0, 1.08])
         chart = Chart(
             "Quality beside the baseline",
             "The model is useful as far as its bars rise above those of always guessing the most "
-            "frequent class.",
-            _beside_baseline(result.details, measures, "Most frequent class", y, ".1%"),
+            f"{usual}.",
+            _beside_baseline(result.details, measures, f"Most {usual}", y, ".1%"),
         )
         yield "quality", chart
-        kind, detailed = "confusion", _confusion
+        kind, detailed = ("classes", _by_class) if lists else ("confusion", _confusion)
     else:
         measures = {"rmse": "Root mean square", "mae": "Mean absolute"}
         y = specs.axis("Error on held-out nodes")
@@ -126,6 +130,29 @@ def _confusion(result: Predictions) -> Chart:
         f"Each row shares out the held-out nodes of one class{some} by their prediction, so the "
         "diagonal is what was right.",
         specs.grid(shares, names, names, ("Predicted class", known), ".0%"),
+    )
+
+
+def _by_class(result: Predictions) -> Chart:
+    judged = pl.DataFrame({"known": result.known, "guess": result.held_out}).drop_nulls()
+    memberships = Memberships.of(pl.concat([judged["known"], judged["guess"]]))
+    held, given = np.split(memberships.held, 2)
+    largest = np.argsort(-held.sum(axis=0), kind="stable")[:_MOST_CLASSES]
+    hits = (held & given).sum(axis=0)
+    sides = ("Precision", given, PALETTE[0]), ("Recall", held, PALETTE[1])
+    traces = [
+        specs.bars(
+            range(len(largest)), (hits / side.sum(axis=0).clip(1))[largest], colour, name=name
+        )
+        for name, side, colour in sides
+    ]
+    names = [str(name) for name in memberships.names.gather(largest)]
+    x = specs.named_axis(specs.part("Class", len(names), len(hits)), names)
+    return Chart(
+        "Precision and recall of the largest classes",
+        "Precision is the share of the held-out nodes given a class that have it, and recall the "
+        "share of those that have it that were given it.",
+        specs.figure(traces, x, specs.share_axis("On held-out nodes", range=[0, 1.05])),
     )
 
 
