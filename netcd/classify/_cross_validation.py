@@ -24,7 +24,11 @@ log = logging.getLogger(__name__)
 
 Predict = Annotated[
     str,
-    ReferenceHelp("The node property to learn and fill in.", metavar="PROPERTY", to_methods=False),
+    ReferenceHelp(
+        "The node property to learn and fill in. It may hold lists of classes.",
+        metavar="PROPERTY",
+        to_methods=False,
+    ),
 ]
 Asked = Annotated[Task | None, Help("Classification or regression. By default the values decide.")]
 Folds = Annotated[int, Help("Number of cross-validation folds.", at_least=2)]

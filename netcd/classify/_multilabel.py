@@ -23,7 +23,7 @@ def label_sets(
     held, classes = target.held, target.classes
     assert held is not None
     assert classes is not None
-    answered = ~np.isnan(scores).any(axis=1)
+    answered = ~np.isnan(scores[:, 0])
     given, usual = np.zeros((2, *held.shape), bool)
     for part in parts:
         taught, nodes = held[np.setdiff1d(known, part)], part[answered[part]]

@@ -95,7 +95,7 @@ def _lists_of_classes(column: pl.Series, *, numbers: bool) -> Target:
             f"No two known lists in {name!r} differ.",
             "Give some nodes other classes, so that there is a difference to learn.",
         )
-    is_known = memberships.held.any(axis=1)
+    is_known = memberships.held.sum(axis=1) > 0
     column = pl.select(pl.when(pl.Series(is_known)).then(column).alias(name)).to_series()
     return Target(column, memberships.names, np.where(is_known, 0, np.nan), memberships.held)
 
