@@ -2,7 +2,6 @@
 
 from typing import TypeVar
 
-from netcd.errors import UsageError
 from netcd.results.factors import Clusters, Factors
 from netcd.results.nodes import Partition
 from netcd.results.predictions import Predictions
@@ -20,11 +19,6 @@ def as_groups(given: T) -> T | Clusters:
     if isinstance(given, Factors) and given.labels is not None:
         return given.clusters
     if isinstance(given, Predictions) and given.confidence is not None:
-        if given.values.dtype.is_nested():
-            raise UsageError(
-                f"{given.known.name!r} holds several classes for a node, so it is no grouping.",
-                "Use a result or a property with one group for each node.",
-            )
         classes = given.values.fill_null(given.known.cast(given.values.dtype))
         return Clusters(given.network, classes, run=given.run)
     return given

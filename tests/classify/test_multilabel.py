@@ -60,6 +60,7 @@ def test_confidence_and_quality_are_scikit_learns():
         assert result.summary[f"{mean}_f1"] == pytest.approx(expected)
     assert [kind for kind, _ in charts_of(result)] == ["quality", "classes"]
     assert "Micro-F1" in conclusion_of(result)
+    assert len(result.plot(kind="classes").patches) == 6
 
 
 def test_a_held_out_list_does_not_depend_on_the_true_one():

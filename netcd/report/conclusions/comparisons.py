@@ -131,15 +131,6 @@ def of_predictions(result: Predictions) -> str:
     made = f"{name} was predicted for {count(result.values.count(), 'node')}"
     if "baseline" not in details:
         return f"{made}, with no test on held-out nodes"
-    if "micro_f1" in details:
-        own, base = details["micro_f1"], details["baseline"]["micro_f1"]
-        error = sqrt((own * (1 - own) + base * (1 - base)) / details["labelled"])
-        verdict = "clearly better than" if own - base > NOISE * error else "within the noise of"
-        return (
-            f"the model finds the classes in {name} with a Micro-F1 of {share(own)} on held-out "
-            f"nodes, {verdict if own > base else 'no better than'} always guessing the most "
-            f"frequent ones ({share(base)})"
-        )
     if "accuracy" in details:
         own, base = details["accuracy"], details["baseline"]["accuracy"]
         error = sqrt((own * (1 - own) + base * (1 - base)) / max(result.known.count(), 1))
