@@ -24,6 +24,7 @@ from netcd.results import (
 )
 from netcd.results.base import display_names, made_by
 from netcd.results.groups import as_groups
+from netcd.results.predictions import Predictions
 from netcd.results.query_links import QueryLinks
 
 OfPairs = EdgeList | EdgeScores | Links
@@ -38,6 +39,8 @@ def shows(result: Result) -> bool:
         return False
     if type(result) is Embedding:
         return result.values.shape[1] == 2 and bool(np.isfinite(result.values).any())
+    if isinstance(result, Predictions) and result.values.dtype.is_nested():
+        return False
     values = as_groups(result)
     if isinstance(values, NodeResult) and not isinstance(values, Scores | Embedding):
         return bool(values.properties("value_")[0].count())
