@@ -1,7 +1,7 @@
 """Rank correlation between centralities."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import combinations
 from typing import Annotated, Any
 
@@ -60,8 +60,7 @@ def compare(network: Network, *, measures: Compared = (), k: Best = 10) -> Table
 
     if network.node_count < 2:
         raise UndefinedError("One node has no order to compare.")
-    known = node_measures()
-    asked = [(m, resolver(network, m, known)) for m in dict.fromkeys(measures or MAIN)]
+    asked = [(m, merit_resolver(network, m)) for m in dict.fromkeys(measures or MAIN)]
     found: dict[str, Array] = {}
     skipped: dict[str, str] = {}
     for measure, resolve in asked:
@@ -91,6 +90,20 @@ def compare(network: Network, *, measures: Compared = (), k: Best = 10) -> Table
 def node_measures() -> Methods:
     """The centralities that score nodes and need no argument."""
     return ready_methods(centrality, NodeScores, Scores)
+
+
+def merit_resolver(network: Network, reference: Reference) -> Callable[[], list[pl.Series]]:
+    """As `resolver`, but scores whose lowest is the best come as percentiles, highest best."""
+
+    def turned(result: Any) -> Any:
+        low = isinstance(result, NodeScores) and result.lowest_first and result.unit == "score"
+        return result.percentiles() if low else result
+
+    def turning(measure: Callable[[Network], Any]) -> Callable[[Network], Any]:
+        return lambda network: turned(measure(network))
+
+    measures = {name: turning(measure) for name, measure in node_measures().items()}
+    return resolver(network, turned(reference), measures)
 
 
 def _unused(name: str, taken: dict[str, Array]) -> str:

@@ -29,6 +29,7 @@ from netcd.core.network import annotated
 from netcd.core.parameters import declared
 from netcd.embeddings._suggestions import suggesting_methods
 from netcd.executor import running
+from netcd.features.among import Limit, called_among, takes_limit
 from netcd.features.references import edge_properties_named, own_starts, properties_named
 from netcd.results import Factors, Hierarchy, Result
 from netcd.results.ranking import Rankable
@@ -78,9 +79,10 @@ def method_command(words: str, method: catalog.Method, display: Display) -> clic
 
     page = file_option("--report", _REPORT, "FILE.html", saved=True)
     writing = write_options(method, shape)
+    limit = options_of(Limit) if takes_limit(method) else []
     sections = {
         "Method": options_of(method),
-        "Output": [*display.options(), *_unit_options(shape), page],
+        "Output": [*display.options(), *limit, *_unit_options(shape), page],
         "Writing back": writing,
         **network_sections(writes=bool(writing)),
         "Affinity graph": [] if method is matrices.affinity else affinity_options(declared(method)),
@@ -106,12 +108,14 @@ def _unit_options(shape: type) -> list[click.Parameter]:
 def _run(method: catalog.Method, shape: type, values: dict[str, Any], display: Display) -> None:
     show, pick, rewire = display.chosen(values), display.picking(values), rewiring(values)
     arguments = {k: declared(method)[k].checked(v) for k, v in given(method, values).items()}
-    write = requested_write(method, shape, values, arguments)
+    limit = given(Limit, values) if takes_limit(method) else {}
+    write = requested_write(method, shape, values, arguments | limit)
     page = None if values["report"] is None else report.check_report_path(values["report"])
 
     starts = own_starts(method, arguments, write.names if write and not reads_files(values) else ())
     optional = tuple(dict.fromkeys((*values["optional_attributes"], *starts)))
-    needed = [name for name in properties_named(method, arguments) if name not in optional]
+    named = dict.fromkeys([*properties_named(method, arguments), *properties_named(Limit, limit)])
+    needed = [name for name in named if name not in optional]
     on_edges = (*values["edge_attributes"], *edge_properties_named(method, arguments))
     brought = {"attributes": (*values["attributes"], *needed), "optional_attributes": optional}
     source = NetworkSource(values | brought | {"edge_attributes": on_edges})
@@ -124,7 +128,7 @@ def _run(method: catalog.Method, shape: type, values: dict[str, Any], display: D
         if write:
             write.check(source, network)
             arguments |= write.start(source, network)
-        whole = method(rewire(network), **arguments)
+        whole = called_among(method, rewire(network), arguments, limit.get("among", ()))
         result = pick(whole)
         result, summary = write.apply(source, result) if write else (result, result.summary)
         reported = whole if isinstance(whole, Factors) else result  # every part, not the picked one

@@ -1,13 +1,13 @@
 """Scores that only the highest nodes have."""
 
 from dataclasses import dataclass, replace
-from itertools import compress
 from typing import Any, Self
 
 import numpy as np
 import polars as pl
 
 from netcd.core.network import Array
+from netcd.errors import UsageError
 from netcd.results.nodes import NodeScores
 from netcd.results.ranking import Unit, descending_order, places
 
@@ -21,14 +21,21 @@ class BestScores(NodeScores):
 
     def to_dict(self) -> dict[str, Any]:
         """The best nodes' values, by node."""
-        return dict(compress(super().to_dict().items(), np.isfinite(self.values)))
+        return {node: value for node, value in super().to_dict().items() if np.isfinite(value)}
 
     def to_frame(self) -> pl.DataFrame:
         return super().to_frame().drop_nulls(self.unit)
 
+    def _limited(self, chosen: Array) -> Self:
+        raise UsageError(
+            "Only the best nodes have a score, and the best of the chosen may be others.",
+            "Score all nodes, without best, and limit that result.",
+        )
+
     def _with_places(self, unit: Unit) -> Self:
         """The places among all nodes, since none of the others is higher."""
-        values, n = places(self.values, "rank"), len(self.values)
+        values = places(self.values, "rank")
+        n = len(values) if self.chosen is None else int(self.chosen.sum())
         return replace(self, values=values if unit == "rank" else 100 * (n + 1 - values) / n)
 
 

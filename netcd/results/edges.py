@@ -8,7 +8,7 @@ import polars as pl
 
 from netcd.core.network import Array, Network
 from netcd.core.tables import RETURNING, TYPE
-from netcd.errors import UsageError
+from netcd.errors import InputError, UsageError
 from netcd.results.base import pairs
 from netcd.results.pairs import PairResult
 from netcd.results.ranking import Rankable, Unit, places
@@ -33,7 +33,8 @@ class EdgeScores(PairResult, Rankable):
         network, types = self.network, self.network.edges[TYPE]
         about = [types.cast(pl.String).alias("type")] if types.n_unique() > 1 else []
         frame = pairs(network, network.sources, network.targets, self.column(self.unit), *about)
-        return self._ordered(frame.filter(~self._returning(True)), self.unit)
+        shown = ~self._returning(True) & self._between(self.chosen)
+        return self._ordered(frame.filter(shown), self.unit)
 
     def to_network(self) -> Network:
         """The same nodes and edges, with the scores as strengths."""
@@ -41,7 +42,9 @@ class EdgeScores(PairResult, Rankable):
             raise UsageError("A rank is no strength.", "Use the scores or their percentiles.")
         network = self.network
         values = self.values if network.directed else self._both_ways()
-        return self._network(network.sources, network.targets, values, not network.directed)
+        kept = self._between(self.chosen)
+        ends = network.sources[kept], network.targets[kept]
+        return self._network(*ends, values[kept], not network.directed)
 
     def column(self, name: str) -> pl.Series:
         """What to store under `name`, null where a row gets nothing."""
@@ -49,6 +52,16 @@ class EdgeScores(PairResult, Rankable):
 
     def _with_places(self, unit: Unit) -> Self:
         return replace(self, values=places(self._both_ways(), unit))
+
+    def _limited(self, chosen: Array) -> Self:
+        if not (kept := self._between(chosen)).any():
+            raise InputError("No edge joins two of the chosen nodes.", "Choose both its ends.")
+        return replace(self, values=np.where(kept, self.values, np.nan), chosen=chosen)
+
+    def _between(self, chosen: Array | None) -> Array:
+        if chosen is None:
+            return np.ones(len(self.values), bool)
+        return np.asarray(chosen[self.network.sources] & chosen[self.network.targets])
 
     def _returning(self, mark: bool) -> Array:
         edges = self.network.edges

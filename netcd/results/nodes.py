@@ -49,14 +49,27 @@ class _NodeValues(NodeResult):
 class NodeScores(_NodeValues, Rankable):
     """A number for each node."""
 
+    def to_dict(self) -> dict[str, Any]:
+        """Values by node: the key, or `Label:key` where there are several key spaces."""
+        values = super().to_dict()
+        return values if self.chosen is None else dict(compress(values.items(), self.chosen))
+
     def to_frame(self) -> pl.DataFrame:
-        return self._ordered(self._beside_nodes(*self.properties(self.unit)), self.unit)
+        return self._ordered(_only(self._beside_nodes(*self._shown()), self.chosen), self.unit)
 
     def properties(self, name: str) -> list[pl.Series]:
         return [self._column(name, self.values)]
 
     def _with_places(self, unit: Unit) -> Self:
-        return replace(self, values=places(self.values, unit))
+        return replace(self, values=places(self.merit(self.values), unit))
+
+    def _limited(self, chosen: Array) -> Self:
+        whole = self._whole or self.values.dtype.kind in "iu"
+        values = np.where(chosen, self.values, np.nan)
+        return replace(self, values=values, chosen=chosen, _whole=whole)
+
+    def _shown(self) -> list[pl.Series]:
+        return [self._column(self.unit, self.values)]
 
 
 class Partition(_NodeValues):
@@ -122,19 +135,33 @@ class Scores(NodeResult, Rankable):
 
     def to_frame(self) -> pl.DataFrame:
         """A column for each measure, with the nodes ordered by the last."""
-        columns = self.properties("")
-        return self._ordered(self._beside_nodes(*columns), columns[-1].name)
+        columns = self._named(measure_names("", self.measures, self.unit))
+        return self._ordered(_only(self._beside_nodes(*columns), self.chosen), columns[-1].name)
 
     def properties(self, name: str) -> list[pl.Series]:
-        names = measure_names(name, self.measures, self.unit)
-        return list(map(self._column, names, (scores.values for scores in self.measures.values())))
+        limited = self.chosen is not None
+        return self._named(measure_names(name, self.measures, self.unit, limited=limited))
+
+    def _named(self, names: list[str]) -> list[pl.Series]:
+        named = zip(names, self.measures.values(), strict=True)
+        return [scores.properties(name)[0] for name, scores in named]
+
+    def _limited(self, chosen: Array) -> Self:
+        measures = {name: scores._limited(chosen) for name, scores in self.measures.items()}
+        return replace(self, measures=measures, chosen=chosen)
 
     def _with_places(self, unit: Unit) -> Self:
         measures = {name: scores._converted(unit) for name, scores in self.measures.items()}
         return replace(self, measures=measures)
 
 
-def measure_names(prefix: str, measures: Iterable[str], unit: Unit) -> list[str]:
+def _only(rows: pl.DataFrame, chosen: Array | None) -> pl.DataFrame:
+    return rows if chosen is None else rows.filter(chosen)
+
+
+def measure_names(
+    prefix: str, measures: Iterable[str], unit: Unit, *, limited: bool = False
+) -> list[str]:
     """The properties that `Scores` are stored as. A prefix may bring its own separator."""
     separator = "_" if prefix[-1:].isalnum() else ""
-    return [prefix + separator + measure + suffix(unit) for measure in measures]
+    return [prefix + separator + measure + suffix(unit, limited=limited) for measure in measures]

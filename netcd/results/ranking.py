@@ -1,7 +1,9 @@
 """Scores as ranks and percentiles, under one rule for ties."""
 
 from abc import abstractmethod
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Literal, Self
 
 import numpy as np
@@ -61,13 +63,35 @@ class Rankable(Result):
     """Scores that convert to ranks and percentiles."""
 
     unit: Unit = field(default="score", kw_only=True)
+    lowest_first: bool = field(default=False, kw_only=True)
+    """Whether a low score is the better one, as for constraint."""
+    chosen: Array | None = field(default=None, kw_only=True)
+    """After `among`, a mask of the nodes that it is limited to."""
+    _whole: bool = field(default=False, kw_only=True)
+    """Whether the scores are whole numbers, which `values` holds as floats to have NaN."""
+
+    def among(self, nodes: str | int | Path | Iterable[str | int | Path]) -> Self:
+        """The same scores for some nodes only: keys, names, a file, a label or `where:CONDITION`.
+
+        The others have NaN in `values`, no row, no place in a chart and no stored property. An edge
+        stays if both its ends do. Ranks that are taken afterwards count only what stayed.
+        """
+        from netcd.features.among import chosen_nodes
+
+        chosen, texts = chosen_nodes(self.network, nodes)
+        limited = self._limited(chosen if self.chosen is None else chosen & self.chosen)
+        if not self.run:
+            return limited
+        parameters = {**self.run.parameters}
+        parameters["among"] = (*parameters.get("among", ()), *texts)
+        return replace(limited, run=replace(self.run, parameters=parameters))
 
     def ranks(self) -> Self:
-        """1 plus the number of higher scores: 1, 2, 2, 4. Scores that agree to 12 digits tie."""
+        """1 plus the number of better scores: 1, 2, 2, 4. Scores that agree to 12 digits tie."""
         return self._converted("rank")
 
     def percentiles(self) -> Self:
-        """The share of scores that are no higher, up to 100. Ties are those of `ranks`."""
+        """The share of scores that are no better, up to 100. Ties are those of `ranks`."""
         return self._converted("percentile")
 
     def _converted(self, unit: Unit) -> Self:
@@ -79,16 +103,28 @@ class Rankable(Result):
     @abstractmethod
     def _with_places(self, unit: Unit) -> Self: ...
 
+    @abstractmethod
+    def _limited(self, chosen: Array) -> Self: ...
+
+    @property
+    def _ascending(self) -> bool:
+        return self.unit == "rank" or (self.unit == "score" and self.lowest_first)
+
+    def merit(self, values: Array) -> Array:
+        """Its values, turned so that the best is the highest."""
+        return -values.astype(np.float64) if self._ascending else values
+
     def _column(self, name: str, values: Array) -> pl.Series:
         column = finite(name, values)
-        return column.cast(pl.Int64) if self.unit == "rank" else column
+        whole = self.unit == "rank" or (self.unit == "score" and self._whole)
+        return column.cast(pl.Int64) if whole else column
 
     def _ordered(self, frame: pl.DataFrame, column: str) -> pl.DataFrame:
-        if self.unit == "rank":
+        if self._ascending:
             return frame.sort(column, nulls_last=True, maintain_order=True)
         return best_first(frame, column)
 
 
-def suffix(unit: Unit) -> str:
-    """What ranks and percentiles add to a default name, so that they leave the scores alone."""
-    return "" if unit == "score" else f"_{unit}"
+def suffix(unit: Unit, *, limited: bool = False) -> str:
+    """What `among`, ranks and percentiles add to a default name, to leave the scores alone."""
+    return "_among" * limited + ("" if unit == "score" else f"_{unit}")

@@ -151,6 +151,8 @@ class Step:
     """The name that `Database.write` gets, or None for the usual one."""
     stores: tuple[str, ...]
     """The properties, the relationship type or the label that it writes, if any."""
+    among: tuple[str, ...] = ()
+    """The nodes that its ranking is limited to."""
 
     @property
     def key(self) -> str:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from netcd.construct.conditions import names_in
 from netcd.core.network import Network, annotated
 from netcd.core.projection import Projection
+from netcd.features.node_sets import properties_tested
 from netcd.features.references import edge_properties_named, own_starts, properties_named
 from netcd.study.model import NamedProjection, Step
 
@@ -19,6 +20,7 @@ def widened(source: NamedProjection, steps: Sequence[Step]) -> Projection:
         optional += (own := _optional(source, step))
         on_nodes += step.arguments.get("attributes", ())
         on_nodes += [n for n in properties_named(step.method, step.arguments) if n not in own]
+        on_nodes += properties_tested(step.among)
         on_edges += _on_edges(step)
     return replace(
         projection,

@@ -18,6 +18,8 @@ from netcd.core.projection import Projection
 from netcd.embeddings._suggestions import suggesting_methods
 from netcd.errors import EmptyError, InputError, UndefinedError
 from netcd.exporting.rows import to_json
+from netcd.features.among import called_among
+from netcd.features.node_sets import properties_tested
 from netcd.features.references import properties_named
 from netcd.formats.read import read_network
 from netcd.results import Hierarchy, Links, NodeResult, Partition, Result, Scores
@@ -187,7 +189,7 @@ class _Run:
         network = self._views[step.on].for_step(step)
         if step.shape is Hierarchy and step.stores and not step.handling.cold_start:
             arguments["start"] = arguments.get("start") or self._db.hierarchy(network, *step.stores)
-        return step.method(network, **arguments)
+        return called_among(step.method, network, arguments, step.among)
 
     def _network(self, source: NamedProjection) -> Network | None:
         """None for one that only the import can tell."""
@@ -279,7 +281,8 @@ class _Run:
     def _warn_of_stale_reads(self) -> None:
         writers: dict[str, Step] = {}
         for step in self._study.steps:
-            for name in writers.keys() & properties_named(step.method, step.arguments):
+            read = [*properties_named(step.method, step.arguments), *properties_tested(step.among)]
+            for name in writers.keys() & read:
                 log.warning(
                     "%s reads the stored %s, from before this run. The new one is step:%s.",
                     *(step.key, name, writers[name].name),

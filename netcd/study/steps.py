@@ -11,6 +11,7 @@ from netcd.core.renamed import renamed_in
 from netcd.core.tables import COMMUNITY_LABEL
 from netcd.errors import NetcdError, UsageError, suggest
 from netcd.exporting import matrices, rows
+from netcd.features.among import Limit, takes_limit
 from netcd.figures.style import check_figure_path
 from netcd.method import full_name
 from netcd.results import EdgeScores, Embedding, Factors, Hierarchy, Links, Matrix, NodeResult
@@ -68,6 +69,9 @@ class Steps:
         rest = {key: value for key, value in table.items() if key not in ours}
         if method is None:
             return None
+        limit: dict[str, Any] = {}
+        if "among" in rest and handling.method != DRAW and takes_limit(method):
+            limit = reader.options(place, {"among": rest.pop("among")}, keys_of(Limit))
         arguments = self._arguments(place, method, rest)
         shape = Shape.of(method, arguments)
         kind = shape.parts.get(handling.show, shape.whole)
@@ -80,8 +84,9 @@ class Steps:
         with reader.at(f"{place}.write"):
             if handling.write is not False:
                 _require_storable(kind, write_as)
-                stores = catalog.stored_names(method, kind, write_as, handling.unit, arguments)
-        return Step(name, method, on, arguments, handling, kind, write_as, tuple(stores))
+                asked = arguments | limit
+                stores = catalog.stored_names(method, kind, write_as, handling.unit, asked)
+        return Step(name, method, on, arguments, handling, kind, write_as, tuple(stores), **limit)
 
     def _projection(self, place: str, on: str | None, said: bool) -> str:
         known = self._sources

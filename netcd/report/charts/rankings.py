@@ -7,6 +7,7 @@ from netcd.report.blocks import Chart
 from netcd.report.charts import specs
 from netcd.report.charts.specs import Charts
 from netcd.results import EdgeScores, Links, NodeScores, Scores, Selection, Table
+from netcd.results.brokers import Brokerage
 from netcd.results.ranking import places
 
 _NO_MEASURES = ("rank", "_sd", "_low", "_high")
@@ -17,6 +18,19 @@ _END_LENGTH = 16
 def of_nodes(result: NodeScores | Selection) -> Charts:
     frame = result.to_frame()
     yield from _ranking(result, frame.with_columns(shown=_name(frame, "node", "name")), "Node")
+
+
+def of_roles(result: Brokerage) -> Charts:
+    frame = result.to_frame().drop_nulls(result.unit)
+    first = frame.filter(pl.sum_horizontal(result.roles) > 0).head(specs.settings().bars)
+    if first.height:
+        counts = first.select(result.roles).to_numpy()
+        names = first.select(_name(first, "node", "name")).to_series().to_list()
+        titles = "Role", specs.part("Node", first.height, frame.height)
+        shares = counts / counts.sum(axis=1, keepdims=True)
+        spec = specs.grid(shares, names, list(result.roles), titles, ".0%")
+        reading = "Each row shares out the pairs that one leading broker stands between."
+        yield "roles", Chart("Roles of the leading brokers", reading, spec)
 
 
 def of_pairs(result: EdgeScores | Links) -> Charts:
@@ -34,7 +48,9 @@ def of_scores(result: Scores) -> Charts:
     """The nodes that any measure puts high, by all measures."""
     values = result.values * (-1.0 if result.unit == "rank" else 1.0)
     ranks = np.nan_to_num(np.column_stack([places(c, "rank") for c in values.T]), nan=np.inf)
-    first = np.lexsort((ranks.sum(axis=1), ranks.min(axis=1)))[: specs.settings().bars]
+    order = np.lexsort((ranks.sum(axis=1), ranks.min(axis=1)))
+    order = order if result.chosen is None else order[result.chosen[order]]
+    first = order[: specs.settings().bars]
     if result.unit == "score":
         most = np.nan_to_num(np.abs(values)).max(axis=0)
         cells, title = values / np.where(most, most, 1), "Share of the highest score"
@@ -42,7 +58,7 @@ def of_scores(result: Scores) -> Charts:
         cells = np.column_stack([places(c, "percentile") for c in values.T]) / 100
         title = "Percentile"
     names = specs.node_names(result.network, first)
-    titles = "Measure", specs.part("Node", len(first), len(values))
+    titles = "Measure", specs.part("Node", len(first), len(order))
     spec = specs.grid(cells[first], names, list(result.measures), titles, ".0%")
     yield "ranking", Chart(title, "These are the nodes that some measure puts highest.", spec)
 
@@ -87,6 +103,8 @@ def _ranking(
     if (first := frame.head(specs.settings().bars)).height:
         titles = specs.measure(result), specs.part(noun, first.height, frame.height)
         reading = f"Each bar is the {unit} of one {noun.lower()}{specs.first_of(frame.height)}."
+        if unit == "score" and isinstance(result, NodeScores) and result.lowest_first:
+            reading += " The lowest score leads."
         spec = specs.ranking(first["shown"].to_list(), first[unit], titles)
         yield "ranking", Chart(f"Leading {noun.lower()}s", reading, spec)
 

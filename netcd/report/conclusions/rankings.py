@@ -16,7 +16,12 @@ _MOST_LEADERS = 3
 
 
 def of_node_scores(result: NodeScores) -> str:
-    values = _merit(result.values, result.unit)
+    text = _of_leaders(result)
+    return text if result.chosen is None else f"among the chosen nodes, {text}"
+
+
+def _of_leaders(result: NodeScores) -> str:
+    values, end = result.merit(result.values), "lowest" if result.lowest_first else "highest"
     first, known = _highest(values), values[np.isfinite(values)]
     if not len(known):
         return "no node has a score"
@@ -26,22 +31,22 @@ def of_node_scores(result: NodeScores) -> str:
     names = nodes_named(result.network, first)
     if result.unit != "score":
         return f"{names} {'ranks first' if len(first) == 1 else 'share the first rank'}"
-    best = figure(known.max())
+    best = figure(result.values[first[0]])
     if len(first) > 1:
-        return f"{names} share the highest score, {best}"
+        return f"{names} share the {end} score, {best}"
     if len(known) == 1:
         return f"{names} is the only node listed, with a score of {best}"
     others = np.where(np.arange(len(values)) == first[0], np.nan, values)
     second = _highest(others)
-    near = figure(values[second[0]])
+    near = figure(result.values[second[0]])
     ahead = "just ahead of {}" if near == best else f"ahead of {{}} with {near}"
-    return f"{names} has the highest score, {best}, " + ahead.format(
+    return f"{names} has the {end} score, {best}, " + ahead.format(
         nodes_named(result.network, second)
     )
 
 
 def of_scores(result: Scores) -> str:
-    merits = {name: _merit(one.values, result.unit) for name, one in result.measures.items()}
+    merits = {name: one.merit(one.values) for name, one in result.measures.items()}
     leaders = {name: _highest(values) for name, values in merits.items()}
     telling = [name for name in merits if len(leaders[name]) < np.isfinite(merits[name]).sum()]
     if not telling:
@@ -78,7 +83,7 @@ def of_edge_scores(result: EdgeScores) -> str:
     if frame.is_empty():
         return "no edge has a score"
     values = frame[result.unit].to_numpy()
-    tied = len(_highest(_merit(values, result.unit)))
+    tied = len(_highest(result.merit(values)))
     if tied == frame.height > 1:
         return f"all {tied:,} edges have the same score, so none leads"
     source, target = (
@@ -127,11 +132,6 @@ def of_attributes(result: Table) -> str:
     row = result.frame.row(0, named=True)
     which = f", for the class {quoted(row['class'])}" if "class" in row else ""
     return f"{quoted(row.get('name') or row['attribute'])} heads the ranking of attributes{which}"
-
-
-def _merit(values: Array, unit: str) -> Array:
-    """The values, turned so that the highest comes first."""
-    return -values.astype(np.float64) if unit == "rank" else values
 
 
 def _levels(values: Array) -> pl.Series:
