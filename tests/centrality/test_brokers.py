@@ -27,7 +27,8 @@ def sample(directed):
 def test_structural_holes_equal_those_of_networkx_and_igraph(directed):
     graph, network = sample(directed)
     for name in ("constraint", "effective_size"):
-        expected = getattr(nx, name)(graph, weight="weight")
+        # Without nodes, NetworkX scales effective size by the strongest tie of q, not of j.
+        expected = getattr(nx, name)(graph, nodes=list(graph), weight="weight")
         result = getattr(centrality, name)(network)
         assert {node: result[node] for node in graph} == pytest.approx(expected)
     result, peer = centrality.constraint(network), igraph.Graph.from_networkx(graph)
