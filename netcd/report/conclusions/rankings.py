@@ -1,5 +1,8 @@
 """Who comes first."""
 
+from collections.abc import Callable
+from typing import TypeVar
+
 import numpy as np
 import polars as pl
 
@@ -9,18 +12,22 @@ from netcd.report.conclusions.comparisons import agreement
 from netcd.report.wording import count, nodes_named, quoted
 from netcd.results import EdgeScores, Links, NodeScores, Scores, Selection, Table
 from netcd.results.query_links import QueryLinks
-from netcd.results.ranking import levels
+from netcd.results.ranking import Rankable, levels
+
+R = TypeVar("R", bound=Rankable)
 
 _MOST_LISTED = 6
 _MOST_LEADERS = 3
 
 
+def _naming_limit(conclude: Callable[[R], str]) -> Callable[[R], str]:
+    return lambda result: (
+        "among the chosen nodes, " * (result.chosen is not None) + conclude(result)
+    )
+
+
+@_naming_limit
 def of_node_scores(result: NodeScores) -> str:
-    text = _of_leaders(result)
-    return text if result.chosen is None else f"among the chosen nodes, {text}"
-
-
-def _of_leaders(result: NodeScores) -> str:
     values, end = result.merit(result.values), "lowest" if result.lowest_first else "highest"
     first, known = _highest(values), values[np.isfinite(values)]
     if not len(known):
@@ -45,6 +52,7 @@ def _of_leaders(result: NodeScores) -> str:
     )
 
 
+@_naming_limit
 def of_scores(result: Scores) -> str:
     merits = {name: one.merit(one.values) for name, one in result.measures.items()}
     leaders = {name: _highest(values) for name, values in merits.items()}
@@ -78,6 +86,7 @@ def of_scores(result: Scores) -> str:
     return f"{text}; {agreement(pairs)}"
 
 
+@_naming_limit
 def of_edge_scores(result: EdgeScores) -> str:
     frame = result.to_frame().drop_nulls(result.unit)
     if frame.is_empty():
