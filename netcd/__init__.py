@@ -54,6 +54,7 @@ if TYPE_CHECKING:
     from netcd.report import save_report
     from netcd.results import (
         BlockModel,
+        Brokerage,
         Clusters,
         Consensus,
         Cover,
@@ -66,6 +67,7 @@ if TYPE_CHECKING:
         Links,
         Matrix,
         NodeScores,
+        Participation,
         Partition,
         Predictions,
         Profile,
@@ -84,6 +86,7 @@ else:
 
 __all__ = [
     "BlockModel",
+    "Brokerage",
     "Clusters",
     "Consensus",
     "Cover",
@@ -99,6 +102,7 @@ __all__ = [
     "NetcdError",
     "Network",
     "NodeScores",
+    "Participation",
     "Partition",
     "Predictions",
     "Profile",

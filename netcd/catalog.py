@@ -13,7 +13,7 @@ from netcd.results.best import BEST
 from netcd.results.nodes import measure_names
 from netcd.results.predictions import prediction_names
 from netcd.results.query_links import no_source
-from netcd.results.ranking import Unit, suffix
+from netcd.results.ranking import Rankable, Unit, suffix
 
 Method = Callable[..., Result]
 
@@ -88,8 +88,10 @@ def stored_names(
     method: Method, shape: type, name: str | None, unit: Unit, arguments: Mapping[str, Any]
 ) -> list[str]:
     """What a write under this name, or under none, will store."""
+    limited = issubclass(shape, Rankable) and bool(arguments.get("among"))
     if shape is Scores:
-        return measure_names(name or "", arguments.get("measures", measures(method)), unit)
+        asked = arguments.get("measures", measures(method))
+        return measure_names(name or "", asked, unit, limited=limited)
     if shape is Predictions:
         return prediction_names(
             arguments.get("predict", "PROPERTY").removeprefix("property:"), name
@@ -98,7 +100,7 @@ def stored_names(
         raise no_source()
     if name is None:
         name = method.__name__ + BEST * bool(arguments.get("best"))
-        name = name.upper() if shape is Links else name + suffix(unit)
+        name = name.upper() if shape is Links else name + suffix(unit, limited=limited)
     return [name + ending for ending in getattr(shape, "_suffixes", ("",))]
 
 

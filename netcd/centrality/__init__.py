@@ -6,6 +6,7 @@ from netcd.lazy import on_first_use
 
 if TYPE_CHECKING:
     from netcd.centrality._betweenness import betweenness
+    from netcd.centrality._brokerage import brokerage, participation
     from netcd.centrality._closeness import closeness, harmonic
     from netcd.centrality._clustering_coefficient import clustering, triangles
     from netcd.centrality._compare import compare
@@ -16,21 +17,26 @@ if TYPE_CHECKING:
     from netcd.centrality._k_core import core_number
     from netcd.centrality._katz import katz
     from netcd.centrality._pagerank import pagerank
+    from netcd.centrality._structural_holes import constraint, effective_size
 else:
     __getattr__, __dir__ = on_first_use(__name__)
 
 __all__ = [
     "betweenness",
+    "brokerage",
     "closeness",
     "clustering",
     "compare",
+    "constraint",
     "core_number",
     "degree",
     "edge_betweenness",
+    "effective_size",
     "eigenvector",
     "harmonic",
     "hits",
     "katz",
     "pagerank",
+    "participation",
     "triangles",
 ]

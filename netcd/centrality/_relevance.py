@@ -6,11 +6,11 @@ from collections.abc import Iterable, Mapping
 import numpy as np
 import polars as pl
 
-from netcd.centrality._compare import node_measures
+from netcd.centrality._compare import merit_resolver
 from netcd.core.network import Array, Network
 from netcd.errors import InputError, UsageError
 from netcd.features.listed_nodes import positions_or_none
-from netcd.features.references import Reference, resolver
+from netcd.features.references import Reference
 from netcd.mentions import arg
 from netcd.results import Result, Selection
 from netcd.results.groups import Grouping
@@ -59,7 +59,7 @@ def _values(network: Network, relevance: RelevanceScores, if_missing: str) -> Ar
             "Give scores or percentiles.",
         )
     column, *others = (
-        resolver(network, relevance, node_measures())()
+        merit_resolver(network, relevance)()
         if isinstance(relevance, str | Result) or not isinstance(relevance, Iterable)
         else [_given(network, relevance)]
     )

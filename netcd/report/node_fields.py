@@ -115,6 +115,7 @@ def method_of(result: Result | None) -> object:
 def _centrality(fields: list[Field]) -> Field | None:
     """PageRank if it is there, or else the first centrality."""
     scores = [field for field in fields if field.kind == "score"]
+    scores = [field for field in scores if not getattr(field.result, "lowest_first", False)]
     for wanted in ([centrality.pagerank], list(catalog.methods("centrality").values())):
         for field in scores:
             if method_of(field.result) in wanted:

@@ -18,6 +18,10 @@ MEANINGS = {
     "reciprocity": "The share of edges that an edge in the other direction answers.",
     "max_core": "The largest k for which some nodes all have k neighbours among themselves.",
     # nodes
+    "constraint": "How much a node's contacts are tied to each other. A broker's is low.",
+    "effective_size": "How many of a node's contacts are not redundant.",
+    "participation": "How evenly a node's edges spread over groups, from 0 to nearly 1.",
+    "brokerage": "How many ordered pairs of its neighbours a node joins that have no such edge.",
     "degree": "How many edges a node has, or with weights their total.",
     "closeness": "How short a node's paths to the others are. Higher is nearer.",
     "harmonic": "Like closeness, but a sum of 1 / distance, so unreachable nodes add nothing.",

@@ -2,6 +2,7 @@
 
 from netcd.results.base import Convergence, Result, Run
 from netcd.results.block_model import BlockModel
+from netcd.results.brokers import Brokerage, Participation
 from netcd.results.consensus import Consensus
 from netcd.results.cover import Cover
 from netcd.results.edge_list import EdgeList
@@ -22,6 +23,7 @@ from netcd.results.topics import Topics
 
 __all__ = [
     "BlockModel",
+    "Brokerage",
     "Clusters",
     "Consensus",
     "Convergence",
@@ -36,6 +38,7 @@ __all__ = [
     "Matrix",
     "NodeResult",
     "NodeScores",
+    "Participation",
     "Partition",
     "Predictions",
     "Profile",

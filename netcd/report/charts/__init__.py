@@ -27,6 +27,7 @@ from netcd.report.charts import (
 from netcd.report.charts.specs import Charts
 from netcd.results import (
     BlockModel,
+    Brokerage,
     Clusters,
     Consensus,
     Cover,
@@ -65,6 +66,7 @@ _BY_CHART: dict[str | None, Sequence[Drawer]] = {
 }
 _BY_SHAPE: dict[type, Sequence[Drawer]] = {
     BlockModel: [memberships.of_block_model, distributions.of_partition, images.of_partition],
+    Brokerage: [rankings.of_nodes, rankings.of_roles, distributions.of_scores],
     Clusters: [distributions.of_clusters],
     Consensus: [distributions.of_partition, memberships.of_consensus, images.of_partition],
     Cover: [memberships.of_cover],

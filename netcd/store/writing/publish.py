@@ -157,5 +157,5 @@ def _default_name(result: Result) -> str:
         raise UsageError("This result needs a name to be written under.")
     name = result.run.method.partition(".")[2] + BEST * isinstance(result, BestScores)
     if isinstance(result, Rankable):
-        return name + suffix(result.unit)
+        return name + suffix(result.unit, limited=result.chosen is not None)
     return name.upper() if isinstance(result, Links) else name
