@@ -16,7 +16,8 @@ from netcd.core.network import Network
 from netcd.core.projection import Projection
 from netcd.core.tables import COMMUNITY_LABEL
 from netcd.errors import UsageError
-from netcd.results import EdgeScores, Embedding, Hierarchy, Links, NodeResult, Result
+from netcd.results import EdgeList, EdgeScores, Embedding, Hierarchy, Links, NodeResult, Result
+from netcd.results.edge_list import stored_shape
 from netcd.results.predictions import Predictions, prediction_names
 
 UNNAMED = "\0"
@@ -34,10 +35,11 @@ def write_options(method: Method, shape: type) -> list[click.Parameter]:
         ]
     elif shape is Hierarchy:
         where = _hierarchy_options()
-    elif issubclass(shape, NodeResult | EdgeScores | Links):
+    elif issubclass(shape, NodeResult | EdgeList | EdgeScores | Links):
         names = stored_names(method, shape, "NAME", "score", {})
         stored_as = {
             Links: "relationships of this type",
+            EdgeList: "this mark on the relationships, or as this type for computed pairs",
             EdgeScores: "this property of the relationships",
             Predictions: " and ".join(prediction_names("PROPERTY", "NAME")),
         }.get(shape, "this property" if names == ["NAME"] else " and ".join(names))
@@ -95,7 +97,8 @@ class Write:
     ) -> None:
         from netcd.store.merge.rule import on_conflict
 
-        self._shape = shape
+        options = [*given(Projection, values), *["links"] * bool(values.get("affinity"))]
+        self._shape = shape = stored_shape(shape, options, arguments)
         self._name = values.get("prefix", None if values["write"] == UNNAMED else values["write"])
         self._names = stored_names(method, shape, self._name, unit_of(values), arguments)
         self._how = {option: values[option] for option in _HOW_TO_WRITE}
@@ -111,9 +114,7 @@ class Write:
         if shape is EdgeScores:
             from netcd.store.writing.edges import require_stored_edges
 
-            require_stored_edges(
-                [*given(Projection, values), *["links"] * bool(values["affinity"])]
-            )
+            require_stored_edges(options)
 
     @property
     def names(self) -> list[str]:

@@ -32,7 +32,7 @@ def chain_product(matrices: Sequence[csr_array]) -> csr_array:
     """Neighbours with the smallest product go first: A-P-S-P-A never holds papers by papers."""
     chain, most = list(matrices), most_entries()
     while len(chain) > 1:
-        bounds = [_row_bounds(left, right) for left, right in pairwise(chain)]
+        bounds = [row_bounds(left, right) for left, right in pairwise(chain)]
         at = int(np.argmin([bound.sum() for bound in bounds]))
         left, right = chain[at : at + 2]
         if bounds[at].sum() > most and (entries := _estimate(left, right, bounds[at])) > most:
@@ -54,7 +54,7 @@ def count_entries(half: csr_array) -> tuple[int, bool]:
     work = (rows @ np.diff(columns.indptr)).cumsum()
     if work[-1] > _MOST_COUNTED:
         columns = pattern.T.tocsr()
-        return round(_estimate(pattern, columns, _row_bounds(pattern, columns))), False
+        return round(_estimate(pattern, columns, row_bounds(pattern, columns))), False
     cuts = np.searchsorted(work, np.arange(0, work[-1], _COUNTED_AT_ONCE))
     entries = 0
     for start, stop in pairwise([*np.unique(cuts), len(firsts)]):
@@ -64,7 +64,7 @@ def count_entries(half: csr_array) -> tuple[int, bool]:
     return entries, True
 
 
-def _row_bounds(left: csr_array, right: csr_array) -> Array:
+def row_bounds(left: csr_array, right: csr_array) -> Array:
     """The most entries that each row of the product can have."""
     pattern = csr_array((np.ones(left.nnz), left.indices, left.indptr), shape=left.shape)
     reachable = np.count_nonzero(np.bincount(right.indices))

@@ -1,25 +1,27 @@
 """The network of a metapath: the product of one matrix for each step."""
 
 import logging
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import pairwise
 
 import numpy as np
 import polars as pl
-from scipy.sparse import csr_array, diags_array
+from scipy.sparse import csr_array, diags_array, eye_array, hstack, vstack
 
+from netcd.construct.backbones import Backbone, note_backbone
 from netcd.construct.chain_products import TooLargeError, chain_product
 from netcd.construct.conditions import edges_meeting, names_in
 from netcd.construct.filters import restrict
 from netcd.construct.half_products import FactoredNetwork, HalfProduct, worth_keeping
-from netcd.construct.metapath_syntax import MetapathStep, labels_along
+from netcd.construct.metapath_syntax import MetapathStep, labels_along, parse_metapath
 from netcd.construct.names import has_label, labels_on, require_known
+from netcd.construct.pair_blocks import Block, block_of, product_blocks
 from netcd.core.network import Array, Network
 from netcd.core.projection import Projection
 from netcd.core.tables import DEFAULT_TYPE, SOURCE, TARGET, TYPE, UNDIRECTED
-from netcd.errors import EmptyError, InputError, UsageError
+from netcd.errors import EmptyError, InputError, UndefinedError, UsageError
 from netcd.mentions import arg
 
 log = logging.getLogger(__name__)
@@ -53,27 +55,29 @@ def settle_steps(base: Network, steps: list[MetapathStep]) -> list[MetapathStep]
 
 def count_paths(base: Network, steps: list[MetapathStep], projection: Projection) -> Network:
     """Join the ends of the paths in `base` that take these settled steps."""
-    matrices = [step_matrix(base, step) for step in steps]
-    if projection.max_hub is not None:
-        matrices = without_hubs(matrices, projection.max_hub)
+    matrices = _matrices(base, steps, projection)
     multiply = partial(_product, base, matrices, projection)
     first, last = steps[0].start, steps[-1].end
-    symmetric = steps == [step.mirrored for step in reversed(steps)]
+    symmetric = _is_symmetric(steps)
     directed = projection.directed
     if directed is None:
         directed = first == last and not symmetric
     where = [text for text in projection.where_edge if text not in base.projection.where_edge]
     plain = symmetric and not (directed or where or projection.unweighted or len(steps) % 2)
-    half = _half(multiply, matrices) if plain else None
-    counts = (
-        multiply(matrices)
-        if half is None
-        else diags_array(half.multiply(half).sum(axis=1), format="csr")
-    )
-    edges, removed = _edges(counts, once=symmetric and not directed), None
-    if where:
-        met = edges_meeting(edges.with_columns(edges[WEIGHT].alias(n) for n in _COUNTS), where)
-        edges, removed = edges.filter(met), edges.filter(~met)
+    half = removed = None
+    if projection.backbone:
+        edges, round_trips = _backbone(base, steps, matrices, projection, where, directed)
+    else:
+        half = _half(multiply, matrices) if plain else None
+        counts = (
+            multiply(matrices)
+            if half is None
+            else diags_array(half.multiply(half).sum(axis=1), format="csr")
+        )
+        edges, round_trips = _edges(counts, once=symmetric and not directed), counts.diagonal()
+        if where:
+            met = _meeting(edges, where)
+            edges, removed = edges.filter(met), edges.filter(~met)
     if projection.unweighted:
         edges, removed = edges.drop(WEIGHT), None if removed is None else removed.drop(WEIGHT)
     paths = Network(
@@ -86,7 +90,7 @@ def count_paths(base: Network, steps: list[MetapathStep], projection: Projection
         filtered_out=removed,
         scope=tuple(sorted({first, last})),
         base=base,
-        round_trips=counts.diagonal() if first == last else None,
+        round_trips=round_trips if first == last else None,
     )
     if half is not None:
         paths = FactoredNetwork.of(paths, HalfProduct(half, partial(_edges_of_half, multiply)))
@@ -94,6 +98,87 @@ def count_paths(base: Network, steps: list[MetapathStep], projection: Projection
     if not ends.any():
         raise InputError(f"No {first} node is left.", f"Check {arg('where_node')}.")
     return restrict(paths, ends.to_numpy())
+
+
+def half_to_test(base: Network, projection: Projection) -> csr_array:
+    """For the hypergeometric test: the paths from each node of `base` to the metapath's middle."""
+    steps = settle_steps(base, parse_metapath(projection.metapath or ""))
+    _require_two_modes(steps, directed=bool(projection.directed))
+    return _factors(base, _matrices(base, steps, projection), projection)[0]
+
+
+def _matrices(base: Network, steps: list[MetapathStep], projection: Projection) -> list[csr_array]:
+    matrices = [step_matrix(base, step) for step in steps]
+    return matrices if projection.max_hub is None else without_hubs(matrices, projection.max_hub)
+
+
+def _is_symmetric(steps: list[MetapathStep]) -> bool:
+    return steps == [step.mirrored for step in reversed(steps)]
+
+
+def _require_two_modes(steps: list[MetapathStep], *, directed: bool) -> None:
+    if directed or len(steps) % 2 or not _is_symmetric(steps):
+        raise UndefinedError(
+            "The hypergeometric test needs an undirected metapath that returns the way it went.",
+            "Let its second half mirror its first, as in Film-User-Film, or use the disparity "
+            "filter.",
+        )
+
+
+def _factors(
+    base: Network, matrices: list[csr_array], projection: Projection
+) -> tuple[csr_array, csr_array]:
+    """The products of the steps before the middle, and of those after it."""
+    if any((matrix.data < 0).any() for matrix in matrices):
+        raise UndefinedError(
+            "A backbone is not defined for negative weights.", f"Leave out {arg('weight')}."
+        )
+    middle = len(matrices) // 2
+    before = matrices[:middle] or [eye_array(base.node_count, format="csr")]
+    left, right = (_product(base, matrices, projection, c) for c in (before, matrices[middle:]))
+    # A hub that paths avoid leads nowhere, and so counts for no node.
+    left = left @ diags_array(np.sign(np.diff(right.indptr)).astype(np.float64))
+    left.sort_indices()
+    return left, right
+
+
+def _backbone(
+    base: Network,
+    steps: list[MetapathStep],
+    matrices: list[csr_array],
+    projection: Projection,
+    where: list[str],
+    directed: bool,
+) -> tuple[pl.DataFrame, Array]:
+    """The edges that pass, found without holding the others, and each node's round trips."""
+    rule = Backbone.of(projection)
+    if rule.test == "hypergeometric":
+        _require_two_modes(steps, directed=directed)
+    left, right = _factors(base, matrices, projection)
+    round_trips = left.multiply(right.T).sum(axis=1)
+    if not (directed or _is_symmetric(steps)):  # L R + R' L', so that both ways add up
+        left, right = hstack([left, right.T], format="csr"), vstack([right, left.T], format="csr")
+
+    def wanted(block: Block) -> Block:
+        return block.where(_meeting(_frame(block), where).to_numpy()) if where else block
+
+    def blocks() -> Iterator[Block]:
+        return map(wanted, product_blocks(left, right, directed=directed))
+
+    if rule.test == "hypergeometric":
+        kept = wanted(rule.of_half(left)[0])
+    else:
+        kept, _ = rule.of_blocks(blocks, base.node_count, directed=directed)
+    note_backbone(len(kept.weights))
+    if steps[0].start == steps[-1].end:
+        return _frame(kept), round_trips
+    forth = has_label(base.nodes, steps[0].start).to_numpy()[kept.sources]
+    sources, targets = np.where(forth, kept[:2], kept[1::-1])
+    return _frame(Block(sources, targets, kept.weights)).sort(SOURCE, TARGET), round_trips
+
+
+def _meeting(edges: pl.DataFrame, where: list[str]) -> pl.Series:
+    return edges_meeting(edges.with_columns(edges[WEIGHT].alias(n) for n in _COUNTS), where)
 
 
 def _product(
@@ -206,12 +291,13 @@ def without_hubs(matrices: list[csr_array], most: int) -> list[csr_array]:
 
 def _edges(counts: csr_array, *, once: bool) -> pl.DataFrame:
     """The entries off the diagonal; with `once`, those above it."""
-    rows = np.repeat(np.arange(counts.shape[0], dtype=np.uint32), np.diff(counts.indptr))
-    columns = counts.indices.astype(np.uint32)
-    kept = rows < columns if once else rows != columns
-    edges = pl.DataFrame({SOURCE: rows[kept], TARGET: columns[kept]})
+    return _frame(block_of(counts, directed=not once))
+
+
+def _frame(block: Block) -> pl.DataFrame:
+    edges = pl.DataFrame({SOURCE: block.sources, TARGET: block.targets}).cast(pl.UInt32)
     edges = edges.with_columns(pl.lit(DEFAULT_TYPE, pl.Enum([DEFAULT_TYPE])).alias(TYPE))
-    return edges.with_columns(pl.Series(WEIGHT, counts.data[kept]))
+    return edges.with_columns(pl.Series(WEIGHT, block.weights))
 
 
 def _refusal(

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import polars as pl
 
+from netcd.construct.backbones import filter_by_backbone
 from netcd.construct.build import assemble, of_types
 from netcd.construct.filters import filter_by_properties, filter_by_reach
 from netcd.construct.metapath_syntax import parse_metapath
@@ -23,14 +24,14 @@ from netcd.core.tables import DEFAULT_TYPE, DIRECTED, UNDIRECTED, properties_of
 def project_rows(
     nodes: pl.DataFrame, edges: pl.DataFrame, projection: Projection, origin: Origin | None = None
 ) -> Network:
-    """Given rows as `assemble` takes them: conditions and times, the metapath, then reach."""
+    """Given rows as `assemble` takes them: conditions, times, metapath, backbone, then reach."""
     if projection.metapath is not None:
         return filter_by_reach(_paths(nodes, edges, projection, origin))
     if projection.cypher is not None and not projection.directed:
         edges = _with_rows_once(edges)
     whole = assemble(nodes, edges, projection, origin, _query_weight(edges, projection))
     whole = replace(whole, scope=projection.labels or whole.labels)
-    return filter_by_reach(filter_by_properties(whole))
+    return filter_by_reach(filter_by_backbone(filter_by_properties(whole)))
 
 
 def _with_rows_once(edges: pl.DataFrame) -> pl.DataFrame:
@@ -79,6 +80,9 @@ def _underlying(projection: Projection) -> Projection:
         all_nodes=False,
         directed=True,
         unweighted=False,
+        backbone=None,
+        backbone_alpha=None,
+        backbone_threshold=None,
         around=(),
         hops=None,
         largest_component=False,

@@ -10,6 +10,11 @@ from netcd.errors import ExclusionError, UsageError
 from netcd.mentions import arg
 
 Parallel = Literal["merge", "sum", "count", "min", "max"]
+BackboneTest = Literal["disparity", "hypergeometric", "threshold"]
+
+BACKBONE_ALPHA = 0.05
+COMPUTED_EDGES = {"metapath": "a metapath", "cypher": "a query", "links": "an affinity graph"}
+"""The options under which edges are not stored relationships, and what makes them."""
 
 FILTERS = (
     "exclude_types",
@@ -18,6 +23,9 @@ FILTERS = (
     "time",
     "since",
     "until",
+    "backbone",
+    "backbone_alpha",
+    "backbone_threshold",
     "around",
     "hops",
     "largest_component",
@@ -30,6 +38,7 @@ _NEEDS = {
     "since": "time",
     "until": "time",
     "hops": "around",
+    "backbone_alpha": "backbone",
 }
 _NOT_ONLY_TEXT = ("since", "until", "around")
 _WEIGHT_HINT = "Name the property that holds the weights, or leave weight out to use none."
@@ -38,6 +47,7 @@ _EXCLUSIVE = (
     ("cypher", "labels"),
     ("cypher", "types"),
     ("weight", "unweighted"),
+    ("backbone_alpha", "backbone_threshold"),
 )
 
 
@@ -163,6 +173,16 @@ class Projection:
     until: Annotated[
         str | float | date | None, Help("Keep edges before this one.", metavar="TIME")
     ] = None
+    backbone: Annotated[BackboneTest | None, Help("Keep the edges that pass this test.")] = None
+    backbone_alpha: Annotated[
+        float | None,
+        Help(
+            f"Its significance level or false discovery rate ({BACKBONE_ALPHA}).", above=0, below=1
+        ),
+    ] = None
+    backbone_threshold: Annotated[
+        float | None, Help("Its threshold: the least strength, or the most distance.", above=0)
+    ] = None
     around: Annotated[
         tuple[str, ...],
         Help(
@@ -233,6 +253,15 @@ class Projection:
             raise ExclusionError(
                 f"{arg('unweighted', True)} and {arg('parallel', self.parallel)} exclude each "
                 "other."
+            )
+        if (self.backbone == "threshold") != (self.backbone_threshold is not None):
+            raise UsageError(
+                f"{arg('backbone', 'threshold')} and {arg('backbone_threshold')} go together."
+            )
+        if self.backbone == "hypergeometric" and not self.metapath:
+            raise UsageError(
+                f"{arg('backbone', self.backbone)} tests the pairs of a metapath.",
+                f"Add one such as {arg('metapath', 'Film-User-Film')}.",
             )
         if self.metapath and self.weight_means == "distance":
             raise UsageError(

@@ -220,6 +220,7 @@ class Database:
 
         `name` is the property, by default the method's name: on relationships for `EdgeScores`, and
         otherwise on nodes. For `Scores` it is a prefix, and for `Links` the relationship type.
+        An `EdgeList` marks relationships with it or, for computed pairs, takes it as their type.
         For a `Hierarchy` it is the label of the community nodes, and `member_type` and
         `parent_type` take the place of IN_COMMUNITY and PARENT_COMMUNITY.
         A conflict with someone else's values refuses the write, unless `keep_edits` spares them or

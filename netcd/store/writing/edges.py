@@ -7,6 +7,7 @@ import polars as pl
 from netcd.construct.names import require_known
 from netcd.core.columns import stack
 from netcd.core.network import Network
+from netcd.core.projection import COMPUTED_EDGES
 from netcd.core.tables import SOURCE, TARGET, TYPE, properties_of
 from netcd.errors import UsageError
 from netcd.mentions import arg
@@ -24,10 +25,10 @@ from netcd.store.writing.edge_pairing import ROW, paired
 
 def require_stored_edges(options: Sequence[str]) -> None:
     """Refuse the projection options under which edges are computed."""
-    made_by = {"metapath": "a metapath", "cypher": "a query", "links": "an affinity graph"}
-    for option in made_by.keys() & options:
+    for option in COMPUTED_EDGES.keys() & options:
         raise UsageError(
-            f"The edges of {made_by[option]} are not stored relationships, and can hold no score.",
+            f"The edges of {COMPUTED_EDGES[option]} are not stored relationships, and can hold "
+            "no score.",
             f"Save the scores with {arg('output', 'FILE', python='`to_frame()`')}, or select "
             f"edges with {arg('types')} and "
             f"{arg('where_edge')}.",

@@ -11,6 +11,7 @@ from netcd.core.tables import COMMUNITY_LABEL
 from netcd.errors import UsageError
 from netcd.mentions import arg
 from netcd.results import (
+    EdgeList,
     EdgeScores,
     Embedding,
     Hierarchy,
@@ -115,7 +116,7 @@ def check_names(
 
 
 def _revise(revision: Revision, write: Write) -> ResultWrite:
-    result = write.result
+    result = write.result.as_stored() if isinstance(write.result, EdgeList) else write.result
     similarity = "cosine" if write.vector_index is True else write.vector_index or None
     if similarity and not isinstance(result, Embedding):
         raise UsageError(f"A {type(result).__name__} holds no vectors to index.")
