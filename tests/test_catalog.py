@@ -55,6 +55,7 @@ REFUSED = {
     "decomposition.apply": NETWORKS.keys(),
     "matrices.biadjacency": NETWORKS.keys() - {"two sides"},
     "matrices.commute-time": {"disconnected"},
+    "structure.backbone": {"disconnected", "directed", "looped"},
 }
 
 

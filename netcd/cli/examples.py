@@ -37,6 +37,7 @@ _OWN = {
     "profile": (_WITH_PROPERTIES, "--by topic"),
     "selection compare": (_PLAIN, "--method coverage --method divrank --k 5"),
     "selection taxonomy": (_WITH_PROPERTIES, "--groups property:topic"),
+    "structure backbone": (_MESSAGES, "--parallel count --alpha 0.05"),
     "text discover": (_WITH_PROPERTIES, "--text title --known lasers"),
     "text search": (_WITH_PROPERTIES, "--text title --query 'lasers and mirrors'"),
     "text summarize": (_WITH_PROPERTIES, "--text title --groups property:topic"),

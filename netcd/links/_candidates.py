@@ -152,7 +152,7 @@ def _beneath_metapath(
     found = [_moved(replace(whole, edges=direct), network)]
     weightless = projection.weight and (base.edges[base.projection.weight or ""] == 0).any()
     cut = whole.edge_count > base.edge_count or weightless or projection.default_weight == 0
-    if cut and not scores_ties:
+    if (cut or projection.backbone) and not scores_ties:
         counting = Projection(
             metapath=projection.metapath,
             max_hub=projection.max_hub,

@@ -48,8 +48,10 @@ def shows(result: Result) -> bool:
 
 
 def is_usual(result: Result) -> bool:
-    """Vectors of two numbers are a layout."""
-    return type(result) is Embedding and shows(result) and bool(result.network.edge_count)
+    """Vectors of two numbers are a layout, and listed edges are best seen among the others."""
+    return (
+        type(result) in (Embedding, EdgeList) and shows(result) and bool(result.network.edge_count)
+    )
 
 
 def draw(result: Result, ax: Axes | None, options: Mapping[str, Any]) -> Axes:

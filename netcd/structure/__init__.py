@@ -1,13 +1,14 @@
-"""Bridges and unusual substructures."""
+"""Backbones, bridges and unusual substructures."""
 
 from typing import TYPE_CHECKING
 
 from netcd.lazy import on_first_use
 
 if TYPE_CHECKING:
+    from netcd.structure._backbone import backbone
     from netcd.structure._bridges import bridges
     from netcd.structure._unusual import unusual
 else:
     __getattr__, __dir__ = on_first_use(__name__)
 
-__all__ = ["bridges", "unusual"]
+__all__ = ["backbone", "bridges", "unusual"]

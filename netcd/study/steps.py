@@ -15,6 +15,7 @@ from netcd.features.among import Limit, takes_limit
 from netcd.figures.style import check_figure_path
 from netcd.method import full_name
 from netcd.results import EdgeScores, Embedding, Factors, Hierarchy, Links, Matrix, NodeResult
+from netcd.results.edge_list import stored_shape
 from netcd.results.ranking import Rankable, suffix
 from netcd.study.keys import Reader, keys_of, spelled
 from netcd.study.model import DRAW, NamedProjection, Step, StepOptions
@@ -75,6 +76,8 @@ class Steps:
         arguments = self._arguments(place, method, rest)
         shape = Shape.of(method, arguments)
         kind = shape.parts.get(handling.show, shape.whole)
+        options = self._sources[on].projection.stated if on in self._sources else ()
+        kind = stored_shape(kind, options, arguments)
         write_as = handling.write if isinstance(handling.write, str) else None
         if handling.write is True and handling.show != "coordinates":
             write_as = f"{method.__name__}_{handling.show}{suffix(handling.unit)}"

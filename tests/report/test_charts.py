@@ -316,8 +316,9 @@ def test_a_network_without_edges_gets_the_charts_that_make_sense(lone, count):
     assert isinstance(note, Note)
 
 
-def test_a_result_without_figures_of_its_own_has_none(karate):
-    assert blocks_of(netcd.structure.bridges(karate)) == []
+def test_an_edge_list_shows_the_nodes_that_it_touches(karate):
+    [chart] = blocks_of(netcd.structure.bridges(karate))
+    assert list(chart.spec["data"][0]["x"]) == [1, 1]
 
 
 def test_whole_scores_are_counted_one_by_one(karate):
