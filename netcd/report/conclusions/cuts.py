@@ -1,0 +1,40 @@
+"""What breaks a network."""
+
+import numpy as np
+
+from netcd.report.wording import count, nodes_named, share
+from netcd.results import ArticulationPoints, Cover, Table
+
+
+def of_articulation_points(result: ArticulationPoints) -> str:
+    if not (total := len(result)):
+        return "no single node's loss splits a component"
+    values = -result.values if result.unit == "rank" else result.values
+    worst = np.flatnonzero(values == values.max())
+    found = f"the network has {count(total, 'articulation point')}"
+    names = nodes_named(result.network, worst)
+    verb = "cuts off" if len(worst) == 1 else "each cut off"
+    if result.unit != "score":
+        return f"{found}; {names} {verb} the most nodes"
+    return f"{found}; {names} {verb} {count(int(values.max()), 'node')}" + ", the most" * (
+        total > 1
+    )
+
+
+def of_biconnected(result: Cover) -> str:
+    if not len(result.values):
+        return "no edge joins two nodes, so there is no biconnected component"
+    sizes = np.bincount(result.values)
+    held = share(sizes.max() / result.network.node_count)
+    if len(sizes) == 1:
+        return f"one biconnected component holds {held} of the nodes"
+    return f"the largest of {len(sizes):,} biconnected components holds {held} of the nodes"
+
+
+def of_robustness(result: Table) -> str:
+    attack, failure = (result.details[f"{name}_halves_at"] for name in ("attack", "failure"))
+    nodes = result.network.node_count
+    return (
+        f"an attack halves the largest component by removing {count(attack, 'node')} "
+        f"({share(attack / nodes)}), against {failure:,} ({share(failure / nodes)}) at random"
+    )
