@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+import numpy as np
 import polars as pl
 
 from netcd.core.network import Array
@@ -15,6 +16,13 @@ class ArticulationPoints(NodeScores):
     pieces: Array
     """For each node, how many pieces its component has without it."""
 
+    @property
+    def positions(self) -> Array:
+        """Where the articulation points are in `network.nodes`, the worst first."""
+        listed = np.flatnonzero((self.pieces > 1) & np.isfinite(self.values))
+        keys = self.values[listed] * (1 if self.unit == "rank" else -1)
+        return listed[np.argsort(keys, kind="stable")]
+
     def to_frame(self) -> pl.DataFrame:
-        frame = self._beside_nodes(*self.properties(self.unit), pl.Series("pieces", self.pieces))
-        return self._ordered(frame.filter(pl.col("pieces") > 1), self.unit)
+        columns = self._column(self.unit, self.values), pl.Series("pieces", self.pieces)
+        return self._beside_nodes(*columns)[self.positions]

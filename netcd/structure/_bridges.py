@@ -3,6 +3,8 @@
 import numpy as np
 
 from netcd.core.network import Network
+from netcd.core.simple_edges import simple_adjacency
+from netcd.kernels.csr import arcs_of
 from netcd.method import method
 from netcd.results import EdgeList
 from netcd.results.base import pairs
@@ -20,8 +22,12 @@ def bridges(network: Network) -> EdgeList:
 
     Tarjan, A note on finding the bridges of a graph (1974).
     """
-    import igraph
+    from netcd.kernels.structure.biconnected import find_blocks
 
-    ends = np.unique(np.sort(np.column_stack([network.sources, network.targets])), axis=0)
-    found = ends[sorted(igraph.Graph(network.node_count, ends).bridges())]
+    _, _, home, top, _ = find_blocks(*arcs_of(simple_adjacency(network)))
+    # A bridge is a block with one node besides its top.
+    housed = np.flatnonzero(home >= 0)
+    alone = housed[np.bincount(home[housed])[home[housed]] == 1]
+    ends = np.sort(np.column_stack([alone, top[home[alone]]]))
+    found = ends[np.lexsort(ends.T[::-1])]
     return EdgeList(network, pairs(network, *found.T), *found.T, details={"bridges": len(found)})

@@ -22,7 +22,7 @@ from netcd.results.ranking import levels
 Attack = Annotated[
     str | NodeScores | Selection,
     ReferenceHelp(
-        "Remove the highest first by this score: a centrality's name, or property:NAME.",
+        "Remove nodes as this score ranks them: a centrality's name, or property:NAME.",
         metavar="MEASURE",
         takes="scores",
     ),
@@ -95,7 +95,12 @@ def _turns(network: Network, attack: str | NodeScores | Selection) -> Array:
             f"A {type(attack).__name__} does not put the nodes in one order.",
             f"Give {arg('attack')} a centrality's name, property:NAME, scores or a selection.",
         )
-    [column] = resolver(network, attack, ready_methods(centrality, NodeScores))()
+    methods = ready_methods(centrality, NodeScores)
+    if isinstance(attack, str) and (measure := methods.get(attack.replace("_", "-"))):
+        attack = measure(network)
+    if isinstance(attack, NodeScores) and attack.unit == "score":
+        attack = attack.ranks()  # a measure knows which of its ends comes first
+    [column] = resolver(network, attack, methods)()
     if not (column.dtype.is_numeric() or column.dtype == pl.Boolean):
         raise InputError(f"An attack needs numbers, and {column.name!r} holds none.")
     scores = column.cast(pl.Float64).to_numpy()

@@ -3,10 +3,12 @@ from pathlib import Path
 
 import networkx as nx
 import numpy as np
+import polars as pl
 import pytest
 
 import netcd
 from netcd.centrality import edge_truss, truss
+from netcd.core.tables import DIRECTED, TYPE
 from netcd.errors import InputError, UsageError
 from netcd.report.conclusions import conclusion_of
 from netcd.structure import articulation_points, biconnected_components, bridges, robustness
@@ -65,9 +67,11 @@ def test_truss_numbers_are_those_of_networkx(edges):
         assert score == of_edges.get(frozenset(pair), 0)
 
 
-def test_an_undirected_edge_among_directed_ones_keeps_its_truss_number(file):
-    text = '*Vertices 3\n1 "a"\n2 "b"\n3 "c"\n*Arcs\n1 2\n2 3\n*Edges\n1 3\n'
-    assert edge_truss(netcd.read(file(text, "mixed.net"))).to_frame()["score"].to_list() == [3] * 3
+def test_an_undirected_edge_among_directed_ones_keeps_its_truss_number():
+    ends = {"source": ["a", "b", "a"], "target": ["b", "c", "c"]}
+    kinds = {TYPE: ["CITES", "CITES", "KNOWS"], DIRECTED: [True, True, False]}
+    network = netcd.from_frames(pl.DataFrame(ends | kinds))
+    assert edge_truss(network).to_frame()["score"].to_list() == [3] * 3
 
 
 def test_truss_says_when_there_are_no_triangles(caplog):

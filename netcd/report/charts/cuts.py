@@ -13,10 +13,10 @@ def of_articulation_points(result: ArticulationPoints) -> Charts:
     if result.unit != "score":
         yield from rankings.of_nodes(result)
     elif total := len(result):
-        first = (-result.values).argsort(kind="stable")[: min(total, specs.settings().bars)]
+        first = result.positions[: specs.settings().bars]
         titles = "Nodes cut off", specs.part("Articulation point", len(first), total)
         spec = specs.ranking(specs.node_names(result.network, first), result.values[first], titles)
-        spec["layout"]["xaxis"] = specs.count_axis(titles[0], result.values.max())
+        spec["layout"]["xaxis"] = specs.count_axis(titles[0], result.values[first[0]])
         reading = f"Each bar counts the nodes that one node's loss cuts off{specs.first_of(total)}."
         yield "ranking", Chart("Nodes cut off", reading, spec)
 

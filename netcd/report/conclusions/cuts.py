@@ -9,16 +9,14 @@ from netcd.results import ArticulationPoints, Cover, Table
 def of_articulation_points(result: ArticulationPoints) -> str:
     if not (total := len(result)):
         return "no single node's loss splits a component"
-    values = -result.values if result.unit == "rank" else result.values
-    worst = np.flatnonzero(values == values.max())
-    found = f"the network has {count(total, 'articulation point')}"
+    values = result.values[result.positions]
+    worst = result.positions[values == values[0]]
+    found = f"the method found {count(total, 'articulation point')}"
     names = nodes_named(result.network, worst)
     verb = "cuts off" if len(worst) == 1 else "each cut off"
     if result.unit != "score":
         return f"{found}; {names} {verb} the most nodes"
-    return f"{found}; {names} {verb} {count(int(values.max()), 'node')}" + ", the most" * (
-        total > 1
-    )
+    return f"{found}; {names} {verb} {count(int(values[0]), 'node')}" + ", the most" * (total > 1)
 
 
 def of_biconnected(result: Cover) -> str:
