@@ -53,6 +53,7 @@ if TYPE_CHECKING:
     from netcd.profiling import profile
     from netcd.report import save_report
     from netcd.results import (
+        ArticulationPoints,
         BlockModel,
         Brokerage,
         Clusters,
@@ -85,6 +86,7 @@ else:
     __getattr__, __dir__ = on_first_use(__name__)
 
 __all__ = [
+    "ArticulationPoints",
     "BlockModel",
     "Brokerage",
     "Clusters",

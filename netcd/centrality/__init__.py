@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from netcd.centrality._katz import katz
     from netcd.centrality._pagerank import pagerank
     from netcd.centrality._structural_holes import constraint, effective_size
+    from netcd.centrality._truss import edge_truss, truss
 else:
     __getattr__, __dir__ = on_first_use(__name__)
 
@@ -32,6 +33,7 @@ __all__ = [
     "degree",
     "edge_betweenness",
     "effective_size",
+    "edge_truss",
     "eigenvector",
     "harmonic",
     "hits",
@@ -39,4 +41,5 @@ __all__ = [
     "pagerank",
     "participation",
     "triangles",
+    "truss",
 ]

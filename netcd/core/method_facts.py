@@ -10,6 +10,8 @@ Chart = Literal[
     "measures",
     "groupings",
     "features",
+    "biconnected",
+    "robustness",
     "movements",
     "embeddings",
     "predictors",

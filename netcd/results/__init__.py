@@ -1,5 +1,6 @@
 """What methods return. A result's shape, never its method, decides how it is shown and stored."""
 
+from netcd.results.articulation_points import ArticulationPoints
 from netcd.results.base import Convergence, Result, Run
 from netcd.results.block_model import BlockModel
 from netcd.results.brokers import Brokerage, Participation
@@ -22,6 +23,7 @@ from netcd.results.table import Table
 from netcd.results.topics import Topics
 
 __all__ = [
+    "ArticulationPoints",
     "BlockModel",
     "Brokerage",
     "Clusters",

@@ -6,9 +6,12 @@ from netcd.lazy import on_first_use
 
 if TYPE_CHECKING:
     from netcd.structure._backbone import backbone
+    from netcd.structure._biconnected import articulation_points, biconnected_components
     from netcd.structure._bridges import bridges
+    from netcd.structure._robustness import robustness
     from netcd.structure._unusual import unusual
 else:
     __getattr__, __dir__ = on_first_use(__name__)
 
 __all__ = ["backbone", "bridges", "unusual"]
+__all__ = ["articulation_points", "biconnected_components", "bridges", "robustness", "unusual"]

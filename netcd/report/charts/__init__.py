@@ -14,6 +14,7 @@ from netcd.report.charts import (
     agreement,
     components,
     coverage,
+    cuts,
     distributions,
     edge_lists,
     findings,
@@ -27,6 +28,7 @@ from netcd.report.charts import (
 )
 from netcd.report.charts.specs import Charts
 from netcd.results import (
+    ArticulationPoints,
     BlockModel,
     Brokerage,
     Clusters,
@@ -58,6 +60,8 @@ _BY_CHART: dict[str | None, Sequence[Drawer]] = {
     "measures": [agreement.of_measures],
     "groupings": [agreement.of_groupings, rankings.of_columns, rankings.of_row],
     "features": [findings.of_feature_ranking],
+    "biconnected": [cuts.of_biconnected],
+    "robustness": [cuts.of_robustness],
     "movements": [findings.of_split_v],
     "embeddings": [quality.of_embeddings],
     "predictors": [quality.of_link_predictors, rankings.of_columns],
@@ -66,6 +70,7 @@ _BY_CHART: dict[str | None, Sequence[Drawer]] = {
     "matches": [findings.of_search],
 }
 _BY_SHAPE: dict[type, Sequence[Drawer]] = {
+    ArticulationPoints: [cuts.of_articulation_points],
     BlockModel: [memberships.of_block_model, distributions.of_partition, images.of_partition],
     Brokerage: [rankings.of_nodes, rankings.of_roles, distributions.of_scores],
     Clusters: [distributions.of_clusters],

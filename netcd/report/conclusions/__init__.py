@@ -8,6 +8,7 @@ from netcd.core.logs import muted
 from netcd.report.conclusions import (
     comparisons,
     contents,
+    cuts,
     groups,
     memberships,
     rankings,
@@ -28,9 +29,12 @@ _BY_CHART: dict[str | None, Concluder] = {
     "resolutions": resolutions.of_scan,
     "matches": rankings.of_matches,
     "features": rankings.of_attributes,
+    "biconnected": cuts.of_biconnected,
+    "robustness": cuts.of_robustness,
     "movements": rankings.of_attributes,
 }
 _BY_SHAPE: dict[type, Concluder] = {
+    results.ArticulationPoints: cuts.of_articulation_points,
     results.BlockModel: memberships.of_block_model,
     results.Clusters: groups.of_clusters,
     results.Consensus: memberships.of_consensus,
