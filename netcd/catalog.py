@@ -25,6 +25,7 @@ FAMILIES = {
     "embeddings": "embeddings",
     "classify": "classify",
     "structure": "structure",
+    "paths": "paths",
     "decomposition": "decomposition",
     "text": "text",
     "matrices": "matrix",

@@ -1,4 +1,4 @@
-"""PageRank."""
+"""PageRank and ArticleRank."""
 
 from collections.abc import Mapping, Sequence
 from typing import Annotated
@@ -75,23 +75,59 @@ def pagerank(
     """
     jumps = personalization_vector(network, personalize, personalize_by)
     unit = jumps.max()
-    if 1 + damping == 1:
-        visits, convergence = jumps / unit, Convergence(True, 0, 0.0)
-    else:
-        visits, convergence = _visits(network, damping, jumps / unit, tol, max_iterations)
+    visits, convergence = _visits(network, damping, jumps / unit, tol, max_iterations)
     visits *= (1 - damping) * unit if convention == "gds" else 1 / visits.sum()
     return NodeScores(network, visits, convergence=convergence)
 
 
+@Facts(title="ArticleRank")
+@method(weights="strength")
+def article_rank(
+    network: Network,
+    *,
+    damping: Damping = 0.85,
+    personalize: Personalize = None,
+    personalize_by: PersonalizeBy = None,
+    tol: Tolerance = 1e-10,
+    max_iterations: MaxIterations = 10_000,
+) -> NodeScores:
+    """ArticleRank: PageRank in which a short list of references counts for less.
+
+    A node's score is 1 - damping, plus damping times the sum of score / (out-degree + mean
+    out-degree) over the nodes that point to it. So a paper does not rise merely by being the only
+    reference of a famous one. With weights, both degrees are sums of strengths.
+
+    The scale is that of GDS: a node that nothing points to has 1 - damping. When personalised,
+    only the chosen nodes get that share, times their weight.
+
+    >>> network = netcd.from_networkx(nx.DiGraph([("b", "a"), ("c", "a")]))
+    >>> netcd.centrality.article_rank(network).values.round(3).tolist()
+    [0.303, 0.15, 0.15]
+
+    Li and Willett, ArticleRank: a PageRank-based alternative to numbers of citations (2009).
+    """
+    jumps = personalization_vector(network, personalize, personalize_by)
+    unit, mean = jumps.max(), network.out_degrees.mean()
+    visits, convergence = _visits(network, damping, jumps / unit, tol, max_iterations, mean)
+    return NodeScores(network, visits * (1 - damping) * unit, convergence=convergence)
+
+
 def _visits(
-    network: Network, damping: float, jumps: Array, tol: float, max_iterations: int
+    network: Network,
+    damping: float,
+    jumps: Array,
+    tol: float,
+    max_iterations: int,
+    added: float = 0.0,
 ) -> tuple[Array, Convergence]:
-    """The y with y = jumps + damping A' (y / out).
+    """The y with y = jumps + damping A' (y / out), where out is the out-degree plus `added`.
 
     PageRank is proportional to it, even with dangling nodes (Del Corso et al., 2005). Solving for
     x = damping y / out, and not for y, needs no weights where A has none, and keeps its symmetry.
     """
-    out = np.where(network.out_degrees > 0, network.out_degrees, 1)
+    if 1 + damping == 1:
+        return jumps, Convergence(True, 0, 0.0)
+    out = np.where(network.out_degrees > 0, network.out_degrees + added, 1)
     # Only sweeps carry a personalised score to nodes that lie far from every jump.
     if network.adjacency.nnz <= _MOST_ARCS_UNCOMPILED and jumps.min() == 1:
         steps, shares = min(max_iterations, _MOST_STEPS_UNCOMPILED), damping / out

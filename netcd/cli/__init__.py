@@ -36,6 +36,7 @@ _COMMANDS = {
         "embeddings": ("embeddings", "Give each node a vector, and use the vectors."),
         "classify": ("classify", "Learn a node property, and fill it in where it is missing."),
         "structure": ("methods", "Find bridges, and small parts that are unlike the rest."),
+        "paths": ("methods", "Find shortest paths, distances and main paths."),
         "decomposition": ("decomposition", "Factor attributes, matrices and tensors."),
         "text": ("methods", "Search and summarise the text on nodes."),
         "profile": ("profile", "Describe a network's size, degrees, distances and clustering."),
