@@ -30,6 +30,8 @@ def citations_of(network: Network, purpose: str) -> tuple[Array, Array]:
             f"Read it with {arg('directed', True)}, each edge from the citing work to the cited.",
         )
     kept = network.sources != network.targets
+    if not kept.any():
+        raise UndefinedError(f"{purpose} needs citations, and no node here cites another.")
     return network.sources[kept].astype(np.int32), network.targets[kept].astype(np.int32)
 
 
