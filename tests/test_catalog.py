@@ -40,22 +40,27 @@ ARGUMENTS = {
         f"classify.{name}": {"predict": "size", "scores": "degree"}
         for name in catalog.methods("classify")
     },
+    "centrality.disruption": {"min_citations": 0, "min_references": 0},
     "classify.forest": {"predict": "size", "scores": "degree", "trees": 3},
     "classify.propagation": {"predict": "size"},
     "communities.local": {"sources": "a"},
     "decomposition.feature-ranking": {"classes": "size"},
     "decomposition.split-v": {"classes": "size"},
     "embeddings.evaluate": {"classes": "size", "embeddings": "random-projection", "repeats": 1},
+    "paths.distances": {"from_": "a", "reciprocal": True},
+    "paths.shortest": {"from_": "a", "to": "c", "k": 2, "reciprocal": True},
     "text.discover": {"text": "note", "known": "salt"},
     "text.search": {"text": "note", "query": "salt dough"},
     "text.summarize": {"text": "note"},
 }
 # The networks on which a method is undefined. Any method may refuse "one node".
 REFUSED = {
+    "centrality.disruption": NETWORKS.keys() - {"directed", "distances"},
     "decomposition.apply": NETWORKS.keys(),
     "matrices.biadjacency": NETWORKS.keys() - {"two sides"},
     "matrices.commute-time": {"disconnected"},
     "structure.backbone": {"disconnected", "directed", "looped"},
+    "paths.main": NETWORKS.keys() - {"directed"},
 }
 
 

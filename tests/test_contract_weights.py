@@ -19,6 +19,7 @@ PAIRS = ["ab", "ac", "bc", "bd", "cd", "de", "ef", "eg", "fg", "fh", "gh", "gi",
 WEIGHTS = np.random.default_rng(0).uniform(1, 5, len(PAIRS))
 UNITS = [2.0**-96, 2.0**96]  # near the ends of the range, and exact in every product and root
 ANSWERING = sorted(METHODS.keys() - {"decomposition.apply", "matrices.biadjacency"})
+ANSWERING = [name for name in ANSWERING if name not in ("centrality.disruption", "paths.main")]
 
 # Katz's beta is per unit of strength, and the other two fit regularised models to raw scores.
 UNIT_MATTERS = {"links.katz", "links.learned", "embeddings.evaluate"}

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from netcd.centrality._clustering_coefficient import clustering, triangles
     from netcd.centrality._compare import compare
     from netcd.centrality._degree import degree
+    from netcd.centrality._disruption import disruption
     from netcd.centrality._edge_betweenness import edge_betweenness
     from netcd.centrality._eigenvector import eigenvector
     from netcd.centrality._hits import hits
@@ -19,10 +20,12 @@ if TYPE_CHECKING:
     from netcd.centrality._pagerank import pagerank
     from netcd.centrality._structural_holes import constraint, effective_size
     from netcd.centrality._truss import edge_truss, truss
+    from netcd.centrality._pagerank import article_rank, pagerank
 else:
     __getattr__, __dir__ = on_first_use(__name__)
 
 __all__ = [
+    "article_rank",
     "betweenness",
     "brokerage",
     "closeness",
@@ -31,6 +34,7 @@ __all__ = [
     "constraint",
     "core_number",
     "degree",
+    "disruption",
     "edge_betweenness",
     "effective_size",
     "edge_truss",

@@ -14,6 +14,7 @@ from netcd.results.hierarchy import Hierarchy
 from netcd.results.links import Links
 from netcd.results.matrix import Matrix
 from netcd.results.nodes import Embedding, NodeResult, NodeScores, Partition, Scores
+from netcd.results.paths import Distances, Paths
 from netcd.results.predictions import Predictions
 from netcd.results.profile import Profile
 from netcd.results.selection import Selection
@@ -30,6 +31,7 @@ __all__ = [
     "Consensus",
     "Convergence",
     "Cover",
+    "Distances",
     "EdgeList",
     "EdgeScores",
     "Embedding",
@@ -42,6 +44,7 @@ __all__ = [
     "NodeScores",
     "Participation",
     "Partition",
+    "Paths",
     "Predictions",
     "Profile",
     "Result",
