@@ -13,10 +13,11 @@ from scipy.sparse import csr_array
 from netcd.core.network import Array, Network
 
 
-def mixing_matrix(network: Network, codes: Array) -> csr_array:
-    """The strength of the edges from each category to each."""
-    rows, columns, weights = _ends(network, codes, codes, codes >= 0)
-    count = int(codes.max(initial=0)) + 1
+def mixing_matrix(network: Network, codes: Array, at_target: Array | None = None) -> csr_array:
+    """The strength of the edges from each category to each. Targets may have their own codes."""
+    at_target = codes if at_target is None else at_target
+    rows, columns, weights = _ends(network, codes, at_target, (codes >= 0) & (at_target >= 0))
+    count = int(max(codes.max(), at_target.max(), 0)) + 1
     return csr_array((weights, (rows, columns)), shape=(count, count))
 
 
