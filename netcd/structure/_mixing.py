@@ -75,7 +75,7 @@ def mixing(
     if not counts.nnz:
         raise UndefinedError(
             f"No edge joins two nodes that both have a value for {values.name!r}.",
-            f"If only one side of a two-mode network has it, join that side with {arg('metapath')}.",
+            f"If just one side of a two-mode network has it, project with {arg('metapath')}.",
         )
     details = _figures(network, values, codes) | {"by": values.name, "read_as": values.reading}
     details |= {"groups": len(names)} if categorical else {}
@@ -115,14 +115,14 @@ def _text(value: object, digits: int) -> str:
 
 
 def _figures(network: Network, values: MixingValues, codes: Array) -> dict[str, Any]:
-    """None for what is undefined. Ranges are arbitrary, so they get no E-I index or modularity."""
+    """Those that are defined. Ranges are arbitrary, so they get no E-I index or modularity."""
     if values.reading == "numbers":
         ends = as_numbers(values.at_source), as_numbers(values.at_target)
         found = [figures.numeric_assortativity(network, *ends), np.nan, np.nan]
     else:
         measures = figures.categorical_assortativity, figures.ei_index, figures.partition_modularity
         found = [measure(network, codes) for measure in measures]
-    return {name: None if np.isnan(x) else x for name, x in zip(_WORDS, found, strict=True)}
+    return {name: x for name, x in zip(_WORDS, found, strict=True) if not np.isnan(x)}
 
 
 def _explain(network: Network, details: dict[str, Any], codes: Array) -> None:
@@ -139,9 +139,9 @@ def _explain(network: Network, details: dict[str, Any], codes: Array) -> None:
     sides = numbered(network.nodes[LABEL])
     if (sides[network.sources] != sides[network.targets]).all():
         log.info("Every edge joins two kinds of node, so differences between the kinds count too.")
-    if details["assortativity"] is None:
+    if "assortativity" not in details:
         log.warning("Assortativity is undefined, since %s does not vary between edges.", name)
-    shown = [f"{word} {details[k]:.3f}" for k, word in _WORDS.items() if details[k] is not None]
+    shown = [f"{word} {details[k]:.3f}" for k, word in _WORDS.items() if k in details]
     if shown:
         log.info("%s, by %s.", ", ".join(shown), name)
 

@@ -6,7 +6,6 @@ import igraph
 import networkx as nx
 import numpy as np
 import pytest
-from pytest import approx
 
 import netcd
 from netcd.errors import InputError, UndefinedError, UsageError
@@ -33,13 +32,13 @@ def test_categories_agree_with_networkx(directed):
     graph = sample(directed)
     result = mixing(netcd.from_networkx(graph), by="kind")
     matrix = nx.attribute_mixing_matrix(graph, "kind", mapping={"a": 0, "b": 1, "c": 2})
-    assert result.matrix.toarray() == approx(matrix)
-    assert result["a", "b"] == result["a"]["b"] == approx(matrix[0, 1])
-    assert result.frame["expected"].to_numpy() == approx(
+    assert result.matrix.toarray() == pytest.approx(matrix)
+    assert result["a", "b"] == result["a"]["b"] == pytest.approx(matrix[0, 1])
+    assert result.frame["expected"].to_numpy() == pytest.approx(
         np.outer(matrix.sum(1), matrix.sum(0)).ravel()
     )
     r = nx.attribute_assortativity_coefficient(graph, "kind")
-    assert result.details["assortativity"] == approx(r)
+    assert result.details["assortativity"] == pytest.approx(r)
 
 
 @BOTH
@@ -49,11 +48,15 @@ def test_modularity_and_ei_indices_count_weights_and_loops(directed, weight):
     graph.add_edge(0, 0, w=2.0)
     result = mixing(netcd.from_networkx(graph, weight=weight), by="kind", per_group=True)
     parts = [{n for n, kind in graph.nodes("kind") if kind == one} for one in "abc"]
-    assert result.details["modularity"] == approx(nx.community.modularity(graph, parts, weight))
+    assert result.details["modularity"] == pytest.approx(
+        nx.community.modularity(graph, parts, weight)
+    )
     inside = np.array([graph.subgraph(part).size(weight) for part in parts])
     outside = np.array([nx.cut_size(graph, part, set(graph) - part, weight) for part in parts])
-    assert result.details["ei_index"] == approx(1 - 2 * inside.sum() / graph.size(weight))
-    assert result.frame["ei_index"].to_numpy() == approx((outside - inside) / (outside + inside))
+    assert result.details["ei_index"] == pytest.approx(1 - 2 * inside.sum() / graph.size(weight))
+    assert result.frame["ei_index"].to_numpy() == pytest.approx(
+        (outside - inside) / (outside + inside)
+    )
 
 
 @BOTH
@@ -62,10 +65,10 @@ def test_numbers_and_degrees_agree_with_networkx(directed):
     network = netcd.from_networkx(graph)
     result = mixing(network, by="size")
     r = nx.numeric_assortativity_coefficient(graph, "size")
-    assert result.details["assortativity"] == approx(r)
-    assert (result.matrix.shape, result.details["ei_index"]) == ((10, 10), None)
+    assert result.details["assortativity"] == pytest.approx(r)
+    assert (result.matrix.shape, result.details.get("ei_index")) == ((10, 10), None)
     r = nx.degree_assortativity_coefficient(graph)
-    assert mixing(network).details["assortativity"] == approx(r)
+    assert mixing(network).details["assortativity"] == pytest.approx(r)
 
 
 def test_a_weight_counts_as_so_many_edges():
@@ -74,7 +77,7 @@ def test_a_weight_counts_as_so_many_edges():
     repeated = igraph.Graph([(a, b) for a, b, w in graph.edges(data="weight") for _ in range(w)])
     result = mixing(netcd.from_networkx(graph, weight="weight"), by="size")
     r = repeated.assortativity([node**0.5 for node in graph], directed=False)
-    assert result.details["assortativity"] == approx(r)
+    assert result.details["assortativity"] == pytest.approx(r)
 
 
 @pytest.mark.parametrize(
@@ -89,7 +92,7 @@ def test_nodes_without_a_value_are_left_out(by, oracle):
     for node in range(5):
         del graph.nodes[node][by]
     details = mixing(netcd.from_networkx(graph), by=by).details
-    assert details["assortativity"] == approx(oracle(graph.subgraph(range(5, 40)), by))
+    assert details["assortativity"] == pytest.approx(oracle(graph.subgraph(range(5, 40)), by))
     assert details["without_value"] == 5
 
 
@@ -111,14 +114,16 @@ def test_whole_numbers_say_how_they_were_read_and_can_be_read_otherwise(
     oracle = nx.attribute_assortativity_coefficient
     oracle = nx.numeric_assortativity_coefficient if other == "numbers" else oracle
     found = mixing(network, by="x", read_as=other).details["assortativity"]
-    assert found == approx(oracle(graph, "x"))
+    assert found == pytest.approx(oracle(graph, "x"))
 
 
 def test_a_method_and_its_result_give_the_same_groups():
     network = netcd.from_networkx(sample(False))
     found = netcd.communities.leiden(network)
     for by in ("leiden", found):
-        assert mixing(network, by=by).details["modularity"] == approx(found.details["modularity"])
+        assert mixing(network, by=by).details["modularity"] == pytest.approx(
+            found.details["modularity"]
+        )
 
 
 def test_many_categories_give_only_the_cells_that_hold_edges():
@@ -132,7 +137,7 @@ def test_many_categories_give_only_the_cells_that_hold_edges():
 def test_what_has_no_meaning_is_said():
     network = netcd.from_networkx(sample(False, same=lambda _: "x"))
     result = mixing(network, by="same")
-    assert (result.details["assortativity"], result.details["ei_index"]) == (None, -1)
+    assert (result.details.get("assortativity"), result.details["ei_index"]) == (None, -1)
     assert "undefined" in conclusion_of(result)
     with pytest.raises(InputError, match="not a number"):
         mixing(network, by="kind", read_as="numbers")
@@ -154,5 +159,5 @@ def test_the_conclusion_compares_with_chance():
 
 def test_political_books_have_their_reference_values(shared):
     details = mixing(netcd.read(shared / "data/polbooks/polbooks.gml"), by="value").details
-    assert details["assortativity"] == approx(0.723308, abs=1e-6)
-    assert details["modularity"] == approx(0.414940, abs=1e-6)
+    assert details["assortativity"] == pytest.approx(0.723308, abs=1e-6)
+    assert details["modularity"] == pytest.approx(0.414940, abs=1e-6)

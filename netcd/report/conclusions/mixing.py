@@ -7,8 +7,8 @@ _SLIGHT = 0.1
 
 
 def of_mixing(result: Mixing) -> str:
-    by, r, matrix = quoted(result.details["by"]), result.details["assortativity"], result.matrix
-    if r is None:
+    by, matrix = quoted(result.details["by"]), result.matrix
+    if (r := result.details.get("assortativity")) is None:
         return f"{by} does not vary between edges, so assortativity is undefined"
     if abs(r) < _SLIGHT:
         found = f"{by} has little bearing on which nodes are joined"
