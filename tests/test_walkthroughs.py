@@ -1,4 +1,4 @@
-"""The examples of each walk-through page, run in order against the real server.
+"""The examples of each walk-through page, run in order, most against the real server.
 
 In a `console` block, a line that starts with `$ ` is a command. The lines under it must appear, in
 that order, in what a terminal would show: first the notes, then the data. Spacing does not count.
@@ -60,21 +60,34 @@ def run_python(block, capsys):
     assert capsys.readouterr().out.splitlines() == expected
 
 
+@pytest.fixture
+def follow(cli, capsys, fixtures, tmp_path, monkeypatch):
+    """Run a page's examples in an empty folder, and give its text."""
+
+    def run(name):
+        page = (fixtures.parent / name).read_text("utf-8")
+        assert "\n$ netcd " in page or (name in WHOLE and "\n```python" in page)
+        shutil.copytree(fixtures, tmp_path / "fixtures")
+        monkeypatch.chdir(tmp_path)
+        monkeypatch.setenv("COLUMNS", "200")
+        monkeypatch.setenv("TERM", "xterm")
+        monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
+        for language, block in re.findall(r"^```(\w*)\n(.*?)^```", page, re.DOTALL | re.MULTILINE):
+            if language == "console":
+                run_commands(block, cli)
+            elif language == "toml" and (named := re.match(r"# (\S+\.toml)\n", block)):
+                Path(named[1]).write_text(block, "utf-8")
+            elif language == "python" and name not in COMMANDS_ONLY:
+                run_python(block, capsys)
+        return page
+
+    return run
+
+
 @pytest.mark.parametrize("name", WHOLE + COMMANDS_ONLY)
-def test_a_page_shows_what_its_examples_print(
-    name, db, cli, capsys, fixtures, tmp_path, monkeypatch
-):
-    page = (fixtures.parent / name).read_text("utf-8")
-    assert "\n$ netcd " in page or (name in WHOLE and "\n```python" in page)
-    shutil.copytree(fixtures, tmp_path / "fixtures")
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("COLUMNS", "200")
-    monkeypatch.setenv("TERM", "xterm")
-    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
-    for language, block in re.findall(r"^```(\w*)\n(.*?)^```", page, re.DOTALL | re.MULTILINE):
-        if language == "console":
-            run_commands(block, cli)
-        elif language == "toml" and (named := re.match(r"# (\S+\.toml)\n", block)):
-            Path(named[1]).write_text(block, "utf-8")
-        elif language == "python" and name in WHOLE:
-            run_python(block, capsys)
+def test_a_page_shows_what_its_examples_print(name, db, follow):
+    follow(name)
+
+
+def test_the_page_on_mixing_needs_no_database(follow):
+    follow("docs/mixing.md")

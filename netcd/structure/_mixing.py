@@ -70,7 +70,7 @@ def mixing(
             f"{values.name} is read as numbers, which make no groups.",
             f"Leave out {arg('per_group')}. Or use {arg('read_as', 'categories')}.",
         )
-    names, codes, at_target = _categories(values) if categorical else _ranges(values)
+    names, codes, at_target = _categories(values) if categorical else _ranges(network, values)
     counts = figures.mixing_matrix(network, codes, at_target)
     if not counts.nnz:
         raise UndefinedError(
@@ -91,14 +91,17 @@ def _categories(values: MixingValues) -> tuple[pl.Series, Array, Array]:
     return values.at_source.drop_nulls().unique().sort(), codes, codes
 
 
-def _ranges(values: MixingValues) -> tuple[pl.Series, Array, Array]:
-    """Ranges with about as many nodes each. Equal values stay together."""
-    column = pl.concat([values.at_source, values.at_target]).alias("value")
-    value = pl.col("value")
-    few = column.drop_nulls().n_unique() <= _RANGES
-    place = value if few else (value.rank("min").cast(pl.Int64) - 1) * _RANGES // value.count()
-    placed = column.to_frame().with_columns(place=place)
-    bounds = placed.drop_nulls().group_by("place").agg(least=value.min(), most=value.max())
+def _ranges(network: Network, values: MixingValues) -> tuple[pl.Series, Array, Array]:
+    """Ranges with about as many ends of edges each, so that hubs do not all fall into one."""
+    column = pl.concat([values.at_source, values.at_target])
+    nodes = pl.DataFrame({"value": column, "ends": np.r_[figures.degrees_at_ends(network)]})
+    value, held = pl.col("value"), pl.col("ends")
+    distinct = nodes.drop_nulls().group_by(value).agg(held.sum()).sort(value)
+    middle = (held.cum_sum() - held / 2) / (held.sum() + 1)
+    place = value if distinct.height <= _RANGES else (middle * _RANGES).floor()
+    distinct = distinct.select(value, place=place)
+    placed = nodes.join(distinct, on="value", how="left", maintain_order="left")
+    bounds = distinct.group_by("place").agg(least=value.min(), most=value.max())
     ends = bounds.sort("place").select("least", "most").rows()
     for digits in (3, 6, 17):  # the fewest that tell the ranges apart
         names = [" to ".join(dict.fromkeys(_text(end, digits) for end in pair)) for pair in ends]
