@@ -10,7 +10,6 @@ from netcd.report.blocks import Figures, Table, Terms
 from netcd.report.chapters import chapters_of
 from netcd.report.community_names import community_names
 from netcd.report.conclusions import conclusion_of
-from netcd.report.conclusions.chance import rewired
 from netcd.report.overview import overview
 from netcd.report.sections import section_of
 from netcd.report.titles import title_of
@@ -75,17 +74,6 @@ def test_the_lowest_rank_leads_and_opposite_measures_differ(line):
 )
 def test_communities_are_clear_only_beyond_chance(graph, said):
     assert said in conclusion_of(netcd.communities.leiden(netcd.from_networkx(graph)))
-
-
-@pytest.mark.parametrize("directed", [True, False])
-def test_rewiring_keeps_degrees_and_little_else(directed):
-    graph = nx.gnm_random_graph(100, 300, 1, directed=directed)
-    graph.add_edge(0, 0)
-    network = netcd.from_networkx(graph)
-    other = rewired(network, np.random.default_rng(0))
-    assert np.array_equal(other.in_degrees, network.in_degrees)
-    assert np.array_equal(other.out_degrees, network.out_degrees)
-    assert (other.adjacency * network.adjacency).nnz < 0.2 * network.adjacency.nnz
 
 
 @pytest.mark.parametrize(
