@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 
 import numpy as np
 
-from netcd.centrality._clustering import SimpleGraph
+from netcd.centrality._clustering_coefficient import SimpleGraph
 from netcd.core.network import Network
 from netcd.structure._assortativity import degree_assortativity
 from netcd.structure._triads import census

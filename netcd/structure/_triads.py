@@ -6,7 +6,7 @@ from math import comb
 import numpy as np
 import polars as pl
 
-from netcd.centrality._clustering import SimpleGraph
+from netcd.centrality._clustering_coefficient import SimpleGraph
 from netcd.core.method_facts import Facts
 from netcd.core.network import Network
 from netcd.method import method
