@@ -10,25 +10,25 @@ from typing import Annotated, Any, Literal
 import numpy as np
 import polars as pl
 
+from netcd.communities._grouping import numbered
 from netcd.core.logs import muted
 from netcd.core.method_facts import Facts
 from netcd.core.network import Array, Network, annotated
 from netcd.core.parameters import Help, Seed
 from netcd.core.tables import LABEL
 from netcd.core.two_mode import starting_side
-from netcd.errors import InputError, UndefinedError, UsageError, suggest
+from netcd.errors import UndefinedError, UsageError, suggest
 from netcd.executor import map_anywhere, spans
-from netcd.features.classes import without_blanks
-from netcd.features.references import PROPERTY, Reference, ReferenceHelp, resolver
+from netcd.features.references import PROPERTY, Reference, ReferenceHelp
 from netcd.mentions import arg
 from netcd.method import method
-from netcd.results.groups import as_groups
 from netcd.results.significance import Significance
 from netcd.structure._assortativity import (
     categorical_assortativity,
     numeric_assortativity,
     partition_modularity,
 )
+from netcd.structure._mixing_values import ReadAs, as_numbers, mixing_values
 from netcd.structure._rewiring import SWAPS, Rewiring
 from netcd.structure._statistics import STATISTICS, Figures
 
@@ -71,6 +71,7 @@ def significance(
     *,
     statistic: Statistic,
     by: By = None,
+    read_as: ReadAs = None,
     null: Null = None,
     samples: Samples = 500,
     tail: Tail = "both",
@@ -99,10 +100,12 @@ def significance(
         raise UsageError("There is no property to permute.", f"Name one with {arg('by')}.")
     if null == "permuted" and keep_mutual:
         raise UsageError(f"{arg('keep_mutual', True)} is for rewiring; permuting moves no edge.")
+    if read_as and (by is None or statistic != "assortativity"):
+        raise UsageError(f"{arg('read_as')} is for the assortativity of a property.")
     if not network.adjacency.nnz:
         raise UndefinedError("The network has no edges, so there is nothing to test.")
 
-    measure, column = _measure(network, statistic, by)
+    measure, column = _measure(network, statistic, by, read_as)
     tested = network if column is None else _with_column(network, column)
     model: Rewiring | _Permutation
     if column is not None and null == "permuted":
@@ -151,26 +154,23 @@ def _check_built_in(network: Network, name: str, by: Reference | None, keep_mutu
 
 
 def _measure(
-    network: Network, statistic: str | Measure, by: Reference | None
+    network: Network, statistic: str | Measure, by: Reference | None, read_as: ReadAs
 ) -> tuple[Measure, pl.Series | None]:
     """The function to apply to each sample, and the column of the nodes that it reads."""
     if by is None:
         return statistic if callable(statistic) else STATISTICS[statistic], None
-    values, *more = resolver(network, as_groups(by))()
-    if more:
-        raise UsageError(f"{arg('by')} takes one value for each node, not several measures.")
-    values = without_blanks(values).alias(values.name.removeprefix(PROPERTY))
-    if not values.count():
-        raise InputError(f"No node has a value for {values.name!r}.", f"Check {arg('by')}.")
+    if isinstance(by, str):  # never a method, whose groups would fit the edges by design
+        by = PROPERTY + by.removeprefix(PROPERTY)
+    usual: ReadAs = None if statistic == "assortativity" else "categories"
+    values = mixing_values(network, by, read_as or usual)
     if callable(statistic):
-        return statistic, values
-    if statistic == "assortativity" and isinstance(by, str) and values.dtype.is_numeric():
-        return partial(_of_property, statistic, numeric_assortativity), values.cast(float).alias(
-            "by"
-        )
+        return statistic, values.at_source
+    if values.reading == "numbers":
+        numbers = pl.Series("by", as_numbers(values.at_source), nan_to_null=True)
+        return partial(_of_property, statistic, numeric_assortativity), numbers
     function = partition_modularity if statistic == "modularity" else categorical_assortativity
-    codes = values.cast(pl.String).rank("dense").cast(pl.Int64) - 1
-    return partial(_of_property, statistic, function), codes.alias("by")
+    codes = pl.Series("by", numbered(values.at_source)).replace(-1, None)
+    return partial(_of_property, statistic, function), codes
 
 
 def _of_property(

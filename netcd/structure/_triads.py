@@ -57,7 +57,7 @@ def census(network: Network) -> dict[str, int]:
     if network.directed and len(rows):
         dyads[network.adjacency[rows, columns] == 0] = _BACK
         dyads[network.adjacency[columns, rows] == 0] = _FORTH
-    found = count_closed_triads(graph.indptr, columns, dyads)
+    found = count_closed_triads(graph.indptr, columns, dyads).reshape(4, 4, 4)
     t = dict.fromkeys(_DIRECTED_ORDER, 0)
     for sides in product((_FORTH, _BACK, _MUTUAL), repeat=3):
         t[_closed_type(*sides)] += int(found[sides])

@@ -157,7 +157,7 @@ def test_a_function_gives_the_same_on_any_threads_and_goes_on_record(club):
 
 def test_a_value_that_no_sample_reaches_has_a_finite_z():
     network = netcd.from_networkx(nx.cycle_graph(300))
-    found = row(network, lambda other: float(edges_of(other)[:9] == edges_of(network)[:9]), 24)
+    found = row(network, lambda other: int((other.adjacency != network.adjacency).nnz == 0), 24)
     assert (found["sd"], found["z"], found["p"]) == (0, 5, 0.04)
 
 
