@@ -33,11 +33,12 @@ def of_test(result: Significance) -> Charts:
     if len(places) > _BINS:
         counts, edges = np.histogram(values - places[0], _BINS)
         places = places[0] + (edges[1:] + edges[:-1]) / 2
-    span = np.ptp(np.r_[places, observed]) or 1
-    width = max(np.diff(places).min(initial=span / _BINS * 2), span / 200)
+    width = np.diff(places).min() if len(places) > 1 else 0
+    across = (places[:, None] + width * np.array([-0.5, -0.5, 0.5, 0.5])).ravel()
+    outline = (counts[:, None] * np.array([0, 1, 1, 0])).ravel()
     null = f"{result.details['null'].capitalize()} samples"
     traces = [
-        specs.bars(places, counts, MUTED, name=null, width=float(width)),
+        specs.line(null, across, outline, {"color": MUTED, "width": 1.5}, mode="lines"),
         specs.line("Observed", [observed] * 2, [0, counts.max()], specs.stroke(0), mode="lines"),
     ]
     x = specs.axis(safe(name[:1].upper() + name[1:]))

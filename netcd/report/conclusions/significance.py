@@ -27,7 +27,7 @@ def of_test(result: Significance) -> str:
     if top["p"] > level:
         if varying.height == 1:
             return f"chance can explain {name}: {figures}"
-        return f"chance can explain all {frame.height} statistics; the most unusual is {name}: {figures}"
+        return f"chance can explain every statistic; the most unusual is {name}: {figures}"
     text = f"{name} is {'higher' if top['z'] > 0 else 'lower'} than chance: {figures}"
     if varying.height == 1:
         return text
