@@ -43,7 +43,7 @@ def path_length(network: Network) -> Figures:
     from netcd.centrality._distance_sums import hop_histogram
 
     pairs = hop_histogram(network)[1:]
-    return {"path-length": _share(pairs @ np.arange(1, len(pairs) + 1), pairs.sum())}
+    return {"path-length": _share(np.sum(pairs * np.arange(1, len(pairs) + 1)), pairs.sum())}
 
 
 def rich_club(network: Network) -> Figures:
@@ -53,8 +53,8 @@ def rich_club(network: Network) -> Figures:
     if network.directed:
         degrees += np.bincount(arcs.col, minlength=network.node_count)
     lower, found, k = np.minimum(degrees[arcs.row], degrees[arcs.col]), {}, 1
-    while (members := np.count_nonzero(degrees > k)) > 1:
-        found[f"rich-club>{k}"] = _share(np.count_nonzero(lower > k), members * (members - 1))
+    while (members := int(np.sum(degrees > k))) > 1:
+        found[f"rich-club>{k}"] = _share(int(np.sum(lower > k)), members * (members - 1))
         k *= 2
     return found
 

@@ -38,7 +38,7 @@ def of_test(result: Significance) -> Charts:
     outline = (counts[:, None] * np.array([0, 1, 1, 0])).ravel()
     null = f"{result.details['null'].capitalize()} samples"
     traces = [
-        specs.line(null, across, outline, {"color": MUTED, "width": 1.5}, mode="lines"),
+        specs.line(null, across, outline, specs.stroke(0) | {"color": MUTED}, mode="lines"),
         specs.line("Observed", [observed] * 2, [0, counts.max()], specs.stroke(0), mode="lines"),
     ]
     x = specs.axis(safe(name[:1].upper() + name[1:]))
