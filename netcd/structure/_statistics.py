@@ -43,7 +43,7 @@ def path_length(network: Network) -> Figures:
     from netcd.centrality._distance_sums import hop_histogram
 
     pairs = hop_histogram(network)[1:]
-    return {"path-length": _share(np.sum(pairs * np.arange(1, len(pairs) + 1)), pairs.sum())}
+    return {"path-length": _share(float(pairs @ np.arange(1.0, len(pairs) + 1)), pairs.sum())}
 
 
 def rich_club(network: Network) -> Figures:
