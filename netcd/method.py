@@ -181,6 +181,8 @@ def _plain(value: Any) -> Any:
     """An argument as it goes on record: another result stands for the way it was made."""
     if isinstance(value, Result):
         return value.run.to_dict() if value.run else type(value).__name__
+    if callable(value):
+        return getattr(value, "__name__", type(value).__name__)
     if isinstance(value, Mapping):
         return {as_argument(key): _plain(item) for key, item in value.items()}
     if isinstance(value, tuple):

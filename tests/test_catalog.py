@@ -49,6 +49,7 @@ ARGUMENTS = {
     "embeddings.evaluate": {"classes": "size", "embeddings": "random-projection", "repeats": 1},
     "paths.distances": {"from_": "a", "reciprocal": True},
     "paths.shortest": {"from_": "a", "to": "c", "k": 2, "reciprocal": True},
+    "structure.significance": {"statistic": "triads", "samples": 5},
     "text.discover": {"text": "note", "known": "salt"},
     "text.search": {"text": "note", "query": "salt dough"},
     "text.summarize": {"text": "note"},
@@ -118,7 +119,7 @@ def check_basics(result, frame):
     with pytest.raises(KeyError):
         result["nobody"]
     plain = result.to_dict()
-    if type(result) in (netcd.Table, netcd.Profile, netcd.Evaluation):
+    if type(result) in (netcd.Table, netcd.Profile, netcd.Evaluation, netcd.Significance):
         assert list(plain) == frame.columns
         for key in frame.get_column("node", default=frame.to_series()).head(1):
             assert result[key].row(0, named=True).keys() == plain.keys()

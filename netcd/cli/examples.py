@@ -42,6 +42,7 @@ _OWN = {
     "selection compare": (_PLAIN, "--method coverage --method divrank --k 5"),
     "selection taxonomy": (_WITH_PROPERTIES, "--groups property:topic"),
     "structure backbone": (_MESSAGES, "--parallel count --alpha 0.05"),
+    "structure significance": (_PLAIN, "--statistic clustering"),
     "text discover": (_WITH_PROPERTIES, "--text title --known lasers"),
     "text search": (_WITH_PROPERTIES, "--text title --query 'lasers and mirrors'"),
     "text summarize": (_WITH_PROPERTIES, "--text title --groups property:topic"),

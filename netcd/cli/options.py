@@ -184,7 +184,7 @@ def threads_option() -> click.Option:
 
 
 def scheduler_option() -> click.Option:
-    text = "Run shortest paths, link scores and walks on this Dask scheduler's workers."
+    text = "Run shortest paths, link scores, walks and null samples on this Dask scheduler."
     return click.Option(["--scheduler"], metavar="ADDRESS", help=text)
 
 

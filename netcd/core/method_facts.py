@@ -18,6 +18,7 @@ Chart = Literal[
     "selections",
     "matches",
     "resolutions",
+    "triads",
 ]
 
 

@@ -60,7 +60,7 @@ def running(
     """Choose how the work inside the block runs. No result depends on it.
 
     By default netcd uses every core and shows no progress. With the address of a Dask scheduler,
-    or a `distributed.Client`, shortest paths, link scores and walks run on its workers.
+    or a `distributed.Client`, its workers take shortest paths, link scores, walks and null samples.
     """
     if threads is not None and threads < 1:
         raise UsageError(f"threads must be at least 1, not {threads}.")
@@ -74,8 +74,8 @@ def running(
         yield
         if own and not own.used:
             log.warning(
-                "Nothing was sent to the cluster. It takes shortest paths, link scores and walks, "
-                "where there is more than one chunk of them."
+                "Nothing was sent to the cluster. It takes shortest paths, link scores, walks and "
+                "null samples, where there is more than one chunk of them."
             )
 
 

@@ -18,6 +18,7 @@ from netcd.results.paths import Distances, Paths
 from netcd.results.predictions import Predictions
 from netcd.results.profile import Profile
 from netcd.results.selection import Selection
+from netcd.results.significance import Significance
 from netcd.results.soft_partition import SoftPartition
 from netcd.results.structures import Structures
 from netcd.results.table import Table
@@ -52,6 +53,7 @@ __all__ = [
     "Run",
     "Scores",
     "Selection",
+    "Significance",
     "SoftPartition",
     "Structures",
     "Table",

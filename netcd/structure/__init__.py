@@ -9,9 +9,12 @@ if TYPE_CHECKING:
     from netcd.structure._biconnected import articulation_points, biconnected_components
     from netcd.structure._bridges import bridges
     from netcd.structure._robustness import robustness
+    from netcd.structure._significance import significance
+    from netcd.structure._triads import triads
     from netcd.structure._unusual import unusual
 else:
     __getattr__, __dir__ = on_first_use(__name__)
 
 __all__ = ["backbone", "bridges", "unusual"]
 __all__ = ["articulation_points", "biconnected_components", "bridges", "robustness", "unusual"]
+__all__ = ["bridges", "significance", "triads", "unusual"]

@@ -26,6 +26,7 @@ from netcd.report.charts import (
     quality,
     rankings,
     resolutions,
+    significance,
 )
 from netcd.report.charts.specs import Charts
 from netcd.results import (
@@ -51,6 +52,7 @@ from netcd.results import (
     Result,
     Scores,
     Selection,
+    Significance,
     SoftPartition,
     Structures,
     Table,
@@ -70,6 +72,7 @@ _BY_CHART: dict[str | None, Sequence[Drawer]] = {
     "predictors": [quality.of_link_predictors, rankings.of_columns],
     "selections": [coverage.of_comparison, rankings.of_columns],
     "resolutions": [resolutions.of_scan],
+    "triads": [significance.of_census],
     "matches": [findings.of_search],
 }
 _BY_SHAPE: dict[type, Sequence[Drawer]] = {
@@ -96,6 +99,7 @@ _BY_SHAPE: dict[type, Sequence[Drawer]] = {
     Result: [],
     Scores: [rankings.of_scores, agreement.of_scores],
     Selection: [coverage.of_selection, rankings.of_nodes],
+    Significance: [significance.of_test],
     SoftPartition: [images.of_memberships, distributions.of_partition, images.of_partition],
     Structures: [findings.of_structures],
     Table: [rankings.of_columns, rankings.of_row],

@@ -15,6 +15,7 @@ from netcd.report.conclusions import (
     rankings,
     reach,
     resolutions,
+    significance,
 )
 from netcd.report.wording import sentence
 from netcd.results import Result
@@ -28,6 +29,7 @@ _BY_CHART: dict[str | None, Concluder] = {
     "embeddings": comparisons.of_embeddings,
     "selections": reach.of_comparison,
     "resolutions": resolutions.of_scan,
+    "triads": significance.of_census,
     "matches": rankings.of_matches,
     "features": rankings.of_attributes,
     "biconnected": cuts.of_biconnected,
@@ -56,6 +58,7 @@ _BY_SHAPE: dict[type, Concluder] = {
     results.Profile: contents.of_profile,
     results.Scores: rankings.of_scores,
     results.Selection: reach.of_selection,
+    results.Significance: significance.of_test,
     results.Structures: groups.of_structures,
     results.Topics: groups.of_topics,
     Result: contents.of_rows,
