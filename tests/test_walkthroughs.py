@@ -13,6 +13,7 @@ import sys
 from pathlib import Path
 
 import click
+import polars as pl
 import pytest
 
 WHOLE = [
@@ -91,3 +92,17 @@ def test_a_page_shows_what_its_examples_print(name, db, follow):
 
 def test_the_page_on_mixing_needs_no_database(follow):
     follow("docs/mixing.md")
+
+
+def test_the_worked_study_reports_what_it_finds_and_its_study_file_agrees(follow):
+    paper = " ".join(re.findall(r"^> (.*)", follow("docs/worked-study.md"), re.MULTILINE))
+    found = "(mean {mean:.2f}, SD {sd:.2f}; z = {z:.1f}, two-sided p = {p:.3f})"
+    assert found.format(**pl.read_csv("permuted.csv").row(0, named=True)) in paper
+    for name in ("rewired.csv", "by-weight.csv"):
+        check = pl.read_csv(name)
+        assert check.equals(pl.read_csv(f"check-{name}"))
+        assert f"each, p = {check['p'].item():.3f})" in paper
+    broker = pl.read_csv("brokers.csv").row(by_predicate=pl.col("node") == 2, named=True)
+    assert f"{1 - broker['coordinator'] / broker['score']:.0%} of member 2's" in paper
+    for name in ("karate.pdf", "figure-1.pdf"):
+        assert Path(name).read_bytes().startswith(b"%PDF")
