@@ -101,7 +101,7 @@ def test_the_worked_study_reports_what_it_finds_and_its_study_file_agrees(follow
     for name in ("rewired.csv", "by-weight.csv"):
         check = pl.read_csv(name)
         assert check.equals(pl.read_csv(f"check-{name}"))
-        assert f"each, p = {check['p'].item():.3f})" in paper
+        assert f"each, p = {check['p'].item():g})" in paper
     broker = pl.read_csv("brokers.csv").row(by_predicate=pl.col("node") == 2, named=True)
     assert f"{1 - broker['coordinator'] / broker['score']:.0%} of member 2's" in paper
     for name in ("karate.pdf", "figure-1.pdf"):
