@@ -46,7 +46,21 @@ _BY_SHAPE = {
     Result: ("Findings", "Each row is one finding, in the method's own order."),
 }
 """The title of a result's table, and how to read it."""
-_ACRONYMS = {"auc", "cp", "cur", "hits", "ica", "jss", "lda", "mmr", "nmf", "pca", "sdd", "svd"}
+_ACRONYMS = {
+    "auc",
+    "cp",
+    "cur",
+    "ei",
+    "hits",
+    "ica",
+    "jss",
+    "lda",
+    "mmr",
+    "nmf",
+    "pca",
+    "sdd",
+    "svd",
+}
 _SHORT = 40
 
 

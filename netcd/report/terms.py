@@ -14,7 +14,9 @@ MEANINGS = {
     "mean_clustering": "How often two neighbours of a node are neighbours too, from 0 to 1.",
     "mean_path_length": "The hops on a shortest path, averaged over the pairs that a path joins.",
     "diameter": "The hops on the longest of all shortest paths.",
-    "assortativity": "Above 0, hubs tend to join hubs. Below 0, they join nodes with few edges.",
+    "assortativity": "From -1 to 1. Above 0, like joins like: by degree, hubs join hubs. "
+    "Below 0, edges tend to join nodes that differ.",
+    "ei_index": "Edges between groups less those within, as a share of all: -1 if all lie within.",
     "reciprocity": "The share of edges that an edge in the other direction answers.",
     "max_core": "The largest k for which some nodes all have k neighbours among themselves.",
     # nodes

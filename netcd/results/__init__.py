@@ -13,6 +13,7 @@ from netcd.results.factors import Clusters, Factors, RowScores
 from netcd.results.hierarchy import Hierarchy
 from netcd.results.links import Links
 from netcd.results.matrix import Matrix
+from netcd.results.mixing import Mixing
 from netcd.results.nodes import Embedding, NodeResult, NodeScores, Partition, Scores
 from netcd.results.paths import Distances, Paths
 from netcd.results.predictions import Predictions
@@ -41,6 +42,7 @@ __all__ = [
     "Hierarchy",
     "Links",
     "Matrix",
+    "Mixing",
     "NodeResult",
     "NodeScores",
     "Participation",

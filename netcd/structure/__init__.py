@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from netcd.structure._robustness import robustness
     from netcd.structure._significance import significance
     from netcd.structure._triads import triads
+    from netcd.structure._mixing import mixing
     from netcd.structure._unusual import unusual
 else:
     __getattr__, __dir__ = on_first_use(__name__)
@@ -18,3 +19,4 @@ else:
 __all__ = ["backbone", "bridges", "unusual"]
 __all__ = ["articulation_points", "biconnected_components", "bridges", "robustness", "unusual"]
 __all__ = ["bridges", "significance", "triads", "unusual"]
+__all__ = ["bridges", "mixing", "unusual"]
