@@ -30,13 +30,15 @@ nav:
   - Home: index.md
   - Tutorial: tutorial.md
   - How-to guides:
+      - worked-study.md
       - choosing.md
       - migrating.md
       - porting-gds.md
       - Get a network in: [connecting.md, files.md, graph-files.md, heterogeneous.md]
       - Choose and describe it: [networks.md, profile.md, matrices.md]
-      - Rank and pick nodes: [centrality.md, selection.md, campaign.md]
+      - Rank and pick nodes: [centrality.md, brokers.md, citations.md, selection.md, campaign.md]
       - Find groups: [communities.md, hierarchy.md, graphrag.md, community-models.md, unusual.md]
+      - Study structure: [significance.md, mixing.md, cuts.md, backbones.md, paths.md]
       - Predict edges: [links.md, evaluating-links.md, recommending.md, similarity.md]
       - Learn about nodes: [embeddings.md, walks.md, vectors.md, classify.md]
       - Find patterns: [decompositions.md, tensors.md, text.md]

@@ -17,10 +17,9 @@ if TYPE_CHECKING:
     from netcd.centrality._hits import hits
     from netcd.centrality._k_core import core_number
     from netcd.centrality._katz import katz
-    from netcd.centrality._pagerank import pagerank
+    from netcd.centrality._pagerank import article_rank, pagerank
     from netcd.centrality._structural_holes import constraint, effective_size
     from netcd.centrality._truss import edge_truss, truss
-    from netcd.centrality._pagerank import article_rank, pagerank
 else:
     __getattr__, __dir__ = on_first_use(__name__)
 
@@ -36,8 +35,8 @@ __all__ = [
     "degree",
     "disruption",
     "edge_betweenness",
-    "effective_size",
     "edge_truss",
+    "effective_size",
     "eigenvector",
     "harmonic",
     "hits",

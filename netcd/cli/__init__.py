@@ -35,7 +35,7 @@ _COMMANDS = {
         "links": ("links", "Predict missing edges, and measure how well that works."),
         "embeddings": ("embeddings", "Give each node a vector, and use the vectors."),
         "classify": ("classify", "Learn a node property, and fill it in where it is missing."),
-        "structure": ("methods", "Find bridges, and small parts that are unlike the rest."),
+        "structure": ("methods", "Test patterns against chance; find mixing, cuts and backbones."),
         "paths": ("methods", "Find shortest paths, distances and main paths."),
         "decomposition": ("decomposition", "Factor attributes, matrices and tensors."),
         "text": ("methods", "Search and summarise the text on nodes."),

@@ -18,6 +18,7 @@ from netcd.mentions import spelling
 Sections = Mapping[str, Sequence[click.Parameter]]
 
 COMMON = ("--label", "--type", "--file", "--nodes", "--undirected", "--weight", "--write")
+COMMON += ("--among",)
 """The shared options that `--help` shows."""
 _LINES, _COLUMNS = 60, 80
 _FLAG_COLUMN = 20

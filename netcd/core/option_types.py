@@ -33,6 +33,9 @@ class FrameOptions(TypedDict, total=False):
     time: str | None
     since: str | float | date | None
     until: str | float | date | None
+    backbone: Literal["disparity", "hypergeometric", "threshold"] | None
+    backbone_alpha: float | None
+    backbone_threshold: float | None
     around: Iterable[str | PathLike[str]] | str | PathLike[str]
     hops: int | None
     largest_component: bool

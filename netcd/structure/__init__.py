@@ -1,4 +1,4 @@
-"""Backbones, bridges and unusual substructures."""
+"""Significance, mixing, cuts, backbones and unusual substructures."""
 
 from typing import TYPE_CHECKING
 
@@ -8,15 +8,22 @@ if TYPE_CHECKING:
     from netcd.structure._backbone import backbone
     from netcd.structure._biconnected import articulation_points, biconnected_components
     from netcd.structure._bridges import bridges
+    from netcd.structure._mixing import mixing
     from netcd.structure._robustness import robustness
     from netcd.structure._significance import significance
     from netcd.structure._triads import triads
-    from netcd.structure._mixing import mixing
     from netcd.structure._unusual import unusual
 else:
     __getattr__, __dir__ = on_first_use(__name__)
 
-__all__ = ["backbone", "bridges", "unusual"]
-__all__ = ["articulation_points", "biconnected_components", "bridges", "robustness", "unusual"]
-__all__ = ["bridges", "significance", "triads", "unusual"]
-__all__ = ["bridges", "mixing", "unusual"]
+__all__ = [
+    "articulation_points",
+    "backbone",
+    "biconnected_components",
+    "bridges",
+    "mixing",
+    "robustness",
+    "significance",
+    "triads",
+    "unusual",
+]
