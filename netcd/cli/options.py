@@ -17,8 +17,16 @@ from netcd.mentions import spelling
 
 Sections = Mapping[str, Sequence[click.Parameter]]
 
-COMMON = ("--label", "--type", "--file", "--nodes", "--undirected", "--weight", "--write")
-COMMON += ("--among",)
+COMMON = (
+    "--label",
+    "--type",
+    "--file",
+    "--nodes",
+    "--undirected",
+    "--weight",
+    "--write",
+    "--among",
+)
 """The shared options that `--help` shows."""
 _LINES, _COLUMNS = 60, 80
 _FLAG_COLUMN = 20

@@ -86,7 +86,6 @@ _BY_SHAPE: dict[type, Sequence[Drawer]] = {
     Cover: [memberships.of_cover],
     EdgeList: [edge_lists.of_edge_list],
     Distances: [paths.of_distances],
-    EdgeList: [],
     EdgeScores: [rankings.of_pairs, distributions.of_scores],
     Embedding: [maps.of_embedding],
     Factors: [components.of_factors],
