@@ -13,7 +13,10 @@ import pytest
 from hypothesis import settings
 
 ROOT = Path(__file__).parent.parent
-_KEYED = ["Author", "Film", "Movie", "Node", "Paper", "Person", "User"]
+_KEYED = [
+    *("Author", "Book", "Character", "City", "Community", "Film", "Genre", "Member", "Movie"),
+    *("Node", "Note", "Paper", "Person", "Place", "Stop", "Studio", "Subject", "User", "Venue"),
+]
 
 # In a run of minutes, Java's optimiser, verifier and concurrent collector cost more than they save,
 # and so do spinning BLAS threads.
@@ -44,7 +47,8 @@ def pytest_addoption(parser):
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "database: runs on the Neo4j that NETCD_TEST_NEO4J chooses")
-    config.addinivalue_line("markers", "keyless: starts from a database without constraints")
+    config.addinivalue_line("markers", "keyless(but, indexes): starts without other constraints")
+    config.addinivalue_line("markers", "changes_schema: adds or drops a constraint or an index")
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -58,7 +62,9 @@ def pytest_collection_modifyitems(config, items):
         if "release" in item.fixturenames:
             item.add_marker(pytest.mark.database)
         groups[group].append(item)
-    groups["neo4j"].sort(key=_marked("keyless"))  # so that the usual keys are dropped only once
+    # Most tests share one schema, and so their query plans. The usual keys are dropped only once.
+    groups["neo4j"].sort(key=_marked("changes_schema"))
+    groups["neo4j"].sort(key=_marked("keyless"))
     # The longest go first, so that no worker is left alone with one at the end.
     slow = {group for group, tests in groups.items() if all(map(_marked("slow"), tests))}
     order = sorted(groups, key=lambda g: (g != "neo4j", g not in slow, -len(groups[g])))
@@ -123,7 +129,10 @@ def server(release, tmp_path_factory):
     apart = "" if release is PINNED else release.version  # Each release needs a store of its own.
     kept = kept and Path(kept, apart, os.environ.get("PYTEST_XDIST_WORKER", ""))
     home = kept or tmp_path_factory.mktemp("neo4j")
-    keeping_plans = {"dbms.cypher.min_replan_interval": "1h"}
+    keeping_plans = {
+        "dbms.cypher.min_replan_interval": "1h",
+        "server.memory.query_cache.per_db_cache_num_entries": 4000,
+    }
     local = LocalServer(home, heap="2g", page_cache="512m", settings=keeping_plans, release=release)
     local.start()
     yield local
@@ -138,6 +147,7 @@ def db(server, monkeypatch, request):
     They reach it as the local server, or by a URI if NETCD_TEST_SCHEME names a scheme.
     The usual labels have their key already, unless the test is marked `keyless`: any change of
     the schema makes Neo4j plan every query anew, which takes far longer than running it.
+    `keyless(but=labels, indexes=names)` spares what the test would only create again.
     """
     import netcd
 
@@ -149,17 +159,21 @@ def db(server, monkeypatch, request):
     with netcd.connect() as database:
         for match in ("()-[x]->()", "(x)"):
             database.query(f"MATCH {match} CALL (x) {{ DELETE x }} IN TRANSACTIONS", write=True)
-        _keep_keys(database, [] if request.node.get_closest_marker("keyless") else _KEYED)
+        keyless = request.node.get_closest_marker("keyless")
+        kept = keyless.kwargs if keyless else {"but": _KEYED}
+        _keep_keys(database, kept.get("but", []), kept.get("indexes", []))
         yield database
 
 
-def _keep_keys(db, labels):
-    """Leave a unique `id` on just these labels, and no other index."""
+def _keep_keys(db, labels, indexes):
+    """Leave a unique `id` on just these labels, and no other index but those named."""
     from netcd.store.cypher import quote
 
     missing = set(labels)
     for row in db.query("SHOW INDEXES WHERE type <> 'LOOKUP'"):
         name, (label,) = quote(row["name"]), row["labelsOrTypes"]
+        if row["name"] in indexes:
+            continue
         if not row["owningConstraint"]:
             db.query(f"DROP INDEX {name}", write=True)
         elif label in missing and row["properties"] == ["id"]:

@@ -12,7 +12,10 @@ import netcd
 from netcd import centrality, decomposition, study
 from scripts.dump_format import DUMP, load
 
-pytestmark = pytest.mark.keyless
+# Every dump has this schema.
+pytestmark = pytest.mark.keyless(
+    but=["Film", "Genre", "Paper", "Person", "Town", "User"], indexes=["netcd_Paper_topics"]
+)
 
 KEPT = Path(__file__).with_name("format-1")
 
@@ -66,6 +69,29 @@ def test_the_database_is_described_and_its_results_are_still_current(old, cli):
     assert papers.nodes["g52"].to_list() == [None, 2.5, None, None, None, None]
 
 
+def test_it_is_updated_and_what_was_edited_in_it_is_kept(old, file):
+    def friends(**options):
+        rows = (KEPT / "friends.csv").read_text("utf-8").replace("e,f,1.0\n", "a,f,7.0\n")
+        people = {"label": "Person", "type": "KNOWS", "directed": False}
+        return old.import_file(file(rows), **people, replace=True, **options)
+
+    edit = """MATCH (c:Person {id: 'c'})-[r:KNOWS]->({id: 'd'}), (p:Paper {id: 'p1'})
+        SET c.degree = 99, r.note = 'mine', p.title = 'Mine'"""
+    old.query(edit, write=True)
+    changes = friends().changes
+    assert (changes["created"]["relationships"], changes["removed"]["relationships"]) == (1, 1)
+    assert old.query("MATCH ()-[r:KNOWS]->() RETURN collect(r.note) AS n") == [{"n": ["mine"]}]
+    old.undo()
+    assert old.project(labels=["Person"], weight="hours").weights.sum() == 15
+
+    with pytest.raises(netcd.NetcdError, match="Paper 'p1' has 'title' = 'Mine'"):
+        old.import_file(nodes=[file("id,title\np1,New\n")], label="Paper")
+    with pytest.raises(netcd.NetcdError, match="Person 'c' has 'degree' = 99"):
+        old.drop("degree", dry_run=True)
+    old.drop("degree", force=True)
+    assert summary(old)["Person"][2] == ["chosen", "circle"]
+
+
 def test_its_imports_are_recognised_and_its_results_rewritten_and_dropped(old):
     assert old.import_file(KEPT / "films.toml").outcome == "unchanged"
     papers = {"nodes": [KEPT / "papers.csv"], "label": "Paper", "type": "CITES"}
@@ -98,29 +124,6 @@ def test_its_imports_are_recognised_and_its_results_rewritten_and_dropped(old):
     assert indexes(old) == []
 
 
-def test_it_is_updated_and_what_was_edited_in_it_is_kept(old, file):
-    def friends(**options):
-        rows = (KEPT / "friends.csv").read_text("utf-8").replace("e,f,1.0\n", "a,f,7.0\n")
-        people = {"label": "Person", "type": "KNOWS", "directed": False}
-        return old.import_file(file(rows), **people, replace=True, **options)
-
-    edit = """MATCH (c:Person {id: 'c'})-[r:KNOWS]->({id: 'd'}), (p:Paper {id: 'p1'})
-        SET c.degree = 99, r.note = 'mine', p.title = 'Mine'"""
-    old.query(edit, write=True)
-    changes = friends().changes
-    assert (changes["created"]["relationships"], changes["removed"]["relationships"]) == (1, 1)
-    assert old.query("MATCH ()-[r:KNOWS]->() RETURN collect(r.note) AS n") == [{"n": ["mine"]}]
-    old.undo()
-    assert old.project(labels=["Person"], weight="hours").weights.sum() == 15
-
-    with pytest.raises(netcd.NetcdError, match="Paper 'p1' has 'title' = 'Mine'"):
-        old.import_file(nodes=[file("id,title\np1,New\n")], label="Paper")
-    with pytest.raises(netcd.NetcdError, match="Person 'c' has 'degree' = 99"):
-        old.drop("degree", dry_run=True)
-    old.drop("degree", force=True)
-    assert summary(old)["Person"][2] == ["chosen", "circle"]
-
-
 @pytest.mark.parametrize("name", ["pca", "nmf", "svd"])
 @pytest.mark.parametrize("folder", ["format-1", "format-2"])
 def test_a_model_places_its_nodes_where_they_were_fitted(name, folder):
@@ -135,6 +138,7 @@ def test_a_model_places_its_nodes_where_they_were_fitted(name, folder):
     np.testing.assert_allclose(placed.coordinates, fitted, atol=0.01)  # NMF stops short
 
 
+@pytest.mark.keyless
 def test_a_study_runs(db, tmp_path):
     folder = shutil.copytree(KEPT, tmp_path / "study")
     assert study.check(folder / "study.toml") == []

@@ -9,6 +9,8 @@ import netcd
 from netcd.errors import NetcdError
 from netcd.store.merge.changes import no_changes
 
+pytestmark = pytest.mark.changes_schema
+
 ODD = "a`b``c'd\"e\\f\\u0060g\\\\u0060\nh\r\n`}) DETACH DELETE n // @key $run /* {x}\\"
 LABEL, OTHER, TYPE, GUESS, YEAR, WEIGHT, SCORE = (f"{ODD}{end}\\" for end in "LOTGYWS")
 A, B, C = IDS = [f"{ODD}{end}" for end in "abc"]

@@ -45,6 +45,7 @@ def test_a_kept_fit_neither_holds_the_network_nor_travels_with_it(name):
         gc.enable()
 
 
+@pytest.mark.changes_schema
 def test_explanations_are_stored_and_owned_like_scores(db, file):
     db.import_file(file("source,target\na,b\na,c\nb,d\nc,d\nx,y"), label="N")
     network = db.project(directed=False)

@@ -45,13 +45,13 @@ def test_an_import_remembers_its_direction_for_each_label(db, file):
     assert mixed == {"Friend:a": 1, "Friend:b": 1, "Paper:a": 1, "Paper:b": 0}
 
 
-@pytest.mark.parametrize("weight", [None, "weight"])
-def test_a_long_run_of_nodes_may_have_no_edge_of_its_own(db, file, weight):
+def test_a_long_run_of_nodes_may_have_no_edge_of_its_own(db, file):
     leaves = 2 * SOURCES_A_WINDOW
     db.import_file(file("source,target,weight\n" + "".join(f"hub,{n},2\n" for n in range(leaves))))
-    network = db.project(weight=weight)
-    assert (network.node_count, network.edge_count) == (leaves + 1, leaves)
-    assert db.write(netcd.centrality.edge_betweenness(network), "load").written == leaves
+    for weight, name in [(None, "load"), ("weight", "weighted_load")]:
+        network = db.project(weight=weight)
+        assert (network.node_count, network.edge_count) == (leaves + 1, leaves)
+        assert db.write(netcd.centrality.edge_betweenness(network), name).written == leaves
 
 
 def test_labels_and_types_select(people):

@@ -49,6 +49,7 @@ def test_values_of_the_user_and_of_later_runs_stay(db, path_graph, stored):
     assert stored("d") == {"a": 1, "b": 1, "d": "mine"}
 
 
+@pytest.mark.changes_schema
 def test_an_interrupted_drop_is_completed(db, path_graph, stored):
     vectors = Embedding(db.project(), np.arange(8.0).reshape(4, 2) / 3)
     db.write(vectors, "dropped", vector_index=True)

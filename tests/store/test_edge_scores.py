@@ -84,6 +84,7 @@ def test_an_undirected_edge_among_directed_ones_gets_the_sum_of_both_ways(db, fi
     assert scores.ranks().to_frame()["rank"].to_list() == [1, 2, 2, 2]
 
 
+@pytest.mark.changes_schema
 def test_a_write_replaces_only_within_its_own_types_and_labels(db, file, on_edges):
     for label, type in (("A", "T"), ("A", "U"), ("B", "T")):
         db.import_file(file("source,target\na,b\n"), label=label, type=type)

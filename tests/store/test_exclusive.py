@@ -15,6 +15,7 @@ def _someone_waits(db):
 
 
 @pytest.mark.parametrize("shared_connection", [False, True])
+@pytest.mark.changes_schema
 def test_two_runs_never_interleave(db, path_graph, file, shared_connection):
     scores = degree(db.project())
 

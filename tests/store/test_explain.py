@@ -79,8 +79,9 @@ def test_a_record_without_digests_is_read(db, path_graph, stored):
 
 
 def test_a_series_of_columns_shares_a_digest(db, file, cli):
-    rows = [["id", *(f"w{k}" for k in range(160))]]
-    rows += [[str(n), *(str(n * k % 7) for k in range(160))] for n in range(3)]
+    numbers = [2, *range(100, 151)]
+    rows = [["id", *(f"w{k}" for k in numbers)]]
+    rows += [[str(n), *(str(n * k % 7) for k in numbers)] for n in range(3)]
     db.import_file(nodes=file("\n".join(map(",".join, rows)), "nodes.csv"))
     assert cli("decomposition", "svd", "--attributes", "w1*", "--rank", 1, "--write").code == 0
     assert len(db.record("svd").details["network"]["node_properties"]) == 1

@@ -4,7 +4,6 @@ import pytest
 from netcd import study
 from netcd.errors import ConflictError
 from netcd.results import Hierarchy
-from tests import conftest
 from tests.store.interrupting import during, interrupt
 
 RING = "source,target\n" + "".join(
@@ -47,12 +46,6 @@ def summarise(db, *ids):
 
 def sent(report):
     return sum(sum(report.changes[verb].values()) for verb in ("created", "changed", "removed"))
-
-
-@pytest.fixture(autouse=True)
-def _keeping_the_constraint(monkeypatch):
-    """Without it, Neo4j would plan every query anew in each test."""
-    monkeypatch.setattr(conftest, "_KEYED", [*conftest._KEYED, "Community"])
 
 
 @pytest.fixture
@@ -171,6 +164,7 @@ def test_a_killed_run_is_completed_or_undone(db, ring):
     assert members(db) == {0: "abcd", 1: "efgh", 6: "ef", 7: "gh"}
 
 
+@pytest.mark.changes_schema
 def test_two_hierarchies_over_two_labels_one_of_them_keyless(db, counts):
     db.query(
         "UNWIND ['a', 'b', 'c', 'd'] AS id CREATE (:Person {id: id})-[:IN]->(:Room)", write=True

@@ -7,6 +7,7 @@ import netcd
 from netcd.errors import ConflictError, InputError, UsageError
 
 
+@pytest.mark.changes_schema
 def test_ids_stay_text_and_other_columns_get_types(db, file):
     nodes = file("id,age,ok,born\n007,3,true,2020-01-31\n7,,false,\nlone,5,,\n", "nodes.csv")
     db.import_file(file("source,target,w\n007,7,0.5\n"), nodes=nodes, label="P", type="T")
@@ -80,6 +81,7 @@ def test_the_longest_id_fits_the_index(db, file, counts):
     assert counts() == (2, 1)
 
 
+@pytest.mark.changes_schema
 def test_replace_deletes_only_what_netcd_imported_there(db, file, path_graph, stored, counts):
     db.import_file(path_graph, label="Other")
     db.query("CREATE (:Node {id: 'mine'})-[:LINK]->(:Node {id: 'too'})", write=True)
@@ -127,6 +129,7 @@ def test_a_column_called_id_is_kept_beside_the_key(db, file, stored):
 
 
 @pytest.mark.parametrize("name", ["a`b", "x\\u0060) DETACH DELETE (n", "two\nlines", "@type $run"])
+@pytest.mark.changes_schema
 def test_names_stay_text(db, file, stored, name):
     db.import_file(file("source,target\na,b\n"), label=name, type=name)
     db.write(netcd.centrality.degree(db.project(labels=[name], types=[name])), name)

@@ -96,6 +96,7 @@ def publisher(monkeypatch):
     monkeypatch.setattr(neo4j.Transaction, "run", refusing)
 
 
+@pytest.mark.changes_schema
 def test_a_publisher_writes_once_an_administrator_has_run_the_hint(db, path_graph, publisher):
     scores = degree(db.project())
     (row,) = db.query("SHOW CONSTRAINTS WHERE labelsOrTypes = ['_NetcdLock']")

@@ -27,6 +27,7 @@ def test_a_node_table_that_matches_nothing_is_refused(db, file, path_graph):
         db.import_file(nodes=file("id,age\nx,3\n", "ages.csv"))
 
 
+@pytest.mark.changes_schema
 def test_a_node_table_under_a_new_label_makes_nodes(db, file, path_graph, stored):
     db.import_file(nodes=file("id,age\na,3\n", "ages.csv"), label="Other")
     assert (stored("age", "Other"), stored("age", "Node")) == ({"a": 3}, {})

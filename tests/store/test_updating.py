@@ -130,6 +130,7 @@ def test_files_that_lack_more_than_half_are_refused(load, counts):
     assert counts() == (4, 1)
 
 
+@pytest.mark.changes_schema
 def test_a_users_constraint_is_checked_first_and_values_may_change_hands(load, app, stored, counts):
     load()
     app("CREATE CONSTRAINT names FOR (n:Node) REQUIRE n.name IS UNIQUE")
@@ -145,6 +146,7 @@ def test_a_users_constraint_is_checked_first_and_values_may_change_hands(load, a
     assert stored("name") == {"1": "Bob", "2": "Ann", "3": "Cy", "5": "Di"}
 
 
+@pytest.mark.changes_schema
 def test_a_value_too_long_for_an_index_is_refused_first(load, app, counts):
     app("CREATE INDEX names FOR (n:Node) ON n.name")
     with pytest.raises(ConflictError, match="index 'names'"):
@@ -153,6 +155,7 @@ def test_a_value_too_long_for_an_index_is_refused_first(load, app, counts):
 
 
 @pytest.mark.parametrize("unique", [["email"], ["uuid", "email"]])
+@pytest.mark.changes_schema
 def test_a_key_is_not_guessed(db, load, app, counts, unique):
     app("CREATE (:Cust {id: 1, email: 'a@x', uuid: 1}), (:Cust {id: 2, email: 'b@x', uuid: 2})")
     for name in unique:

@@ -5,6 +5,8 @@ import netcd
 from netcd.errors import ConflictError, UsageError
 from netcd.results import Embedding
 
+pytestmark = pytest.mark.changes_schema
+
 SHOWN = "SHOW VECTOR INDEXES YIELD id, name, state, options RETURN * ORDER BY name"
 NEAREST = (
     "MATCH (p:Paper {id: '0'}) CALL db.index.vector.queryNodes($index, 4, p.v) YIELD node, score "

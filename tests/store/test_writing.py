@@ -82,6 +82,7 @@ def test_predictions_never_join_a_type_of_real_edges(db, path_graph):
         db.write(links(db.project(), "ac"), "LINK", force=True)
 
 
+@pytest.mark.changes_schema
 def test_a_smaller_run_clears_old_scores_within_its_labels_only(db, path_graph, file, stored):
     db.import_file(path_graph, label="Other")
     for label in ("Other", "Node"):

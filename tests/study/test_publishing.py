@@ -129,6 +129,7 @@ def test_a_projection_is_extracted_once_with_what_its_steps_need(db, file, fixtu
     assert set(network.attributes.columns) == {"year", "w_lasers", "topic"}
 
 
+@pytest.mark.changes_schema
 def test_a_draft_passes_the_check_and_runs_with_its_writes(db, cli, file, fixtures, tmp_path):
     with pytest.raises(EmptyError):
         draft(db)
