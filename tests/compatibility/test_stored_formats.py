@@ -69,7 +69,10 @@ def test_the_database_is_described_and_its_results_are_still_current(old, cli):
     assert papers.nodes["g52"].to_list() == [None, 2.5, None, None, None, None]
 
 
-def test_it_is_updated_and_what_was_edited_in_it_is_kept(old, file):
+def test_it_is_updated_and_what_was_edited_in_it_is_kept(old, file, monkeypatch):
+    # Format 1 doubts all six degrees, and internal ids decide which of them come first.
+    monkeypatch.setattr("netcd.store.merge.changes._EXAMPLES", 6)
+
     def friends(**options):
         rows = (KEPT / "friends.csv").read_text("utf-8").replace("e,f,1.0\n", "a,f,7.0\n")
         people = {"label": "Person", "type": "KNOWS", "directed": False}
