@@ -28,7 +28,7 @@ class Paths(NodeResult):
     @property
     def rows(self) -> list[Array]:
         """For each path, its rows in `to_frame`."""
-        breaks: Array = [] if self.numbers is None else np.flatnonzero(np.diff(self.numbers)) + 1
+        breaks = np.arange(0) if self.numbers is None else np.flatnonzero(np.diff(self.numbers)) + 1
         return np.split(np.arange(len(self.positions)), breaks)
 
     @property
