@@ -38,6 +38,7 @@ if TYPE_CHECKING:
     from netcd.executor.warming import warm
     from netcd.exporting import export
     from netcd.exporting.matrices import save_matrix
+    from netcd.features.over_time import over_time
     from netcd.figures import draw, save_figure
     from netcd.formats.read import read
     from netcd.interop import (
@@ -85,6 +86,7 @@ if TYPE_CHECKING:
         Structures,
         Table,
         Topics,
+        Windowed,
     )
     from netcd.store import Database, Write, connect
 else:
@@ -126,6 +128,7 @@ __all__ = [
     "Structures",
     "Table",
     "Topics",
+    "Windowed",
     "Write",
     "centrality",
     "classify",
@@ -143,6 +146,7 @@ __all__ = [
     "interop",
     "links",
     "matrices",
+    "over_time",
     "paths",
     "profile",
     "read",

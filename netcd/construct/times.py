@@ -43,23 +43,24 @@ def moment(text: object) -> float | datetime | None:
 
 def comparable(column: pl.Series, value: object) -> tuple[pl.Series, float]:
     """A column of times and one time, as numbers on the same scale."""
-    bound, column = moment(value), _typed(column)
+    bound, column = moment(value), typed(column)
     if bound is None:
         raise UsageError(
             f"{value!r} is not a time.",
             "Write it as 2020-03-31, 2020-03-31T14:00, a year or Unix seconds.",
         )
     if isinstance(bound, datetime):
-        return _microseconds(column), (bound - _EPOCH) // timedelta(microseconds=1)
+        return microseconds(column), (bound - _EPOCH) // timedelta(microseconds=1)
     alone = pl.Series([float(bound)])
     if column.dtype.is_numeric():
         among_them = (column <= bound).any() and (column >= bound).any()
-        if among_them or _unit(column) is None or _unit(alone) in (None, _unit(column)):
+        if among_them or unit_of(column) is None or unit_of(alone) in (None, unit_of(column)):
             return column, bound
-    return _microseconds(column), _microseconds(alone).item()
+    return microseconds(column), microseconds(alone).item()
 
 
-def _typed(column: pl.Series) -> pl.Series:
+def typed(column: pl.Series) -> pl.Series:
+    """Text as the numbers or the date-times that it spells."""
     if column.dtype.is_numeric() or column.dtype in (pl.Date, pl.Datetime):
         return column
     texts = column.drop_nulls().unique().sort().to_list()
@@ -75,7 +76,7 @@ def _typed(column: pl.Series) -> pl.Series:
     return column.cast(pl.String).str.strip_chars().cast(pl.Float64)
 
 
-def _unit(numbers: pl.Series) -> str | None:
+def unit_of(numbers: pl.Series) -> str | None:
     """What the size of the numbers says that they are."""
     numbers = numbers.drop_nulls()
     if (numbers.abs() <= 9999).all() and (numbers >= 1000).any():
@@ -92,10 +93,11 @@ def _days(numbers: pl.Series) -> pl.Series:
     return numbers.cast(pl.Int64).cast(pl.String).str.to_date("%Y%m%d", strict=False)
 
 
-def _microseconds(times: pl.Series) -> pl.Series:
+def microseconds(times: pl.Series) -> pl.Series:
+    """Since 1970, in UTC."""
     if not times.dtype.is_numeric():
         return times.dt.epoch("us")
-    unit = _unit(times)
+    unit = unit_of(times)
     if unit == "years":
         return pl.select(pl.date(pl.lit(times).cast(pl.Int32), 1, 1)).to_series().dt.epoch("us")
     if unit == "days":

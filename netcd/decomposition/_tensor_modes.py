@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
+from netcd.construct.calendars import window_starts
 from netcd.construct.names import properties_matching
 from netcd.core.network import Array, Network
 from netcd.core.tables import LABEL, SOURCE, TARGET, TYPE, properties_of
-from netcd.decomposition._time_windows import window_starts
 from netcd.errors import InputError, UndefinedError, UsageError
 from netcd.mentions import arg
 

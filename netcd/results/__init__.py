@@ -24,6 +24,7 @@ from netcd.results.soft_partition import SoftPartition
 from netcd.results.structures import Structures
 from netcd.results.table import Table
 from netcd.results.topics import Topics
+from netcd.results.windowed import Windowed
 
 __all__ = [
     "ArticulationPoints",
@@ -60,4 +61,5 @@ __all__ = [
     "Structures",
     "Table",
     "Topics",
+    "Windowed",
 ]
