@@ -1,9 +1,11 @@
 """How a method's result is shown. A family with needs of its own has a subclass."""
 
 from collections.abc import Callable, Mapping
+from operator import attrgetter
 from typing import Any
 
 import click
+import polars as pl
 
 from netcd.cli.options import flag
 from netcd.cli.output import Output, output_options
@@ -37,6 +39,10 @@ class Display:
         """For a reader at a terminal. Files, pipes and JSON always get the whole rows."""
         output.show(result.to_frame(), summary)
 
+    def rows(self, values: Mapping[str, Any]) -> Callable[[Result], pl.DataFrame]:
+        """The rows to keep of one window's result."""
+        return lambda result: result.to_frame()
+
     def picking(self, values: Mapping[str, Any]) -> Callable[[Result], Result]:
         """From what a method returns to what is shown and written. Checked before any work."""
         unit = unit_of(values)
@@ -68,6 +74,9 @@ class HierarchyDisplay(Display):
             output.show(result.communities, summary, result.run.to_dict() if result.run else None)
 
         return show
+
+    def rows(self, values: Mapping[str, Any]) -> Callable[[Result], pl.DataFrame]:
+        return attrgetter("communities") if values["communities"] else super().rows(values)
 
 
 def unit_of(values: Mapping[str, Any]) -> Unit:

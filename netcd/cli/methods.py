@@ -24,12 +24,15 @@ from netcd.cli.options import (
 )
 from netcd.cli.output import Output
 from netcd.cli.source import NetworkSource, network_sections, reads_files
+from netcd.cli.windows import requested_windows, showing_windows
 from netcd.cli.write import requested_write, write_options
-from netcd.core.network import annotated
+from netcd.core.network import Network, annotated
 from netcd.core.parameters import declared
+from netcd.core.windowing import Windowing
 from netcd.embeddings._suggestions import suggesting_methods
 from netcd.executor import running
 from netcd.features.among import Limit, called_among, takes_limit
+from netcd.features.over_time import in_windows, takes_windows
 from netcd.features.references import edge_properties_named, own_starts, properties_named
 from netcd.results import Factors, Hierarchy, Result
 from netcd.results.ranking import Rankable
@@ -85,6 +88,7 @@ def method_command(words: str, method: catalog.Method, display: Display) -> clic
         "Output": [*display.options(), *limit, *_unit_options(shape), page],
         "Writing back": writing,
         **network_sections(writes=bool(writing)),
+        "Windows of time": options_of(Windowing) if takes_windows(method) else [],
         "Affinity graph": [] if method is matrices.affinity else affinity_options(declared(method)),
         "Running": [threads_option(), scheduler_option()],
     }
@@ -106,7 +110,9 @@ def _unit_options(shape: type) -> list[click.Parameter]:
 
 
 def _run(method: catalog.Method, shape: type, values: dict[str, Any], display: Display) -> None:
+    windowing = requested_windows(values) if takes_windows(method) else None
     show, pick, rewire = display.chosen(values), display.picking(values), rewiring(values)
+    show = showing_windows(values) if windowing else show
     arguments = {k: declared(method)[k].checked(v) for k, v in given(method, values).items()}
     limit = given(Limit, values) if takes_limit(method) else {}
     write = requested_write(method, shape, values, arguments | limit)
@@ -128,8 +134,19 @@ def _run(method: catalog.Method, shape: type, values: dict[str, Any], display: D
         if write:
             write.check(source, network)
             arguments |= write.start(source, network)
-        whole = called_among(method, rewire(network), arguments, limit.get("among", ()))
-        result = pick(whole)
+        among = limit.get("among", ())
+
+        def called(part: Network) -> Result:
+            return called_among(method, rewire(part), arguments, among)
+
+        whole: Result
+        if windowing:
+            rows_of = display.rows(values)
+            result = whole = in_windows(
+                network, windowing, lambda part: pick(called(part)), among=among, rows_of=rows_of
+            )
+        else:
+            result = pick(whole := called(network))
         result, summary = write.apply(source, result) if write else (result, result.summary)
         reported = whole if isinstance(whole, Factors) else result  # every part, not the picked one
         try:

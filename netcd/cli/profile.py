@@ -1,6 +1,6 @@
 """`netcd profile`: on a terminal a page of figures, and elsewhere rows."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from string import Formatter
 from typing import Any
 
@@ -78,7 +78,7 @@ class _ProfileDisplay(Display):
             assert isinstance(result, Profile)
             frame, grouped = result.frame, result.group_degrees
             if values["degrees"]:
-                frame = result.degrees if grouped is None else grouped
+                frame = _degrees(result)
             elif output.on_terminal:
                 _print_figures(summary)
                 _print_degrees(result.degrees)
@@ -90,6 +90,14 @@ class _ProfileDisplay(Display):
             output.show(frame, summary, result.run.to_dict() if result.run else None)
 
         return show
+
+    def rows(self, values: Mapping[str, Any]) -> Callable[[Result], pl.DataFrame]:
+        return _degrees if values["degrees"] else super().rows(values)
+
+
+def _degrees(result: Result) -> pl.DataFrame:
+    assert isinstance(result, Profile)
+    return result.degrees if result.group_degrees is None else result.group_degrees
 
 
 def _print_figures(summary: Mapping[str, Any]) -> None:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from netcd.cli.options import Sections, file_option, given, options_of
+from netcd.construct.uncut import uncut
 from netcd.core.network import Network
 from netcd.core.projection import FILTERS, Projection
 from netcd.errors import UsageError
@@ -76,7 +77,9 @@ class NetworkSource:
 
     def network(self) -> Network:
         network = self._read(given(Projection, self._values), given(Reading, self._values))
-        log.info("%s", _describe(network.summary))
+        log.info(
+            "%s", _describe((uncut(network) if self._values.get("every") else network).summary)
+        )
         return network
 
     def _read(self, projection: dict[str, Any], reading: dict[str, Any]) -> Network:

@@ -15,7 +15,7 @@ from netcd.core.network import Network
 from netcd.core.parameters import declared
 from netcd.core.tables import LABEL
 from netcd.core.windowing import Every, Growing, Span, TimeZone, Windowing
-from netcd.errors import InputError, NetcdError, UndefinedError, UsageError
+from netcd.errors import InputError, NetcdError, UndefinedError, UnknownNameError, UsageError
 from netcd.executor import map_chunks, running, thread_count
 from netcd.features.among import called_among, chosen_nodes, takes_limit
 from netcd.mentions import arg
@@ -214,7 +214,8 @@ def _repeat_notes(starts: list[str | float], kept: list[_Kept]) -> None:
 def _warn_of_skipped(starts: list[str | float], kept: list[_Kept]) -> None:
     if skipped := {s: one.error for s, one in zip(starts, kept, strict=True) if one.error}:
         start, error = next(iter(skipped.items()))
+        why = error.message if isinstance(error, UnknownNameError) else error  # it is no typo
         log.warning(
             "Skipped %s of the %s windows: %s. In %s: %s",
-            *(f"{len(skipped):,}", f"{len(kept):,}", some_of(list(skipped)), start, error),
+            *(f"{len(skipped):,}", f"{len(kept):,}", some_of(list(skipped)), start, why),
         )

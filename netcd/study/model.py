@@ -8,8 +8,9 @@ from typing import Annotated, Any, Literal
 from netcd.catalog import Method
 from netcd.core.parameters import Help
 from netcd.core.projection import Projection
+from netcd.core.windowing import Windowing
 from netcd.formats import Reading
-from netcd.results import Result, Scores
+from netcd.results import Result, Scores, Windowed
 from netcd.results.ranking import Rankable, Unit
 
 FORMAT = 2
@@ -101,6 +102,8 @@ class StepOptions:
 
     def picked(self, result: Result) -> Result:
         """What is written and saved of a method's result."""
+        if isinstance(result, Windowed):  # it was picked in each window
+            return result
         result = part_of(result, self.show)
         if isinstance(result, Rankable) and self.as_:
             return result.ranks() if self.as_ == "ranks" else result.percentiles()
@@ -153,6 +156,8 @@ class Step:
     """The properties, the relationship type or the label that it writes, if any."""
     among: tuple[str, ...] = ()
     """The nodes that its ranking is limited to."""
+    windowing: Windowing | None = None
+    """The windows of time that it runs on, if it does."""
 
     @property
     def key(self) -> str:

@@ -21,6 +21,7 @@ from netcd.results import (
     Result,
     Scores,
     Selection,
+    Windowed,
 )
 from netcd.results.groups import Grouping
 from netcd.study.keys import Key, spelled
@@ -36,6 +37,7 @@ _WORDS = {
     Factors: "a decomposition",
     Embedding: "a vector for each node",
     Selection: "a selection of nodes",
+    Windowed: "rows for each window of time",
     NodeResult: "a value for each node",
 }
 

@@ -20,6 +20,7 @@ from netcd.errors import EmptyError, InputError, UndefinedError
 from netcd.exporting.rows import to_json
 from netcd.features.among import called_among
 from netcd.features.node_sets import properties_tested
+from netcd.features.over_time import in_windows
 from netcd.features.references import properties_named
 from netcd.formats.read import read_network
 from netcd.results import Hierarchy, Links, NodeResult, Partition, Result, Scores
@@ -187,6 +188,14 @@ class _Run:
     def _called(self, step: Step) -> Result:
         arguments = {name: self._filled(value) for name, value in step.arguments.items()}
         network = self._views[step.on].for_step(step)
+        if step.windowing:
+
+            def picked(window: Network) -> Result:
+                return step.handling.picked(
+                    called_among(step.method, window, arguments, step.among)
+                )
+
+            return in_windows(network, step.windowing, picked, among=step.among)
         if step.shape is Hierarchy and step.stores and not step.handling.cold_start:
             arguments["start"] = arguments.get("start") or self._db.hierarchy(network, *step.stores)
         return called_among(step.method, network, arguments, step.among)

@@ -9,12 +9,23 @@ from netcd.core.parameters import declared
 from netcd.core.projection import Projection
 from netcd.core.renamed import renamed_in
 from netcd.core.tables import COMMUNITY_LABEL
+from netcd.core.windowing import Windowing, require_time
 from netcd.errors import NetcdError, UsageError, suggest
 from netcd.exporting import matrices, rows
 from netcd.features.among import Limit, takes_limit
+from netcd.features.over_time import takes_windows
 from netcd.figures.style import check_figure_path
 from netcd.method import full_name
-from netcd.results import EdgeScores, Embedding, Factors, Hierarchy, Links, Matrix, NodeResult
+from netcd.results import (
+    EdgeScores,
+    Embedding,
+    Factors,
+    Hierarchy,
+    Links,
+    Matrix,
+    NodeResult,
+    Windowed,
+)
 from netcd.results.edge_list import stored_shape
 from netcd.results.ranking import Rankable, suffix
 from netcd.study.keys import Reader, keys_of, spelled
@@ -22,6 +33,8 @@ from netcd.study.model import DRAW, NamedProjection, Step, StepOptions
 from netcd.study.references import STEP, Shape, resolved
 
 _OF_A_WRITE = ("keep_edits", "force", "batch_size", "vector_index")
+_OF_WINDOWS = keys_of(Windowing)
+_OF_ONE_RESULT = ("write", "loadings", "save_model")
 _OF_A_HIERARCHY = ("member_type", "parent_type", "cold_start")
 
 
@@ -46,8 +59,11 @@ class Steps:
                 self._check_clashes(step, steps)
                 steps.append(step)
             self._shapes[name] = Shape.of(step.method, step.arguments) if step else None
+            if step and step.windowing:
+                self._shapes[name] = Shape(Windowed)
         for step in steps:  # last, when all the files that the study reads are known
-            tables = (*matrices.SUFFIXES, ".json") if step.shape is Matrix else rows.SUFFIXES
+            matrix = step.shape is Matrix and not step.windowing
+            tables = (*matrices.SUFFIXES, ".json") if matrix else rows.SUFFIXES
             for key, path in step.handling.files.items():
                 place = f"{step.key}.{key}"
                 with self._reader.at(place):
@@ -73,6 +89,10 @@ class Steps:
         limit: dict[str, Any] = {}
         if "among" in rest and handling.method != DRAW and takes_limit(method):
             limit = reader.options(place, {"among": rest.pop("among")}, keys_of(Limit))
+        windowing = None
+        if handling.method != DRAW and takes_windows(method):
+            cutting = {key: rest.pop(key) for key in list(rest) if spelled(key) in _OF_WINDOWS}
+            windowing = self._windowing(place, cutting, on, handling)
         arguments = self._arguments(place, method, rest)
         shape = Shape.of(method, arguments)
         kind = shape.parts.get(handling.show, shape.whole)
@@ -89,7 +109,27 @@ class Steps:
                 _require_storable(kind, write_as)
                 asked = arguments | limit
                 stores = catalog.stored_names(method, kind, write_as, handling.unit, asked)
-        return Step(name, method, on, arguments, handling, kind, write_as, tuple(stores), **limit)
+        among = limit.get("among", ())
+        return Step(
+            name, method, on, arguments, handling, kind, write_as, tuple(stores), among, windowing
+        )
+
+    def _windowing(
+        self, place: str, table: Mapping[str, Any], on: str, handling: StepOptions
+    ) -> Windowing | None:
+        options, windowing = self._reader.options(place, table, _OF_WINDOWS), None
+        if len(options) < len(table):  # a mistake was noted
+            return None
+        with self._reader.at(f"{place}.every"):
+            if (asked := Windowing(**options)).every is not None:
+                windowing = asked
+                if on in self._sources:
+                    require_time(self._sources[on].projection.time)
+        for name in _OF_ONE_RESULT:
+            if windowing and getattr(handling, name):
+                message = "This is for one result, and every gives one for each window."
+                self._reader.note(f"{place}.{spelled(name)}", message, "Save the rows with output.")
+        return windowing
 
     def _projection(self, place: str, on: str | None, said: bool) -> str:
         known = self._sources
