@@ -85,13 +85,17 @@ class Windows:
         network, positions = self._of_paths(rows) if self._steps else self._of_edges(rows)
         if (reached := filter_by_reach(network)) is not network:
             network, positions = reached, positions[positions_in(network.nodes, reached.nodes)]
-        if len(self.whole.labels) > 1:  # a node is called the same in a window with one label
+        if len(self.whole.labels) == 1:
+            vars(network)["labels"] = self.whole.labels
+        else:  # a node is called the same in a window with one label
             vars(network)["ids"] = self.whole.ids.gather(positions)
         return Window(self.starts[index], network, positions)
 
     def _of_edges(self, rows: Array) -> tuple[Network, Array]:
         whole = self.whole
-        sources, targets = whole.sources[rows], whole.targets[rows]
+        sources, targets = (
+            ends.take(rows).astype(np.intp) for ends in (whole.sources, whole.targets)
+        )
         active = np.zeros(whole.node_count, np.bool_)
         active[sources] = active[targets] = True
         if len(always := self._timeless):
@@ -101,13 +105,12 @@ class Windows:
         positions = np.flatnonzero(active)
         moved_to = np.empty(whole.node_count, np.uint32)
         moved_to[positions] = np.arange(len(positions))
-        edges = whole.edges[rows]
-        for end, nodes in ((SOURCE, sources), (TARGET, targets)):
-            edges.replace_column(edges.get_column_index(end), pl.Series(end, moved_to[nodes]))
+        edges = _gathered(whole.edges, rows, {SOURCE: moved_to[sources], TARGET: moved_to[targets]})
         excluded = self._excluded
         if excluded is not None:
             excluded = restrict(replace(whole, edges=excluded, filtered_out=None), active).edges
-        network = replace(whole, nodes=whole.nodes[positions], edges=edges, filtered_out=excluded)
+        nodes = _gathered(whole.nodes, positions, {})
+        network = replace(whole, nodes=nodes, edges=edges, filtered_out=excluded)
         return filter_by_backbone(network), positions
 
     def _of_paths(self, rows: Array) -> tuple[Network, Array]:
@@ -138,6 +141,14 @@ class Windows:
 def some_of(starts: list[str | float]) -> str:
     more = len(starts) - _MOST_NAMED
     return ", ".join(map(str, starts[:_MOST_NAMED])) + (f" and {more:,} more" if more > 0 else "")
+
+
+def _gathered(frame: pl.DataFrame, rows: Array, ready: dict[str, Array]) -> pl.DataFrame:
+    """A column at a time, since a whole frame would wait for Polars' own threads."""
+    at = pl.Series(rows.astype(np.uint32, copy=False))
+    return pl.DataFrame(
+        [pl.Series(c.name, ready[c.name]) if c.name in ready else c[at] for c in frame]
+    )
 
 
 def _times_of(network: Network) -> tuple[pl.Series, Array, int]:
