@@ -119,7 +119,8 @@ def speed() -> str:
         for build in (by_name, by_number)
     ]
     theirs = loops[0][1]
-    reached = modularity(edges, theirs)
+    qualities = [modularity(edges, found) for _, found in loops]
+    reached = max(qualities)
     rows: list[list[Any]] = []
     for name, run in (("both in one pass", in_one_pass), ("a pass for each", in_two_passes)):
         seconds, (scores, groups) = timed(partial(run, edges), most=3, patience=4)
@@ -131,10 +132,8 @@ def speed() -> str:
         faster = [slower / seconds for slower, _ in loops]
         rows.append([f"netcd, {name}", seconds, *faster, f"{quality:.4f}"])
         report.judge(name, f"{TIMES_FASTER} times the plain loop", faster[0] >= TIMES_FASTER)
-    for name, (seconds, found) in zip(("plain", "tuned"), loops, strict=True):
-        rows.append(
-            [f"igraph, {name} loop", seconds, None, None, f"{modularity(edges, found):.4f}"]
-        )
+    for name, (seconds, _), quality in zip(("plain", "tuned"), loops, qualities, strict=True):
+        rows.append([f"igraph, {name} loop", seconds, None, None, f"{quality:.4f}"])
     header = ["", "seconds", "times faster than plain", "than tuned", "mean modularity"]
     return table(header, rows)
 

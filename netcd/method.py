@@ -4,7 +4,7 @@ import inspect
 import logging
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
-from functools import WRAPPER_ASSIGNMENTS, wraps
+from functools import WRAPPER_ASSIGNMENTS, cache, wraps
 from os import PathLike, fspath
 from pathlib import Path
 from time import perf_counter
@@ -29,6 +29,8 @@ Weights = Literal["strength", "distance", "signed", "ignored"]
 _AROUND = {name: name for name in ("nodes", "scheduler")}
 """What advice may name besides the parameters of a method and of its projection."""
 _SHORT_VECTOR = 32
+_signature = cache(inspect.signature)
+_names_of = cache(names_of)
 
 
 def method(*, weights: Weights) -> Callable[[Callable[P, R]], Callable[P, R]]:
@@ -43,7 +45,7 @@ def method(*, weights: Weights) -> Callable[[Callable[P, R]], Callable[P, R]]:
         # From Python 3.14 on, `wraps` alone loses the annotations that `join_signatures` sets.
         @wraps(function, (*WRAPPER_ASSIGNMENTS, "__annotations__"))
         def run(*args: P.args, **kwargs: P.kwargs) -> R:
-            with spelling(interface.get().within(_AROUND | names_of(Projection, function))):
+            with spelling(interface.get().within(_AROUND | _names_of(Projection, function))):
                 return recorded(*args, **kwargs)
 
         def recorded(*args: P.args, **kwargs: P.kwargs) -> R:
@@ -126,7 +128,7 @@ def checked_arguments(
     function: Callable[..., Any], args: Sequence[Any], kwargs: Mapping[str, Any]
 ) -> tuple[Network, dict[str, Any]]:
     """The network of a call, and its other arguments with their defaults."""
-    signature = inspect.signature(function)
+    signature = _signature(function)
     for name in sorted(kwargs.keys() - signature.parameters.keys()):
         known = declared(function)
         raise UsageError(f"There is no option {name!r}.", suggest(successor(name, known), known))

@@ -68,6 +68,8 @@ class Windows:
         self.starts: list[str | float] = cuts.names.filter(held).to_list()
         self.empty: list[str | float] = cuts.names.filter(~held).to_list()
         self._lows, self._highs = lows[held], highs[held]
+        self.fullest = int((self._highs - self._lows).argmax()) if held.any() else 0
+        """The index of the window with the most edges."""
         self._excluded = stored.filtered_out
         if self._excluded is not None:
             types = stored.projection.exclude_types

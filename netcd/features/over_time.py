@@ -17,6 +17,7 @@ from netcd.core.tables import LABEL
 from netcd.core.windowing import Every, Growing, Span, TimeZone, Windowing
 from netcd.errors import InputError, NetcdError, UndefinedError, UnknownNameError, UsageError
 from netcd.executor import map_chunks, running, thread_count
+from netcd.executor.repetition import repeating
 from netcd.features.among import called_among, chosen_nodes, takes_limit
 from netcd.mentions import arg
 from netcd.method import check_network
@@ -95,18 +96,23 @@ def in_windows(
         chosen_nodes(whole, among)
 
     def kept_of(index: int) -> _Kept:
-        with holding() as notes, running(threads=threads):
+        with holding() as notes, running(threads=threads), repeating(len(windows)):
             try:
                 result = compute(windows[index].network)
                 return _kept(result, rows_of(result), windows.starts[index], notes)
-            except (InputError, UndefinedError) as error:
+            except (InputError, UndefinedError, UsageError) as error:
+                # What the fullest window accepts is no mistake, as with more groups than nodes.
+                if isinstance(error, UsageError) and index == windows.fullest:
+                    raise
                 return _Kept([], type(error)(*error.args))  # its traceback holds the network
 
-    chunks = [(index,) for index in range(len(windows))]
+    chunks = [(index,) for index in sorted(range(len(windows)), key=windows.fullest.__ne__)]
     hint = f"Give {arg('every')} a longer step, or narrow the time with {arg('since')}."
     kept = list(map_chunks(kept_of, chunks, description="Running the windows", hint=hint))
-    if not (done := [one for one in kept if one.error is None]):
-        raise kept[-1].error if kept and kept[-1].error else InputError("No window holds an edge.")
+    if all(one.error for one in kept):
+        raise next((one.error for one in kept if one.error), InputError("No window holds an edge."))
+    kept.insert(windows.fullest, kept.pop(0))
+    done = [one for one in kept if one.error is None]
     _repeat_notes(windows.starts, kept)
     _warn_of_skipped(windows.starts, kept)
     first, convergence = done[0], _worst([one.run for one in done])

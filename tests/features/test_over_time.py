@@ -195,3 +195,26 @@ def test_a_study_step_takes_windows(mail):
     assert mail.with_name("o.csv").read_text().startswith("window,node,rank\n2024-01-01,b,1\n")
     study.write_text(text.replace(', time = "sent"', ""))
     assert [mistake.key for mistake in netcd.study.check(study)] == ["steps.monthly.every"]
+
+
+@pytest.mark.parametrize("weight", [None, "w"])
+def test_many_windows_give_the_scores_and_ties_of_single_runs(weight):
+    numbers = np.random.default_rng(1).integers([0, 0, 0, 1], [20, 20, 70, 3], (1000, 4))
+    edges = pl.DataFrame(numbers, ["source", "target", "t", "w"])
+    network = netcd.from_frames(edges, time="t", weight=weight)
+    scores = over_time(network, centrality.pagerank, every=1).frame
+    ranks = over_time(network, lambda part: centrality.pagerank(part).ranks(), every=1).frame
+    for start in range(0, 70, 10):
+        alone = centrality.pagerank(netcd.from_frames(edges.filter(t=start), weight=weight))
+        found = dict(scores.filter(window=start).drop("window").rows())
+        assert found == pytest.approx(alone.to_dict(), abs=1e-9)
+        assert dict(ranks.filter(window=start).drop("window").rows()) == alone.ranks().to_dict()
+
+
+def test_a_window_too_small_for_an_option_is_skipped():
+    network = chain([1, 2, 2, 2, 2, 3, 3])
+    result = over_time(network, netcd.communities.leiden, every=1, k=3)
+    assert result.windows["communities"].to_list() == [None, 3, 3]
+    assert result.windows["nodes"].to_list() == [None, 5, 3]
+    with pytest.raises(UsageError):
+        over_time(network, netcd.communities.leiden, every=1, k=6)
