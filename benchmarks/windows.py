@@ -134,6 +134,8 @@ def speed() -> str:
         report.judge(name, f"{TIMES_FASTER} times the plain loop", faster[0] >= TIMES_FASTER)
     for name, (seconds, _), quality in zip(("plain", "tuned"), loops, qualities, strict=True):
         rows.append([f"igraph, {name} loop", seconds, None, None, f"{quality:.4f}"])
+    making, _ = timed(partial(network_of, edges), most=2)
+    rows.insert(2, ["of each, making the network", making, None, None, None])
     header = ["", "seconds", "times faster than plain", "than tuned", "mean modularity"]
     return table(header, rows)
 

@@ -140,6 +140,7 @@ def _run(method: catalog.Method, shape: type, values: dict[str, Any], display: D
             return called_among(method, rewire(part), arguments, among)
 
         whole: Result
+        result: Result
         if windowing:
             rows_of = display.rows(values)
             result = whole = in_windows(
