@@ -12,7 +12,7 @@ from netcd.core.network import Array, Network
 from netcd.core.parameters import Help, MaxIterations
 from netcd.features.references import ReferenceHelp
 from netcd.kernels.csr import rows_of
-from netcd.linalg.bicgstab import bicgstab
+from netcd.linalg.bicgstab import solve_walk
 from netcd.linalg.conjugate_gradient import conjugate_gradients
 from netcd.linalg.gauss_seidel import Triangular, sor_factor
 from netcd.method import method
@@ -131,8 +131,7 @@ def _visits(
     # Only sweeps carry a personalised score to nodes that lie far from every jump.
     if network.adjacency.nnz <= _MOST_ARCS_UNCOMPILED and jumps.min() == 1:
         steps, shares = min(max_iterations, _MOST_STEPS_UNCOMPILED), damping / out
-        inward = network.transpose
-        y, convergence = bicgstab(lambda y: y - inward @ (shares * y), jumps, tol, steps)
+        y, convergence = solve_walk(network.transpose, shares, jumps, tol, steps)
         if convergence.converged:
             return np.abs(y), convergence
     rows = indptr, indices, weights = rows_of(network.transpose)

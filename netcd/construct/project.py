@@ -16,6 +16,7 @@ from netcd.construct.metapaths import (
     settle_steps,
 )
 from netcd.construct.mirrored_edges import note_pairs_once, once_each
+from netcd.construct.uncut import remembering
 from netcd.core.network import Network, Origin
 from netcd.core.projection import Projection
 from netcd.core.tables import DEFAULT_TYPE, DIRECTED, UNDIRECTED, properties_of
@@ -26,12 +27,14 @@ def project_rows(
 ) -> Network:
     """Given rows as `assemble` takes them: conditions, times, metapath, backbone, then reach."""
     if projection.metapath is not None:
-        return filter_by_reach(_paths(nodes, edges, projection, origin))
+        paths = _paths(nodes, edges, projection, origin)
+        return remembering(filter_by_reach(paths), paths)
     if projection.cypher is not None and not projection.directed:
         edges = _with_rows_once(edges)
     whole = assemble(nodes, edges, projection, origin, _query_weight(edges, projection))
     whole = replace(whole, scope=projection.labels or whole.labels)
-    return filter_by_reach(filter_by_backbone(filter_by_properties(whole)))
+    kept = filter_by_properties(whole)
+    return remembering(filter_by_reach(filter_by_backbone(kept)), kept)
 
 
 def _with_rows_once(edges: pl.DataFrame) -> pl.DataFrame:

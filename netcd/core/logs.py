@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from pathlib import Path
 
+from netcd.core.held_notes import is_held
 from netcd.mentions import MARK, interface
 
 _muted = ContextVar("netcd_muted", default=False)
@@ -25,7 +26,7 @@ def muted() -> Iterator[None]:
 def _is_heard(record: logging.LogRecord) -> bool:
     if MARK in (text := record.getMessage()):
         record.msg, record.args = interface.get().advice(text, keep=1), ()
-    return record.levelno >= logging.ERROR or not _muted.get()
+    return record.levelno >= logging.ERROR or not (_muted.get() or is_held(record))
 
 
 def add_filters() -> None:

@@ -10,6 +10,7 @@ from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, nullcontext
 from contextvars import ContextVar
 from dataclasses import dataclass, replace
+from threading import current_thread, main_thread
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from netcd.errors import UsageError
@@ -136,10 +137,10 @@ def map_chunks(
     not either. At most two results a thread wait in memory. Described work is under `tracking`.
     """
     threads = min(thread_count(), len(chunks))
-    # Work long enough to be described leaves this thread free to notice Ctrl-C.
+    # Work long enough to be described leaves the main thread free to notice Ctrl-C.
     results = (
         on_threads(_apart, chunks, (work, *shared), max(threads, 1))
-        if threads > 1 or description
+        if threads > 1 or (description and current_thread() is main_thread())
         else (_here(work, *shared, *chunk) for chunk in chunks)
     )
     return _tracked(results, len(chunks), description, hint)

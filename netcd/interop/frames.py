@@ -96,17 +96,23 @@ def tables_from_frames(
             f"Several nodes have the id {ids.filter(repeated)[0]!r}.",
             "If they are of two kinds, pass source_label and target_label.",
         )
-    mentioned = pl.concat(
-        keys.to_frame(KEY).with_columns(pl.lit(own or label or DEFAULT_LABEL).alias(LABEL))
+    sides = [
+        (keys, own or label or DEFAULT_LABEL)
         for keys, own in zip(ends, (source_label, target_label), strict=True)
+    ]
+    mentioned = pl.concat(
+        keys.unique().to_frame(KEY).with_columns(pl.lit(own).alias(LABEL)) for keys, own in sides
     )
     added = mentioned.join(known, on=known.columns, how="anti").unique().sort(LABEL, KEY)
     rows = pl.concat([known, added.select(known.columns)]).with_row_index("row")
-    positions = mentioned.join(rows, on=known.columns, how="left", maintain_order="left")["row"]
-    count = len(ends[0])
-    frame = pl.DataFrame(
-        [positions[:count].alias(SOURCE), positions[count:].alias(TARGET), *_attributes(columns)]
-    )
+
+    def positions(keys: pl.Series, own: str) -> pl.Series:
+        side = rows.filter(pl.col(LABEL) == own) if two_mode else rows
+        found = keys.to_frame(KEY).join(side.select(KEY, "row"), KEY, "left", maintain_order="left")
+        return found["row"]
+
+    sources, targets = (positions(*side) for side in sides)
+    frame = pl.DataFrame([sources.alias(SOURCE), targets.alias(TARGET), *_attributes(columns)])
     every = pl.concat([listed, added], how="diagonal")
     return common.split("data frames", every, frame, type, directed)
 
