@@ -16,9 +16,11 @@ from netcd.core.network import Network
 from netcd.core.projection import Projection
 from netcd.core.tables import COMMUNITY_LABEL
 from netcd.errors import UsageError
-from netcd.results import EdgeList, EdgeScores, Embedding, Hierarchy, Links, NodeResult, Result
+from netcd.features.over_time import takes_windows
+from netcd.results import EdgeList, EdgeScores, Embedding, Hierarchy, Links, NodeResult, NodeScores, Result
 from netcd.results.edge_list import stored_shape
 from netcd.results.predictions import Predictions, prediction_names
+from netcd.results.window_lists import listed_names, require_listable
 
 UNNAMED = "\0"
 """The value of a bare `--write`, which nobody can type."""
@@ -101,6 +103,12 @@ class Write:
         self._shape = shape = stored_shape(shape, options, arguments)
         self._name = values.get("prefix", None if values["write"] == UNNAMED else values["write"])
         self._names = stored_names(method, shape, self._name, unit_of(values), arguments)
+        if values.get("every") is not None and takes_windows(method):
+            part = values.get("show", "coordinates") != "coordinates"  # of a decomposition
+            require_listable(NodeScores if part else shape)
+            if values.get("vector_index"):
+                raise UsageError("Lists over windows are no vectors to index.")
+            self._names = listed_names(self._names, named=bool(self._name))
         self._how = {option: values[option] for option in _HOW_TO_WRITE}
         self._types = {option: values.get(option) for option in _TYPES}
         self._warm = shape is Hierarchy and not (values["cold_start"] or arguments.get("start"))

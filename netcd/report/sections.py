@@ -7,6 +7,7 @@ import numpy as np
 import polars as pl
 
 from netcd import catalog
+from netcd.report import over_time
 from netcd.report.blocks import Block, Figures, Note, Section, Table
 from netcd.report.cells import ROWS
 from netcd.report.community_names import named_communities
@@ -29,7 +30,9 @@ from netcd.results import (
     Run,
     Scores,
     Selection,
+    Windowed,
 )
+from netcd.results.trends import RankChanges, UnusualWindows
 
 _BY_SHAPE = {
     Scores: ("Ranking", "A row for each node and a column for each measure, the best first."),
@@ -43,6 +46,9 @@ _BY_SHAPE = {
     Embedding: ("Coordinates", "Nodes with similar numbers lie close together."),
     Predictions: ("Predictions", "The nodes that lack the property, each with the best guess."),
     Matrix: ("Entries", "Each entry that is not zero, by row and column."),
+    Windowed: ("By window", "The method's rows for each window in turn."),
+    RankChanges: ("Who rose and who fell", over_time.CHANGES),
+    UnusualWindows: ("Windows beside their neighbours", over_time.UNUSUAL),
     Result: ("Findings", "Each row is one finding, in the method's own order."),
 }
 """The title of a result's table, and how to read it."""
@@ -138,6 +144,8 @@ def _tables(result: Result, partitions: Sequence[Partition]) -> list[Table]:
         groups = named_communities(network, result.values)
         frame = _with_names(frame, groups)
         tables.append(_communities(result, groups))
+    elif isinstance(result, Windowed):
+        tables += over_time.tables_of(result)
     elif isinstance(result, Hierarchy):
         about = "Level by level, each with the members that stand for it."
         tables.append(Table("Communities", about, result.communities))

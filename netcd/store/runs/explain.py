@@ -25,6 +25,7 @@ class Explanation:
             "run": record.details.get("run"),
             "summary": record.details["summary"],
             "indexes": record.details.get("indexes", []),
+            "windows": record.details.get("windows"),
             "values": asdict(self.values),
             "network": network,
         }

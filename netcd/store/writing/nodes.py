@@ -8,6 +8,7 @@ from netcd.core.network import Network
 from netcd.core.tables import KEY
 from netcd.errors import ConflictError
 from netcd.results import Cover, Embedding, NodeResult, Partition, Predictions
+from netcd.results.window_lists import WINDOWS, WindowLists
 from netcd.store.merge import exact
 from netcd.store.merge.claims import claims_of, on_nodes, value
 from netcd.store.merge.revision import Revision, of_runs
@@ -41,6 +42,10 @@ class PropertyWrite(ResultWrite):
             self.record.details["predictions"] = True
         if isinstance(result, Cover):
             self.record.details["cover"] = True
+        if isinstance(result, WindowLists):
+            table = result.windowed.windows
+            windows = table.select("window", "end", "nodes", "edges", "skipped")
+            self.record.details["windows"] = windows.to_dict(as_series=False)
         self._withdraw_earlier()
 
         valued = pl.select(pl.any_horizontal(pl.lit(c.is_not_null()) for c in columns)).to_series()
@@ -69,13 +74,17 @@ class PropertyWrite(ResultWrite):
                 self.revision.withdraw(on_nodes(space, name), results & inside)
 
     def _withdraw_earlier(self) -> None:
-        """Memberships and confidences go with the communities or classes that they are about."""
+        """Memberships, confidences and lists of windows go with the values that they are about."""
         earlier = self.earlier()
         replaced = dict.fromkeys(self.record.properties, earlier)
         for run in earlier:
             qualified = run.details.keys() & {"partition", "predictions", "cover"}
             if qualified and run.properties[0] in replaced:
                 for name in set(run.properties) - set(self.record.properties):
+                    replaced.setdefault(name, []).append(run)
+            if "windows" in run.details:
+                own = {name + WINDOWS for name in self.record.properties} & {*run.properties}
+                for name in sorted(own - {*self.record.properties}):
                     replaced.setdefault(name, []).append(run)
         self.groups = [("", name) for name in replaced]
         for name, runs in replaced.items():

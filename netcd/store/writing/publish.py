@@ -20,11 +20,13 @@ from netcd.results import (
     NodeScores,
     Result,
     Scores,
+    Windowed,
 )
 from netcd.results.best import BEST, BestScores
 from netcd.results.predictions import Predictions, prediction_names
 from netcd.results.query_links import QueryLinks, no_source
 from netcd.results.ranking import Rankable, suffix
+from netcd.results.window_lists import WindowLists
 from netcd.store.merge.applying import Application, Vanished, check
 from netcd.store.merge.plan import Plan
 from netcd.store.merge.revision import Revision
@@ -117,9 +119,10 @@ def check_names(
 
 def _revise(revision: Revision, write: Write) -> ResultWrite:
     result = write.result.as_stored() if isinstance(write.result, EdgeList) else write.result
+    result = WindowLists.of(result) if isinstance(result, Windowed) else result
     similarity = "cosine" if write.vector_index is True else write.vector_index or None
     if similarity and not isinstance(result, Embedding):
-        raise UsageError(f"A {type(result).__name__} holds no vectors to index.")
+        raise UsageError(f"A {type(write.result).__name__} holds no vectors to index.")
     name = _default_name(result) if write.name is None else write.name
     if isinstance(result, Hierarchy):
         return HierarchyWrite(revision, result, name, write.member_type, write.parent_type)
@@ -148,7 +151,7 @@ def _report(write: ResultWrite, plan: Plan, vanished: Vanished, run: int | None)
 
 
 def _default_name(result: Result) -> str:
-    if isinstance(result, Scores):
+    if isinstance(result, Scores | WindowLists):
         return ""
     if isinstance(result, Hierarchy):
         return COMMUNITY_LABEL
