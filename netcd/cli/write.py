@@ -17,7 +17,19 @@ from netcd.core.projection import Projection
 from netcd.core.tables import COMMUNITY_LABEL
 from netcd.errors import UsageError
 from netcd.features.over_time import takes_windows
-from netcd.results import EdgeList, EdgeScores, Embedding, Hierarchy, Links, NodeResult, NodeScores, Result
+from netcd.results import (
+    Clusters,
+    EdgeList,
+    EdgeScores,
+    Embedding,
+    Factors,
+    Hierarchy,
+    Links,
+    NodeResult,
+    NodeScores,
+    Result,
+    Table,
+)
 from netcd.results.edge_list import stored_shape
 from netcd.results.predictions import Predictions, prediction_names
 from netcd.results.window_lists import listed_names, require_listable
@@ -104,10 +116,7 @@ class Write:
         self._name = values.get("prefix", None if values["write"] == UNNAMED else values["write"])
         self._names = stored_names(method, shape, self._name, unit_of(values), arguments)
         if values.get("every") is not None and takes_windows(method):
-            part = values.get("show", "coordinates") != "coordinates"  # of a decomposition
-            require_listable(NodeScores if part else shape)
-            if values.get("vector_index"):
-                raise UsageError("Lists over windows are no vectors to index.")
+            require_listable(picked_shape(shape, values))
             self._names = listed_names(self._names, named=bool(self._name))
         self._how = {option: values[option] for option in _HOW_TO_WRITE}
         self._types = {option: values.get(option) for option in _TYPES}
@@ -157,6 +166,12 @@ class Write:
             report["indexes"] = [vars(index) | {"change": change} for change, index in indexes]
         result = report.pop("partition") or result
         return result, result.summary | {"write": report}
+
+
+def picked_shape(shape: type, values: Mapping[str, Any]) -> type:
+    """That of the part of a decomposition which `--show` picks."""
+    parts: dict[str, type] = {"coordinates": shape, "components": Table, "clusters": Clusters}
+    return parts.get(values["show"], NodeScores) if issubclass(shape, Factors) else shape
 
 
 def writes(values: Mapping[str, Any]) -> bool:

@@ -18,7 +18,7 @@ from netcd.results import NodeScores, Scores, Windowed
 from netcd.results.base import finite
 from netcd.results.change_points import change_points, standings
 from netcd.results.trends import RankChanges, UnusualWindows
-from netcd.results.window_lists import positions_of_rows, score_columns
+from netcd.results.window_lists import merits_of, positions_of_rows, score_columns
 from netcd.results.window_outliers import FEWEST_WINDOWS, Novelty, Scale, deviations
 
 Trend = Annotated[
@@ -29,6 +29,7 @@ Trend = Annotated[
 UNUSUAL = 4.0
 """The score from which a window is called unusual."""
 _NO_FIGURES = ("window", "end", "nodes", "edges", "distinct_edges", "timed_edges")
+_FIRST = ("modularity", "mean_degree", "density", "mean_clustering", "components")
 
 
 @dataclass(frozen=True)
@@ -38,10 +39,15 @@ class Comparing:
     trend: Trend = None
 
 
-def check_trend(trend: str | None, shape: type, *, windowed: bool) -> None:
+def check_trend(trend: str | None, shape: type, *, windowed: bool, writes: bool = False) -> None:
     """Before the work. `shape` is that of one window's result."""
     if trend and not windowed:
         raise UsageError(f"{arg('trend')} needs {arg('every')}.")
+    if trend and writes:
+        raise UsageError(
+            f"{arg('trend')} gives a table, which has no place in the database.",
+            f"Save it with {arg('output')}.",
+        )
     if trend == "changes" and not issubclass(shape, NodeScores | Scores):
         raise UsageError(
             "Only nodes with scores can rise and fall, and this method gives none.",
@@ -64,7 +70,7 @@ def rank_changes(result: Windowed) -> RankChanges:
     """
     _require_windows(result, 2)
     check_trend("changes", result.shape, windowed=True)
-    by_measure, network = standings_of(result), result.network
+    by_measure, network = _standings_of(result), result.network
     found = pl.concat(
         change_points(rows).with_columns(measure=pl.lit(measure))
         for measure, rows in by_measure.items()
@@ -86,7 +92,7 @@ def rank_changes(result: Windowed) -> RankChanges:
 def unusual_windows(result: Windowed) -> UnusualWindows:
     """Every window, with the one that is least like its neighbours first.
 
-    Windows are compared by their nodes and edges, by the shares of both that the two windows
+    Windows are compared by their nodes and edges, by the shares of both that the four windows
     before lacked, and by the method's figures. `score` is the largest deviation, in robust
     standard deviations, and `figure` says in what. From 4 on, a window is `unusual`.
 
@@ -108,9 +114,7 @@ def unusual_windows(result: Windowed) -> UnusualWindows:
         (finite("new_nodes", shares[1]), "share", nodes),
     ]
     shown = [column for column, _, _ in series]
-    for column in figures_of(result):
-        counted = column.dtype.is_integer() and not (column < 0).any()
-        series.append((column, "count" if counted else "number", nodes))
+    series += [(column, _scale_of(column), nodes) for column in figures_of(result)]
     values = np.array([column.cast(pl.Float64).to_numpy() for column, _, _ in series])
     found = [deviations(values[at], scale, sizes) for at, (_, scale, sizes) in enumerate(series)]
     expected, distances = np.array(found).transpose(1, 0, 2)
@@ -133,18 +137,23 @@ def unusual_windows(result: Windowed) -> UnusualWindows:
 def figures_of(result: Windowed) -> list[pl.Series]:
     """The numbers of the method's own summary that differ between the windows."""
     numbers = result.windows.drop(_NO_FIGURES, strict=False).select(pl.selectors.numeric())
-    return [column for column in numbers if column.drop_nulls().n_unique() > 1]
+    names = dict.fromkeys([*filter(numbers.columns.__contains__, _FIRST), *numbers.columns])
+    return [numbers[name] for name in names if numbers[name].drop_nulls().n_unique() > 1]
 
 
-def standings_of(result: Windowed) -> dict[str, pl.DataFrame]:
+def _scale_of(figure: pl.Series) -> Scale:
+    """A median of counts may end in a half. A correlation is about as noisy as a share."""
+    values = figure.cast(pl.Float64).drop_nulls().drop_nans()
+    if ((values >= 0) & (values % 0.5 == 0)).all():
+        return "count"
+    return "share" if (values.abs() <= 1).all() else "number"
+
+
+def _standings_of(result: Windowed) -> dict[str, pl.DataFrame]:
     """For each column of scores, the `standings` of all windows, which go by their numbers."""
     rows = pl.DataFrame({"window": result.frame["window"], "at": positions_of_rows(result)})
     by_window = rows.with_row_index().partition_by("window", as_dict=True)
-    low = result.unit == "rank" or (result.unit == "score" and result.lowest_first)
-    merits = {
-        name: result.frame[name].cast(pl.Float64).to_numpy() * (-1 if low else 1)
-        for name in score_columns(result)
-    }
+    merits = {name: merits_of(result, name) for name in score_columns(result)}
     none = np.empty(0, np.int64)
     parts = {name: [standings(0, none, none, none)] for name in merits}
     for number, window in _rebuilt(result):

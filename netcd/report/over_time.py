@@ -11,7 +11,7 @@ from netcd.report.blocks import Table
 from netcd.results import Windowed
 from netcd.results.ranking import places
 from netcd.results.trends import RankChanges, UnusualWindows
-from netcd.results.window_lists import positions_of_rows, score_columns
+from netcd.results.window_lists import merits_of, positions_of_rows, score_columns
 from netcd.results.window_outliers import FEWEST_WINDOWS
 
 CHANGES = (
@@ -20,7 +20,7 @@ CHANGES = (
 )
 UNUSUAL = (
     "The figure in which each window differs most from those around it, in robust standard "
-    "deviations. New edges and nodes are shares that the two windows before lacked."
+    "deviations. New edges and nodes are shares that the four windows before lacked."
 )
 
 
@@ -46,15 +46,15 @@ class Comparisons:
         result = self._result
         if not (columns := score_columns(result)):
             return None
-        low = result.unit == "rank" or (result.unit == "score" and result.lowest_first)
-        merit = result.frame[columns[-1]].cast(pl.Float64) * (-1 if low else 1)
-        at = positions_of_rows(result)
+        at, merit = positions_of_rows(result), merits_of(result, columns[-1])
         rows = pl.DataFrame({"window": result.frame["window"], "at": at, "merit": merit})
         ranked = [
             part.with_columns(rank=places(part["merit"].to_numpy(), "rank"))
-            for part in rows.drop_nulls().partition_by("window")
+            for part in rows.drop_nans().partition_by("window")
         ]
-        return pl.concat(ranked).with_columns(tied=pl.len().over("window", "rank")) if ranked else None
+        return (
+            pl.concat(ranked).with_columns(tied=pl.len().over("window", "rank")) if ranked else None
+        )
 
 
 _known = WeakKeyDictionary[Windowed, Comparisons]()

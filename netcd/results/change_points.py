@@ -22,7 +22,6 @@ def standings(window: int, nodes: Array, merits: Array, neighbours: Array) -> pl
         {
             "at": nodes[scored].astype(np.int64),
             "window": np.full(count, window),
-            "rank": (count - at_most + 1)[level],
             "percentile": 100 * (at_most - tied / 2)[level] / max(count, 1),
             "neighbours": neighbours[scored].astype(np.int64),
             "weight": np.full(count, count / (count + _HALF_WEIGHT_NODES)),

@@ -45,6 +45,12 @@ def score_columns(result: Windowed) -> list[str]:
     return [result.unit] if issubclass(result.shape, NodeScores) else []
 
 
+def merits_of(result: Windowed, column: str) -> Array:
+    """A column of scores, turned so that the best is the highest. NaN where there is none."""
+    low = result.unit == "rank" or (result.unit == "score" and result.lowest_first)
+    return result.frame[column].cast(pl.Float64).to_numpy() * (-1 if low else 1)
+
+
 def positions_of_rows(result: Windowed) -> Array:
     """Where each row's node is in the whole network."""
     ids = result.network.ids

@@ -11,21 +11,23 @@ Scale = Literal["count", "share", "number"]
 
 FEWEST_WINDOWS = 4
 _EACH_SIDE = 3
-_REMEMBERED = 2
-_MAD_TO_SD = 1.4826
+_REMEMBERED = 4
+"""Enough that the windows after a strange one do not look new in turn."""
+_STEP_TO_SD = 1.4826 / 2**0.5
+"""From the median step between windows to the standard deviation of normal noise."""
 _LEAST_NOISE = 0.05
 """Of a figure's size. A series that hardly moves must not make a small step look unusual."""
 
 
 class Novelty:
-    """Takes sets in turn, and tells the share of each that the two before it lacked."""
+    """Takes sets in turn, and tells the share of each that the last few lacked, from the third."""
 
     def __init__(self) -> None:
         self._recent = deque[Array](maxlen=_REMEMBERED)
 
     def of(self, members: Array) -> float:
         share = np.nan
-        if len(members) and len(self._recent) == _REMEMBERED:
+        if len(members) and len(self._recent) > 1:
             share = 1 - np.isin(members, np.concatenate(self._recent)).mean()
         self._recent.append(members)
         return float(share)
@@ -52,7 +54,7 @@ def deviations(values: Array, scale: Scale, sizes: Array) -> tuple[Array, Array]
         size = np.maximum(np.abs(middle), np.median(np.abs(series)))
         least = np.maximum(_LEAST_NOISE, 1 / np.sqrt(sizes[known])) * size
         least = np.where(least > 0, least, series.std())
-    noise = np.maximum(_MAD_TO_SD * np.median(np.abs(series - middle)), least)
+    noise = np.maximum(_STEP_TO_SD * np.median(np.abs(np.diff(series))), least)
     expected[known] = np.expm1(middle) if scale == "count" else middle
     distances[known] = np.abs(outside) / np.where(noise > 0, noise, 1)
     return expected, distances

@@ -7,7 +7,7 @@ import polars as pl
 
 from netcd.core.palette import MUTED, PALETTE
 from netcd.features.trends import UNUSUAL, figures_of
-from netcd.report.blocks import Chart, Note, safe
+from netcd.report.blocks import SEQUENTIAL, Chart, Note, safe
 from netcd.report.charts import specs
 from netcd.report.charts.specs import Charts, Spec
 from netcd.report.over_time import comparisons_of
@@ -17,7 +17,7 @@ from netcd.results.trends import RankChanges, UnusualWindows
 from netcd.results.window_lists import score_columns
 
 _LEADERS, _TICKS, _FIGURES_IN_REPORT = 6, 6, 5
-_MANY_WINDOWS = 40
+_WINDOWS_AS_LINES, _MANY_WINDOWS = 12, 40
 
 
 def of_leaders(result: Windowed) -> Charts:
@@ -26,19 +26,50 @@ def of_leaders(result: Windowed) -> Charts:
         return
     lead = pl.len().over("window").log1p() / (pl.col("rank") + pl.col("tied") - 1)
     totals = ranks.with_columns(lead=lead).group_by("at").agg(pl.col("lead").sum().round(9))
-    leaders = totals.sort(-pl.col("lead"), "at")["at"].head(min(_LEADERS, specs.settings().bars))
-    windows, traces = result.windows.select("window"), []
-    for number, name in enumerate(specs.node_names(result.network, leaders.to_numpy())):
-        own = ranks.filter(pl.col("at") == leaders[number])
-        places = windows.join(own, "window", "left", maintain_order="left")["rank"]
-        traces.append(_line(name, windows["window"], places, number))
-    lowest = max(2, *(rank for trace in traces for rank in trace["y"] if rank))
+    windows = result.windows.select("window")
+    few = windows.height <= _WINDOWS_AS_LINES
+    most = min(_LEADERS, specs.settings().bars) if few else specs.settings().bars
+    leaders = totals.sort(-pl.col("lead"), "at")["at"].head(most).to_numpy()
+    places = [
+        windows.join(ranks.filter(at=at), "window", "left", maintain_order="left")["rank"]
+        for at in leaders
+    ]
     measure = score_columns(result)[-1] if issubclass(result.shape, Scores) else made_by(result, "")
-    y = specs.log_axis("Rank" + f" ({safe(measure)})" * bool(measure), lowest)
-    y["range"] = specs.numbers(np.log10([1.3 * lowest, 0.85]))
-    reading = "The nodes that stand highest over all windows. A line breaks where one is absent."
-    spec = specs.lines(traces, _time_axis(windows["window"]), y)
+    names, title = (
+        specs.node_names(result.network, leaders),
+        "Rank" + f" by {measure}" * bool(measure),
+    )
+    spec = (_rank_lines if few else _rank_cells)(names, places, windows["window"], safe(title))
+    reading = "The nodes that stand highest over all windows, with a gap where one is absent."
     yield "leaders", Chart("Leaders over time", reading, spec, wide=True)
+
+
+def _rank_lines(names: list[str], places: list[pl.Series], starts: pl.Series, title: str) -> Spec:
+    traces = [_line(name, starts, places[at], at) for at, name in enumerate(names)]
+    lowest = max(2, *(rank for trace in traces for rank in trace["y"] if rank))
+    y = specs.log_axis(title, lowest) | {"range": specs.numbers(np.log10([1.3 * lowest, 0.85]))}
+    return specs.lines(traces, _time_axis(starts), y)
+
+
+def _rank_cells(names: list[str], places: list[pl.Series], starts: pl.Series, title: str) -> Spec:
+    """For many windows, in which lines would tangle. The early leaders stand on top."""
+    ranks = np.array([column.cast(pl.Float64).to_numpy() for column in places])
+    lead = np.nan_to_num(1 / ranks)
+    order = np.argsort(lead @ np.arange(len(starts)) / lead.sum(axis=1), kind="stable")
+    trace = {
+        "type": "heatmap",
+        "z": [specs.numbers(row) for row in ranks[order] ** -0.5],
+        "customdata": [specs.numbers(row) for row in ranks[order]],
+        "hovertemplate": "Rank %{customdata}<extra></extra>",
+        "hoverongaps": False,
+        "colorscale": list(map(list, SEQUENTIAL)),
+        "zmin": -0.1,
+        "zmax": 1,
+        "showscale": False,
+    }
+    x = _time_axis(starts) | {"range": [-0.5, len(starts) - 0.5], "showgrid": False}
+    y = specs.named_axis(f"{title} (darkest: 1)", [names[at] for at in order], autorange="reversed")
+    return specs.figure([trace], x, y, height=max(340, 130 + 18 * len(names)))
 
 
 def of_figures(result: Windowed) -> Charts:
@@ -67,7 +98,8 @@ def of_comparisons(result: Windowed) -> Charts:
 
 
 def of_changes(result: RankChanges) -> Charts:
-    rows = result.frame.head(specs.settings().bars).sort("score", descending=True)
+    in_turn = result.frame.sort(pl.int_range(pl.len()).over("change"), maintain_order=True)
+    rows = in_turn.head(specs.settings().bars).sort(pl.col("before") - pl.col("after"))
     if rows.is_empty():
         yield "changes", Note("No node rose or fell.")
         return
@@ -80,7 +112,7 @@ def of_changes(result: RankChanges) -> Charts:
     change = (rows["after"] - rows["before"]).to_numpy()
     colours = [PALETTE[0] if points > 0 else PALETTE[1] for points in change]
     titles = "Change in mean percentile", specs.part("Node, window", rows.height, len(result))
-    reading = "The strongest changes, each with the first window at the new level."
+    reading = "The clearest rises and falls, each with the first window at the new level."
     spec = specs.ranking(names, change, titles, colours)
     yield "changes", Chart("Who rose and who fell", reading, spec)
 
@@ -131,4 +163,6 @@ def _time_axis(starts: pl.Series) -> Spec:
 
 def _label(start: str | float) -> str:
     """A time without its offset, and without seconds that are zero."""
-    return start[:19].replace("T", " ").removesuffix(":00") if isinstance(start, str) else str(start)
+    return (
+        start[:19].replace("T", " ").removesuffix(":00") if isinstance(start, str) else str(start)
+    )

@@ -5,7 +5,7 @@ import polars as pl
 from netcd.features.trends import figures_of
 from netcd.report.cells import figure
 from netcd.report.over_time import comparisons_of
-from netcd.report.wording import count, nodes_named
+from netcd.report.wording import count, nodes_named, quoted
 from netcd.results import Windowed
 from netcd.results.trends import RankChanges, UnusualWindows
 
@@ -21,7 +21,9 @@ def of_windows(result: Windowed) -> str:
 def of_changes(result: RankChanges) -> str:
     parts = []
     for row in result.frame.unique("change", keep="first", maintain_order=True).to_dicts():
-        node = nodes_named(result.network, (result.network.ids == row["node"]).arg_true().to_numpy())
+        node = nodes_named(
+            result.network, (result.network.ids == row["node"]).arg_true().to_numpy()
+        )
         measure = f" in {row['measure']}" if "measure" in row else ""
         parts.append(
             f"{node} {row['change']} most clearly{measure}, from percentile {row['before']:.0f} "
@@ -42,11 +44,11 @@ def of_unusual(result: UnusualWindows) -> str:
 
 
 def _leader(result: Windowed, ranks: pl.DataFrame) -> str:
-    wins = ranks.filter(rank=1, tied=1)["at"].value_counts().sort(-pl.col("count"), "at")
+    wins = ranks.filter(rank=1, tied=1)["at"].value_counts().sort("at")
     windows = count(result.details["windows"], "window")
     if wins.is_empty():
         return f"no node leads alone in any of {windows}"
-    most = wins["count"][0]
+    most = wins["count"].to_numpy().max()
     leaders = wins.filter(count=most)["at"].to_numpy()
     verb = "leads" if len(leaders) == 1 else "each lead"
     return f"{nodes_named(result.network, leaders)} {verb} in {most:,} of {windows}"
@@ -54,7 +56,8 @@ def _leader(result: Windowed, ranks: pl.DataFrame) -> str:
 
 def _range(result: Windowed) -> str:
     column = next(iter(figures_of(result)), result.windows["edges"]).fill_nan(None)
-    over = f"over {count(result.details['windows'], 'window')}, the figure “{column.name}”"
+    name = column.name.replace("_", " ")
+    over = f"over {count(result.details['windows'], 'window')}, the figure {quoted(name)}"
     low, high = column.arg_min() or 0, column.arg_max() or 0
     if low == high:
         return f"{over} is {figure(column[low])}"
