@@ -159,6 +159,6 @@ def test_lists_are_stored_beside_the_plain_result_and_go_through_the_merge(db, c
     assert stored(db, "degree_by_window") == lists
     db.query("MATCH (n:Node {id: 'a'}) SET n.degree_by_window = [7.0]", write=True)
     with pytest.raises(ConflictError):
-        db.write(netcd.over_time(db.project(time="t"), netcd.centrality.degree, every=2))
+        db.write(netcd.over_time(db.project(time="t"), netcd.centrality.degree, every=4))
     db.drop("degree_by_window", force=True)
     assert not stored(db, "degree_by_window")
