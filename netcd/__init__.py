@@ -39,6 +39,7 @@ if TYPE_CHECKING:
     from netcd.exporting import export
     from netcd.exporting.matrices import save_matrix
     from netcd.features.over_time import over_time
+    from netcd.features.trends import rank_changes, unusual_windows
     from netcd.figures import draw, save_figure
     from netcd.formats.read import read
     from netcd.interop import (
@@ -149,6 +150,7 @@ __all__ = [
     "over_time",
     "paths",
     "profile",
+    "rank_changes",
     "read",
     "running",
     "save_figure",
@@ -163,5 +165,6 @@ __all__ = [
     "to_igraph",
     "to_networkx",
     "to_scipy",
+    "unusual_windows",
     "warm",
 ]

@@ -1,6 +1,7 @@
 """From a method's name to the method. A family's `__all__` is its catalogue."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from importlib import import_module
 from typing import Any, get_type_hints
 
@@ -8,12 +9,13 @@ from netcd.core.method_facts import Facts, facts_of
 from netcd.core.parameters import declared
 from netcd.errors import UsageError, suggest
 from netcd.method import methods_in
-from netcd.results import Factors, Links, Predictions, Result, Scores
+from netcd.results import Factors, Links, Predictions, Result, Scores, Windowed
 from netcd.results.best import BEST
 from netcd.results.nodes import measure_names
 from netcd.results.predictions import prediction_names
 from netcd.results.query_links import no_source
 from netcd.results.ranking import Rankable, Unit, suffix
+from netcd.results.trends import RankChanges, UnusualWindows
 
 Method = Callable[..., Result]
 
@@ -77,7 +79,9 @@ def recorded(name: str) -> tuple[Method | None, str | None]:
 def facts(result: Result) -> Facts:
     """What the method that made a result declares. They do not hold for a part of its factors."""
     method, part = recorded(result.run.method) if result.run else (None, None)
-    return facts_of(None if part else method)
+    found = facts_of(None if part else method)
+    over_time = isinstance(result, Windowed | RankChanges | UnusualWindows)
+    return replace(found, chart=None, table=None) if over_time else found
 
 
 def measures(method: Method) -> tuple[str, ...]:

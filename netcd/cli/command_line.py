@@ -11,6 +11,7 @@ from netcd.cli.options import options_of
 from netcd.cli.terminal import printable
 from netcd.core.parameters import declared
 from netcd.core.projection import Projection
+from netcd.core.windowing import Windowing
 from netcd.errors import UndefinedError
 from netcd.store import Record
 from netcd.store.runs.network_changes import is_affinity
@@ -56,6 +57,7 @@ def _method_words(record: Record) -> list[str]:
     if parameters.get("start") == "Hierarchy":  # the stored one, which a write starts from unasked
         parameters = parameters | {"start": None}
     flags = _network(record) | _flags(method, parameters)
+    flags |= _flags(Windowing, parameters) if "windows" in record.details else {}
     flags |= {"--show": [part]} if part else {}
     flags |= {"--as": [run["parameters"]["as"]]} if "as" in run["parameters"] else {}
     for flag, values in (flags | _write(record)).items():

@@ -23,6 +23,7 @@ from netcd.exporting import matrices
 from netcd.exporting.rows import SUFFIXES, check_path
 from netcd.results import Embedding, Factors, NodeResult, Result
 from netcd.results.factors import listed
+from netcd.results.window_lists import BY_WINDOW
 
 log = logging.getLogger(__name__)
 
@@ -50,6 +51,7 @@ class _Decompositions(Family):
         def naming_the_part(**values: Any) -> None:
             if values["write"] == UNNAMED and values["show"] != "coordinates":
                 values["write"] = f"{method.__name__}_{values['show']}"
+                values["write"] += BY_WINDOW * (values.get("every") is not None)
             run(**values)
 
         factoring.callback = naming_the_part

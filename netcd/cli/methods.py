@@ -24,11 +24,11 @@ from netcd.cli.options import (
 )
 from netcd.cli.output import Output
 from netcd.cli.source import NetworkSource, network_sections, reads_files
+from netcd.cli.trends import requested_trend, window_options
 from netcd.cli.windows import requested_windows, showing_windows
 from netcd.cli.write import requested_write, write_options
 from netcd.core.network import Network, annotated
 from netcd.core.parameters import declared
-from netcd.core.windowing import Windowing
 from netcd.embeddings._suggestions import suggesting_methods
 from netcd.executor import running
 from netcd.features.among import Limit, called_among, takes_limit
@@ -88,7 +88,7 @@ def method_command(words: str, method: catalog.Method, display: Display) -> clic
         "Output": [*display.options(), *limit, *_unit_options(shape), page],
         "Writing back": writing,
         **network_sections(writes=bool(writing)),
-        "Windows of time": options_of(Windowing) if takes_windows(method) else [],
+        "Windows of time": window_options() if takes_windows(method) else [],
         "Affinity graph": [] if method is matrices.affinity else affinity_options(declared(method)),
         "Running": [threads_option(), scheduler_option()],
     }
@@ -113,6 +113,7 @@ def _run(method: catalog.Method, shape: type, values: dict[str, Any], display: D
     windowing = requested_windows(values) if takes_windows(method) else None
     show, pick, rewire = display.chosen(values), display.picking(values), rewiring(values)
     show = showing_windows(values) if windowing else show
+    show = requested_trend(shape, values) or show
     arguments = {k: declared(method)[k].checked(v) for k, v in given(method, values).items()}
     limit = given(Limit, values) if takes_limit(method) else {}
     write = requested_write(method, shape, values, arguments | limit)

@@ -193,6 +193,8 @@ def _sections(explanation: Explanation) -> Iterator[tuple[str, list[str]]]:
             steps = f"{end['iterations']:,} iterations, residual {end['residual']:.1e}"
             yield "Convergence", [f"{verb} in {steps}"]
     yield "Size", [f"{record.nodes:,} nodes, {record.edges:,} edges"]
+    if starts := record.details.get("windows", {}).get("window"):
+        yield "Windows", [f"{len(starts):,}, from {starts[0]} to {starts[-1]}"]
     if record.names:
         yield "Edges" if record.kind in ("import", "links") else "Values", [_standing(explanation)]
     if record.kind != "import":

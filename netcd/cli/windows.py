@@ -15,7 +15,7 @@ from netcd.results import Profile, Result, Windowed
 
 log = logging.getLogger(__name__)
 
-_OF_ONE_RESULT = ("write", "loadings", "denoised", "save_model", "layout")
+_OF_ONE_RESULT = ("loadings", "denoised", "save_model", "layout")
 _FIGURES = ("nodes", "distinct_edges", "density", "mean_degree", "mean_clustering", "components")
 _LEAST_ROWS = 3
 

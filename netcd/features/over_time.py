@@ -136,6 +136,7 @@ def in_windows(
         _joined(whole, [one.rows for one in done if one.rows is not None], table["window"].dtype),
         table,
         first.shape,
+        windowing=windowing,
         run=run,
         convergence=convergence,
         details=counts,

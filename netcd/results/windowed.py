@@ -6,6 +6,7 @@ from typing import Any, ClassVar
 
 import polars as pl
 
+from netcd.core.windowing import Windowing
 from netcd.results.ranking import Unit
 from netcd.results.table import Table
 
@@ -24,6 +25,8 @@ class Windowed(Table):
     `skipped`, if it was."""
     shape: type
     """The class of what the method gave for one window."""
+    windowing: Windowing = field(kw_only=True)
+    """How the time was cut."""
     unit: Unit = field(default="score", kw_only=True)
     lowest_first: bool = field(default=False, kw_only=True)
     """Whether a low score is the better one."""

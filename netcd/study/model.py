@@ -9,6 +9,7 @@ from netcd.catalog import Method
 from netcd.core.parameters import Help
 from netcd.core.projection import Projection
 from netcd.core.windowing import Windowing
+from netcd.features.trends import Trend
 from netcd.formats import Reading
 from netcd.results import Result, Scores, Windowed
 from netcd.results.ranking import Rankable, Unit
@@ -83,6 +84,7 @@ class StepOptions:
     ] = None
     as_: Annotated[Literal["ranks", "percentiles"] | None, Help("Places, not scores.")] = None
     show: Annotated[Part, Help("The part of a decomposition to write and save.")] = "coordinates"
+    trend: Trend = None
     loadings: Annotated[
         str | None, Help("Save the loadings here.", metavar="OUTPUT", takes="output")
     ] = None
@@ -102,7 +104,7 @@ class StepOptions:
 
     def picked(self, result: Result) -> Result:
         """What is written and saved of a method's result."""
-        if isinstance(result, Windowed):  # it was picked in each window
+        if isinstance(result, Windowed) or self.trend:  # it was picked in each window
             return result
         result = part_of(result, self.show)
         if isinstance(result, Rankable) and self.as_:

@@ -22,8 +22,10 @@ from netcd.features.among import called_among
 from netcd.features.node_sets import properties_tested
 from netcd.features.over_time import in_windows
 from netcd.features.references import properties_named
+from netcd.features.trends import compared
 from netcd.formats.read import read_network
-from netcd.results import Hierarchy, Links, NodeResult, Partition, Result, Scores
+from netcd.results import Hierarchy, Links, NodeResult, Partition, Result, Scores, Windowed
+from netcd.results.window_lists import WindowLists
 from netcd.study.database_layout import DatabaseLayout
 from netcd.study.errors import Mistake, RefusedError, error_context, in_study
 from netcd.study.guards import Guard
@@ -195,7 +197,8 @@ class _Run:
                     called_among(step.method, window, arguments, step.among)
                 )
 
-            return in_windows(network, step.windowing, picked, among=step.among)
+            rows = in_windows(network, step.windowing, picked, among=step.among)
+            return compared(rows, step.handling.trend) if step.handling.trend else rows
         if step.shape is Hierarchy and step.stores and not step.handling.cold_start:
             arguments["start"] = arguments.get("start") or self._db.hierarchy(network, *step.stores)
         return called_among(step.method, network, arguments, step.among)
@@ -310,6 +313,7 @@ def _foreseen_write(step: Step, result: Result) -> "Written":
 
     if isinstance(result, Hierarchy):
         return Written(step.stores, result.network.node_count, 0, 0, "members")
+    result = WindowLists.of(result) if isinstance(result, Windowed) else result
     if not isinstance(result, NodeResult):
         unit = "pairs of nodes" if isinstance(result, Links) else "relationships"
         return Written(step.stores, result.to_frame().height, 0, 0, unit)

@@ -14,6 +14,7 @@ from netcd.errors import NetcdError, UsageError, suggest
 from netcd.exporting import matrices, rows
 from netcd.features.among import Limit, takes_limit
 from netcd.features.over_time import takes_windows
+from netcd.features.trends import check_trend
 from netcd.figures.style import check_figure_path
 from netcd.method import full_name
 from netcd.results import (
@@ -28,13 +29,14 @@ from netcd.results import (
 )
 from netcd.results.edge_list import stored_shape
 from netcd.results.ranking import Rankable, suffix
+from netcd.results.window_lists import BY_WINDOW, listed_names, require_listable
 from netcd.study.keys import Reader, keys_of, spelled
 from netcd.study.model import DRAW, NamedProjection, Step, StepOptions
 from netcd.study.references import STEP, Shape, resolved
 
 _OF_A_WRITE = ("keep_edits", "force", "batch_size", "vector_index")
 _OF_WINDOWS = keys_of(Windowing)
-_OF_ONE_RESULT = ("write", "loadings", "save_model")
+_OF_ONE_RESULT = ("loadings", "save_model")
 _OF_A_HIERARCHY = ("member_type", "parent_type", "cold_start")
 
 
@@ -101,6 +103,7 @@ class Steps:
         write_as = handling.write if isinstance(handling.write, str) else None
         if handling.write is True and handling.show != "coordinates":
             write_as = f"{method.__name__}_{handling.show}{suffix(handling.unit)}"
+            write_as += BY_WINDOW * bool(windowing)
         if handling.write is True and kind is Hierarchy:
             write_as = COMMUNITY_LABEL
         stores: list[str] = []
@@ -109,6 +112,11 @@ class Steps:
                 _require_storable(kind, write_as)
                 asked = arguments | limit
                 stores = catalog.stored_names(method, kind, write_as, handling.unit, asked)
+                if windowing:
+                    require_listable(kind)
+                    stores = listed_names(stores, named=bool(write_as))
+        with reader.at(f"{place}.trend"):
+            check_trend(handling.trend, kind, windowed=bool(windowing), writes=bool(stores))
         among = limit.get("among", ())
         return Step(
             name, method, on, arguments, handling, kind, write_as, tuple(stores), among, windowing

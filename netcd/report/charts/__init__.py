@@ -23,6 +23,7 @@ from netcd.report.charts import (
     maps,
     memberships,
     mixing,
+    over_time,
     paths,
     quality,
     rankings,
@@ -59,7 +60,9 @@ from netcd.results import (
     Structures,
     Table,
     Topics,
+    Windowed,
 )
+from netcd.results.trends import RankChanges, UnusualWindows
 
 Drawer = Callable[[Any], Charts]
 
@@ -98,6 +101,7 @@ _BY_SHAPE: dict[type, Sequence[Drawer]] = {
     Paths: [paths.of_paths],
     Predictions: [quality.of_predictions],
     Profile: [distributions.of_profile, rankings.of_columns],
+    RankChanges: [over_time.of_changes],
     Result: [],
     Scores: [rankings.of_scores, agreement.of_scores],
     Selection: [coverage.of_selection, rankings.of_nodes],
@@ -106,11 +110,20 @@ _BY_SHAPE: dict[type, Sequence[Drawer]] = {
     Structures: [findings.of_structures],
     Table: [rankings.of_columns, rankings.of_row],
     Topics: [findings.of_topics],
+    UnusualWindows: [over_time.of_unusual],
+    Windowed: [
+        over_time.of_leaders,
+        over_time.of_figures,
+        over_time.of_sizes,
+        over_time.of_comparisons,
+        over_time.of_further_figures,
+    ],
 }
 _NOT_IN_REPORT = {
     distributions.of_links,
     findings.of_topics,
     images.of_partition,
+    over_time.of_further_figures,
     rankings.of_columns,
     rankings.of_nodes,
     rankings.of_pairs,

@@ -12,6 +12,7 @@ from netcd.report.conclusions import (
     groups,
     memberships,
     mixing,
+    over_time,
     paths,
     rankings,
     reach,
@@ -20,6 +21,7 @@ from netcd.report.conclusions import (
 )
 from netcd.report.wording import sentence
 from netcd.results import Result
+from netcd.results.trends import RankChanges, UnusualWindows
 
 Concluder = Callable[[Any], str]
 
@@ -63,6 +65,9 @@ _BY_SHAPE: dict[type, Concluder] = {
     results.Significance: significance.of_test,
     results.Structures: groups.of_structures,
     results.Topics: groups.of_topics,
+    results.Windowed: over_time.of_windows,
+    RankChanges: over_time.of_changes,
+    UnusualWindows: over_time.of_unusual,
     Result: contents.of_rows,
 }
 
