@@ -1,4 +1,4 @@
-"""Network filters: by property, time, neighbourhood and component."""
+"""Network filters: by property, sign, time, neighbourhood and component."""
 
 import logging
 from dataclasses import replace
@@ -12,6 +12,7 @@ from netcd.construct.conditions import concerned, edges_meeting, nodes_meeting
 from netcd.construct.half_products import FactoredNetwork, half_of
 from netcd.construct.names import property_named
 from netcd.core.network import Array, Network
+from netcd.core.signs import agreement
 from netcd.core.tables import SOURCE, TARGET, TYPE, properties_of
 from netcd.errors import EmptyError, UsageError
 from netcd.mentions import arg
@@ -19,12 +20,14 @@ from netcd.mentions import arg
 log = logging.getLogger(__name__)
 
 
-def filter_by_properties(network: Network) -> Network:
-    """Apply the conditions and the time window. A node stays when its edges go."""
+def filter_by_properties(network: Network, *, for_paths: bool = False) -> Network:
+    """Apply the conditions, the sign and the time window. A node stays when its edges go."""
     projection, edges = network.projection, network.edges
     kept = []
     if projection.where_edge:
         kept.append(edges_meeting(edges, projection.where_edge))
+    if projection.sign in ("positive", "negative"):
+        kept.append(_of_sign(network, for_paths))
     if projection.time is not None:
         time = property_named("edge property", projection.time, properties_of(edges))
         network = replace(network, projection=replace(projection, time=time))
@@ -91,6 +94,19 @@ def restrict(network: Network, kept: Array) -> Network:
         filtered_out=None if network.filtered_out is None else among(network.filtered_out),
         round_trips=None if network.round_trips is None else network.round_trips[kept],
     )
+
+
+def _of_sign(network: Network, for_paths: bool) -> pl.Series:
+    """Each edge is judged alone, before parallel ones combine.
+
+    An edge with no weight and no default stays, to be refused like any other. Along a metapath, a
+    type without weights is a plain step.
+    """
+    projection, edges = network.projection, network.edges
+    weights = edges[network.weight_column or projection.weight or ""]
+    default = agreement(pl.Series([projection.default_weight]), projection).item()
+    kept = (agreement(weights, projection) > 0).fill_null(default is None or default > 0)
+    return kept | ~concerned(edges[TYPE], [weights]) if for_paths else kept
 
 
 def _within(column: pl.Series, types: pl.Series, since: object, until: object) -> list[pl.Series]:

@@ -57,7 +57,7 @@ def _paths(
         known = [name for name in properties_of(taken) if taken[name].count()]
         where = conditions_on_edges(projection.where_edge, known)
         whole = replace(whole, projection=replace(whole.projection, where_edge=where))
-    paths = count_paths(filter_by_properties(whole), steps, projection)
+    paths = count_paths(filter_by_properties(whole, for_paths=True), steps, projection)
     return paths if projection.all_nodes else among_participants(paths, steps)
 
 

@@ -18,6 +18,8 @@ from netcd.core.lookup import positions_in, positions_of
 from netcd.core.notebook import SHOWN_ROWS, as_html
 from netcd.core.packed_pairs import columns_in, pack, row_starts
 from netcd.core.projection import Parallel, Projection
+from netcd.core.signs import agreement, ways_on
+from netcd.core.sparse_entries import combined, keep_entries, rows_of
 from netcd.core.tables import KEY, LABEL, NAME, SOURCE, TARGET, TYPE, properties_of
 from netcd.errors import InputError, UndefinedError
 from netcd.mentions import arg
@@ -155,6 +157,10 @@ class Network:
     @cached_property
     def weights(self) -> Array:
         """The weight of each unmerged edge; all 1 where edges are only merged or counted."""
+        return np.abs(self._stored_weights) if self.projection.sign else self._stored_weights
+
+    @property
+    def _stored_weights(self) -> Array:
         name = self.weight_column or self.projection.weight
         if name is None or self.parallel in ("merge", "count"):
             return np.ones(self.edge_count)
@@ -190,7 +196,7 @@ class Network:
             self._require_positive(matrix)
             np.reciprocal(matrix.data, out=matrix.data)
         if doubled:
-            matrix.data[_rows(matrix) == matrix.indices] *= 2
+            matrix.data[rows_of(matrix) == matrix.indices] *= 2
         if self._has_zeros:
             matrix.eliminate_zeros()
         return matrix
@@ -206,12 +212,12 @@ class Network:
         matrix = self.merged
         if not (self.weighted or self._has_loops):
             return matrix
-        kept = _rows(matrix) != matrix.indices
+        kept = rows_of(matrix) != matrix.indices
         if not self.weighted:
-            return _keep_entries(matrix, kept)
+            return keep_entries(matrix, kept)
         if not self._holds_distances:
             kept &= matrix.data != 0
-        matrix = _keep_entries(matrix, kept)
+        matrix = keep_entries(matrix, kept)
         self._require_positive(matrix)
         if not self._holds_distances:
             np.reciprocal(matrix.data, out=matrix.data)
@@ -241,11 +247,14 @@ class Network:
 
     @cached_property
     def excluded_edges(self) -> pl.DataFrame:
-        """The ends and types of the edges between these nodes that `exclude_types` left out."""
+        """The ends and types of the edges between these nodes of an excluded type or sign."""
         stored = self.base or self
         edges = stored.edges.clear() if stored.filtered_out is None else stored.filtered_out
-        edges = edges.select(SOURCE, TARGET, pl.col(TYPE).cast(pl.String))
-        edges = edges.filter(pl.col(TYPE).is_in(list(self.projection.exclude_types)))
+        marked = edges[TYPE].cast(pl.String).is_in(list(self.projection.exclude_types))
+        weight = stored.weight_column or stored.projection.weight
+        if self.projection.sign in ("positive", "negative") and weight:
+            marked |= agreement(edges[weight], self.projection).eq_missing(-1)
+        edges = edges.filter(marked).select(SOURCE, TARGET, pl.col(TYPE).cast(pl.String))
         if self.base is None or edges.is_empty():
             return edges
         places = pl.Series(positions_in(self.nodes, stored.nodes)).cast(pl.UInt32, strict=False)
@@ -301,7 +310,7 @@ class Network:
         if example := self._negative_edge:
             raise UndefinedError(
                 f"{purpose} is not defined for negative weights, such as that of {example}.",
-                f"Leave out {arg('weight')}, or use weights that are positive.",
+                ways_on(),
             )
 
     @cached_property
@@ -324,7 +333,7 @@ class Network:
         if self.weighted:
             values = np.concatenate([self.weights, self.weights[back]][: len(parts)])
         if not (self.directed and (pairs[1:] > pairs[:-1]).all()):
-            pairs, values = _combined(pairs, values, self.parallel)
+            pairs, values = combined(pairs, values, self.parallel)
         columns, pointers = columns_in(pairs).view(np.int32), row_starts(pairs, n)
         del pairs
         values = np.ones(len(columns)) if values is None else values
@@ -349,36 +358,10 @@ class Network:
         if not marked.any():
             return None
         entry = marked.argmax()
-        return self._edge_name(_rows(matrix)[entry], matrix.indices[entry])
+        return self._edge_name(rows_of(matrix)[entry], matrix.indices[entry])
 
     def _edge_name(self, source: int, target: int) -> str:
         return f"{self.ids[int(source)]} {'->' if self.directed else '-'} {self.ids[int(target)]}"
-
-
-def _combined(pairs: Array, weights: Array | None, rule: Parallel) -> tuple[Array, Array | None]:
-    """The distinct pairs in order, and the weight of each. Overwrites `pairs`."""
-    if weights is None:
-        pairs.sort()
-    else:
-        # Ordered by weight too, so that sums round alike under any order of rows.
-        ordered = pl.DataFrame({"pair": pairs, "weight": weights}).sort("pair", "weight")
-        pairs, weights = ordered["pair"].to_numpy(), ordered["weight"].to_numpy()
-    first = np.ones(len(pairs), np.bool_)
-    np.not_equal(pairs[1:], pairs[:-1], out=first[1:])
-    if weights is not None:
-        combine = {"sum": np.add, "count": np.add, "min": np.minimum}.get(rule, np.maximum)
-        weights = combine.reduceat(weights, np.flatnonzero(first))
-    return pairs if first.all() else pairs[first], weights
-
-
-def _rows(matrix: csr_array) -> Array:
-    """The row of each stored entry."""
-    return np.repeat(np.arange(matrix.shape[0], dtype=np.int32), np.diff(matrix.indptr))
-
-
-def _keep_entries(matrix: csr_array, kept: Array) -> csr_array:
-    pointers = np.r_[0, kept.cumsum()][matrix.indptr].astype(np.int32)
-    return csr_array((matrix.data[kept], matrix.indices[kept], pointers), shape=matrix.shape)
 
 
 def annotated(network: Network, **fields: Any) -> Network:

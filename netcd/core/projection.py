@@ -10,6 +10,7 @@ from netcd.errors import ExclusionError, UsageError
 from netcd.mentions import arg
 
 Parallel = Literal["merge", "sum", "count", "min", "max"]
+Sign = Literal["positive", "negative", "magnitude"]
 BackboneTest = Literal["disparity", "hypergeometric", "threshold"]
 
 BACKBONE_ALPHA = 0.05
@@ -20,6 +21,7 @@ FILTERS = (
     "exclude_types",
     "where_node",
     "where_edge",
+    "sign",
     "time",
     "since",
     "until",
@@ -163,6 +165,10 @@ class Projection:
     where_edge: Annotated[
         tuple[str, ...], Help("The same for edges.", metavar="CONDITION", takes="condition")
     ] = ()
+    sign: Annotated[
+        Sign | None,
+        Help("Keep the positive edges, the negative ones or all, and weigh each by its magnitude."),
+    ] = None
     time: Annotated[
         str | None, Help("The edge property that holds dates, times or years.", metavar="COLUMN")
     ] = None
@@ -216,6 +222,8 @@ class Projection:
         """Refuse the options that mean nothing where there are no weights."""
         if self.default_weight is not None:
             raise UsageError("A default weight needs weights.", f"Add {arg('weight', 'COLUMN')}.")
+        if self.sign is not None:
+            raise UsageError(f"{arg('sign')} needs weights.", f"Add {arg('weight', 'COLUMN')}.")
         if self.parallel in ("min", "max"):
             raise UsageError(
                 f"{arg('parallel', self.parallel)} needs weights.",
