@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from netcd.links._rooted_pagerank import rooted_pagerank
     from netcd.links._similar import similar
     from netcd.links._supervised import learned
+    from netcd.links._weight import weight
 else:
     __getattr__, __dir__ = on_first_use(__name__)
 
@@ -42,4 +43,5 @@ __all__ = [
     "resource_allocation",
     "rooted_pagerank",
     "similar",
+    "weight",
 ]
