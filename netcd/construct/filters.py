@@ -9,9 +9,11 @@ from scipy.sparse import csr_array
 
 from netcd.construct import times
 from netcd.construct.conditions import concerned, edges_meeting, nodes_meeting
+from netcd.construct.decay import decay_of, note_old_edges
 from netcd.construct.half_products import FactoredNetwork, half_of
 from netcd.construct.names import property_named
 from netcd.core.network import Array, Network
+from netcd.core.projection import Projection
 from netcd.core.signs import agreement
 from netcd.core.tables import SOURCE, TARGET, TYPE, properties_of
 from netcd.errors import EmptyError, UsageError
@@ -21,7 +23,7 @@ log = logging.getLogger(__name__)
 
 
 def filter_by_properties(network: Network, *, for_paths: bool = False) -> Network:
-    """Apply the conditions, the sign and the time window. A node stays when its edges go."""
+    """Apply the conditions, sign, time window and half-life. A node stays when its edges go."""
     projection, edges = network.projection, network.edges
     kept = []
     if projection.where_edge:
@@ -31,7 +33,9 @@ def filter_by_properties(network: Network, *, for_paths: bool = False) -> Networ
     if projection.time is not None:
         time = property_named("edge property", projection.time, properties_of(edges))
         network = replace(network, projection=replace(projection, time=time))
-        kept += _within(edges[time], edges[TYPE], projection.since, projection.until)
+        kept += _within(edges[time], edges[TYPE], projection)
+        if projection.half_life is not None:
+            network = replace(network, decay=decay_of(network))
     if kept:
         stays = pl.select(pl.all_horizontal(kept)).to_series()
         removed = edges.filter(~stays)
@@ -48,6 +52,8 @@ def filter_by_properties(network: Network, *, for_paths: bool = False) -> Networ
         network = restrict(network, met.to_numpy())
     if edges.height and not network.edge_count:
         log.warning("The filters leave none of the %s edges.", f"{edges.height:,}")
+    if network.decay:
+        note_old_edges(network)
     return network
 
 
@@ -109,8 +115,9 @@ def _of_sign(network: Network, for_paths: bool) -> pl.Series:
     return kept | ~concerned(edges[TYPE], [weights]) if for_paths else kept
 
 
-def _within(column: pl.Series, types: pl.Series, since: object, until: object) -> list[pl.Series]:
+def _within(column: pl.Series, types: pl.Series, projection: Projection) -> list[pl.Series]:
     """A mask for each end of the window. Types that have no time at all pass."""
+    since, until = projection.since, projection.until
     masks, untimed = [], ~concerned(types, [column])
     if since is not None:
         values, start = times.comparable(column, since)
@@ -125,6 +132,8 @@ def _within(column: pl.Series, types: pl.Series, since: object, until: object) -
                 f"{arg('since', since)} is not before {arg('until', until)}.",
                 f"The window includes {arg('since')} and ends just before {arg('until')}.",
             )
+    if projection.half_life is not None:
+        masks.append(column.is_not_null() | untimed)
     if masks and (undated := (column.is_null() & ~untimed).sum()):
         log.warning("%s edges have no %r, and are left out.", f"{undated:,}", column.name)
     return masks

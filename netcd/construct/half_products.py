@@ -16,8 +16,9 @@ from scipy.sparse import csr_array
 
 from netcd.construct.chain_products import count_entries
 from netcd.core.fingerprint import Fingerprint
-from netcd.core.network import LARGEST_WEIGHT, SMALLEST_WEIGHT, Array, Network
+from netcd.core.network import Array, Network
 from netcd.core.tables import KEY, LABEL
+from netcd.core.weight_range import LARGEST_WEIGHT, SMALLEST_WEIGHT
 
 MOST_PATHS_AT_ONCE = 2**19
 _UNREAD = pl.DataFrame()

@@ -262,12 +262,14 @@ def step_matrix(base: Network, step: MetapathStep) -> csr_array:
     along, against = _fitting(base, step)
     against &= ~(along & (base.sources == base.targets))
     projection = base.projection
-    columns = base.edges.select(SOURCE, TARGET, *filter(None, [projection.weight]))
+    time = projection.time if base.decay else None
+    columns = base.edges.select(SOURCE, TARGET, *filter(None, {projection.weight, time}))
     turned = columns.filter(against).rename({SOURCE: TARGET, TARGET: SOURCE})
     edges = pl.concat([columns.filter(along), turned], how="diagonal")
+    decay = base.decay if time and edges[time].count() else None
     if projection.weight and not edges[projection.weight].count():
         projection = Projection(parallel="count" if projection.parallel == "count" else None)
-    network = Network(base.nodes, edges, True, projection)
+    network = Network(base.nodes, edges, True, projection, decay=decay)
     network.require_weights_in_range()
     return network.adjacency
 

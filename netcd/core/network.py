@@ -18,16 +18,21 @@ from netcd.core.lookup import positions_in, positions_of
 from netcd.core.notebook import SHOWN_ROWS, as_html
 from netcd.core.packed_pairs import columns_in, pack, row_starts
 from netcd.core.projection import Parallel, Projection
-from netcd.core.signs import agreement, ways_on
+from netcd.core.signs import are_excluded, ways_on
 from netcd.core.sparse_entries import combined, keep_entries, rows_of
 from netcd.core.tables import KEY, LABEL, NAME, SOURCE, TARGET, TYPE, properties_of
+from netcd.core.weight_range import (
+    LARGEST_WEIGHT,
+    SMALLEST_WEIGHT,
+    decayed,
+    first_out_of_range,
+    raised_into_range,
+)
 from netcd.errors import InputError, UndefinedError
 from netcd.mentions import arg
 
 Array = NDArray[Any]
 P = ParamSpec("P")
-
-SMALLEST_WEIGHT, LARGEST_WEIGHT = 1e-30, 1e30
 
 
 @dataclass(frozen=True)
@@ -66,6 +71,8 @@ class Network:
     """Of a metapath that ends where it starts: the paths from each node to itself."""
     inputs: frozenset[Path] = frozenset()
     """The files that it was read from, which saving it or its results never overwrites."""
+    decay: Callable[[pl.DataFrame], Array] | None = None
+    """Under a half-life: gives the share of its strength that each of some edges has left."""
 
     def __repr__(self) -> str:
         kind = "directed" if self.directed else "undirected"
@@ -146,7 +153,7 @@ class Network:
             return "merge" if self.projection.unweighted else "sum"
         if self.projection.parallel:
             return self.projection.parallel
-        if (self.weight_column or self.projection.weight) is None:
+        if (self.weight_column or self.projection.weight or self.decay) is None:
             return "merge"
         return "sum" if self.projection.weight_means == "strength" else "min"
 
@@ -156,8 +163,11 @@ class Network:
 
     @cached_property
     def weights(self) -> Array:
-        """The weight of each unmerged edge; all 1 where edges are only merged or counted."""
-        return np.abs(self._stored_weights) if self.projection.sign else self._stored_weights
+        """Of each unmerged edge, after sign and decay. Without weights, each counts 1."""
+        weights = np.abs(self._stored_weights) if self.projection.sign else self._stored_weights
+        if self.decay and self.weighted:
+            return decayed(weights, self.decay(self.edges), distances=self._holds_distances)
+        return raised_into_range(weights) if self.base and self.base.decay else weights
 
     @property
     def _stored_weights(self) -> Array:
@@ -250,10 +260,7 @@ class Network:
         """The ends and types of the edges between these nodes of an excluded type or sign."""
         stored = self.base or self
         edges = stored.edges.clear() if stored.filtered_out is None else stored.filtered_out
-        marked = edges[TYPE].cast(pl.String).is_in(list(self.projection.exclude_types))
-        weight = stored.weight_column or stored.projection.weight
-        if self.projection.sign in ("positive", "negative") and weight:
-            marked |= agreement(edges[weight], self.projection).eq_missing(-1)
+        marked = are_excluded(edges, self.projection, stored.weight_column)
         edges = edges.filter(marked).select(SOURCE, TARGET, pl.col(TYPE).cast(pl.String))
         if self.base is None or edges.is_empty():
             return edges
@@ -300,11 +307,7 @@ class Network:
 
     @cached_property
     def _extreme_edge(self) -> int | None:
-        if not self.weighted:
-            return None
-        sizes = np.abs(self.weights)
-        extreme = (sizes > LARGEST_WEIGHT) | ((sizes < SMALLEST_WEIGHT) & (sizes > 0))
-        return int(extreme.argmax()) if extreme.any() else None
+        return first_out_of_range(self.weights) if self.weighted else None
 
     def require_no_negative_weights(self, purpose: str) -> None:
         if example := self._negative_edge:

@@ -6,6 +6,7 @@ from datetime import date
 from typing import Annotated, Any, Literal
 
 from netcd.core.parameters import Help, check_fields, declared, inline_or_file
+from netcd.core.windowing import Period
 from netcd.errors import ExclusionError, UsageError
 from netcd.mentions import arg
 
@@ -25,6 +26,7 @@ FILTERS = (
     "time",
     "since",
     "until",
+    "half_life",
     "backbone",
     "backbone_alpha",
     "backbone_threshold",
@@ -39,16 +41,18 @@ _NEEDS = {
     "all_nodes": "metapath",
     "since": "time",
     "until": "time",
+    "half_life": "time",
     "hops": "around",
     "backbone_alpha": "backbone",
 }
-_NOT_ONLY_TEXT = ("since", "until", "around")
+_NOT_ONLY_TEXT = ("since", "until", "half_life", "around")
 _WEIGHT_HINT = "Name the property that holds the weights, or leave weight out to use none."
 _EXCLUSIVE = (
     ("cypher", "metapath"),
     ("cypher", "labels"),
     ("cypher", "types"),
     ("weight", "unweighted"),
+    ("half_life", "unweighted"),
     ("backbone_alpha", "backbone_threshold"),
 )
 
@@ -179,6 +183,14 @@ class Projection:
     until: Annotated[
         str | float | date | None, Help("Keep edges before this one.", metavar="TIME")
     ] = None
+    half_life: Annotated[
+        str | float | None,
+        Help(
+            f"Halve a weight for each such time before {arg('until')} or the last edge: 30d, or a "
+            "number in the column's unit.",
+            metavar="PERIOD",
+        ),
+    ] = None
     backbone: Annotated[BackboneTest | None, Help("Keep the edges that pass this test.")] = None
     backbone_alpha: Annotated[
         float | None,
@@ -209,6 +221,7 @@ class Projection:
         check_fields(self)
         self._check_kinds()
         self._check_combination()
+        self._check_half_life()
         if self.cypher is not None:
             # The record of a run holds the query itself, since its file may change.
             object.__setattr__(self, "cypher", inline_or_file(self.cypher))
@@ -224,7 +237,7 @@ class Projection:
             raise UsageError("A default weight needs weights.", f"Add {arg('weight', 'COLUMN')}.")
         if self.sign is not None:
             raise UsageError(f"{arg('sign')} needs weights.", f"Add {arg('weight', 'COLUMN')}.")
-        if self.parallel in ("min", "max"):
+        if self.parallel in ("min", "max") and self.half_life is None:
             raise UsageError(
                 f"{arg('parallel', self.parallel)} needs weights.",
                 f"Add {arg('weight', 'COLUMN')}.",
@@ -241,6 +254,21 @@ class Projection:
                     if not isinstance(item, str):
                         hint = _WEIGHT_HINT if name == "weight" else None
                         raise UsageError(f"{name} takes text, not {item!r}.", hint)
+
+    def _check_half_life(self) -> None:
+        if self.half_life is None:
+            return
+        if self.parallel == "merge":
+            raise ExclusionError(
+                f"{arg('half_life')} and {arg('parallel', 'merge')} exclude each other."
+            )
+        try:
+            Period.of(self.half_life)
+        except UsageError:
+            raise UsageError(
+                f"{self.half_life!r} is not a half-life.",
+                "Write a length such as 12h, 30d or '6 months', or a positive number.",
+            ) from None
 
     def _check_combination(self) -> None:
         stated = self.stated

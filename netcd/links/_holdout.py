@@ -11,6 +11,7 @@ from scipy.sparse import csr_array
 
 from netcd.construct import times
 from netcd.construct.conditions import edges_meeting
+from netcd.construct.decay import decays_from
 from netcd.construct.filters import restrict
 from netcd.construct.metapath_syntax import MetapathStep, parse_metapath
 from netcd.construct.metapaths import count_paths, settle_steps
@@ -77,7 +78,7 @@ class Splitter:
             shuffled = random.permutation(distinct)
             for start in range(0, len(shuffled) - size // 2, size):
                 chosen = shuffled.take(np.arange(start, start + size), mode="wrap")
-                yield self._without(np.isin(pairs, chosen))
+                yield self._without(np.isin(pairs, chosen), self._stored)
 
     def by_time(self, share: float, moment: object = None) -> Split:
         """Edges of every type go from one moment on: this one, or the nearest to that share."""
@@ -100,7 +101,10 @@ class Splitter:
             raise UndefinedError(
                 f"No edge to predict lies {side} {moment}.", f"Check {arg('split_at')}."
             )
-        return replace(self._without(hidden), moment=moment)
+        stored = replace(
+            self._stored, decay=decays_from(self._stored, values, np.array([start]))[0]
+        )
+        return replace(self._without(hidden, stored), moment=moment)
 
     def pairs_in(self, network: Network) -> tuple[Array, Array]:
         """The distinct pairs of the predicted kind in the whole network or a training one."""
@@ -181,9 +185,8 @@ class Splitter:
             )
         return self._pool & edges_meeting(self._stored.edges, self.relevant).to_numpy()
 
-    def _without(self, hidden: Array) -> Split:
-        network, stored = self.network, self._stored
-        wanted = hidden & self._wanted
+    def _without(self, hidden: Array, stored: Network) -> Split:
+        network, wanted = self.network, hidden & self._wanted
         training = replace(stored, edges=stored.edges.filter(~hidden))
         if network.base is not None:
             training = count_paths(training, self._steps, network.projection)
