@@ -64,6 +64,7 @@ def weight(network: Network, *, pairs: Pairs = None, folds: Folds = 10, seed: Se
     rows = held_out if asked is None else _predicted(ratings, *asked)
     if asked is None:
         rows = rows.sort("score", descending=True, maintain_order=True)
+    rows = _without_excluded(network, rows)
     shown = [name for name in ("sign", "weight", "received") if name in rows.columns]
     sources, targets, scores = (rows[name].to_numpy() for name in ("source", "target", "score"))
     return PredictedWeights(
@@ -72,10 +73,19 @@ def weight(network: Network, *, pairs: Pairs = None, folds: Folds = 10, seed: Se
         targets,
         scores,
         symmetric=ratings.mutual,
-        asked_for=None if asked is None else np.unique(sources),
+        asked_for=None if asked is None else np.unique(asked[0]),
         columns=tuple(rows.select(shown)),
         details=details,
     )
+
+
+def _without_excluded(network: Network, rows: pl.DataFrame) -> pl.DataFrame:
+    if rows.is_empty() or not network.excluded_pairs.nnz:
+        return rows
+    excluded = network.excluded_pairs[rows["source"].to_numpy(), rows["target"].to_numpy()]
+    if count := int(excluded.sum()):
+        log.warning("%s pairs have an edge of an excluded type or sign, and are left out.", count)
+    return rows.filter(~excluded)
 
 
 def _edges(network: Network, ratings: Ratings) -> tuple[Array, Array]:

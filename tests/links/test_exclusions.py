@@ -7,7 +7,7 @@ import netcd
 from netcd import links
 from netcd.errors import UsageError
 
-METHODS = [name for name in links.__all__ if name not in ("evaluate", "learned")]
+METHODS = [name for name in links.__all__ if name not in ("evaluate", "learned", "weight")]
 
 
 @pytest.fixture(scope="module")

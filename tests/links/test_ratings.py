@@ -63,6 +63,14 @@ def test_a_network_without_weights_is_refused(method):
         method(netcd.from_networkx(nx.path_graph(4)))
 
 
+def test_an_excluded_pair_gets_no_prediction(caplog):
+    graph = nx.DiGraph([("a", "b", {"w": 1}), ("b", "c", {"w": 1}), ("c", "a", {"w": -1})])
+    network = netcd.from_networkx(graph, weight="w", sign="positive")
+    result = netcd.links.weight(network, pairs=[("a", "c"), ("c", "b")])
+    assert result.to_dict() == {("c", "b"): 1}
+    assert "left out" in caplog.text
+
+
 @pytest.mark.parametrize("directed", [True, False])
 def test_a_held_out_edge_is_predicted_as_if_it_were_absent(directed):
     graph = rated(directed=directed)
