@@ -57,7 +57,9 @@ ARGUMENTS = {
 # The networks on which a method is undefined. Any method may refuse "one node".
 REFUSED = {
     "centrality.disruption": NETWORKS.keys() - {"directed", "distances"},
+    "centrality.fairness-goodness": {"disconnected", "directed", "looped"},
     "decomposition.apply": NETWORKS.keys(),
+    "links.weight": {"disconnected", "directed", "looped"},
     "matrices.biadjacency": NETWORKS.keys() - {"two sides"},
     "matrices.commute-time": {"disconnected"},
     "structure.backbone": {"disconnected", "directed", "looped"},

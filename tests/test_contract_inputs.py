@@ -26,9 +26,12 @@ VARIANTS = [
     ("classify.logistic", {"embeddings": "pca"}),
 ]
 PAIRING = [name for name, method in METHODS.items() if get_type_hints(method)["return"] is Links]
+PAIRING.remove("links.weight")  # it needs ratings, and tests/links has its exclusions
 FOLLOWS = "bob,cy cy,ann ann,cy cy,bob bob,di di,ann di,ed di,cy ed,cy ann,di"
 NEEDS = {
     "centrality.disruption": {"directed": True},
+    "centrality.fairness-goodness": {"weight": "w"},
+    "links.weight": {"weight": "w"},
     "paths.main": {"directed": True},
     "structure.backbone": {"weight": "w"},
 }

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from netcd.centrality._disruption import disruption
     from netcd.centrality._edge_betweenness import edge_betweenness
     from netcd.centrality._eigenvector import eigenvector
+    from netcd.centrality._fairness_goodness import fairness_goodness
     from netcd.centrality._hits import hits
     from netcd.centrality._k_core import core_number
     from netcd.centrality._katz import katz
@@ -38,6 +39,7 @@ __all__ = [
     "edge_truss",
     "effective_size",
     "eigenvector",
+    "fairness_goodness",
     "harmonic",
     "hits",
     "katz",

@@ -9,9 +9,9 @@ import polars as pl
 
 from netcd.construct import times
 from netcd.construct.backbones import filter_by_backbone
-from netcd.construct.build import of_types
 from netcd.construct.calendars import bounds
 from netcd.construct.conditions import concerned
+from netcd.construct.decay import Decay, decays_from
 from netcd.construct.filters import filter_by_reach, restrict
 from netcd.construct.half_products import half_of
 from netcd.construct.metapath_syntax import parse_metapath
@@ -20,6 +20,7 @@ from netcd.construct.names import property_named
 from netcd.construct.uncut import uncut
 from netcd.core.lookup import positions_in
 from netcd.core.network import Array, Network
+from netcd.core.signs import are_excluded
 from netcd.core.tables import SOURCE, TARGET, TYPE, properties_of
 from netcd.core.windowing import Windowing, require_time
 from netcd.errors import EmptyError, InputError, UsageError
@@ -70,10 +71,11 @@ class Windows:
         self._lows, self._highs = lows[held], highs[held]
         self.fullest = int((self._highs - self._lows).argmax()) if held.any() else 0
         """The index of the window with the most edges."""
+        self._decays = decays_from(stored, cuts.times, cuts.stops[held])
         self._excluded = stored.filtered_out
         if self._excluded is not None:
-            types = stored.projection.exclude_types
-            self._excluded = self._excluded.filter(of_types(types)) if types else None
+            marked = are_excluded(self._excluded, stored.projection, stored.weight_column)
+            self._excluded = self._excluded.filter(marked) if marked.any() else None
         self._note(int(np.maximum(np.r_[lows[1:], len(rows)] - highs, 0).sum()))
 
     def __len__(self) -> int:
@@ -84,7 +86,8 @@ class Windows:
 
     def __getitem__(self, index: int) -> Window:
         rows = np.sort(self._rows[self._lows[index] : self._highs[index]])
-        network, positions = self._of_paths(rows) if self._steps else self._of_edges(rows)
+        build = self._of_paths if self._steps else self._of_edges
+        network, positions = build(rows, self._decays[index])
         if (reached := filter_by_reach(network)) is not network:
             network, positions = reached, positions[positions_in(network.nodes, reached.nodes)]
         if len(self.whole.labels) == 1:
@@ -93,7 +96,7 @@ class Windows:
             vars(network)["ids"] = self.whole.ids.gather(positions)
         return Window(self.starts[index], network, positions)
 
-    def _of_edges(self, rows: Array) -> tuple[Network, Array]:
+    def _of_edges(self, rows: Array, decay: Decay | None) -> tuple[Network, Array]:
         whole = self.whole
         sources, targets = (
             ends.take(rows).astype(np.intp) for ends in (whole.sources, whole.targets)
@@ -112,14 +115,14 @@ class Windows:
         if excluded is not None:
             excluded = restrict(replace(whole, edges=excluded, filtered_out=None), active).edges
         nodes = _gathered(whole.nodes, positions, {})
-        network = replace(whole, nodes=nodes, edges=edges, filtered_out=excluded)
+        network = replace(whole, nodes=nodes, edges=edges, filtered_out=excluded, decay=decay)
         return filter_by_backbone(network), positions
 
-    def _of_paths(self, rows: Array) -> tuple[Network, Array]:
+    def _of_paths(self, rows: Array, decay: Decay | None) -> tuple[Network, Array]:
         """Paths are counted anew, so that none joins edges of different windows."""
         assert self._steps
         edges = self._stored.edges[np.sort(np.r_[rows, self._timeless])]
-        base = replace(self._stored, edges=edges, filtered_out=self._excluded)
+        base = replace(self._stored, edges=edges, filtered_out=self._excluded, decay=decay)
         paths = count_paths(base, self._steps, self.whole.projection)
         trips = paths.round_trips
         active = np.zeros(paths.node_count, np.bool_) if trips is None else trips != 0

@@ -24,6 +24,7 @@ from netcd.results.soft_partition import SoftPartition
 from netcd.results.structures import Structures
 from netcd.results.table import Table
 from netcd.results.topics import Topics
+from netcd.results.trust import FairnessGoodness, PredictedWeights
 from netcd.results.windowed import Windowed
 
 __all__ = [
@@ -40,6 +41,7 @@ __all__ = [
     "Embedding",
     "Evaluation",
     "Factors",
+    "FairnessGoodness",
     "Hierarchy",
     "Links",
     "Matrix",
@@ -49,6 +51,7 @@ __all__ = [
     "Participation",
     "Partition",
     "Paths",
+    "PredictedWeights",
     "Predictions",
     "Profile",
     "Result",

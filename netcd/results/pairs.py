@@ -15,7 +15,15 @@ from netcd.results.base import Result, finite
 
 Node = str | int
 
-_ABOUT_WEIGHTS = ("weight", "weight_means", "default_weight", "parallel", "unweighted")
+_ABOUT_WEIGHTS = (
+    "weight",
+    "weight_means",
+    "default_weight",
+    "parallel",
+    "unweighted",
+    "sign",
+    "half_life",
+)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,5 +1,6 @@
 from typing import get_type_hints
 
+import networkx as nx
 import numpy as np
 import pytest
 from scipy.stats import rankdata
@@ -51,7 +52,8 @@ def test_several_measures_are_written_under_one_name_and_checked_first(db, cli, 
     assert "has 'my_hub' = 1" in cli("centrality", "hits", "--write", "my").err
 
 
-def test_the_catalogue_knows_the_measures_of_each_method_that_gives_several(karate):
+def test_the_catalogue_knows_the_measures_of_each_method_that_gives_several():
+    karate = netcd.from_networkx(nx.karate_club_graph(), weight="weight")
     methods = [m for family in catalog.FAMILIES for m in catalog.methods(family).values()]
     several = [m for m in methods if get_type_hints(m)["return"] is netcd.Scores]
     assert {m.__name__: tuple(m(karate).measures) for m in several} == {

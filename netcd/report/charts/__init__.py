@@ -29,6 +29,7 @@ from netcd.report.charts import (
     rankings,
     resolutions,
     significance,
+    trust,
 )
 from netcd.report.charts.specs import Charts
 from netcd.results import (
@@ -63,6 +64,7 @@ from netcd.results import (
     Windowed,
 )
 from netcd.results.trends import RankChanges, UnusualWindows
+from netcd.results.trust import FairnessGoodness, PredictedWeights
 
 Drawer = Callable[[Any], Charts]
 
@@ -92,6 +94,7 @@ _BY_SHAPE: dict[type, Sequence[Drawer]] = {
     EdgeScores: [rankings.of_pairs, distributions.of_scores],
     Embedding: [maps.of_embedding],
     Factors: [components.of_factors],
+    FairnessGoodness: [trust.of_goodness],
     Hierarchy: [hierarchies.of_hierarchy],
     Links: [rankings.of_pairs, distributions.of_links],
     Matrix: [images.of_matrix],
@@ -99,6 +102,7 @@ _BY_SHAPE: dict[type, Sequence[Drawer]] = {
     NodeScores: [rankings.of_nodes, distributions.of_scores],
     Partition: [distributions.of_partition, images.of_partition],
     Paths: [paths.of_paths],
+    PredictedWeights: [trust.of_errors, rankings.of_pairs],
     Predictions: [quality.of_predictions],
     Profile: [distributions.of_profile, rankings.of_columns],
     RankChanges: [over_time.of_changes],

@@ -18,10 +18,12 @@ from netcd.report.conclusions import (
     reach,
     resolutions,
     significance,
+    trust,
 )
 from netcd.report.wording import sentence
 from netcd.results import Result
 from netcd.results.trends import RankChanges, UnusualWindows
+from netcd.results.trust import FairnessGoodness, PredictedWeights
 
 Concluder = Callable[[Any], str]
 
@@ -68,6 +70,8 @@ _BY_SHAPE: dict[type, Concluder] = {
     results.Windowed: over_time.of_windows,
     RankChanges: over_time.of_changes,
     UnusualWindows: over_time.of_unusual,
+    FairnessGoodness: trust.of_goodness,
+    PredictedWeights: trust.of_errors,
     Result: contents.of_rows,
 }
 
