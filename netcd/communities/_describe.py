@@ -9,6 +9,7 @@ from scipy.sparse import coo_array, csr_array
 
 from netcd.centrality._relevance import best_first, scores_of
 from netcd.communities._grouping import Groups, groups_of, numbered
+from netcd.communities._signs import has_negative_edges, positive_part, sign_parts
 from netcd.communities._traits import Features, traits_among, traits_of
 from netcd.core.method_facts import Facts
 from netcd.core.network import Array, Network
@@ -37,7 +38,7 @@ Examples = Annotated[int, Help("Members and traits listed per community.", at_le
     title="Communities: describe",
     table=("Communities", "A low conductance means that a community is apart."),
 )
-@method(weights="strength")
+@method(weights="signed")
 def describe(
     network: Network,
     *,
@@ -49,7 +50,9 @@ def describe(
     """Each community's size, conductance, density, central members and traits.
 
     Conductance is cut(S) / min(vol(S), vol(rest)), by strength and ignoring direction; low means
-    well separated. Density is the share of a community's pairs that are adjacent.
+    well separated. Density is the share of a community's pairs that are adjacent. With negative
+    weights, these and the central members go by the positive edges, and two more columns count
+    the negative edges inside the community and across its border.
 
     Traits come from ``attributes``: the categories that are commoner in the community, the flags
     and words that are commoner or rarer, and the numbers whose mean differs there, by more than
@@ -67,16 +70,19 @@ def describe(
     if absent := column.null_count():
         log.warning("Left out %s nodes that have no %s.", f"{absent:,}", column.name)
         details["left_out"] = absent
-    plain = network.undirected
+    positive = positive_part(network)
+    plain = positive.undirected
     inside = _within(plain.adjacency.tocoo(), numbers)
     scores = inside.sum(axis=1) if relevance is None else scores_of(network, relevance)
     columns = {
         "community": column.drop_nulls().unique().sort(),
         "size": sizes,
         "conductance": _conductance(plain, inside, numbers),
-        "density": _density(network, numbers, sizes),
+        "density": _density(positive, numbers, sizes),
         "central": _central(network, best_first(scores, numbers), numbers, examples),
     }
+    if has_negative_edges(network):
+        columns |= _negative_edges(sign_parts(network)[1], numbers)
     if attributes:
         columns["traits"] = traits_of(network, attributes, column, examples)
     frame = pl.DataFrame(columns).sort("size", descending=True, maintain_order=True)
@@ -143,6 +149,15 @@ def _density(network: Network, numbers: Array, sizes: Array) -> Array:
     adjacency = _within(network.adjacency.tocoo(), numbers)
     arcs = np.bincount(numbers[adjacency.row[adjacency.row != adjacency.col]], minlength=len(sizes))
     return arcs / np.maximum(sizes * (sizes - 1), 1)
+
+
+def _negative_edges(negative: Network, numbers: Array) -> dict[str, Array]:
+    ends, bins = numbers[[negative.sources, negative.targets]] + 1, numbers.max() + 2
+    inside = ends[0] == ends[1]
+    return {
+        "negative_inside": np.bincount(ends[0, inside], minlength=bins)[1:],
+        "negative_across": np.bincount(ends[:, ~inside].ravel(), minlength=bins)[1:],
+    }
 
 
 def _central(network: Network, order: Array, numbers: Array, most: int) -> pl.Series:

@@ -5,6 +5,7 @@ from typing import Annotated
 from netcd.communities._optimizer import Optimizer, Quality, finest_level
 from netcd.communities._partitions import partition
 from netcd.communities._search import Search
+from netcd.communities._signs import positive_part
 from netcd.core.network import Network
 from netcd.core.parameters import Help, Seed
 from netcd.features.references import Reference, WarmStart
@@ -48,7 +49,7 @@ Inertia = Annotated[float, Help("How firmly nodes stay where they start.", at_le
 Pin = Annotated[bool, Help("Keep the start's members and numbers; place only new nodes.")]
 
 
-@method(weights="strength")
+@method(weights="signed")
 def leiden(
     network: Network,
     *,
@@ -69,7 +70,8 @@ def leiden(
     An iteration moves nodes, refines communities into connected parts and aggregates those, level
     by level, then moves the nodes of the finer levels again. Modularity takes direction into
     account, and is Barber's on a two-mode network. Under cpm, the resolution is the minimum edge
-    density of a community. From a start, nodes move only for a clear gain.
+    density of a community. From a start, nodes move only for a clear gain. With negative weights,
+    modularity is signed, and communities are connected by positive edges.
 
     >>> network = netcd.from_networkx(nx.barbell_graph(4, 0))
     >>> netcd.communities.leiden(network).values.tolist()
@@ -134,8 +136,8 @@ def label_propagation(network: Network, *, seed: Seed = 0) -> Partition:
 
 
 def default_resolution(network: Network, quality: Quality) -> float:
-    """1, or for cpm the mean strength between two different nodes."""
+    """1, or for cpm the mean positive strength between two different nodes."""
     if quality != "cpm":
         return 1.0
-    adjacency, n = network.adjacency, network.node_count
+    adjacency, n = positive_part(network).adjacency, network.node_count
     return max(float(adjacency.data.sum() - adjacency.trace()), 0.0) / max(n * (n - 1), 1)

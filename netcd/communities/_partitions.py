@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array
 
+from netcd.communities._signs import has_negative_edges, sign_parts
 from netcd.core.network import Array, Network
 from netcd.core.two_mode import starting_side
 from netcd.results import Convergence, Partition
@@ -29,11 +30,12 @@ def partition(
     numbers = by_size(labels)
     sizes = np.bincount(numbers)
     quality = modularity(network, numbers, coverage=coverage)
+    name = "signed modularity" if has_negative_edges(network) else "modularity"
     log.info(
         "%s, the largest with %s of the nodes%s.",
         f"{len(sizes):,} communities" if len(sizes) > 1 else "1 community",
         f"{sizes[0]:,}",
-        "" if quality is None else f"; modularity {quality:.4f}",
+        "" if quality is None else f"; {name} {quality:.4f}",
     )
     figures = {"communities": len(sizes), "modularity": quality, "sizes": sizes.tolist()}
     known = {name: figure for name, figure in figures.items() if figure is not None}
@@ -55,15 +57,22 @@ def modularity(
     """The sum over communities c of A(c, c) / A - resolution out(c) in(c) / A^2.
 
     A is the total of `network.adjacency`, in which an undirected loop counts twice. Labels are
-    whole numbers from 0. None where there are no edges, or some are negative. A caller that knows
-    the sum of the first terms gives it as `coverage`, which spares reading the edges. On a two-mode
-    network it is Barber's modularity; see `null_degrees`.
+    whole numbers from 0. None where there are no edges. A caller that knows the sum of the first
+    terms gives it as `coverage`, which spares reading the edges. On a two-mode network it is
+    Barber's modularity; see `null_degrees`. With negative weights it is that of the positive edges
+    less that of the negative ones, each weighted by its share of all magnitudes.
 
-    Leicht and Newman, Community structure in directed networks (2008).
+    Leicht and Newman, Community structure in directed networks (2008). Gómez, Jensen and Arenas,
+    Analysis of community structure in networks of correlated data (2009).
     """
     adjacency = network.adjacency
-    if not adjacency.nnz or adjacency.data.min() < 0:
+    if not adjacency.nnz:
         return None
+    if has_negative_edges(network):
+        positive, negative = sign_parts(network)
+        plus = positive.adjacency.sum() * (modularity(positive, labels, resolution) or 0)
+        minus = negative.adjacency.sum() * (modularity(negative, labels) or 0)
+        return float((plus - minus) / np.abs(adjacency.data).sum())
     total, labels = adjacency.data.sum(), np.asarray(labels, dtype=np.int32)
     outs, ins = (np.bincount(labels, d) / d.sum() for d in null_degrees(network))
     if coverage is None:

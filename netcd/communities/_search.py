@@ -14,8 +14,10 @@ from netcd.communities._limits import Limits, checked_limits
 from netcd.communities._optimizer import Optimizer, Quality, Solution, finest_level
 from netcd.communities._partitions import partition
 from netcd.communities._resizing import resized
+from netcd.communities._signed_optimizer import SignedOptimizer, signed_levels
+from netcd.communities._signs import has_negative_edges, positive_part
 from netcd.core.network import Array, Network
-from netcd.errors import UsageError
+from netcd.errors import UndefinedError, UsageError
 from netcd.features.references import Reference, is_unset
 from netcd.mentions import arg
 from netcd.results import Partition
@@ -59,6 +61,12 @@ class Search:
         network, resolution = self.network, self.resolution
         if pin and start is None:
             raise UsageError("There are no old members to pin.", f"Name them with {arg('start')}.")
+        if has_negative_edges(network) and (k is not None or (min_size or 1) > 1):
+            raise UndefinedError(
+                f"{arg('min_size' if k is None else 'k')} does not work with negative weights, "
+                "since it could force enemies into one community.",
+                f"Leave it out, and steer the sizes with {arg('resolution')} or {arg('max_size')}.",
+            )
         old = _starting_groups(network, start)
         if old is None and min_size is max_size is k is None:
             found = self.free(resolution)
@@ -69,7 +77,8 @@ class Search:
         limits = checked_limits(network, min_size, max_size, k, groups if pin else none)
         if k is None:
             labels = self._limited(resolution, limits, groups).labels
-            labels = resized(finest_level(network, self.quality, resolution), labels, limits)
+            if limits.min_size > 1:
+                labels = resized(finest_level(network, self.quality, resolution), labels, limits)
         else:
             resolution, labels = self._with_count(k, limits, groups)
         details = {"resolution": resolution} | self._exceptions(labels, limits)
@@ -78,6 +87,10 @@ class Search:
 
     def free(self, resolution: float) -> Solution:
         """Without a start or limits."""
+        if has_negative_edges(self.network):
+            none = np.full(self.network.node_count, -1)
+            limits = checked_limits(self.network, None, None, None, none)
+            return self._constrained(resolution, limits, none)
         optimizer = Optimizer(finest_level(self.network, self.quality, resolution), self.iterations)
         attempt = partial(optimizer.leiden, None) if self.refine else optimizer.louvain
         return optimizer.best(attempt, self.restarts, self.seed)
@@ -88,8 +101,16 @@ class Search:
             found = self.free(resolution)
             if np.bincount(found.labels).max() <= limits.max_size:
                 return found
-        level = finest_level(self.network, self.quality, resolution)
-        optimizer = ConstrainedOptimizer(level, self.iterations, limits, start, self.inertia)
+        return self._constrained(resolution, limits, start)
+
+    def _constrained(self, resolution: float, limits: Limits, start: Array) -> Solution:
+        objective = self.network, self.quality, resolution
+        settings = self.iterations, limits, start, self.inertia
+        optimizer = (
+            SignedOptimizer(signed_levels(*objective), *settings)
+            if has_negative_edges(self.network)
+            else ConstrainedOptimizer(finest_level(*objective), *settings)
+        )
         attempt = partial(optimizer.search, refine=self.refine)
         return optimizer.best(attempt, self.restarts, self.seed)
 
@@ -127,7 +148,8 @@ class Search:
         """Counts the communities that are not connected, and those below the minimum."""
         from netcd.kernels.communities.leiden_aggregation import connected
 
-        pieces = connected(finest_level(self.network, "cpm", 0), labels.astype(np.uint32))[0]
+        level = finest_level(positive_part(self.network), "cpm", 0)
+        pieces = connected(level, labels.astype(np.uint32))[0]
         first = np.unique(pieces, return_index=True)[1]
         apart = int((np.bincount(labels[first]) > 1).sum())
         small = int((np.bincount(labels) < limits.min_size).sum())

@@ -38,8 +38,15 @@ class Rewiring:
 
     @classmethod
     def of(
-        cls, network: Network, swaps: int = SWAPS, *, weighted: bool, keep_mutual: bool = False
+        cls,
+        network: Network,
+        swaps: int = SWAPS,
+        *,
+        weighted: bool,
+        keep_mutual: bool = False,
+        keep_signs: bool = False,
     ) -> "Rewiring":
+        """With `keep_signs`, a node keeps its positive and its negative degree."""
         matrix, directed = network.adjacency, network.directed
         edges = (matrix if directed else triu(matrix)).tocoo()
         rows, columns, loops = edges.row, edges.col, edges.row == edges.col
@@ -49,6 +56,7 @@ class Rewiring:
 
         label = network.nodes[LABEL].rle_id().to_numpy().astype(np.int64)
         block = 2 * (label[rows] * len(network.labels) + label[columns]) + mutual
+        block = 2 * block + (keep_signs & (edges.data < 0))
         block[loops] = block.max(initial=0) + 1
         order = np.lexsort((rows, block))
         order = order[~(mutual & (rows > columns))[order]]

@@ -126,7 +126,10 @@ def significance(
     shared, hint = (model, measure, observed, seed), f"Lower {arg('samples')}."
     found = map_anywhere(_differences, chunks, *shared, description="Sampling", hint=hint)
     differences = np.vstack(list(found))
-    rows = [_row(*pair, d, tail) for pair, d in zip(observed.items(), differences.T, strict=True)]
+    rows = [
+        against_null(*pair, d, tail)
+        for pair, d in zip(observed.items(), differences.T, strict=True)
+    ]
     values = differences + np.array([*observed.values()], float)
     details = {"null": null, "samples": samples, "tail": tail}
     return Significance(network, pl.DataFrame(rows), values, details=details)
@@ -245,7 +248,8 @@ def _less(value: float, observed: float) -> float:
     return 0 if tied else difference
 
 
-def _row(name: str, observed: float, differences: Array, tail: Tails) -> dict[str, Any]:
+def against_null(name: str, observed: float, differences: Array, tail: Tails) -> dict[str, Any]:
+    """A row of a `Significance`, from each null sample less the observed value."""
     defined = differences[np.isfinite(differences)]
     count = len(defined)
     if count < 2:

@@ -242,7 +242,7 @@ def test_a_loop_counts_twice_in_modularity(shared):
     assert modularity(network, (network.ids == "d").to_numpy()) == pytest.approx(0.22)
 
 
-@pytest.mark.parametrize("name", ALL[:-1])
+@pytest.mark.parametrize("name", [name for name in ALL[:-1] if name != "leiden"])
 def test_negative_weights_are_refused(file, name):
     network = netcd.read(file("source,target,w\na,b,1\nb,c,-1\n"), weight="w")
     with pytest.raises(UndefinedError, match="negative"):

@@ -13,7 +13,8 @@ _MOST_REPEATS = 10
 
 def random_modularities(network: Network) -> Array:
     """Leiden's modularity on one or more rewired copies."""
-    random, rewiring = np.random.default_rng(0), Rewiring.of(network, weighted=True)
+    random = np.random.default_rng(0)
+    rewiring = Rewiring.of(network, weighted=True, keep_signs=True)
     repeats = np.clip(_EDGES // network.adjacency.nnz, 1, _MOST_REPEATS)
     found = [leiden(rewiring.sample(random)).details for _ in range(repeats)]
     return np.array([details["modularity"] for details in found])

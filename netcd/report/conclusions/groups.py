@@ -6,6 +6,7 @@ from scipy.sparse import triu
 
 from netcd import catalog
 from netcd.communities._partitions import modularity
+from netcd.communities._signs import has_negative_edges, sign_parts
 from netcd.report.community_names import named_communities
 from netcd.report.conclusions.chance import random_modularities
 from netcd.report.wording import count, nodes_named, quoted, share, told_apart
@@ -38,7 +39,7 @@ def of_partition(result: Partition) -> str:
         return f"there are {found}, and {largest}"
     chance = random_modularities(network)
     own, usual = told_apart(quality, chance.mean())
-    figures = f"modularity {own}, against {usual}"
+    figures = f"{'signed ' * has_negative_edges(network)}modularity {own}, against {usual}"
     excess = quality - chance.mean()
     if excess <= max(_LEAST_EXCESS, _DEVIATIONS * chance.std()):
         return (
@@ -70,6 +71,8 @@ def of_ties(result: Partition) -> str:
     leaders = dict(named_communities(network, result.values)["community", "leader"].iter_rows())
     if len(leaders) == 1:
         return f"all the edges lie within a single {noun}"
+    if has_negative_edges(network):
+        return _of_signed_ties(result, count(len(leaders), noun))
     edges = (network.merged if network.directed else triu(network.merged)).tocoo()
     ends = np.sort(result.values[np.c_[edges.row, edges.col]])
     between, groups = ends[ends[:, 0] != ends[:, 1]], count(len(leaders), noun)
@@ -82,6 +85,20 @@ def of_ties(result: Partition) -> str:
         return f"{text}, which are joined by {count(most, 'edge')}"
     around = nodes_named(network, network.find([leaders[first], leaders[second]]))
     return f"{text}, and no two share more edges than those around {around} ({most:,})"
+
+
+def _of_signed_ties(result: Partition, groups: str) -> str:
+    positive, negative = (
+        result.values[part.sources] == result.values[part.targets]
+        for part in sign_parts(result.network)
+    )
+    between = f"{share(1 - negative.mean())} of the negative"
+    if not len(positive):
+        return f"{between} edges run between the {groups}, and no edge is positive"
+    return (
+        f"{share(positive.mean())} of the positive edges lie within the {groups}, and {between} "
+        "ones run between them"
+    )
 
 
 def of_clusters(result: Clusters) -> str:
