@@ -10,6 +10,7 @@ from netcd.core.network import Array
 
 if TYPE_CHECKING:
     from netcd.kernels.communities.leiden_aggregation import Level
+    from netcd.kernels.communities.leiden_constrained import Members
 
 _ITERATIONS = 3
 _COOLING = 3.0
@@ -18,6 +19,11 @@ the densest groups form before the room is taken."""
 _COHESION = 1.5
 """Edges within a starting community weigh more by this multiple of the inertia. That resists
 splitting, which the cost of joining another community does not."""
+
+
+def scaled(level: "Level", factor: float) -> "Level":
+    """At this multiple of its resolution."""
+    return level._replace(mass=level.mass * np.sqrt(factor))
 
 
 class ConstrainedOptimizer(Optimizer):
@@ -30,16 +36,17 @@ class ConstrainedOptimizer(Optimizer):
 
         super().__init__(finest, iterations)
         self._limits, self._warm = limits, bool(start.max() >= 0)
-        self._weighted, costs = finest, np.zeros(len(start))
+        weighted, costs = finest, np.zeros(len(start))
         if self._warm and inertia and not limits.pinned.any():
             ties = as_matrix(finest)
             sources = np.repeat(start, np.diff(ties.indptr))
             within = (sources == start[ties.indices]) & (sources >= 0)
-            self._weighted = finest._replace(weights=ties.data * (1 + _COHESION * inertia * within))
+            weighted = finest._replace(weights=ties.data * (1 + _COHESION * inertia * within))
             # A node's weight to a group varies by chance with the root of its squared weights.
             squares = np.maximum(ties.power(2).sum(axis=1) - ties.diagonal() ** 2, 0)
             costs = inertia * np.sqrt(squares) * (start >= 0)
         self._members = Members(np.ones(len(start)), costs, start)
+        self._levels = [weighted]
 
     def search(self, rng: np.random.Generator, *, refine: bool) -> Solution:
         """Without refinement a starting community could never split, so a start turns it on."""
@@ -65,32 +72,50 @@ class ConstrainedOptimizer(Optimizer):
         refine: bool,
     ) -> Array:
         """One climb and descent. Labels mean the same on all levels."""
-        from netcd.kernels.communities.leiden import refined, shuffled
+        from netcd.kernels.communities.leiden import shuffled
         from netcd.kernels.communities.leiden_aggregation import compact, contracted
-        from netcd.kernels.communities.leiden_constrained import Members, move_within
+        from netcd.kernels.communities.leiden_constrained import Members
 
-        level, members, most = self._weighted, self._members, self._limits.max_size
+        levels, members = self._levels, self._members
         pinned, below = self._limits.pinned.any(), []
         while not self._abandoned[0]:
             order = shuffled(len(groups), rng)
             free = order[members.origins[order] < 0] if pinned else order
-            move_within(level, members, groups, origins, free, most, factor)
+            self._move(levels, members, groups, origins, free, factor)
             alike = groups.astype(np.int64) << 32 | members.origins + 1
             parts = np.unique_inverse(alike)[1].astype(np.uint32)
             if refine:
-                parts = refined(level._replace(mass=level.mass * np.sqrt(factor)), parts, order)
+                parts = self._refined(scaled(levels[0], factor), parts, order)
             if (count := compact(parts)) == len(groups):
                 break
-            below.append((level, members, free, parts))
+            below.append((levels, members, free, parts))
             one = np.empty(count, np.int64)
             one[parts] = np.arange(len(parts))
             sizes, costs = np.bincount(parts, members.sizes), np.bincount(parts, members.costs)
             members, groups = Members(sizes, costs, members.origins[one]), groups[one]
-            level = contracted(level, parts, count)
-        for level, members, free, parts in reversed(below):
+            levels = [contracted(level, parts, count) for level in levels]
+        for levels, members, free, parts in reversed(below):
             groups = groups.take(parts)
-            move_within(level, members, groups, origins, free, most, factor)
+            self._move(levels, members, groups, origins, free, factor)
         return groups
+
+    def _move(
+        self,
+        levels: "list[Level]",
+        members: "Members",
+        groups: Array,
+        origins: Array,
+        order: Array,
+        factor: float,
+    ) -> None:
+        from netcd.kernels.communities.leiden_constrained import move_within
+
+        move_within(levels[0], members, groups, origins, order, self._limits.max_size, factor)
+
+    def _refined(self, level: "Level", groups: Array, order: Array) -> Array:
+        from netcd.kernels.communities.leiden import refined
+
+        return refined(level, groups, order)
 
     def _finished(self, groups: Array) -> Solution:
         """Groups fall into their components, but those with pinned members stay together."""
