@@ -12,8 +12,9 @@ from netcd.core.two_mode import starting_side
 
 @per_network
 def has_negative_edges(network: Network) -> bool:
-    """Once parallel edges are combined."""
-    return network.weighted and bool(network.adjacency.data.min(initial=0) < 0)
+    """Once parallel edges are combined. A negative distance is a fault, and has no sign."""
+    strengths = network.weighted and network.projection.weight_means != "distance"
+    return strengths and bool(network.merged.data.min(initial=0) < 0)
 
 
 @per_network
