@@ -57,6 +57,7 @@ if TYPE_CHECKING:
     from netcd.report import save_report
     from netcd.results import (
         ArticulationPoints,
+        Balance,
         BlockModel,
         Brokerage,
         Clusters,
@@ -97,6 +98,7 @@ else:
 
 __all__ = [
     "ArticulationPoints",
+    "Balance",
     "BlockModel",
     "Brokerage",
     "Clusters",

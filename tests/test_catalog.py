@@ -121,7 +121,13 @@ def check_basics(result, frame):
     with pytest.raises(KeyError):
         result["nobody"]
     plain = result.to_dict()
-    if type(result) in (netcd.Table, netcd.Profile, netcd.Evaluation, netcd.Significance):
+    if type(result) in (
+        netcd.Table,
+        netcd.Profile,
+        netcd.Evaluation,
+        netcd.Significance,
+        netcd.Balance,
+    ):
         assert list(plain) == frame.columns
         for key in frame.get_column("node", default=frame.to_series()).head(1):
             assert result[key].row(0, named=True).keys() == plain.keys()

@@ -35,7 +35,6 @@ from netcd.method import check_network, checked_arguments
 from netcd.report.community_names import community_names
 from netcd.results import Selection
 from netcd.results.base import display_names
-from netcd.results.unsigned import unsigned
 
 log = logging.getLogger(__name__)
 
@@ -208,7 +207,7 @@ class _Drawing:
         if not network.edge_count:
             return None
         with muted():
-            found = communities.leiden(unsigned(network), seed=seed)
+            found = communities.leiden(network, seed=seed)
         return variable(network, found, "color")()
 
     def _rasterized(self, count: int) -> bool:

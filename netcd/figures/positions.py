@@ -7,6 +7,7 @@ import numpy as np
 import polars as pl
 
 from netcd import embeddings
+from netcd.communities._signs import positive_part
 from netcd.construct.names import property_named
 from netcd.core.lookup import positions_in
 from netcd.core.network import Array, Network
@@ -16,13 +17,12 @@ from netcd.features.references import PROPERTY
 from netcd.figures.values import by_node
 from netcd.mentions import arg
 from netcd.results import Embedding, Result
-from netcd.results.unsigned import unsigned
 
 
 def locator(network: Network, given: Any, seed: int) -> Callable[[], Array]:
     """Check positions now, and give the function that finds x and y, with NaN for none."""
     if given is None:
-        return lambda: embeddings.layout(unsigned(network), seed=seed).values
+        return lambda: embeddings.layout(positive_part(network), seed=seed).values
     if isinstance(given, Embedding):
         rows = positions_in(given.network.nodes, network.nodes)
         points = np.where(rows[:, None] >= 0, given.values[rows, :2], np.nan)

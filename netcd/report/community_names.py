@@ -30,6 +30,7 @@ def named_communities(network: Network, groups: Array) -> pl.DataFrame:
     """
     edges = network.merged.tocoo()
     inside = (groups[edges.row] == groups[edges.col]) & (edges.row != edges.col)
+    inside &= edges.data >= 0
     degrees = np.bincount(np.r_[edges.row[inside], edges.col[inside]], minlength=len(groups))
     members = pl.DataFrame(
         {"community": groups, "leader": network.ids, "name": display_names(network).cast(pl.String)}

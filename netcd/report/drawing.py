@@ -8,6 +8,7 @@ import polars as pl
 from scipy.sparse import coo_array, csr_array, triu
 
 from netcd import embeddings
+from netcd.communities._signs import positive_part
 from netcd.core.network import Array, Network
 from netcd.core.projection import Projection
 from netcd.core.tables import KEY, LABEL, SOURCE, TARGET
@@ -59,7 +60,7 @@ def _layout(network: Network, results: Mapping[str, Result]) -> tuple[str | None
     for heading, result in results.items():
         if isinstance(result, Embedding) and method_of(result) is embeddings.layout:
             return heading, result
-    return None, computed(embeddings.layout, network)
+    return None, computed(embeddings.layout, positive_part(network))
 
 
 def _sources(network: Network, uses: Uses) -> str:

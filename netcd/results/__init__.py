@@ -1,6 +1,7 @@
 """What methods return. A result's shape, never its method, decides how it is shown and stored."""
 
 from netcd.results.articulation_points import ArticulationPoints
+from netcd.results.balance import Balance
 from netcd.results.base import Convergence, Result, Run
 from netcd.results.block_model import BlockModel
 from netcd.results.brokers import Brokerage, Participation
@@ -29,6 +30,7 @@ from netcd.results.windowed import Windowed
 
 __all__ = [
     "ArticulationPoints",
+    "Balance",
     "BlockModel",
     "Brokerage",
     "Clusters",

@@ -6,6 +6,7 @@ from netcd.lazy import on_first_use
 
 if TYPE_CHECKING:
     from netcd.structure._backbone import backbone
+    from netcd.structure._balance import balance
     from netcd.structure._biconnected import articulation_points, biconnected_components
     from netcd.structure._bridges import bridges
     from netcd.structure._mixing import mixing
@@ -19,6 +20,7 @@ else:
 __all__ = [
     "articulation_points",
     "backbone",
+    "balance",
     "biconnected_components",
     "bridges",
     "mixing",

@@ -12,6 +12,7 @@ from netcd.core.logs import muted
 from netcd.report.blocks import Block, Chart
 from netcd.report.charts import (
     agreement,
+    balance,
     components,
     coverage,
     cuts,
@@ -34,6 +35,7 @@ from netcd.report.charts import (
 from netcd.report.charts.specs import Charts
 from netcd.results import (
     ArticulationPoints,
+    Balance,
     BlockModel,
     Brokerage,
     Clusters,
@@ -84,6 +86,7 @@ _BY_CHART: dict[str | None, Sequence[Drawer]] = {
 }
 _BY_SHAPE: dict[type, Sequence[Drawer]] = {
     ArticulationPoints: [cuts.of_articulation_points],
+    Balance: [balance.of_balance],
     BlockModel: [memberships.of_block_model, distributions.of_partition, images.of_partition],
     Brokerage: [rankings.of_nodes, rankings.of_roles, distributions.of_scores],
     Clusters: [distributions.of_clusters],

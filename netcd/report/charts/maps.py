@@ -18,7 +18,6 @@ from netcd.report.charts.distributions import by_size
 from netcd.report.charts.specs import Charts, Spec
 from netcd.report.community_names import community_names
 from netcd.results import Embedding
-from netcd.results.unsigned import unsigned
 
 _OUTERMOST = 200
 _FITTED_ROWS = 20_000
@@ -79,7 +78,7 @@ def usual_groups(network: Network, nodes: Array) -> pl.Series | None:
         return labels.cast(pl.String).alias("Label")
     if not network.edge_count:
         return None
-    groups = leiden(unsigned(network)).values
+    groups = leiden(network).values
     names = community_names(network, groups)
     in_order = pl.Enum([names[number] for number in sorted(names)])
     return pl.Series("Leiden community", groups[nodes]).replace_strict(names, return_dtype=in_order)

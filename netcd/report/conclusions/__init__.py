@@ -6,6 +6,7 @@ from typing import Any
 from netcd import catalog, results
 from netcd.core.logs import muted
 from netcd.report.conclusions import (
+    balance,
     comparisons,
     contents,
     cuts,
@@ -43,6 +44,7 @@ _BY_CHART: dict[str | None, Concluder] = {
 }
 _BY_SHAPE: dict[type, Concluder] = {
     results.ArticulationPoints: cuts.of_articulation_points,
+    results.Balance: balance.of_balance,
     results.BlockModel: memberships.of_block_model,
     results.Clusters: groups.of_clusters,
     results.Consensus: memberships.of_consensus,
