@@ -1,7 +1,7 @@
 """Paths through a network, and distances along them."""
 
 from dataclasses import dataclass, field
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
 import polars as pl
@@ -83,4 +83,41 @@ class Distances(NodeResult):
         return [
             distance if self.network.weighted else distance.cast(pl.Int64),
             self.network.ids.gather(starts).alias(f"{name}_nearest"),
+        ]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Arrivals(NodeResult):
+    """When each node is first reached. A write stores NAME, NAME_steps and NAME_via."""
+
+    _suffixes: ClassVar[tuple[str, ...]] = ("", "_steps", "_via")
+
+    values: Array
+    """The time since the first edge taken, in `unit`; NaN for a start or a node out of reach."""
+    unit: str
+    times: pl.Series
+    """The time of the edge that reaches each node, as the network has it; or null."""
+    steps: Array
+    """The edges on the path there: 0 for a start, and -1 for a node out of reach."""
+    via: Array
+    """Where the node before each is in `network.nodes`; -1 if there is none."""
+
+    def to_dict(self) -> dict[str, Any]:
+        """Times by node, with None for the starts and for those out of reach."""
+        return dict(zip(self.network.ids, self.times, strict=True))
+
+    def to_frame(self) -> pl.DataFrame:
+        arrival, steps, via = self.properties("arrival")
+        frame = self._beside_nodes(arrival, steps.alias("steps"), via.alias("via"))
+        return frame[np.argsort(np.where(self.steps == 0, -1, self.values), kind="stable")]
+
+    def properties(self, name: str) -> list[pl.Series]:
+        steps, via = (
+            pl.Series(values).scatter(np.flatnonzero(values < 0), None)
+            for values in (self.steps, self.via)
+        )
+        return [
+            self.times.alias(name),
+            steps.alias(f"{name}_steps"),
+            self.network.ids.gather(via).alias(f"{name}_via"),
         ]

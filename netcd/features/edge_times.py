@@ -1,0 +1,93 @@
+"""The times of a network's edges, for methods that follow the order of single edges."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+
+import numpy as np
+import polars as pl
+
+from netcd.construct import times
+from netcd.construct.names import property_named
+from netcd.core.network import Array, Network
+from netcd.core.tables import properties_of
+from netcd.core.windowing import Period
+from netcd.errors import InputError, UndefinedError, UsageError
+from netcd.mentions import arg
+
+_TICKS_A_SECOND = {"seconds": 1, "milliseconds": 10**3, "ms": 10**3, "us": 10**6, "ns": 10**9}
+
+
+@dataclass(frozen=True)
+class EdgeTimes:
+    column: pl.Series
+    """Numbers, dates or date-times."""
+    ticks: Array
+    """The same as numbers."""
+    per_second: int | None
+    """The ticks in a second, where that is known."""
+    dated: bool
+    """Whether the column holds dates, so that a bare number is no length of time."""
+
+    @classmethod
+    def of(cls, network: Network) -> "EdgeTimes":
+        column = _complete_times(network)
+        unit = times.unit_of(column) if column.dtype.is_numeric() else None
+        if isinstance(column.dtype, pl.Datetime):
+            ticks, unit = column.to_physical(), column.dtype.time_unit
+        elif column.dtype == pl.Date or unit == "days":
+            ticks, unit = times.microseconds(column), "us"
+        else:
+            ticks = column.cast(pl.Int64 if column.dtype.is_integer() else pl.Float64)
+        dated = unit in ("ms", "us", "ns")
+        return cls(column, ticks.to_numpy(), _TICKS_A_SECOND.get(unit or ""), dated)
+
+    def length(self, period: Period, option: str) -> float:
+        """In ticks."""
+        name = self.column.name
+        if not period.unit:
+            if self.dated:
+                raise UsageError(
+                    f"{name!r} holds dates, so {arg(option)} needs a unit.",
+                    "Write a length such as 30s, 10min, 1h or 7d.",
+                )
+            return period.length
+        if self.per_second is None:
+            raise UsageError(
+                f"{name!r} holds neither dates nor Unix times, so {arg(option)} can have no unit.",
+                "Give a number in the column's own unit.",
+            )
+        if period.unit in ("mo", "q", "y"):
+            raise UsageError(
+                f"{arg(option)} must be a fixed length, and months and years vary.",
+                "Write it in days, such as 30d.",
+            )
+        start = pl.datetime(2000, 1, 1)
+        span: timedelta = pl.select(start.dt.offset_by(str(period)) - start).item()
+        return span // timedelta(seconds=1) * self.per_second
+
+
+def _complete_times(network: Network) -> pl.Series:
+    if network.base is not None:
+        raise UndefinedError(
+            "The edges of a metapath have no times.", f"Leave out {arg('metapath')}."
+        )
+    if network.projection.time is None:
+        raise UsageError(
+            "This method needs the time of each edge.", f"Name it with {arg('time', 'COLUMN')}."
+        )
+    edges = network.edges
+    if edges.is_empty():
+        raise UndefinedError("The network has no edges, and so no times.")
+    name = property_named("edge property", network.projection.time, properties_of(edges))
+    column = times.typed(edges[name]) if edges[name].count() else edges[name]
+    missing = ~column.is_finite().fill_null(False) if column.dtype.is_float() else column.is_null()
+    if missing.any():
+        edge = int(np.argmax(missing.to_numpy()))
+        source, target = (network.ids[int(end[edge])] for end in (network.sources, network.targets))
+        raise InputError(
+            f"The time {name!r} is missing on {missing.sum():,} of {edges.height:,} edges, such "
+            f"as that from {source} to {target}.",
+            f"Leave those out with {arg('where_edge', f'{name} IS NOT NULL')}. "
+            f"If a whole type has no times, use {arg('exclude_types')}.",
+        )
+    return column

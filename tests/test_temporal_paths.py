@@ -1,0 +1,183 @@
+"""Time-respecting paths and temporal motifs, against searches that try everything."""
+
+from collections import Counter
+from datetime import UTC, date, datetime, timedelta
+from itertools import combinations, permutations
+from pathlib import Path
+
+import networkx as nx
+import numpy as np
+import polars as pl
+import pytest
+
+import netcd
+from netcd.errors import InputError, UndefinedError, UsageError
+from netcd.paths import earliest_arrival, temporal_reach
+from netcd.report.conclusions import conclusion_of
+from netcd.structure import temporal_motifs
+
+COLLEGE = Path(__file__).parents[2] / "shared" / "data" / "CollegeMsg" / "CollegeMsg.txt.gz"
+
+
+def random_edges(nodes, edges, moments, seed):
+    random = np.random.default_rng(seed)
+    ends = (nodes * random.random((edges, 2)) ** 1.5).astype(int).astype(str).tolist()
+    return [(u, v, int(random.integers(moments))) for u, v in ends]
+
+
+def network_of(rows, directed=True, **options):
+    frame = pl.DataFrame(rows, ["source", "target", "t"], orient="row").with_row_index("id")
+    return netcd.from_frames(frame, directed=directed, time="t", **options)
+
+
+def arrivals_by_relaxing(arcs, starts):
+    known, changed = dict.fromkeys(starts, -1), True
+    while changed:
+        changed = False
+        for u, v, t in arcs:
+            if known.get(u, np.inf) < t < known.get(v, np.inf):
+                known[v], changed = t, True
+    return known
+
+
+def arcs_of(rows, directed):
+    return rows + [(v, u, t) for u, v, t in rows if not directed]
+
+
+@pytest.mark.parametrize("directed", [True, False])
+@pytest.mark.parametrize("start", [None, 4])
+def test_arrivals_are_the_earliest_and_lie_on_real_paths(directed, start):
+    rows = random_edges(40, 130, 12, 1)
+    arcs = [arc for arc in arcs_of(rows, directed) if arc[2] >= (start or 0)]
+    expected = arrivals_by_relaxing(arcs, ["0", "7"])
+    found = earliest_arrival(network_of(rows, directed), from_=["0", "7"], start_time=start)
+    reached = found.to_frame().drop_nulls("steps")
+    assert reached["arrival"].fill_null(-1).is_sorted()
+    assert dict(reached.select("node", pl.col("arrival").fill_null(-1)).rows()) == expected
+    steps = dict(reached.select("node", "steps").rows())
+    assert max(steps.values()) > 1
+    for node, time, count, via in reached.drop_nulls("via").rows():
+        assert (via, node, time) in arcs
+        assert expected[via] < time
+        assert steps[via] == count - 1
+
+
+@pytest.mark.parametrize("directed", [True, False])
+def test_reach_counts_the_pairs_that_a_search_joins(directed):
+    rows = random_edges(900, 1500, 9, 2)  # more than one batch of sources
+    network, leaving = network_of(rows, directed), {}
+    for u, v, t in arcs_of(rows, directed):
+        leaving.setdefault(u, []).append((v, t))
+    pairs = set()
+    for source in network.ids:
+        seen, stack = set(), [(source, -1)]
+        while stack:
+            u, now = stack.pop()
+            stack += (new := {arc for arc in leaving.get(u, ()) if arc[1] > now} - seen)
+            seen |= new
+        pairs |= {(source, v) for v, _ in seen if v != source}
+    for end, direction in enumerate(("out", "in")):
+        expected = Counter(pair[end] for pair in pairs)
+        assert Counter(temporal_reach(network, direction=direction).to_dict()) == expected
+
+
+def test_arrivals_keep_dates_and_say_what_they_found():
+    days = [date(2020, 1, day) for day in (1, 1, 9)]
+    network = network_of(list(zip("abb", "bcd", days, strict=True)))
+    found = earliest_arrival(network, from_="a")
+    assert found.to_dict() == {"a": None, "b": days[0], "c": None, "d": days[2]}
+    assert [column.name for column in found.properties("x")] == ["x", "x_steps", "x_via"]
+    assert "2 of 3 other nodes, half of them within 4 days" in conclusion_of(found)
+    assert conclusion_of(earliest_arrival(network, from_="d")).startswith("No time-respecting")
+    assert temporal_reach(network, start_time="2020-01-02")["b"] == 1
+    with pytest.raises(UndefinedError, match="as late as"):
+        earliest_arrival(network, from_="a", start_time=2021)
+
+
+def motifs_by_trying_all(rows, delta, arrow):
+    counts = Counter()
+    for triple in combinations(sorted(rows, key=lambda row: row[2]), 3):
+        nodes = {end for row in triple for end in row[:2]}
+        if triple[2][2] - triple[0][2] > delta or len(nodes) > 3:
+            continue
+        if all(u != v for u, v, _ in triple):
+            arrange = list if arrow == "→" else sorted
+            letterings = (dict(zip(order, "abc", strict=False)) for order in permutations(nodes))
+            texts = (
+                " ".join(arrow.join(arrange([letter[u], letter[v]])) for u, v, _ in triple)
+                for letter in letterings
+            )
+            counts[min(texts)] += 1
+    return counts
+
+
+@pytest.mark.parametrize(("directed", "delta"), [(True, 3), (True, 99), (False, 8.5)])
+def test_motifs_equal_those_of_trying_every_triple(directed, delta):
+    rows = random_edges(6, 56, 26, 3)
+    network = network_of(rows, directed, edge_attributes="id")
+    found = temporal_motifs(network, delta=delta, tie_break="id")
+    expected = motifs_by_trying_all(rows, delta, "→" if directed else "-")
+    assert Counter(dict(found.frame.select("edges", "count").rows())) == expected
+    assert found.frame["name"].n_unique() == len(found) == (36 if directed else 5)
+    assert len(expected) == len(found) or delta == 3
+    assert found.details["self_loops"] == sum(u == v for u, v, _ in rows)
+    assert found.details["tied_edges"] == 0
+
+
+def test_equal_times_favour_no_motif_and_ignore_the_order_of_rows():
+    rows = [(f"{u}{i}", f"{v}{i}", 5) for i in range(600) for u, v in ("ab", "ab", "ba")]
+    found = temporal_motifs(network_of(rows), delta=1)
+    assert found.frame.equals(temporal_motifs(network_of(rows[::-1]), delta=1).frame)
+    counts = [found[name]["count"].item() for name in ("M51", "M52", "M62")]
+    assert counts == pytest.approx([200] * 3, abs=45)
+    assert found.details["tied_edges"] == 1800
+
+
+START = datetime(2020, 1, 1, tzinfo=UTC)
+SPELLINGS = {
+    "date-times": lambda s: START + timedelta(seconds=s),
+    "text": lambda s: (START + timedelta(seconds=s)).isoformat(),
+    "seconds": lambda s: START.timestamp() + s,
+    "milliseconds": lambda s: (int(START.timestamp()) + s) * 1000,
+}
+
+
+@pytest.mark.parametrize("spelling", SPELLINGS)
+def test_a_duration_includes_its_end_however_times_are_spelled(spelling):
+    network = network_of([("a", "b", SPELLINGS[spelling](s)) for s in (0, 10, 3600, 3611)])
+    found = temporal_motifs(network, delta="1h")
+    assert found.details["motifs"] == 1
+    assert "“repeat, repeat” (100%)" in conclusion_of(found)
+
+
+@pytest.mark.parametrize(
+    ("time", "delta", "message"),
+    [(START, 5, "needs a unit"), (7, "1h", "can have no unit"), (START, "month", "fixed length")],
+)
+def test_a_delta_that_does_not_fit_the_times_is_refused(time, delta, message):
+    with pytest.raises(UsageError, match=message):
+        temporal_motifs(network_of([("a", "b", time)]), delta=delta)
+
+
+@pytest.mark.parametrize(
+    ("method", "options"),
+    [(temporal_motifs, {"delta": 1}), (earliest_arrival, {"from_": "a"}), (temporal_reach, {})],
+)
+def test_no_edge_without_a_time_is_dropped_unasked(method, options):
+    rows = [("a", "b", 1.0), ("b", "c", None)]
+    with pytest.raises(InputError, match="missing on 1 of 2 edges") as refusal:
+        method(network_of(rows), **options)
+    assert "t IS NOT NULL" in refusal.value.hint
+    assert method(network_of(rows, where_edge="t IS NOT NULL"), **options).summary["edges"] == 1
+    with pytest.raises(UsageError, match="needs the time"):
+        method(netcd.from_networkx(nx.path_graph("ab")), **options)
+
+
+@pytest.mark.skipif(not COLLEGE.exists(), reason="needs shared/data")
+def test_college_messages_have_the_reference_counts():
+    rows = pl.read_csv(COLLEGE, separator=" ", has_header=False).rows()
+    network, names = network_of(rows, edge_attributes="id"), ("M61", "M51", "M52", "M62")
+    for tie_break, off in (("id", 0), ((), 2)):
+        found = temporal_motifs(network, delta="1h", tie_break=tie_break)
+        counts = [found[name]["count"].item() for name in names]
+        assert counts == pytest.approx([278_779, 170_110, 149_986, 156_065], abs=off)
