@@ -133,6 +133,11 @@ def test_equal_times_favour_no_motif_and_ignore_the_order_of_rows():
     assert found.details["tied_edges"] == 1800
 
 
+def test_a_bare_number_counts_days_among_dates():
+    network = network_of([("a", "b", date(2020, 1, day)) for day in (1, 2, 9)])
+    assert [temporal_motifs(network, delta=d).details["motifs"] for d in (7, 8)] == [0, 1]
+
+
 START = datetime(2020, 1, 1, tzinfo=UTC)
 SPELLINGS = {
     "date-times": lambda s: START + timedelta(seconds=s),
@@ -152,7 +157,12 @@ def test_a_duration_includes_its_end_however_times_are_spelled(spelling):
 
 @pytest.mark.parametrize(
     ("time", "delta", "message"),
-    [(START, 5, "needs a unit"), (7, "1h", "can have no unit"), (START, "month", "fixed length")],
+    [
+        (7, -1, "not a length"),
+        (START, 5, "needs a unit"),
+        (7, "1h", "can have no unit"),
+        (START, "month", "fixed length"),
+    ],
 )
 def test_a_delta_that_does_not_fit_the_times_is_refused(time, delta, message):
     with pytest.raises(UsageError, match=message):

@@ -25,32 +25,39 @@ class EdgeTimes:
     """The same as numbers."""
     per_second: int | None
     """The ticks in a second, where that is known."""
-    dated: bool
-    """Whether the column holds dates, so that a bare number is no length of time."""
+    per_unit: int | None
+    """The ticks in the column's own unit. That of dates is a day, and date-times have none."""
 
     @classmethod
     def of(cls, network: Network) -> "EdgeTimes":
         column = _complete_times(network)
         unit = times.unit_of(column) if column.dtype.is_numeric() else None
+        per_unit: int | None = 1
         if isinstance(column.dtype, pl.Datetime):
-            ticks, unit = column.to_physical(), column.dtype.time_unit
+            ticks, unit, per_unit = column.to_physical(), column.dtype.time_unit, None
         elif column.dtype == pl.Date or unit == "days":
-            ticks, unit = times.microseconds(column), "us"
+            ticks, unit, per_unit = times.microseconds(column), "us", 86_400 * 10**6
         else:
             ticks = column.cast(pl.Int64 if column.dtype.is_integer() else pl.Float64)
-        dated = unit in ("ms", "us", "ns")
-        return cls(column, ticks.to_numpy(), _TICKS_A_SECOND.get(unit or ""), dated)
+        return cls(column, ticks.to_numpy(), _TICKS_A_SECOND.get(unit or ""), per_unit)
 
-    def length(self, period: Period, option: str) -> float:
-        """In ticks."""
+    def length(self, value: str | float, option: str) -> float:
+        """An option's length of time, in ticks."""
+        try:
+            period = Period.of(value)
+        except UsageError:
+            raise UsageError(
+                f"{arg(option, value)} is not a length of time.",
+                "Write one such as 30s, 10min, 1h or 7d, or a positive number.",
+            ) from None
         name = self.column.name
         if not period.unit:
-            if self.dated:
+            if self.per_unit is None:
                 raise UsageError(
-                    f"{name!r} holds dates, so {arg(option)} needs a unit.",
+                    f"{name!r} holds date-times, so {arg(option)} needs a unit.",
                     "Write a length such as 30s, 10min, 1h or 7d.",
                 )
-            return period.length
+            return period.length * self.per_unit
         if self.per_second is None:
             raise UsageError(
                 f"{name!r} holds neither dates nor Unix times, so {arg(option)} can have no unit.",

@@ -93,8 +93,8 @@ class Arrivals(NodeResult):
     _suffixes: ClassVar[tuple[str, ...]] = ("", "_steps", "_via")
 
     values: Array
-    """The time since the first edge taken, in `unit`; NaN for a start or a node out of reach."""
-    unit: str
+    """The time since the first edge taken, in `time_unit`; NaN for a start or if out of reach."""
+    time_unit: str
     times: pl.Series
     """The time of the edge that reaches each node, as the network has it; or null."""
     steps: Array

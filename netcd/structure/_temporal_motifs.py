@@ -13,7 +13,6 @@ from netcd.core.method_facts import Facts
 from netcd.core.network import Array, Network
 from netcd.core.parameters import Help, Seed
 from netcd.core.tables import RETURNING, properties_of
-from netcd.core.windowing import Period
 from netcd.errors import InputError, UndefinedError
 from netcd.features.edge_times import EdgeTimes
 from netcd.features.references import PROPERTY, OnEdges
@@ -88,8 +87,8 @@ def temporal_motifs(
 
     Paranjape, Benson and Leskovec, Motifs in temporal networks (2017).
     """
-    period, times = Period.of(delta), EdgeTimes.of(network)
-    length = times.length(period, "delta")
+    times = EdgeTimes.of(network)
+    length = times.length(delta, "delta")
     if network.directed and RETURNING in network.edges.columns:
         raise UndefinedError(
             "Some edges have a direction and some have none, so their motifs are not defined.",

@@ -13,7 +13,7 @@ def of_arrivals(result: Arrivals) -> Charts:
     title = specs.part("Nodes", len(steps), len(result.steps))
     elapsed = np.sort(result.values[np.isfinite(result.values)])
     trace = specs.line("Nodes", elapsed, np.arange(len(elapsed)) + 1, specs.stroke(0))
-    x = specs.axis(f"Time since the first edge taken ({specs.caption(result.unit).lower()})")
+    x = specs.axis(f"Time since the first edge taken ({result.time_unit})")
     spec = specs.figure([trace], x, specs.count_axis(title, len(steps)), showlegend=False)
     reading = "The line counts the nodes that can have been reached by each time."
     yield "arrivals", Chart("Nodes reached over time", reading, spec)

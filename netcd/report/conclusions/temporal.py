@@ -14,7 +14,7 @@ def of_arrivals(result: Arrivals) -> str:
     others = count(int(np.count_nonzero(result.steps)), "other node")
     return (
         f"time-respecting paths reach {len(elapsed):,} of {others}, half of them within "
-        f"{figure(np.median(elapsed))} {result.unit} of the first edge taken"
+        f"{figure(np.median(elapsed))} {result.time_unit} of the first edge taken"
     )
 
 
