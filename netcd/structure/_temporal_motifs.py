@@ -36,7 +36,7 @@ TieBreak = Annotated[
     OnEdges("Order edges of equal time by this property, such as an id.", metavar="COLUMN"),
 ]
 
-_GRID = [
+_GRID: list[Motif] = [
     ("ab", second, third)
     for second, third in product(
         ("cb", "bc", "ca", "ac", "ba", "ab"), ("ab", "ba", "ac", "ca", "bc", "cb")
@@ -151,7 +151,7 @@ def _directed_rows(counts: dict[Motif, int]) -> list[tuple[object, ...]]:
         (
             f"M{place // 6 + 1}{place % 6 + 1}",
             " ".join(map("→".join, motif)),
-            ", ".join(_SEQUELS[one.find(u), one.find(v)] for one, (u, v) in pairwise(motif)),
+            ", ".join(_SEQUELS[a.find(b[0]), a.find(b[1])] for a, b in pairwise(motif)),
             _kind(motif),
             counts[motif],
         )
