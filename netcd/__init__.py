@@ -56,6 +56,7 @@ if TYPE_CHECKING:
     from netcd.profiling import profile
     from netcd.report import save_report
     from netcd.results import (
+        Arrivals,
         ArticulationPoints,
         Balance,
         BlockModel,
@@ -97,6 +98,7 @@ else:
     __getattr__, __dir__ = on_first_use(__name__)
 
 __all__ = [
+    "Arrivals",
     "ArticulationPoints",
     "Balance",
     "BlockModel",

@@ -48,12 +48,15 @@ ARGUMENTS = {
     "decomposition.split-v": {"classes": "size"},
     "embeddings.evaluate": {"classes": "size", "embeddings": "random-projection", "repeats": 1},
     "paths.distances": {"from_": "a", "reciprocal": True},
+    "paths.earliest-arrival": {"from_": "a"},
     "paths.shortest": {"from_": "a", "to": "c", "k": 2, "reciprocal": True},
     "structure.significance": {"statistic": "triads", "samples": 5},
+    "structure.temporal-motifs": {"delta": 4},
     "text.discover": {"text": "note", "known": "salt"},
     "text.search": {"text": "note", "query": "salt dough"},
     "text.summarize": {"text": "note"},
 }
+BY_EDGE_ORDER = ("paths.earliest-arrival", "paths.temporal-reach", "structure.temporal-motifs")
 # The networks on which a method is undefined. Any method may refuse "one node".
 REFUSED = {
     "centrality.disruption": NETWORKS.keys() - {"directed", "distances"},
@@ -85,6 +88,8 @@ def ready(name):
 def test_a_method_answers_alike_under_any_row_order_and_thread_count(name, kind):
     rows, options = NETWORKS[kind]
     method = ready(name)
+    if name in BY_EDGE_ORDER:
+        rows, options = [row for row in rows if "." not in row], options | {"time": "w"}
     if "text" in method.keywords:
         options = options | {"attributes": ["size", "note"]}
     try:

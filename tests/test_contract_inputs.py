@@ -33,6 +33,9 @@ NEEDS = {
     "centrality.fairness-goodness": {"weight": "w"},
     "links.weight": {"weight": "w"},
     "paths.main": {"directed": True},
+    "paths.earliest-arrival": {"time": "w"},
+    "paths.temporal-reach": {"time": "w"},
+    "structure.temporal-motifs": {"time": "w"},
     "structure.backbone": {"weight": "w"},
 }
 BLOCKED = {("ann", "bob"), ("bob", "ann")}

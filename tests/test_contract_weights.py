@@ -31,6 +31,8 @@ def network(name, weights):
     if name.startswith("text."):
         nodes = nodes.with_columns(note=pl.col("id").replace_strict(NOTES, default="moss"))
     options = {"directed": False, "weight": "w", "attributes": nodes.columns[1:]}
+    if "temporal" in name or name == "paths.earliest-arrival":
+        edges["t"], options["time"] = range(len(PAIRS)), "t"
     return netcd.from_frames(pl.DataFrame(edges), nodes, **options)
 
 

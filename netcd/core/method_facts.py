@@ -13,6 +13,7 @@ Chart = Literal[
     "biconnected",
     "robustness",
     "movements",
+    "motifs",
     "embeddings",
     "predictors",
     "selections",

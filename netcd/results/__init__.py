@@ -16,7 +16,7 @@ from netcd.results.links import Links
 from netcd.results.matrix import Matrix
 from netcd.results.mixing import Mixing
 from netcd.results.nodes import Embedding, NodeResult, NodeScores, Partition, Scores
-from netcd.results.paths import Distances, Paths
+from netcd.results.paths import Arrivals, Distances, Paths
 from netcd.results.predictions import Predictions
 from netcd.results.profile import Profile
 from netcd.results.selection import Selection
@@ -29,6 +29,7 @@ from netcd.results.trust import FairnessGoodness, PredictedWeights
 from netcd.results.windowed import Windowed
 
 __all__ = [
+    "Arrivals",
     "ArticulationPoints",
     "Balance",
     "BlockModel",

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from netcd.structure._mixing import mixing
     from netcd.structure._robustness import robustness
     from netcd.structure._significance import significance
+    from netcd.structure._temporal_motifs import temporal_motifs
     from netcd.structure._triads import triads
     from netcd.structure._unusual import unusual
 else:
@@ -26,6 +27,7 @@ __all__ = [
     "mixing",
     "robustness",
     "significance",
+    "temporal_motifs",
     "triads",
     "unusual",
 ]

@@ -31,9 +31,11 @@ from netcd.report.charts import (
     resolutions,
     significance,
     trust,
+    temporal,
 )
 from netcd.report.charts.specs import Charts
 from netcd.results import (
+    Arrivals,
     ArticulationPoints,
     Balance,
     BlockModel,
@@ -76,6 +78,7 @@ _BY_CHART: dict[str | None, Sequence[Drawer]] = {
     "features": [findings.of_feature_ranking],
     "biconnected": [cuts.of_biconnected],
     "robustness": [cuts.of_robustness],
+    "motifs": [temporal.of_motifs],
     "movements": [findings.of_split_v],
     "embeddings": [quality.of_embeddings],
     "predictors": [quality.of_link_predictors, rankings.of_columns],
@@ -85,6 +88,7 @@ _BY_CHART: dict[str | None, Sequence[Drawer]] = {
     "matches": [findings.of_search],
 }
 _BY_SHAPE: dict[type, Sequence[Drawer]] = {
+    Arrivals: [temporal.of_arrivals],
     ArticulationPoints: [cuts.of_articulation_points],
     Balance: [balance.of_balance],
     BlockModel: [memberships.of_block_model, distributions.of_partition, images.of_partition],

@@ -20,6 +20,7 @@ from netcd.report.conclusions import (
     resolutions,
     significance,
     trust,
+    temporal,
 )
 from netcd.report.wording import sentence
 from netcd.results import Result
@@ -40,9 +41,11 @@ _BY_CHART: dict[str | None, Concluder] = {
     "features": rankings.of_attributes,
     "biconnected": cuts.of_biconnected,
     "robustness": cuts.of_robustness,
+    "motifs": temporal.of_motifs,
     "movements": rankings.of_attributes,
 }
 _BY_SHAPE: dict[type, Concluder] = {
+    results.Arrivals: temporal.of_arrivals,
     results.ArticulationPoints: cuts.of_articulation_points,
     results.Balance: balance.of_balance,
     results.BlockModel: memberships.of_block_model,
