@@ -1,27 +1,28 @@
 """Communities followed from one window of time to the next."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Mapping
 from functools import partial
-from typing import Annotated
+from typing import Annotated, Any
 
 import numpy as np
 import polars as pl
 
 from netcd.communities._events import events_of
-from netcd.communities._fusing import fused
 from netcd.communities._leiden import INERTIA, AnyResolution, Inertia, Objective, leiden
 from netcd.communities._matching import Matcher
-from netcd.construct.windows import Window, Windows
+from netcd.communities._window_start import starting_groups
+from netcd.construct.windows import Windows
 from netcd.core.logs import muted
 from netcd.core.method_facts import Facts
 from netcd.core.network import Array, Network
 from netcd.core.parameters import Help, Seed
 from netcd.core.windowing import Every, Growing, Span, TimeZone, Windowing
 from netcd.features.over_time import in_windows
+from netcd.mentions import arg
 from netcd.method import method
 from netcd.results import Clusters, Partition, Tracking
-from netcd.results.tracking import EVENTS
+from netcd.results.tracking import EVENTS, LASTING
 
 log = logging.getLogger(__name__)
 
@@ -86,7 +87,9 @@ def track(
         for index, start in enumerate(windows.starts):
             if (start,) in cold_groups:
                 window, groups = windows[index], cold_groups[start,]["community"].to_numpy()
-                found = _from_last(search, window, matcher.latest(window.positions), groups)
+                last = starting_groups(window.network, matcher.latest(window.positions), groups)
+                warm = Clusters(window.network, pl.Series(last).replace(-1, None))
+                found = search(window.network, start=warm if last.max() >= 0 else None)
                 ids.append(matcher.match(window.positions, found.values))
                 figures.append({k: v for k, v in found.details.items() if k in cold.windows})
 
@@ -95,10 +98,9 @@ def track(
     rows = rows.with_columns(community=np.concatenate(ids))
     counts = {plural: int((events["event"] == kind).sum()) for kind, plural in EVENTS.items()}
     details = {**cold.details, "communities": rows["community"].n_unique(), **counts}
-    log.info(
-        "Windows: %s. Births: %s, deaths: %s, merges: %s, splits: %s.",
-        *(f"{details[name]:,}" for name in ("windows", "births", "deaths", "merges", "splits")),
-    )
+    if len(ids) > 1:
+        details["persistence"] = _persistence(ids)
+    _note(details)
     by_window = pl.DataFrame(figures, infer_schema_length=None).with_columns(starts)
     return Tracking(
         whole,
@@ -110,10 +112,21 @@ def track(
     )
 
 
-def _from_last(
-    search: Callable[..., Partition], window: Window, last: Array, cold: Array
-) -> Partition:
-    if last.max() < 0:
-        return search(window.network)
-    start = pl.Series(fused(window.network, last, cold)).replace(-1, None)
-    return search(window.network, start=Clusters(window.network, start))
+def _persistence(ids: list[Array]) -> float:
+    """The share of the rows after the first window whose community is older than their window."""
+    highest = np.maximum.accumulate([members.max() for members in ids])
+    old = [members <= before for members, before in zip(ids[1:], highest, strict=False)]
+    return float(np.concatenate(old).mean())
+
+
+def _note(details: Mapping[str, Any]) -> None:
+    log.info(
+        "Windows: %s. Births: %s, deaths: %s, merges: %s, splits: %s.",
+        *(f"{details[name]:,}" for name in ("windows", "births", "deaths", "merges", "splits")),
+    )
+    if details.get("persistence", 1) < LASTING:
+        log.info(
+            "Few communities outlast their window (persistence %.2f). Windows that overlap show "
+            "slower change: try a longer %s.",
+            *(details["persistence"], arg("span")),
+        )

@@ -17,6 +17,8 @@ EVENTS = {
     "return": "returns",
 }
 """Each kind of event, and the name of its count in a summary."""
+LASTING = 0.5
+"""The persistence below which most groups belong to one window alone."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -73,6 +73,15 @@ def test_a_community_may_miss_windows_and_a_dead_ones_id_is_not_used_again():
     assert id_of(patient, 3, B) == id_of(patient, 0, B)
     assert happened(strict) == [(1, "death"), (3, "birth")]
     assert id_of(strict, 3, B) == 2
+    assert (patient.summary["persistence"], strict.summary["persistence"]) == (1, 3 / 4)
+
+
+def test_a_start_leaves_no_remnants_where_all_groups_form_anew():
+    rng = np.random.default_rng(0)
+    result = tracked([rng.permutation(180).reshape(6, 30) for _ in range(3)], rng)
+    assert result.windows["communities"].to_list() == [6, 6, 6]
+    assert result.summary["persistence"] == 0
+    assert "most groups do not last" in conclusion_of(result)
 
 
 def test_empty_windows_are_named_and_end_no_community(caplog):
@@ -124,7 +133,7 @@ def test_each_window_has_the_modularity_of_its_own_rows():
 
 
 def test_a_network_without_times_is_refused():
-    with pytest.raises(UsageError, match="needs time"):
+    with pytest.raises(UsageError, match="needs `time`"):
         track(netcd.from_frames(edges_of([[A]])), every=1)
 
 
@@ -141,7 +150,7 @@ def test_the_chart_and_the_report_show_a_merge():
 
 def test_the_command_gives_members_or_events(cli, file):
     path = file(edges_of([[A], [A, B]]).write_csv())
-    command = "communities", "track", "--file", path, "--time", "t", "--every", 1
+    command = "communities", "track", "--file", path, "--undirected", "--time", "t", "--every", 1
     answer = cli(*command, "--json").json
     assert answer["rows"][-1] == {"window": 1, "node": "59", "community": 1}
     assert answer["summary"]["events"] == cli(*command, "--events", "--json").json["rows"]

@@ -1,10 +1,12 @@
 """Tracked communities as an alluvial chart, and their events window by window."""
 
 from collections import defaultdict
+from functools import partial
 
 import numpy as np
 import polars as pl
 
+from netcd.core.network import Array
 from netcd.core.palette import MUTED, PALETTE
 from netcd.report.blocks import Chart, Note
 from netcd.report.charts import specs
@@ -14,14 +16,16 @@ from netcd.results import Tracking
 
 _MOST_WINDOWS, _MOST_BARS, _MOST_TICKS = 40, 12, 10
 """Of bars, in one window. The smaller communities share one more."""
+_LEVEL_LETTERS = 70
+"""Longer ticks than these, in all, are slanted."""
 _REST = -1
-_HALF_BAR, _GAP, _THINNEST = 0.13, 0.02, 0.004
-"""In windows across, and as shares of the fullest window."""
+_HALF_BAR, _GAP, _THINNEST = 0.15, 0.012, 0.004
+"""In windows across, as a share of a window's nodes, and of the fullest window's."""
 _LEAST_FLOW = 0.15
 """Members who change community get a band if they are this share of the smaller of the two."""
 _ALONG = np.linspace(0, 1, 9)
 _EASED = _ALONG**2 * (3 - 2 * _ALONG)
-_PALE = "55"
+_PALE = "77"
 """An opacity, to append to a colour."""
 
 Place = tuple[int, int]
@@ -50,7 +54,7 @@ def _alluvial(result: Tracking) -> Chart:
         if old == new or number >= max(_LEAST_FLOW * min(sizes[step, old], sizes[step + 1, new]), 2)
         if number >= _THINNEST * fullest
     ]
-    tops = _stacked(sizes, flows, _GAP * fullest)
+    tops = _stacked(sizes, flows)
 
     totals = rows.filter(pl.col("community") != _REST).group_by("community").len()
     largest = totals.sort("len", "community", descending=[True, False])["community"]
@@ -73,7 +77,9 @@ def _alluvial(result: Tracking) -> Chart:
     title = specs.part("Window", len(shown), len(names))
     x = _window_axis(title, shown.to_list()) | {"range": [-0.5, len(shown) - 0.5]}
     height = max(top + sizes[place] for place, top in tops.items())
-    y = specs.count_axis("Nodes", height, range=[0, 1.02 * height], showgrid=False)
+    y = specs.count_axis(
+        "Nodes, with gaps between communities", height, range=[0, 1.02 * height], showgrid=False
+    )
     reading = (
         "Each bar is a community in one window, as tall as it is large, and bands follow its "
         "members to the next. Small flows and empty windows are left out."
@@ -82,7 +88,7 @@ def _alluvial(result: Tracking) -> Chart:
     return Chart("Communities over time", reading, spec, wide=True)
 
 
-def _busiest(sizes: np.ndarray) -> int:
+def _busiest(sizes: Array) -> int:
     """The first of the consecutive windows that hold most nodes."""
     return int(np.convolve(sizes, np.ones(min(len(sizes), _MOST_WINDOWS)), "valid").argmax())
 
@@ -102,30 +108,35 @@ def _flows(rows: pl.DataFrame) -> list[tuple[int, int, int, int]]:
     return counted.sort(pl.all()).rows()
 
 
-def _stacked(
-    sizes: dict[Place, int], flows: list[tuple[int, int, int, int]], gap: float
-) -> dict[Place, float]:
-    """Where each bar starts. It follows the mean place of its members, so that few bands cross."""
-    sources, windows = defaultdict(list), defaultdict(list)
+def _stacked(sizes: dict[Place, int], flows: list[tuple[int, int, int, int]]) -> dict[Place, float]:
+    """Where each bar starts.
+
+    So that few bands cross, sweeps forwards and back sort each window's bars by the mean place of
+    their members in the window before, or after.
+    """
+    ends: dict[tuple[Place, int], list[tuple[Place, int]]] = defaultdict(list)
     for step, old, new, number in flows:
-        sources[step + 1, new].append(((step, old), number))
+        ends[(step + 1, new), 1].append(((step, old), number))
+        ends[(step, old), -1].append(((step + 1, new), number))
+    windows = defaultdict(list)
     for place in sorted(sizes):
         windows[place[0]].append(place)
     tops: dict[Place, float] = {}
 
-    def rank(place: Place) -> tuple[bool, float, int]:
-        if not sources[place]:
-            return place[1] == _REST, np.inf, -sizes[place]
-        middles, numbers = zip(
-            *((tops[p] + sizes[p] / 2, n) for p, n in sources[place]), strict=True
-        )
-        return False, float(np.average(middles, weights=numbers)), -sizes[place]
+    def rank(way: int, place: Place) -> tuple[bool, float, int]:
+        size, linked = sizes[place], ends[place, way]
+        middle = tops.get(place, np.inf) + size / 2
+        if linked:
+            middle = sum((tops[p] + sizes[p] / 2) * n for p, n in linked)
+            middle /= sum(n for _, n in linked)
+        return place[1] == _REST, middle, -size
 
-    for places in windows.values():
-        top = 0.0
-        for place in sorted(places, key=rank):
-            tops[place] = top
-            top += sizes[place] + gap
+    for way in (1, -1, 1):
+        for places in list(windows.values())[::way]:
+            top, gap = 0.0, _GAP * sum(sizes[place] for place in places)
+            for place in sorted(places, key=partial(rank, way)):
+                tops[place] = top
+                top += sizes[place] + gap
     return tops
 
 
@@ -156,7 +167,9 @@ def _filled(name: str, colour: str, outlines: list[Outline], *, legend: bool = F
 
 def _window_axis(title: str, names: list[object]) -> Spec:
     stride = -(-len(names) // _MOST_TICKS)
-    axis = specs.named_axis(title, names[::stride], tickangle=-40 * (len(names) > 5))
+    axis = specs.named_axis(
+        title, names[::stride], tickangle=-40 * (len(str(names)) > _LEVEL_LETTERS)
+    )
     return axis | {"tickvals": list(range(0, len(names), stride))}
 
 
