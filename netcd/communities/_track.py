@@ -35,10 +35,7 @@ MaxGap = Annotated[
 MinSize = Annotated[int, Help("List the events of communities that reach this size.", at_least=1)]
 
 
-@Facts(
-    title="Tracked communities",
-    table=("Members", "Each node in each window that it is active in, with its community's id."),
-)
+@Facts(title="Tracked communities")
 @method(weights="signed")
 def track(
     network: Network,
@@ -108,6 +105,7 @@ def track(
         cold.windows.update(by_window, on="window"),
         Partition,
         events,
+        windowing=windowing,
         details=details,
     )
 

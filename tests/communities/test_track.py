@@ -5,10 +5,12 @@ import polars as pl
 import pytest
 
 import netcd
+from netcd import catalog
 from netcd.communities import track
 from netcd.errors import UsageError
 from netcd.report.conclusions import conclusion_of
 from netcd.report.sections import section_of
+from netcd.results.window_lists import WindowLists
 from tests.plotted import new_axes
 
 A, B, C, D, E, F, G, H, J, K = (list(range(30 * i, 30 * i + 30)) for i in range(10))
@@ -145,7 +147,7 @@ def test_the_chart_and_the_report_show_a_merge():
     assert heights == pytest.approx([30, 60])
     assert "2 windows show 1 merge" in conclusion_of(result)
     titles = [getattr(block, "title", None) for block in section_of("", result).blocks]
-    assert {"Communities over time", "Events", "Members"} <= set(titles)
+    assert {"Communities over time", "Events", "By window"} <= set(titles)
 
 
 def test_the_command_gives_members_or_events(cli, file):
@@ -155,3 +157,11 @@ def test_the_command_gives_members_or_events(cli, file):
     assert answer["rows"][-1] == {"window": 1, "node": "59", "community": 1}
     assert answer["summary"]["events"] == cli(*command, "--events", "--json").json["rows"]
     assert [event["event"] for event in answer["summary"]["events"]] == ["birth"]
+
+
+def test_a_nodes_communities_are_stored_as_lists_under_the_foreseen_names():
+    result = tracked([[A, B], [B], [A, B]])
+    ids, windows = WindowLists.of(result).properties("")
+    assert [ids.name, windows.name] == catalog.stored_names(track, type(result), None, "score", {})
+    [node] = result.network.find(A[0]).tolist()
+    assert (ids[node].to_list(), windows[node].to_list()) == ([id_of(result, 0, A)] * 2, [0, 2])
