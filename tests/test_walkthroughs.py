@@ -106,3 +106,27 @@ def test_the_worked_study_reports_what_it_finds_and_its_study_file_agrees(follow
     assert f"{1 - broker['coordinator'] / broker['score']:.0%} of member 2's" in paper
     for name in ("karate.pdf", "figure-1.pdf"):
         assert Path(name).read_bytes().startswith(b"%PDF")
+
+
+def test_the_guide_to_fraud_shows_what_the_ratings_hold(follow, shared, tmp_path):
+    path = shutil.copy(shared / "data/bitcoin-otc/soc-sign-bitcoinotc.csv.gz", tmp_path)
+    page = follow("docs/fraud.md")
+    rings, suspects = pl.read_csv("rings.csv"), pl.read_csv("suspects.csv")
+    row = "| {window:.7} | {users} | {new} | {inside} | {outside} | {raters} |"
+    shown = re.findall(r"^\| 20.*", page, re.MULTILINE)
+    assert len(shown) == 5
+    assert set(shown) <= {row.format(**ring) for ring in rings.iter_rows(named=True)}
+
+    ratings = pl.read_csv(path, has_header=False, new_columns=["by", "node", "rating", "time"])
+    ratings = ratings.with_columns(window=pl.from_epoch("time").dt.strftime("%Y-%m-01"))
+    earlier = ratings.filter(pl.col("window") < "2013-08-01", node=1810)["rating"]
+    assert f"{(earlier > 0).sum()} of that user's {len(earlier)} earlier" in page
+    down = ratings.filter(pl.col("rating") < 0, node=1810, window="2013-08-01")
+    in_ring = down.select("window", node="by").join(suspects, ["window", "node"])
+    assert f"{in_ring.height} of the {down.height} who" in page
+
+    eight = suspects.join(rings.filter(window="2013-12-01", users=8), "community", "semi")["node"]
+    assert f"from {eight.min()} to {eight.max()}" in page
+    seen = ratings.unpivot(["by", "node"], index="time").filter(pl.col("value").is_in(list(eight)))
+    first = seen.group_by("value").agg(pl.col("time").min())["time"]
+    assert first.max() - first.min() < 70 * 60

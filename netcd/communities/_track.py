@@ -85,10 +85,12 @@ def track(
             if (start,) in cold_groups:
                 window, groups = windows[index], cold_groups[start,]["community"].to_numpy()
                 last = starting_groups(window.network, matcher.latest(window.positions), groups)
-                warm = Clusters(window.network, pl.Series(last).replace(-1, None))
-                found = search(window.network, start=warm if last.max() >= 0 else None)
-                ids.append(matcher.match(window.positions, found.values))
-                figures.append({k: v for k, v in found.details.items() if k in cold.windows})
+                if last.max() >= 0:
+                    warm = Clusters(window.network, pl.Series(last).replace(-1, None))
+                    found = search(window.network, start=warm)
+                    groups = found.values
+                    figures.append({"window": start, **found.details})
+                ids.append(matcher.match(window.positions, groups))
 
     events = events_of(ids, matcher.merges, matcher.splits, min_size)
     events = events.drop("step").insert_column(0, starts.gather(events["step"]))
@@ -98,7 +100,7 @@ def track(
     if len(ids) > 1:
         details["persistence"] = _persistence(ids)
     _note(details)
-    by_window = pl.DataFrame(figures, infer_schema_length=None).with_columns(starts)
+    by_window = pl.DataFrame(figures, cold.windows.schema)
     return Tracking(
         whole,
         rows.sort(pl.col("window").rle_id(), "community", maintain_order=True),
