@@ -39,6 +39,7 @@ nav:
       - Rank and pick nodes: [centrality.md, brokers.md, citations.md, selection.md, campaign.md]
       - Find groups: [communities.md, hierarchy.md, graphrag.md, community-models.md, unusual.md]
       - Study structure: [significance.md, mixing.md, cuts.md, backbones.md, paths.md]
+      - Follow time and signs: [time.md, trends.md, tracking.md, temporal-paths.md, signs.md, balance.md, fraud.md]
       - Predict edges: [links.md, evaluating-links.md, recommending.md, similarity.md]
       - Learn about nodes: [embeddings.md, walks.md, vectors.md, classify.md]
       - Find patterns: [decompositions.md, tensors.md, text.md]

@@ -91,6 +91,7 @@ if TYPE_CHECKING:
         Structures,
         Table,
         Topics,
+        Tracking,
         Windowed,
     )
     from netcd.store import Database, Write, connect
@@ -137,6 +138,7 @@ __all__ = [
     "Structures",
     "Table",
     "Topics",
+    "Tracking",
     "Windowed",
     "Write",
     "centrality",

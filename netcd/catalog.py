@@ -16,6 +16,7 @@ from netcd.results.predictions import prediction_names
 from netcd.results.query_links import no_source
 from netcd.results.ranking import Rankable, Unit, suffix
 from netcd.results.trends import RankChanges, UnusualWindows
+from netcd.results.window_lists import listed_names
 
 Method = Callable[..., Result]
 
@@ -103,6 +104,8 @@ def stored_names(
         )
     if shape is Links and arguments.get("query") is not None:
         raise no_source()
+    if issubclass(shape, Windowed):
+        return listed_names([name or method.__name__], named=bool(name))
     if name is None:
         name = method.__name__ + BEST * bool(arguments.get("best"))
         name = name.upper() if shape is Links else name + suffix(unit, limited=limited)

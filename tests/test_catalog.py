@@ -44,6 +44,7 @@ ARGUMENTS = {
     "classify.forest": {"predict": "size", "scores": "degree", "trees": 3},
     "classify.propagation": {"predict": "size"},
     "communities.local": {"sources": "a"},
+    "communities.track": {"every": 2},
     "decomposition.feature-ranking": {"classes": "size"},
     "decomposition.split-v": {"classes": "size"},
     "embeddings.evaluate": {"classes": "size", "embeddings": "random-projection", "repeats": 1},
@@ -92,6 +93,8 @@ def test_a_method_answers_alike_under_any_row_order_and_thread_count(name, kind)
         rows, options = [row for row in rows if "." not in row], options | {"time": "w"}
     if "text" in method.keywords:
         options = options | {"attributes": ["size", "note"]}
+    if "every" in method.keywords:
+        options = options | {"time": "w"}
     try:
         with netcd.running(threads=1):
             result = method(read(rows, options))
@@ -131,6 +134,7 @@ def check_basics(result, frame):
         netcd.Profile,
         netcd.Evaluation,
         netcd.Significance,
+        netcd.Tracking,
         netcd.Balance,
     ):
         assert list(plain) == frame.columns

@@ -32,6 +32,7 @@ NEEDS = {
     "centrality.disruption": {"directed": True},
     "centrality.fairness-goodness": {"weight": "w"},
     "links.weight": {"weight": "w"},
+    "communities.track": {"time": "w"},
     "paths.main": {"directed": True},
     "paths.earliest-arrival": {"time": "w"},
     "paths.temporal-reach": {"time": "w"},

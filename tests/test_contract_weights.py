@@ -33,6 +33,8 @@ def network(name, weights):
     options = {"directed": False, "weight": "w", "attributes": nodes.columns[1:]}
     if "temporal" in name or name == "paths.earliest-arrival":
         edges["t"], options["time"] = range(len(PAIRS)), "t"
+    if name == "communities.track":
+        edges, options = edges | {"t": np.arange(len(PAIRS)) % 4}, options | {"time": "t"}
     return netcd.from_frames(pl.DataFrame(edges), nodes, **options)
 
 

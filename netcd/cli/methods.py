@@ -24,6 +24,7 @@ from netcd.cli.options import (
 )
 from netcd.cli.output import Output
 from netcd.cli.source import NetworkSource, network_sections, reads_files
+from netcd.cli.tracking import TrackingDisplay
 from netcd.cli.trends import requested_trend, window_options
 from netcd.cli.windows import requested_windows, showing_windows
 from netcd.cli.write import requested_write, write_options
@@ -34,7 +35,7 @@ from netcd.executor import running
 from netcd.features.among import Limit, called_among, takes_limit
 from netcd.features.over_time import in_windows, takes_windows
 from netcd.features.references import edge_properties_named, own_starts, properties_named
-from netcd.results import Factors, Hierarchy, Result
+from netcd.results import Factors, Hierarchy, Result, Tracking
 from netcd.results.ranking import Rankable
 
 _REPORT = "Also save a page with the result, a profile of the network and a drawing."
@@ -70,8 +71,9 @@ class Family(click.Group):
         return self.command_of(f"{self.name} {cmd_name}", method)
 
     def command_of(self, words: str, method: catalog.Method) -> click.Command:
-        nested = get_type_hints(method)["return"] is Hierarchy
-        return method_command(words, method, HierarchyDisplay() if nested else self._display)
+        own = {Hierarchy: HierarchyDisplay(), Tracking: TrackingDisplay()}
+        shape = get_type_hints(method)["return"]
+        return method_command(words, method, own.get(shape, self._display))
 
 
 def method_command(words: str, method: catalog.Method, display: Display) -> click.Command:

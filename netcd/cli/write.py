@@ -29,6 +29,7 @@ from netcd.results import (
     NodeScores,
     Result,
     Table,
+    Windowed,
 )
 from netcd.results.edge_list import stored_shape
 from netcd.results.predictions import Predictions, prediction_names
@@ -49,7 +50,7 @@ def write_options(method: Method, shape: type) -> list[click.Parameter]:
         ]
     elif shape is Hierarchy:
         where = _hierarchy_options()
-    elif issubclass(shape, NodeResult | EdgeList | EdgeScores | Links):
+    elif issubclass(shape, NodeResult | EdgeList | EdgeScores | Links | Windowed):
         names = stored_names(method, shape, "NAME", "score", {})
         stored_as = {
             Links: "relationships of this type",

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from netcd.communities._spectral import spectral
     from netcd.communities._structure_content import structure_content
     from netcd.communities._teams import teams
+    from netcd.communities._track import track
 else:
     __getattr__, __dir__ = on_first_use(__name__)
 
@@ -48,4 +49,5 @@ __all__ = [
     "spectral",
     "structure_content",
     "teams",
+    "track",
 ]

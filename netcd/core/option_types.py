@@ -30,9 +30,11 @@ class FrameOptions(TypedDict, total=False):
     keys: Iterable[str] | str
     where_node: Iterable[str] | str
     where_edge: Iterable[str] | str
+    sign: Literal["positive", "negative", "magnitude"] | None
     time: str | None
     since: str | float | date | None
     until: str | float | date | None
+    half_life: str | float | None
     backbone: Literal["disparity", "hypergeometric", "threshold"] | None
     backbone_alpha: float | None
     backbone_threshold: float | None

@@ -9,6 +9,7 @@ from typing import Any, Literal, TypedDict, Unpack
 
 from netcd.core.network import Network
 from netcd.links._evaluate import evaluate as evaluate
+from netcd.links._weight import weight as weight
 from netcd.results.links import Links
 from netcd.results.nodes import Embedding
 

@@ -1,6 +1,7 @@
 """A chart on Matplotlib axes. It follows as much of Plotly's layout as netcd's charts use."""
 
 from functools import partial
+from itertools import compress
 from typing import Any
 
 from matplotlib import ticker
@@ -103,11 +104,12 @@ def _legend_beside(chart: Chart) -> bool:
 
 def _legend(ax: Axes, chart: Chart, series: list[Any]) -> None:
     """With the entries named, since Matplotlib would skip a name that starts with `_`."""
-    names = [text(trace["name"]) for trace in chart.spec["data"]]
+    listed = [trace.get("showlegend", True) for trace in chart.spec["data"]]
+    names = [text(trace["name"]) for trace in compress(chart.spec["data"], listed)]
     options = chart.spec["layout"].get("legend", {})
     place: Spec = {"loc": "upper left", "bbox_to_anchor": (1, 1)} if _legend_beside(chart) else {}
     title = text(options.get("title", {}).get("text", ""))
-    legend = ax.legend(series, names, title=title, alignment="left", **place)
+    legend = ax.legend([*compress(series, listed)], names, title=title, alignment="left", **place)
     if options.get("itemsizing") == "constant":
         for dot in legend.get_lines():
             dot.set(markersize=6, alpha=1)

@@ -10,6 +10,8 @@ from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.container import BarContainer
 from matplotlib.lines import Line2D
+from matplotlib.patches import PathPatch
+from matplotlib.path import Path
 
 from netcd.core.network import Array
 from netcd.core.palette import INK
@@ -48,7 +50,10 @@ def add(ax: Axes, traces: Sequence[Spec], layout: Spec) -> list[Any]:
         _heatmap(ax, *traces)
         return []
     many = sum(len(trace["x"]) for trace in traces) > _MOST_VECTOR_DOTS
-    return [_scatter(ax, trace, rasterized=many) for trace in traces]
+    return [
+        _filled(ax, trace) if trace.get("fill") == "toself" else _scatter(ax, trace, many)
+        for trace in traces
+    ]
 
 
 def _floats(values: Sequence[object]) -> Array:
@@ -84,6 +89,16 @@ def _scatter(ax: Axes, trace: Spec, rasterized: bool) -> Line2D:
     if (errors := _errors(trace, "y")) is not None:
         ax.errorbar(x, y, errors, fmt="none", ecolor=colour, elinewidth=POINTS, capsize=2)
     return drawn
+
+
+def _filled(ax: Axes, trace: Spec) -> PathPatch:
+    """Closed outlines, each followed by a gap."""
+    points = _floats([trace["x"], trace["y"]]).T
+    gaps = np.flatnonzero(np.isnan(points[:, 0]))
+    outlines = [Path(part[:-1], closed=True) for part in np.split(points, gaps[:-1] + 1)]
+    patch = PathPatch(Path.make_compound_path(*outlines), color=trace["fillcolor"], linewidth=0)
+    ax.add_patch(patch)
+    return patch
 
 
 def _bars(ax: Axes, traces: Sequence[Spec], stacked: bool) -> Iterator[BarContainer]:

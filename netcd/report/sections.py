@@ -30,6 +30,7 @@ from netcd.results import (
     Run,
     Scores,
     Selection,
+    Tracking,
     Windowed,
 )
 from netcd.results.trends import RankChanges, UnusualWindows
@@ -144,6 +145,9 @@ def _tables(result: Result, partitions: Sequence[Partition]) -> list[Table]:
         groups = named_communities(network, result.values)
         frame = _with_names(frame, groups)
         tables.append(_communities(result, groups))
+    elif isinstance(result, Tracking):
+        about = "In a merge, the other community ends in this one. In a split, it leaves this one."
+        tables += [Table("Events", about, result.events), *over_time.tables_of(result)]
     elif isinstance(result, Windowed):
         tables += over_time.tables_of(result)
     elif isinstance(result, Hierarchy):

@@ -25,6 +25,7 @@ from netcd.results.soft_partition import SoftPartition
 from netcd.results.structures import Structures
 from netcd.results.table import Table
 from netcd.results.topics import Topics
+from netcd.results.tracking import Tracking
 from netcd.results.trust import FairnessGoodness, PredictedWeights
 from netcd.results.windowed import Windowed
 
@@ -67,5 +68,6 @@ __all__ = [
     "Structures",
     "Table",
     "Topics",
+    "Tracking",
     "Windowed",
 ]

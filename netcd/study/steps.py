@@ -261,7 +261,7 @@ def _method(text: str) -> catalog.Method:
 
 
 def _require_storable(shape: type, name: str | None) -> None:
-    if not issubclass(shape, NodeResult | EdgeScores | Links | Hierarchy):
+    if not issubclass(shape, NodeResult | EdgeScores | Links | Hierarchy | Windowed):
         raise UsageError("This result has no place in the database.", "Save it with output.")
     if name is not None and not name.strip():
         raise UsageError("The name is blank.", "Write true for the usual name.")

@@ -12,6 +12,7 @@ from netcd.core.logs import muted
 from netcd.report.blocks import Block, Chart
 from netcd.report.charts import (
     agreement,
+    alluvial,
     balance,
     components,
     coverage,
@@ -30,8 +31,8 @@ from netcd.report.charts import (
     rankings,
     resolutions,
     significance,
-    trust,
     temporal,
+    trust,
 )
 from netcd.report.charts.specs import Charts
 from netcd.results import (
@@ -65,6 +66,7 @@ from netcd.results import (
     Structures,
     Table,
     Topics,
+    Tracking,
     Windowed,
 )
 from netcd.results.trends import RankChanges, UnusualWindows
@@ -121,6 +123,7 @@ _BY_SHAPE: dict[type, Sequence[Drawer]] = {
     Structures: [findings.of_structures],
     Table: [rankings.of_columns, rankings.of_row],
     Topics: [findings.of_topics],
+    Tracking: [alluvial.of_tracking],
     UnusualWindows: [over_time.of_unusual],
     Windowed: [
         over_time.of_leaders,

@@ -19,8 +19,9 @@ from netcd.report.conclusions import (
     reach,
     resolutions,
     significance,
-    trust,
     temporal,
+    tracking,
+    trust,
 )
 from netcd.report.wording import sentence
 from netcd.results import Result
@@ -75,6 +76,7 @@ _BY_SHAPE: dict[type, Concluder] = {
     results.Windowed: over_time.of_windows,
     RankChanges: over_time.of_changes,
     UnusualWindows: over_time.of_unusual,
+    results.Tracking: tracking.of_tracking,
     FairnessGoodness: trust.of_goodness,
     PredictedWeights: trust.of_errors,
     Result: contents.of_rows,
