@@ -144,6 +144,7 @@ SPELLINGS = {
     "text": lambda s: (START + timedelta(seconds=s)).isoformat(),
     "seconds": lambda s: START.timestamp() + s,
     "milliseconds": lambda s: (int(START.timestamp()) + s) * 1000,
+    "nanoseconds": lambda s: (int(START.timestamp()) + s) * 10**9,
 }
 
 

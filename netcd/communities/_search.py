@@ -65,7 +65,8 @@ class Search:
             raise UndefinedError(
                 f"{arg('min_size' if k is None else 'k')} does not work with negative weights, "
                 "since it could force enemies into one community.",
-                f"Leave it out, and steer the sizes with {arg('resolution')} or {arg('max_size')}.",
+                f"Leave it out, and steer the sizes with {arg('resolution')} or {arg('max_size')}. "
+                f"Or take the positive edges alone, with {arg('sign', 'positive')}.",
             )
         old = _starting_groups(network, start)
         if old is None and min_size is max_size is k is None:

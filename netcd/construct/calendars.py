@@ -55,7 +55,7 @@ def bounds(column: pl.Series, windowing: Windowing) -> Bounds:
     instants = _instants(column)
     if instants.has_nulls() or not instants.is_between(*_YEARS_1_TO_9999).all():
         raise InputError(
-            f"{column.name!r} holds numbers that are too large for Unix seconds or milliseconds.",
+            f"{column.name!r} holds numbers that are too large for Unix times.",
             f"Give {arg('every')} a number, which is in the column's own unit.",
         )
     if dates := not (instants.to_numpy() % _DAY).any():
@@ -86,7 +86,7 @@ def _of_numbers(
         starts, stops = (
             edge.cast(pl.Float64).round(12).round_sig_figs(15) for edge in (starts, stops)
         )
-    per_unit = {"seconds": 1e6, "milliseconds": 1e3}.get(unit or "")
+    per_unit = unit in times.PER_SECOND and times.microseconds_in(unit)
     if (
         per_unit
         and _YEARS_1_TO_9999[0] < first * per_unit < (last + span) * per_unit < _YEARS_1_TO_9999[1]

@@ -104,7 +104,7 @@ def _converted(decay: Decay, column: pl.Series, ticks: pl.Series, given: Array) 
         moments = ends.cast(pl.Int64).cast(pl.Datetime("us"))
         into_year = (moments - moments.dt.truncate("1y")).dt.total_microseconds()
         return (moments.dt.year() + into_year / _length("y")).to_list()
-    microseconds = 1e3 if unit == "milliseconds" else 1e6
+    microseconds = times.microseconds_in(unit)
     return (ends * microseconds if own_unit else ends / microseconds).to_list()
 
 

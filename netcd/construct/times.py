@@ -22,7 +22,7 @@ _SPELLINGS = (
     "%B %Y",
 )
 _LEAST_SECONDS = 10**8  # 1973: smaller numbers may just count steps
-_LEAST_MILLISECONDS = 10**11
+PER_SECOND = {"seconds": 1, "milliseconds": 10**3, "microseconds": 10**6, "nanoseconds": 10**9}
 
 
 def moment(text: object) -> float | datetime | None:
@@ -83,9 +83,11 @@ def unit_of(numbers: pl.Series) -> str | None:
         return "years"
     if numbers.is_between(10**7, 3 * 10**7).all() and not _days(numbers).has_nulls():
         return "days"
-    if (numbers.abs() >= _LEAST_MILLISECONDS).any():
-        return "milliseconds"
-    return "seconds" if (numbers.abs() >= _LEAST_SECONDS).any() else None
+    sizes = numbers.cast(pl.Float64).abs()
+    fitting = (
+        unit for unit, ticks in PER_SECOND.items() if (sizes >= _LEAST_SECONDS * ticks).any()
+    )
+    return max(fitting, key=PER_SECOND.__getitem__, default=None)
 
 
 def _days(numbers: pl.Series) -> pl.Series:
@@ -102,4 +104,9 @@ def microseconds(times: pl.Series) -> pl.Series:
         return pl.select(pl.date(pl.lit(times).cast(pl.Int32), 1, 1)).to_series().dt.epoch("us")
     if unit == "days":
         return _days(times).dt.epoch("us")
-    return (times.cast(pl.Float64) * (1e3 if unit == "milliseconds" else 1e6)).round()
+    return (times.cast(pl.Float64) * microseconds_in(unit)).round()
+
+
+def microseconds_in(unit: str | None) -> float:
+    """In one tick of a Unix time. Numbers without a unit are seconds."""
+    return 1e6 / PER_SECOND[unit or "seconds"]

@@ -94,6 +94,7 @@ class Windows:
             vars(network)["labels"] = self.whole.labels
         else:  # a node is called the same in a window with one label
             vars(network)["ids"] = self.whole.ids.gather(positions)
+        vars(network)["_place"] = self.whole, positions
         return Window(self.starts[index], network, positions)
 
     def _of_edges(self, rows: Array, decay: Decay | None) -> tuple[Network, Array]:
@@ -141,6 +142,12 @@ class Windows:
             )
         if between:
             log.warning("%s edges fall between the windows, and are in none.", f"{between:,}")
+
+
+def place_in_whole(network: Network) -> tuple[Network, Array | slice]:
+    """The network that a window was cut from, and where its nodes are there."""
+    place: tuple[Network, Array | slice] = vars(network).get("_place", (network, slice(None)))
+    return place
 
 
 def some_of(starts: list[str | float]) -> str:

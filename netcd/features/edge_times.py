@@ -14,7 +14,7 @@ from netcd.core.windowing import Period
 from netcd.errors import InputError, UndefinedError, UsageError
 from netcd.mentions import arg
 
-_TICKS_A_SECOND = {"seconds": 1, "milliseconds": 10**3, "ms": 10**3, "us": 10**6, "ns": 10**9}
+_TICKS_A_SECOND = times.PER_SECOND | {"ms": 10**3, "us": 10**6, "ns": 10**9}
 
 
 @dataclass(frozen=True)

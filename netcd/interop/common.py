@@ -78,7 +78,11 @@ def split(
         *(edges[name] for name in properties_of(edges)),
     )
     by_label = nodes.partition_by(LABEL, as_dict=True, include_key=False)
-    by_kind = edges.partition_by(TYPE, _FROM, _TO, DIRECTED, as_dict=True, include_key=False)
+    kinds = edges.select(TYPE, _FROM, _TO, DIRECTED)
+    if edges.height and all(column.eq_missing(column[:1]).all() for column in kinds):
+        by_kind = {kinds.row(0): edges.drop(kinds.columns)}  # without copying them
+    else:
+        by_kind = edges.partition_by(kinds.columns, as_dict=True, include_key=False)
     return Tables(
         tuple(NodeTable(label, _held(by_label[label,])) for (label,) in sorted(by_label)),
         tuple(

@@ -101,7 +101,8 @@ def tables_from_frames(
         for keys, own in zip(ends, (source_label, target_label), strict=True)
     ]
     mentioned = pl.concat(
-        keys.unique().to_frame(KEY).with_columns(pl.lit(own).alias(LABEL)) for keys, own in sides
+        keys.to_frame(KEY).group_by(KEY).agg().with_columns(pl.lit(own).alias(LABEL))
+        for keys, own in sides
     )
     added = mentioned.join(known, on=known.columns, how="anti").unique().sort(LABEL, KEY)
     rows = pl.concat([known, added.select(known.columns)]).with_row_index("row")

@@ -182,6 +182,8 @@ def test_commands_count_within_each_window(cli, mail):
     limited = json.loads(cli("centrality", "degree", *monthly, "--among", "x").out)
     assert [row["node"] for row in limited["rows"]] == ["x", "x"]
     assert limited["summary"]["skipped_windows"] == 1
+    watched = json.loads(cli("centrality", "degree", *monthly, "--among", "x", "--among", "c").out)
+    assert [row["node"] for row in watched["rows"]] == ["c", "x", "x", "c"]
     assert "--every needs --time" in cli("profile", "--file", mail, "--every", "day").err
 
 
