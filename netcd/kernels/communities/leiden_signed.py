@@ -75,7 +75,7 @@ def _move_signed(
                     totals[c, _NET] -= weight(negative.weights, arc)
             # A node that has no positive edge into its group leaves it.
             alone = totals[own, _SIZE] == 0
-            best, most = -1, -costs[v] * (alone and origins[own] != homes[v])
+            best, most = np.int64(-1), -costs[v] * (alone and origins[own] != homes[v])
             for turn in range(count):
                 c = candidates[turn]
                 gain = totals[c, _NET] - costs[v] * (origins[c] != homes[v])
