@@ -52,6 +52,8 @@ class _Decompositions(Family):
             if values["write"] == UNNAMED and values["show"] != "coordinates":
                 values["write"] = f"{method.__name__}_{values['show']}"
                 values["write"] += BY_WINDOW * (values.get("every") is not None)
+            if values["show"] == "clusters" and "cones" in values:
+                values["cones"] = True
             run(**values)
 
         factoring.callback = naming_the_part
@@ -126,7 +128,11 @@ def _note(factors: Factors) -> None:
     weights += ["..."] * (len(factors.weights) > _NOTED_WEIGHTS)
     error = factors.details.get("relative_error")
     about = "" if error is None else f", relative error {error:.3f}"
-    log.info("Rank %d%s. Weights: %s", factors.values.shape[1], about, ", ".join(weights))
+    sizes = "" if (factors.weights == 1).all() else f" Weights: {', '.join(weights)}"
+    log.info("Rank %d%s.%s", factors.values.shape[1], about, sizes)
+    if (outside := factors.details.get("outside_cones")) is not None:
+        cones = [f"{name} {size:,}" for name, size in factors.details["cluster_sizes"].items()]
+        log.info("Nodes by cone: %s.", ", ".join([*cones, f"none {outside:,}"]))
 
 
 def _without_idle_columns(frame: pl.DataFrame) -> pl.DataFrame:
@@ -139,6 +145,8 @@ def _without_idle_columns(frame: pl.DataFrame) -> pl.DataFrame:
 def _print_components(components: list[dict[str, Any]]) -> None:
     for component in components:
         weight = "" if component["weight"] is None else f", weight {component['weight']:.4g}"
+        if "column" in component:
+            weight = f": {printable(component['column'])}"
         click.secho(f"Component {component['component']}{weight}", bold=True)
         modes = {mode: top for mode, top in component.items() if isinstance(top, dict) and top}
         indent = max(map(len, modes), default=0) + 4

@@ -1,14 +1,28 @@
 """CUR: a decomposition whose factors are columns and rows of the data itself."""
 
+import logging
+from collections.abc import Callable
+from typing import Annotated
+
 import numpy as np
 
+from netcd.core.memory import check_memory
 from netcd.core.network import Array
-from netcd.core.parameters import Seed
+from netcd.core.parameters import Help, Seed
 from netcd.decomposition._data import Data
 from netcd.decomposition._data_svd import truncated
 from netcd.decomposition._decorator import Rank, decomposes
 from netcd.decomposition._results import factors
+from netcd.errors import UsageError
+from netcd.mentions import arg
 from netcd.results import Factors
+from netcd.results.base import display_names
+
+log = logging.getLogger(__name__)
+
+Samples = Annotated[
+    int | None, Help("Take this many columns, and as many rows. By default the rank.", at_least=1)
+]
 
 _OVERSAMPLING = 4
 _ROUNDING = 1e-7
@@ -16,11 +30,11 @@ _ROUNDING = 1e-7
 
 
 @decomposes()
-def cur(data: Data, *, rank: Rank = 10, seed: Seed = 0) -> Factors:
+def cur(data: Data, *, rank: Rank = 10, samples: Samples = None, seed: Seed = 0) -> Factors:
     """CUR decomposition: a low-rank approximation from actual columns and rows.
 
-    `rank` columns C and as many rows R are sampled by leverage score, keeping the most independent.
-    A ~ C U R, with U = C+ A R+. The coordinates are C, and the loadings U R.
+    Columns C and rows R are sampled by their leverage on `rank` singular vectors, keeping the most
+    independent. A ~ C U R, with U = C+ A R+. The coordinates are C, and the loadings U R.
 
     >>> karate = netcd.from_networkx(nx.karate_club_graph())
     >>> netcd.decomposition.cur(karate, rank=3).coordinates.shape
@@ -30,19 +44,61 @@ def cur(data: Data, *, rank: Rank = 10, seed: Seed = 0) -> Factors:
     Mahoney and Drineas, An improved approximation algorithm for the column subset selection problem
     (2009).
     """
+    if samples and samples < rank:
+        raise UsageError(
+            f"{arg('samples')} must be at least the rank, {rank}.", f"Lower {arg('rank')}."
+        )
+    if samples:
+        cells = sum(data.shape) * min(_OVERSAMPLING * samples, max(data.shape))
+        check_memory("The sampled columns and rows", cells, 32, f"Lower {arg('samples')}.")
     left, values, right = truncated(data, rank)
     rank = max(1, int((values > _ROUNDING * values[0]).sum()))
     random, operator = np.random.default_rng(seed), data.operator()
     columns, rows = _chosen(right[:, :rank], random), _chosen(left[:, :rank], random)
-    picker = np.zeros((data.shape[1], rank))
-    picker[columns, np.arange(rank)] = 1
-    c, r = operator @ picker, data.dense_rows(rows)
+
+    def dense_columns(places: Array) -> Array:
+        picker = np.zeros((data.shape[1], len(places)))
+        picker[places, np.arange(len(places))] = 1
+        return np.asarray(operator @ picker)
+
+    if samples and samples > rank:
+        columns = _extended(columns, samples, right, dense_columns, random)
+        rows = _extended(rows, samples, left, lambda places: data.dense_rows(places).T, random)
+    c, r = dense_columns(columns), data.dense_rows(rows)
     u = np.linalg.pinv(c) @ (operator @ np.linalg.pinv(r))
+    network, nodes, keys = data.network, data.column_nodes, data.columns.gather(columns)
+    titles = display_names(network)
+    column_names = (keys if nodes is None else titles.gather(nodes[columns])).to_list()
+    row_names = titles.gather(data.rows[rows]).to_list()
     details = {
-        "chosen_columns": data.columns.gather(columns).to_list(),
-        "chosen_rows": data.network.ids.gather(data.rows[rows]).to_list(),
+        "chosen_columns": keys.to_list(),
+        "chosen_rows": network.ids.gather(data.rows[rows]).to_list(),
+        "column_names": column_names,
+        "row_names": row_names,
     }
-    return factors(data, c, np.ones(rank), (u @ r).T, details=details)
+    log.info("Chosen columns: %s", "; ".join(f"x{k} = {n}" for k, n in enumerate(column_names, 1)))
+    log.info("Chosen rows: %s", "; ".join(row_names))
+    return factors(data, c, np.ones(len(columns)), (u @ r).T, details=details)
+
+
+def _extended(
+    chosen: Array,
+    count: int,
+    vectors: Array,
+    columns_at: Callable[[Array], Array],
+    random: np.random.Generator,
+) -> Array:
+    """More of a sample by leverage: each the farthest from the span so far, while any is off it."""
+    from scipy.linalg import qr
+
+    urges = np.square(vectors).sum(axis=1) / random.exponential(size=len(vectors))
+    drawn = np.setdiff1d(np.argsort(-urges, kind="stable")[: _OVERSAMPLING * count], chosen)
+    if not len(drawn):
+        return chosen
+    basis, cells = np.linalg.qr(columns_at(chosen))[0], columns_at(drawn)
+    _, triangle, order = qr(cells - basis @ (basis.T @ cells), mode="economic", pivoting=True)
+    useful = np.count_nonzero(np.abs(triangle.diagonal()) > _ROUNDING * np.linalg.norm(cells))
+    return np.concatenate([chosen, drawn[order[: min(useful, count - len(chosen))]]])
 
 
 def _chosen(vectors: Array, random: np.random.Generator) -> Array:

@@ -1,5 +1,6 @@
 """Independent component analysis."""
 
+from dataclasses import replace
 from typing import Annotated
 
 import numpy as np
@@ -7,6 +8,7 @@ import polars as pl
 
 from netcd.core.network import Array
 from netcd.core.parameters import Help, MaxIterations, Seed
+from netcd.decomposition._components import Drop, Keep, check_choice, with_chosen
 from netcd.decomposition._data import Data
 from netcd.decomposition._data_svd import truncated
 from netcd.decomposition._decorator import Rank, Tolerance, decomposes
@@ -28,6 +30,8 @@ def ica(
     data: Data,
     *,
     rank: Rank = 10,
+    keep: Keep = (),
+    drop: Drop = (),
     threshold: Threshold = 0.7,
     tol: Tolerance = 1e-6,
     max_iterations: MaxIterations = 1000,
@@ -45,6 +49,7 @@ def ica(
 
     Hyvarinen, Fast and robust fixed-point algorithms for independent component analysis (1999).
     """
+    check_choice(rank, keep, drop)
     u, s, v = truncated(data, rank)
     kept = s > _NEGLIGIBLE * max(s.max(initial=0), abs(data.values).max())
     kept &= np.abs(u.mean(axis=0)) < u.std(axis=0)  # not the rounding that centring leaves
@@ -59,16 +64,17 @@ def ica(
     rotation = (rotation * _peak_signs(sources))[:, order]
     sources, mixing = u @ rotation, (v * s) @ rotation
     weights = np.linalg.norm(mixing, axis=0)
-    return factors(
+    result = factors(
         data,
         sources,
         weights,
         mixing / weights,
-        clusters=_groups(sources, threshold),
         details={"kurtosis": kurtosis[order].tolist()},
         convergence=convergence,
         fold=(v / s) @ rotation * weights,
     )
+    result = with_chosen(result, "ica", keep, drop)
+    return replace(result, labels=_groups(result.coordinates, threshold))
 
 
 def _unmixing(white: Array, tol: float, limit: int, seed: int) -> tuple[Array, Convergence]:

@@ -8,7 +8,7 @@ from typing import Annotated, Literal
 import numpy as np
 
 from netcd.construct.names import properties_matching
-from netcd.core.network import Network
+from netcd.core.network import Array, Network
 from netcd.core.parameters import Help
 from netcd.core.tables import LABEL
 from netcd.decomposition._data import Data
@@ -19,6 +19,7 @@ from netcd.features.node_sets import NodeSet, nodes_among
 from netcd.features.options import Impute, Patterns, Scale
 from netcd.features.scaling import ScalingStep, extremes, learned
 from netcd.mentions import arg
+from netcd.results.base import display_names
 
 log = logging.getLogger(__name__)
 
@@ -32,14 +33,14 @@ class MatrixOptions:
     matrix: Annotated[
         MatrixKind | None,
         Help(
-            "Decompose this kind of `netcd matrix`, such as laplacian or walk. Without it and "
-            "without attributes, adjacency, or of a two-mode network biadjacency.",
+            "A kind of `netcd matrix`, such as laplacian or walk. By default adjacency, or for two "
+            "modes biadjacency.",
             metavar="KIND",
         ),
     ] = None
     rows: Annotated[
         str | None,
-        Help("Decompose the biadjacency matrix with this label as rows.", metavar="LABEL"),
+        Help("Take the biadjacency matrix with this label as rows.", metavar="LABEL"),
     ] = None
     absent: Annotated[
         Literal["zero", "missing"], Help("Whether an absent edge is a zero or unobserved.")
@@ -92,8 +93,7 @@ class MatrixOptions:
         steps, emphasis = [], self.emphasis or _EMPHASIS
         for name in self.scale:
             data = unshifted(data)
-            observed = name == "zscore" and data.missing
-            steps.append(learned(data.values, data.columns, "nonzero-zscore" if observed else name))
+            steps.append(learned(data.values, data.columns, name, missing=data.missing))
             data = after(data, steps[-1])
         if self.emphasize_columns:
             steps.append(_column_weights(data, self.emphasize_columns, emphasis))
@@ -160,11 +160,17 @@ def _report_constant_columns(data: Data) -> None:
         log.warning("Some features do not vary: %s, such as %r.", counts, constant[0])
 
 
-def _column_weights(data: Data, patterns: Sequence[str], emphasis: float) -> ScalingStep:
-    """A property's name stands for all of its features."""
+def columns_matching(data: Data, patterns: Sequence[str]) -> Array:
+    """A mask. A property's name stands for all of its features, and a display name for its node."""
     owners = data.columns.str.replace(r"(?s)(=.*|\[\d+\])$", "")
+    if data.column_nodes is not None:
+        owners = display_names(data.network).gather(data.column_nodes)
     names = properties_matching("column", patterns, dict.fromkeys([*data.columns, *owners]))
-    chosen = (data.columns.is_in(names) | owners.is_in(names)).to_numpy()
+    return (data.columns.is_in(names) | owners.is_in(names)).to_numpy()
+
+
+def _column_weights(data: Data, patterns: Sequence[str], emphasis: float) -> ScalingStep:
+    chosen = columns_matching(data, patterns)
     return ScalingStep("zscore", np.zeros(len(chosen)), np.where(chosen, emphasis, 1))
 
 

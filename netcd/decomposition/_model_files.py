@@ -5,8 +5,8 @@ The JSON decides how many numbers there are, so nothing is allocated on a file's
 
 import json
 import re
-from collections.abc import Iterable
-from dataclasses import asdict, dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import asdict, dataclass, replace
 from os import PathLike
 from pathlib import Path
 from typing import Any, get_args
@@ -25,14 +25,29 @@ from netcd.errors import InputError
 from netcd.exporting.files import replacing
 from netcd.features.encoding import Kind
 from netcd.features.options import Imputation, Preparation
+from netcd.features.rank_scaling import RankTable
 from netcd.features.rows import as_array
 from netcd.features.scaling import ScalingStep
 from netcd.mentions import arg
 
-VERSION = 2
+VERSION = 3
 
 _FIRST_LINE = re.compile(rb"netcd model (\d{1,9})\n")
 _NUMBERS = np.dtype("<f8")
+
+
+@dataclass(frozen=True, eq=False)
+class BasisChange:
+    """What the fitted coordinates and loadings are multiplied by, and the weights that result."""
+
+    coordinates: Array
+    loadings: Array
+    weights: Array
+
+    def then(self, other: "BasisChange") -> "BasisChange":
+        return BasisChange(
+            self.coordinates @ other.coordinates, self.loadings @ other.loadings, other.weights
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,6 +57,14 @@ class Model:
     weights: Array
     right: Array
     fold: Fold
+    rows: int | None = None
+    """How many it was fitted to. Formats 1 and 2 do not say."""
+    change: BasisChange | None = None
+    """Rows are placed on the fitted components, even if the result shows some or mixtures."""
+
+    @property
+    def loadings(self) -> Array:
+        return self.right @ self.change.loadings if self.change else self.right
 
 
 def write_model(model: Model, path: str | PathLike[str], inputs: Iterable[Path]) -> None:
@@ -57,6 +80,10 @@ def write_model(model: Model, path: str | PathLike[str], inputs: Iterable[Path])
     else:
         rule = "product"
         arrays.append(as_array(fold))
+    tables = [step.ranks for step in recipe.steps if step.ranks]
+    arrays += [array for table in tables for array in (table.sizes, table.values, table.ranks)]
+    if change := model.change:
+        arrays += [change.coordinates, change.loadings, change.weights]
     header = {
         "method": model.method,
         "rank": len(model.weights),
@@ -67,6 +94,9 @@ def write_model(model: Model, path: str | PathLike[str], inputs: Iterable[Path])
         "emphasized": recipe.emphasized,
         "emphasis": recipe.emphasis,
         "amounts": recipe.amounts,
+        "rows": model.rows,
+        "rank_tables": [len(table.values) for table in tables],
+        "shown": len(change.weights) if change else None,
     }
     with replacing([path], "the model", inputs) as [draft], draft.open("wb") as file:
         file.write(f"netcd model {VERSION}\n{json.dumps(header)}\n".encode())
@@ -111,6 +141,11 @@ def _model(header: dict[str, Any], numbers: Array) -> Model:
     columns = pl.Series("feature", list(map(str, header["columns"])), pl.String)
     width, rank = len(columns), int(header["rank"])
     sizes = [rank, *[width] * (2 * len(names) + 1), *[width * rank] * (1 + (rule == "product"))]
+    tables, shown = header.get("rank_tables", []), header.get("shown")
+    sizes += [size for length in tables for size in (width, int(length), int(length))]
+    sizes += [] if shown is None else [rank * int(shown), rank * int(shown), int(shown)]
+    if len(tables) != names.count("rank"):
+        raise ValueError
     if min(sizes) < 1 or sum(sizes) != len(numbers) or not np.isfinite(numbers).all():
         raise ValueError
     arrays = iter(np.split(numbers.astype(np.float64), np.cumsum(sizes)[:-1]))
@@ -126,7 +161,21 @@ def _model(header: dict[str, Any], numbers: Array) -> Model:
         fold = Mixture(0.0 if rule["prior"] == 0 else _positive(rule["prior"]))
     else:
         fold = _one_of(Rule, rule) if isinstance(rule, str) else Ridge(_positive(rule))
-    return Model(str(header["method"]), recipe, weights, right, fold)
+    steps = [replace(s, ranks=_rank_table(arrays)) if s.name == "rank" else s for s in steps]
+    change = None
+    if shown is not None:
+        coordinates, loadings = next(arrays).reshape(rank, -1), next(arrays).reshape(rank, -1)
+        change = BasisChange(coordinates, loadings, next(arrays))
+    rows = None if header.get("rows") is None else int(_positive(header["rows"]))
+    recipe = replace(recipe, steps=steps)
+    return Model(str(header["method"]), recipe, weights, right, fold, rows, change)
+
+
+def _rank_table(arrays: Iterator[Array]) -> RankTable:
+    sizes, values, ranks = next(arrays), next(arrays), next(arrays)
+    if sizes.min() < 1 or (sizes % 1).any() or sizes.sum() != len(values):
+        raise ValueError
+    return RankTable(sizes.astype(np.int64), values, ranks)
 
 
 def _source(header: dict[str, Any]) -> AttributeSource | EdgeSource:

@@ -10,18 +10,20 @@ import numpy as np
 from netcd.core.method_facts import Facts
 from netcd.core.network import Array, Network
 from netcd.core.parameters import Help
+from netcd.decomposition._components import Drop, Keep, check_choice, with_chosen
 from netcd.decomposition._data import Data
+from netcd.decomposition._fitted import model_of
 from netcd.decomposition._fold_in import folded
-from netcd.decomposition._model_files import Model, read_model, write_model
+from netcd.decomposition._model_files import Model, write_model
 from netcd.decomposition._results import factors
 from netcd.decomposition._sources import AttributeSource
+from netcd.decomposition._svd_update import require_updatable, updated
 from netcd.errors import UsageError
 from netcd.features.options import Imputation
 from netcd.linalg.blas import one_blas_thread
 from netcd.mentions import arg
 from netcd.method import method
 from netcd.results import Factors
-from netcd.results.base import made_by
 
 log = logging.getLogger(__name__)
 
@@ -40,16 +42,27 @@ Impute = Annotated[
     Imputation | None,
     Help("Impute missing values from the training nodes. By default, as in fitting."),
 ]
+Update = Annotated[
+    bool, Help("First add these rows, which must be new, to a model of svd or pca (Brand).")
+]
 
 
 def save_model(result: Factors, path: str | PathLike[str]) -> None:
     """Save a decomposition with its encoding, imputation and scaling, for `apply`."""
-    write_model(_model_of(result), path, result.inputs)
+    write_model(_checked_model(result), path, result.inputs)
 
 
 @Facts(title="Decomposition: apply")
 @method(weights="signed")
-def apply(network: Network, *, model: Fitted = None, impute: Impute = None) -> Factors:
+def apply(
+    network: Network,
+    *,
+    model: Fitted = None,
+    impute: Impute = None,
+    update: Update = False,
+    keep: Keep = (),
+    drop: Drop = (),
+) -> Factors:
     """Fold-in: project nodes on the components of a saved model.
 
     They are encoded, imputed and scaled as the training nodes were. Unseen categories, words and
@@ -67,31 +80,33 @@ def apply(network: Network, *, model: Fitted = None, impute: Impute = None) -> F
             "apply needs a model.",
             f"Add {arg('model', 'FILE')}, which {arg('save_model', python='`save_model`')} wrote.",
         )
-    fitted = _model_of(model) if isinstance(model, Factors) else read_model(model)
-    recipe, weights, right = fitted.recipe, fitted.weights, fitted.right
+    fitted = _checked_model(model) if isinstance(model, Factors) else model_of(model)
+    recipe = fitted.recipe
+    check_choice(fitted.loadings.shape[1], keep, drop)
+    if update:
+        require_updatable(fitted)
     if impute and not isinstance(recipe.source, AttributeSource):
         raise UsageError(f"{arg('impute')} fills in attributes, and the model was fitted to edges.")
     if impute and isinstance(recipe.source, AttributeSource):
         recipe = replace(recipe, source=replace(recipe.source, impute=impute))
     with one_blas_thread():
         data = replace(recipe.data(network), recipe=recipe, column_nodes=None)
-        left = folded(data, weights, right, fitted.fold) / np.where(weights, weights, 1)
-        details = {"model": fitted.method}
-        return factors(data, left, weights, right, details=details, fold=fitted.fold)
+        fitted, data = updated(fitted, data) if update else (replace(fitted, recipe=recipe), data)
+        weights = (fitted.change or fitted).weights
+        left = _placed(fitted, data) / np.where(weights, weights, 1)
+        details = {"model": fitted.method} | ({"model_rows": fitted.rows} if update else {})
+        result = factors(data, left, weights, fitted.loadings, details=details, fold=fitted)
+        return with_chosen(result, fitted.method, keep, drop)
 
 
-def _model_of(result: Factors) -> Model:
-    name = made_by(result, "This result")
-    data = getattr(result.fit, "data", None)
-    if result.fold is None or data is None or data.recipe is None:
-        raise UsageError(
-            f"{name} cannot place new nodes, so it has no model to save.",
-            "Save its coordinates with -o, or use a method such as svd or pca.",
-        )
-    [columns] = result.loadings.values()
-    name = result.details.get("model", name)
-    model = Model(name, data.recipe, result.weights, columns.values, result.fold)
-    _compare_placings(model, data, result.coordinates)
+def _placed(model: Model, data: Data) -> Array:
+    coordinates = folded(data, model.weights, model.right, model.fold)
+    return coordinates @ model.change.coordinates if model.change else coordinates
+
+
+def _checked_model(result: Factors) -> Model:
+    model = model_of(result)
+    _compare_placings(model, result.fit.data, result.coordinates)  # type: ignore[union-attr]
     return model
 
 
@@ -99,7 +114,7 @@ def _compare_placings(model: Model, data: Data, coordinates: Array) -> None:
     """A method may place new rows by a simpler rule than the one that fitted its own."""
     some = slice(None, None, max(1, data.shape[0] // _CHECKED_ROWS))
     sample = replace(data, values=data.values[some], rows=data.rows[some])
-    gap = np.linalg.norm(folded(sample, model.weights, model.right, model.fold) - coordinates[some])
+    gap = np.linalg.norm(_placed(model, sample) - coordinates[some])
     if (share := gap / (np.linalg.norm(coordinates[some]) or 1)) > _NOTICEABLE:
         log.warning(
             "The model places the nodes of %s about %.0f%% away from their fitted coordinates. "

@@ -1,18 +1,25 @@
 """SVD and PCA."""
 
 import logging
+from collections.abc import Sequence
 from typing import Annotated
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from netcd.core.parameters import Help
+from netcd.decomposition._components import Drop, Keep, check_choice, with_chosen
+from netcd.decomposition._cones import with_cones
 from netcd.decomposition._data import Data
 from netcd.decomposition._data_svd import spectrum, truncated
 from netcd.decomposition._decorator import Rank, decomposes
+from netcd.decomposition._priors import with_prior
 from netcd.decomposition._rank_rules import entropy
 from netcd.decomposition._results import factors
 from netcd.decomposition._svd_missing import completed
+from netcd.decomposition._varimax import rotated
+from netcd.errors import UsageError
+from netcd.features.node_sets import NodeSet
 from netcd.mentions import arg
 from netcd.results import Factors
 
@@ -23,10 +30,27 @@ _WHOLE_SPECTRUM_UP_TO = 500
 Rounds = Annotated[
     int, Help(f"With {arg('absent', 'missing')}, the maximum number of iterations.", at_least=1)
 ]
+Varimax = Annotated[bool, Help("Rotate the components to have few large loadings.")]
+Cones = Annotated[bool, Help("Cluster nodes by the axis within 45 degrees of them.")]
+PriorNodes = Annotated[Sequence[str], NodeSet("Make these rows the first component.")]
+PriorColumns = Annotated[
+    Sequence[str], Help("Make these columns the first component.", metavar="PATTERN")
+]
 
 
 @decomposes(fits_missing=True)
-def svd(data: Data, *, rank: Rank = 10, max_iterations: Rounds = 300) -> Factors:
+def svd(
+    data: Data,
+    *,
+    rank: Rank = 10,
+    keep: Keep = (),
+    drop: Drop = (),
+    varimax: Varimax = False,
+    cones: Cones = False,
+    prior_nodes: PriorNodes = (),
+    prior_columns: PriorColumns = (),
+    max_iterations: Rounds = 300,
+) -> Factors:
     """Truncated singular value decomposition (SVD): A ~ U S V'.
 
     It is the nearest matrix of that rank in the Frobenius norm. The rows' coordinates are U S. With
@@ -39,11 +63,25 @@ def svd(data: Data, *, rank: Rank = 10, max_iterations: Rounds = 300) -> Factors
 
     Eckart and Young, The approximation of one matrix by another of lower rank (1936).
     """
-    return _singular_factors(data, rank, max_iterations)
+    check_choice(rank, keep, drop)
+    result = _fitted(data, rank, max_iterations, prior_nodes, prior_columns, varimax)
+    result = with_chosen(rotated(result, "svd") if varimax else result, "svd", keep, drop)
+    return with_cones(result) if cones else result
 
 
 @decomposes(centred=True, fits_missing=True)
-def pca(data: Data, *, rank: Rank = 10, max_iterations: Rounds = 300) -> Factors:
+def pca(
+    data: Data,
+    *,
+    rank: Rank = 10,
+    keep: Keep = (),
+    drop: Drop = (),
+    varimax: Varimax = False,
+    cones: Cones = False,
+    prior_nodes: PriorNodes = (),
+    prior_columns: PriorColumns = (),
+    max_iterations: Rounds = 300,
+) -> Factors:
     """Principal component analysis (PCA): the directions of greatest variance.
 
     It is the SVD of the centred columns, and keeps sparse data sparse. Add ``scale="zscore"`` where
@@ -55,7 +93,27 @@ def pca(data: Data, *, rank: Rank = 10, max_iterations: Rounds = 300) -> Factors
 
     Pearson, On lines and planes of closest fit to systems of points in space (1901).
     """
-    return _singular_factors(data, rank, max_iterations)
+    check_choice(rank, keep, drop)
+    result = _fitted(data, rank, max_iterations, prior_nodes, prior_columns, varimax)
+    result = with_chosen(rotated(result, "pca") if varimax else result, "pca", keep, drop)
+    return with_cones(result) if cones else result
+
+
+def _fitted(
+    data: Data,
+    rank: int,
+    max_iterations: int,
+    nodes: Sequence[str],
+    columns: Sequence[str],
+    varimax: bool,
+) -> Factors:
+    if not (nodes or columns):
+        return _singular_factors(data, rank, max_iterations)
+    if varimax or data.missing:
+        other = arg("varimax", True) if varimax else arg("absent", "missing")
+        prior = arg("prior_nodes" if nodes else "prior_columns")
+        raise UsageError(f"{prior} and {other} exclude each other.")
+    return with_prior(data, rank, nodes, columns)
 
 
 def _singular_factors(data: Data, rank: int, max_iterations: int) -> Factors:

@@ -12,6 +12,7 @@ from netcd.core.memory import check_memory
 from netcd.core.network import Array
 from netcd.errors import UndefinedError
 from netcd.features.options import Preparation
+from netcd.features.rank_scaling import RankTable
 from netcd.features.rows import Values, unit_rows
 from netcd.mentions import arg
 
@@ -31,6 +32,7 @@ class ScalingStep:
     name: Preparation
     origins: Array
     factors: Array
+    ranks: RankTable | None = None
 
     def applied(self, values: Values) -> Values:
         """Zeros that are stored, or that `nonzero-zscore` makes, stay stored."""
@@ -39,6 +41,9 @@ class ScalingStep:
                 return _entrywise(values, lambda x: np.sign(x) * np.log1p(np.abs(x)))
             case "cube-root":
                 return _entrywise(values, np.cbrt)
+            case "rank":
+                assert self.ranks
+                return self.ranks.applied(values)
             case "tfidf":
                 return unit_rows(entries_shifted(csr_array(values), self.origins, self.factors))
             case "nonzero-zscore":
@@ -48,6 +53,8 @@ class ScalingStep:
 
     def undone(self, cells: Array) -> Array:
         """The inverse transform of an element-wise step."""
+        if self.ranks:
+            return self.ranks.undone(cells)
         if self.name == "log":
             return np.copysign(np.expm1(np.abs(cells).clip(max=_LARGEST_EXPONENT)), cells)
         if self.name == "cube-root":
@@ -57,9 +64,15 @@ class ScalingStep:
         return restored
 
 
-def learned(values: Values, names: pl.Series, name: Preparation) -> ScalingStep:
+def learned(
+    values: Values, names: pl.Series, name: Preparation, *, missing: bool = False
+) -> ScalingStep:
+    """If cells are `missing`, z-scores and ranks are among the stored ones."""
     zeros, (height, width) = np.zeros(len(names)), values.shape
+    name = "nonzero-zscore" if missing and name == "zscore" else name
     match name:
+        case "rank":
+            return ScalingStep(name, zeros, zeros + 1, RankTable.of(values, missing=missing))
         case "log" | "cube-root":
             return ScalingStep(name, zeros, zeros + 1)
         case "tfidf":
