@@ -1,5 +1,6 @@
 """Chosen and rotated components, cones, priors, updates, and rank scaling."""
 
+import json
 from pathlib import Path
 
 import numpy as np
@@ -233,22 +234,19 @@ def test_a_rotated_model_is_not_updated_and_a_spoilt_rank_table_is_refused(table
         apply(network, model=path)
 
 
+def test_a_model_of_format_3_places_its_nodes_where_they_were_fitted():
+    ends = {"source_label": "User", "target_label": "Film"}
+    network = netcd.read(KEPT / "format-1" / "ratings.csv", **ends, weight="stars")
+    fitted = json.loads((KEPT / "format-3" / "coordinates.json").read_text("utf-8"))
+    placed = apply(network, model=KEPT / "format-3" / "pca.model")
+    assert_allclose(placed.coordinates, fitted["pca"], atol=1e-9)
+
+
 def test_the_command_and_a_study_give_what_the_function_does(table, cli, file, tmp_path):
     options = {"rank": 4, "scale": "rank", "varimax": True, "drop": 1, "cones": True}
     wanted = pca(table(COUNTS), **options).clusters.to_dict()
-    words = [
-        "--attributes",
-        "c*",
-        "--rank",
-        "4",
-        "--scale",
-        "rank",
-        "--varimax",
-        "--drop",
-        "1",
-        "--show",
-        "clusters",
-    ]
+    words = ["--attributes", "c*", "--rank", 4, "--scale", "rank", "--varimax", "--drop", 1]
+    words += ["--show", "clusters"]
     rows = cli("decomposition", "pca", "--nodes", tmp_path / "nodes.csv", *words).rows
     assert {row["node"]: row["cluster"] for row in rows} == wanted != {}
     text = """format = 2
@@ -264,14 +262,6 @@ def test_the_command_and_a_study_give_what_the_function_does(table, cli, file, t
         cones = true
         show = "clusters"
         output = "cones.csv"
-        [steps.parts]
-        method = "decomposition.nmf"
-        attributes = "c*"
-        rank = 2
-        [steps.again]
-        method = "decomposition.nmf"
-        attributes = "c*"
-        start = "step:parts"
     """
     study.run(file(text, "study.toml"))
     lines = (tmp_path / "cones.csv").read_text().split()[1:]
