@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from netcd.core.parameters import Help
 
-Preparation = Literal["zscore", "nonzero-zscore", "range", "log", "cube-root", "tfidf"]
+Preparation = Literal["zscore", "nonzero-zscore", "range", "log", "cube-root", "tfidf", "rank"]
 Imputation = Literal["mean", "median", "zero"]
 
 Patterns = Annotated[

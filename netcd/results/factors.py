@@ -211,6 +211,7 @@ class Factors(Embedding):
                 "component": k + 1,
                 "weight": float(self.weights[k]) if k < len(self.weights) else None,
             }
+            | ({"column": chosen[k]} if (chosen := self.details.get("column_names")) else {})
             | {name: tops[k] if k < len(tops) else {} for name, tops in leading.items()}
             for k in range(max(map(len, leading.values())))
         ]

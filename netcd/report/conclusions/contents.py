@@ -48,6 +48,10 @@ def of_factors(result: Result) -> str:
             f"with {size}, the data are reproduced to a relative error of "
             f"{figure(round(error, 9))} (0 is exact, and 1 no better than all zeros)"
         )
+    if chosen := summary.get("column_names"):
+        return (
+            f"{text}; the chosen columns begin with {listed(list(map(quoted, chosen[:_LEADING])))}"
+        )
     modes = (mode for one in summary["components"][:1] for mode in one.values())
     if leading := next((list(mode) for mode in modes if mode and isinstance(mode, dict)), None):
         text += f"; the first is led by {listed(list(map(quoted, leading[:_LEADING])))}"
