@@ -12,14 +12,15 @@ if TYPE_CHECKING:
     from netcd.classify._label_propagation import propagation
     from netcd.classify._models import (
         forest,
-        knn,
         linear,
         logistic,
+        mlp,
         naive_bayes,
         perceptron,
         svm,
         tree,
     )
+    from netcd.classify._neighbors import knn
 else:
     __getattr__, __dir__ = on_first_use(__name__)
 
@@ -29,6 +30,7 @@ __all__ = [
     "knn",
     "linear",
     "logistic",
+    "mlp",
     "naive_bayes",
     "perceptron",
     "propagation",

@@ -1,19 +1,22 @@
 """`@model`: makes a method of a function that builds a scikit-learn estimator."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial, wraps
 from typing import Any
 
 import numpy as np
 
 from netcd.classify._cross_validation import Learner, TaskOptions, tried
+from netcd.classify._explanation import Models, explained, is_readable
 from netcd.classify._inputs import Features, Inputs
 from netcd.classify._target import Target, Task, target_of
+from netcd.core.logs import muted
 from netcd.core.memory import check_memory
 from netcd.core.network import Array, Network
 from netcd.core.parameters import declared, split_options
 from netcd.errors import UsageError
+from netcd.features.fitting import caught_warnings
 from netcd.features.rows import Values
 from netcd.features.scaling import extremes
 from netcd.linalg.blas import one_thread
@@ -32,15 +35,17 @@ class TrainingSet:
 
 
 Build = Callable[[TrainingSet], Any]
+Plan = Callable[[Features, Target, int, dict[str, Any]], bool]
 
 
 def model(
-    *, only: Task | None = None, by_margin: bool = False
+    *, only: Task | None = None, by_margin: bool = False, plan: Plan | None = None
 ) -> Callable[[Callable[..., Any]], Callable[..., Predictions]]:
     """Declare a method by a function from a `TrainingSet`, and its own options, to a model.
 
     `only` is the one task that it can do. `by_margin` says that it gives no probabilities that
-    can be trusted.
+    can be trusted. Where that depends on its options, `plan` says it: given the folds and those
+    options before any fitting, it also refuses or forecasts the work.
     """
 
     def declare(build: Callable[..., Any]) -> Callable[..., Predictions]:
@@ -55,7 +60,8 @@ def model(
                     f"Add {arg('attributes')}, {arg('score')} or {arg('embedding')}, or use the "
                     "method propagation.",
                 )
-            return modelled(network, question, target, features, partial(build, **own), by_margin)
+            margins = plan(features, target, question.folds, own) if plan else by_margin
+            return modelled(network, question, target, features, partial(build, **own), margins)
 
         join_signatures(run, build, TaskOptions, Inputs, returns=Predictions)
         return method(weights="signed")(run)
@@ -71,11 +77,18 @@ def modelled(
     build: Build,
     by_margin: bool = False,
 ) -> Predictions:
+    known = np.flatnonzero(~np.isnan(target.values) & features.complete)
+    readable: dict[bool, Models] = {}  # by whether they learned from all known nodes
+
     def fit_predict(seen: Array, asked: Array) -> tuple[Array, Array]:
+        def keep(code: int | None, fitted: Any) -> None:
+            if is_readable(fitted):
+                readable.setdefault(len(seen) == len(known), {})[code] = fitted
+
         rows, queries = features.split(seen, asked)
         if target.held is not None:
             lesson = TrainingSet(rows, False, question.seed % 2**32)
-            scores = one_vs_rest(build, lesson, target.held[seen], queries, by_margin)
+            scores = one_vs_rest(build, lesson, target.held[seen], queries, by_margin, keep)
             return scores, np.zeros(len(asked))
         values, numbers = target.values[seen], target.classes is None
         if np.ptp(values) == 0 or np.array_equal(*extremes(rows)):  # some models would fail
@@ -84,26 +97,47 @@ def modelled(
             return np.full(len(asked), usual), np.full(len(asked), share)
         with one_thread():  # each thread has its own limit
             fitted = build(TrainingSet(rows, numbers, question.seed % 2**32)).fit(rows, values)
+            keep(None, fitted)
             if numbers:
                 return fitted.predict(queries), np.zeros(len(asked))
             return (_by_margin if by_margin else _by_probability)(fitted, queries)
 
     reason = f"lack a score or a vector. To use them, add {arg('impute')}."
-    return tried(
+    result = tried(
         network, question, target, Learner(fit_predict, features.complete, reason, by_margin)
     )
+    if not readable:
+        return result
+    with caught_warnings(), muted():
+        if True not in readable:  # there was nothing to fill in
+            fit_predict(known, known[:1])
+        shown: dict[str, Any] = explained(readable[True], features, target, known)
+    return replace(result, **shown)
 
 
 def one_vs_rest(
-    build: Build, lesson: TrainingSet, held: Array, queries: Values, by_margin: bool = False
+    build: Build,
+    lesson: TrainingSet,
+    held: Array,
+    queries: Values,
+    by_margin: bool = False,
+    keep: Callable[[int, Any], None] = lambda code, fitted: None,
 ) -> Array:
-    """A score from 0 to 1 for each query and class, by a model of that class against the rest."""
+    """A score from 0 to 1 for each query and class, by a model of that class against the rest.
+
+    A model that `learns_lists` takes all classes at once. Each of the others is given to `keep`.
+    """
     scores = np.tile(held.mean(axis=0), (queries.shape[0], 1))
     if np.array_equal(*extremes(lesson.rows)):
         return scores
     with one_thread():  # each thread has its own limit
-        for code in np.flatnonzero(held.any(axis=0) & ~held.all(axis=0)):
+        codes = np.flatnonzero(held.any(axis=0) & ~held.all(axis=0))
+        if len(codes) > 1 and getattr(joint := build(lesson), "learns_lists", False):
+            scores[:, codes] = joint.fit(lesson.rows, held[:, codes]).predict_proba(queries)
+            return scores
+        for code in codes.tolist():
             fitted = build(lesson).fit(lesson.rows, held[:, code])
+            keep(code, fitted)
             if by_margin and hasattr(fitted, "decision_function"):
                 # Unlike the logistic curve, this keeps wide margins apart.
                 scores[:, code] = 0.5 + np.arctan(fitted.decision_function(queries)) / np.pi

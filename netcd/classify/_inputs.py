@@ -110,6 +110,13 @@ class Features:
 
     def split(self, seen: Array, asked: Array) -> tuple[Values, Values]:
         """The rows of both sets of nodes, filled in and scaled by what those of `seen` show."""
+        return self.prepared(seen, asked)[0]
+
+    def prepared(
+        self, seen: Array, asked: Array
+    ) -> tuple[tuple[Values, Values], list[ScalingStep]]:
+        """As `split`, with the steps that scaled them."""
+        steps = []
         parts = [self.values[seen], self.values[asked]]
         if self.gaps.nnz and (impute := self.inputs.impute) in ("mean", "median"):
             fills = _middles(parts[0], self.gaps[seen], np.unique(self.gaps.indices), impute)
@@ -120,7 +127,8 @@ class Features:
         for name in self.inputs.scale or [None] * self.inputs.standardize:
             step = learned(parts[0], self.names, name) if name else self._standard(parts[0])
             parts = [step.applied(part) for part in parts]
-        return narrow_indices(parts[0]), narrow_indices(parts[1])
+            steps.append(step)
+        return (narrow_indices(parts[0]), narrow_indices(parts[1])), steps
 
     def _standard(self, rows: Values) -> ScalingStep:
         """Z-scores, but columns of flags or of mostly zeros keep their zeros and reach up to 1."""

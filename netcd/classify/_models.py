@@ -5,17 +5,20 @@ from typing import Annotated, Any, Literal
 import numpy as np
 
 from netcd.classify._estimator import TrainingSet, dense, model
+from netcd.core.memory import check_memory
 from netcd.core.parameters import Help
 from netcd.errors import InputError
 from netcd.features.fitting import MOST_ITERATIONS, Cost
 from netcd.mentions import arg
 
 _MOST_FOR_A_KERNEL = 10_000
+_BATCH = 200
 
-Neighbors = Annotated[int, Help("Number of nearest neighbours.", at_least=1)]
 Kernel = Annotated[Literal["linear", "rbf"], Help("SVM kernel: linear or RBF.")]
 Depth = Annotated[int | None, Help("Maximum tree depth.", at_least=1)]
 Trees = Annotated[int, Help("Number of trees.", at_least=1, at_most=10_000)]
+Units = Annotated[int, Help("Number of units in each hidden layer.", at_least=1, at_most=4096)]
+Layers = Annotated[int, Help("Number of hidden layers.", at_least=1, at_most=8)]
 
 
 def linear_model(lesson: TrainingSet, cost: float = 1.0) -> Any:
@@ -61,23 +64,40 @@ def linear(lesson: TrainingSet, *, cost: Cost = 1.0) -> Any:
 
 
 @model()
-def knn(lesson: TrainingSet, *, k: Neighbors = 5) -> Any:
-    """k-nearest neighbours, for classes or numbers.
+def mlp(lesson: TrainingSet, *, units: Units = 64, layers: Layers = 1, cost: Cost = 1.0) -> Any:
+    """Multilayer perceptron (MLP), for classes or numbers.
 
-    The prediction is the vote, or the mean, of the k labelled nodes whose features are nearest by
-    Euclidean distance. The confidence is the share of the vote.
+    A neural network of rectified linear units, trained by Adam with an L2 penalty of 1 / cost. The
+    confidence is the model's probability.
 
     >>> network = netcd.from_networkx(nx.karate_club_graph())
-    >>> result = netcd.classify.knn(network, predict="club", embeddings=["pca"])
+    >>> result = netcd.classify.mlp(network, predict="club", embeddings=["pca"], folds=2)
     >>> result.summary["accuracy"] > result.summary["baseline"]["accuracy"]
     True
 
-    Cover and Hart, Nearest neighbor pattern classification (1967).
+    Rumelhart, Hinton and Williams, Learning representations by back-propagating errors (1986).
     """
-    from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
+    from sklearn.compose import TransformedTargetRegressor
+    from sklearn.neural_network import MLPClassifier, MLPRegressor
+    from sklearn.preprocessing import StandardScaler
 
-    kind = KNeighborsRegressor if lesson.numbers else KNeighborsClassifier
-    return kind(min(k, lesson.rows.shape[0]))
+    height, width = lesson.rows.shape
+    size = units * (width + (layers - 1) * units)
+    check_memory("The neural network", size, 128, f"Lower {arg('units')}.")
+    batch = min(_BATCH, height)
+    network = (MLPRegressor if lesson.numbers else MLPClassifier)(
+        hidden_layer_sizes=(units,) * layers,
+        alpha=batch / height / cost,  # each batch bears its share of the penalty
+        batch_size=batch,
+        learning_rate_init=0.01,
+        tol=1e-3,
+        max_iter=MOST_ITERATIONS,
+        random_state=lesson.seed,
+    )
+    if lesson.numbers:
+        return TransformedTargetRegressor(network, transformer=StandardScaler())
+    network.learns_lists = True
+    return network
 
 
 @model(only="classes", by_margin=True)

@@ -18,6 +18,7 @@ from netcd.errors import InputError, UsageError
 from netcd.executor import map_chunks, spans
 from netcd.features.approximate_neighbors import approximate_nearest, noted, pays
 from netcd.features.listed_nodes import nodes_excluded
+from netcd.features.minkowski import Minkowski, Power, lengths, power_of
 from netcd.features.nearest_neighbors import NearestNeighbors, nearest_allowed
 from netcd.features.node_sets import NodeSet, nodes_among
 from netcd.features.options import Impute, Patterns, Scale
@@ -33,8 +34,8 @@ from netcd.results.ranking import levels
 log = logging.getLogger(__name__)
 
 Metric = Annotated[
-    Literal["cosine", "euclidean", "dot"],
-    Help("The score: the cosine, 1 / (1 + the squared distance), or the dot product."),
+    Literal["cosine", "euclidean", "dot", "manhattan", "minkowski"],
+    Help("The score: the cosine, the dot product, or 1 / (1 + the squared distance)."),
 ]
 Count = Annotated[int, Help("Nearest neighbours per node.", at_least=1)]
 Asked = Annotated[
@@ -64,6 +65,7 @@ def neighbors(
     query: Query = None,
     k: Count = 10,
     metric: Metric = "cosine",
+    power: Power = None,
     embedding: Embedded = None,
     attributes: Patterns = (),
     scale: Scale = (),
@@ -87,6 +89,7 @@ def neighbors(
     """
     if query is not None and for_:
         raise UsageError(f"{arg('query')} and {arg('for_')} exclude each other.")
+    power = power_of(metric, power)
     named = np.array(list(dict.fromkeys(network.find(for_).tolist())), np.int64) if for_ else None
     asked = np.arange(network.node_count) if named is None else np.sort(named)
     allowed = nodes_among(network, candidates)
@@ -99,6 +102,8 @@ def neighbors(
         found = with_query(
             network, query, attributes, embedding, scale, impute, cosine=metric == "cosine"
         )
+        if metric in ("manhattan", "minkowski"):
+            return _near_query_by_power(*found, allowed, k, power)
         return _near_query(*found, allowed, k, metric)
     pairs_wanted = len(asked) * min(k, int(allowed.sum()))
     check_memory(
@@ -122,11 +127,16 @@ def neighbors(
         search = partial(_largest_products, vectors.values, pool, None if exact else recalls)
         sources, targets, scores = nearest_allowed(search, queries, k, excluded)
     else:
-        space = NearestNeighbors(vectors.values, metric, exact=exact)
+        space = NearestNeighbors(
+            vectors.values,
+            "cosine" if metric == "cosine" else "euclidean",
+            exact=exact,
+            power=power,
+        )
         recalls = space.recalls
         sources, targets, apart = space.nearest_among(queries, pool, k, excluded).arrays
         scores = 1 - apart if metric == "cosine" else 1 / (1 + apart**2)
-        columns = (pl.Series("distance", apart),) if metric == "euclidean" else ()
+        columns = (pl.Series("distance", apart),) if metric != "cosine" else ()
     details = {"dimensions": vectors.values.shape[1], "without_vector": vectors.absent} | noted(
         recalls
     )
@@ -152,6 +162,24 @@ def _near_query(vectors: Vectors, point: Array, allowed: Array, k: int, metric: 
     return QueryLinks(
         vectors.network, nodes, nodes, scores, columns=tuple(columns), details=details
     )
+
+
+def _near_query_by_power(
+    vectors: Vectors, point: Array, allowed: Array, k: int, power: float
+) -> Links:
+    vectors.report("They are passed over.")
+    values, nodes = vectors.values, np.flatnonzero(vectors.known & allowed)
+    apart = np.empty(0)
+    if len(nodes):
+        row = point[None] if isinstance(values, np.ndarray) else csr_array(point[None])
+        space = Minkowski(values[nodes], power, max(abs(values).max(), abs(point).max()))
+        nodes = nodes[space.nearest(row, min(k, len(nodes)), 0)[1]]
+        apart = lengths(values[nodes] - row[np.zeros(len(nodes), int)], power)
+        best = np.argsort(levels(apart), kind="stable")[:k]
+        nodes, apart = nodes[best], apart[best]
+    details = {"dimensions": len(point), "without_vector": vectors.absent}
+    scores, columns = 1 / (1 + apart**2), (pl.Series("distance", apart),)
+    return QueryLinks(vectors.network, nodes, nodes, scores, columns=columns, details=details)
 
 
 def _large_products(

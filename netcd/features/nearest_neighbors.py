@@ -17,6 +17,7 @@ from netcd.core.network import Array
 from netcd.errors import UndefinedError
 from netcd.executor import map_chunks, spans
 from netcd.features.approximate_neighbors import approximate_nearest, pays, squared_distances
+from netcd.features.minkowski import Minkowski, lengths
 from netcd.features.rows import Values, squared_lengths
 from netcd.mentions import arg
 
@@ -28,6 +29,7 @@ _CELLS = 2**21
 _SAMPLE = 16
 _MARGIN = 1e-11
 _COSINE_DECIMALS = 14
+_SAFE_IN_POWERS = 1e18
 _QUICKER = f"Select fewer nodes, or vectors of at most {_TREE_DIMENSIONS} dimensions."
 
 
@@ -80,25 +82,32 @@ class NearestNeighbors:
     """Rows as points. Under the cosine they get length 1, and rows of zeros take no part.
 
     Unless `exact`, large searches of dense rows are approximate, and each adds to `recalls`.
+    A `power` other than 2 turns the Euclidean distance into Minkowski's, whose search is exact.
     """
 
-    def __init__(self, values: Values, metric: Metric, *, exact: bool = True) -> None:
+    def __init__(
+        self, values: Values, metric: Metric, *, exact: bool = True, power: float = 2
+    ) -> None:
         if not isinstance(values, np.ndarray) and values.shape[1] <= _TREE_DIMENSIONS:
             values = values.toarray()
-        if max(values.max(), -values.min()) > 1e150:
+        self._power, self._largest = power, max(values.max(), -values.min())
+        if self._largest > 1e150:
             raise UndefinedError(
                 "The attributes are too large to square.", f"Add {arg('scale', 'log')}."
             )
         self._cosine = metric == "cosine"
         self._exact = (
-            exact or not isinstance(values, np.ndarray) or values.shape[1] <= _TREE_DIMENSIONS
+            exact
+            or power != 2
+            or not isinstance(values, np.ndarray)
+            or values.shape[1] <= _TREE_DIMENSIONS
         )
         self.recalls: list[float] = []
         self.members = np.arange(values.shape[0])
         if self._cosine:
-            lengths = np.sqrt(squared_lengths(values))
-            self.members = np.flatnonzero(lengths)
-            values = values * (1 / np.where(lengths > 0, lengths, 1))[:, None]
+            norms = np.sqrt(squared_lengths(values))
+            self.members = np.flatnonzero(norms)
+            values = values * (1 / np.where(norms > 0, norms, 1))[:, None]
         dense = isinstance(values, np.ndarray)
         self._points = np.ascontiguousarray(values, np.float64) if dense else csr_array(values)
 
@@ -152,7 +161,13 @@ class NearestNeighbors:
         if not len(pool) or not len(queries) or count == 0:
             return Pairs(np.empty(0, int), np.empty(0, int), np.empty(0))
         low = self._points.shape[1] <= _TREE_DIMENSIONS
-        index = _Tree(self._points[pool]) if low else _Scan(self._points[pool])
+        index: _Tree | _Scan | Minkowski
+        if low and self._power >= 1 and (self._power <= 2 or self._largest < _SAFE_IN_POWERS):
+            index = _Tree(self._points[pool], self._power)
+        elif self._power == 2:
+            index = _Scan(self._points[pool])
+        else:
+            index = Minkowski(self._points[pool], self._power, self._largest)
         # Between points of length 1, the cosine distance is half the squared Euclidean one.
         slack = 4 * 10.0**-_COSINE_DECIMALS if self._cosine else 0
         reach = np.sqrt(2 * radius + slack) if self._cosine else radius
@@ -177,10 +192,12 @@ class NearestNeighbors:
     def _measured(self, sources: Array, targets: Array) -> Pairs:
         points, other = self._points, sources != targets
         sources, targets = sources[other], targets[other]
-        squares = np.empty(len(sources))
+        squares = np.empty(len(sources))  # under other powers, the distances themselves
         for start, stop in spans(len(sources), 1 + _CELLS * points.shape[0] // (1 + points.size)):
             steps = points[sources[start:stop]] - points[targets[start:stop]]
-            squares[start:stop] = squared_lengths(steps)
+            squares[start:stop] = (
+                squared_lengths(steps) if self._power == 2 else lengths(steps, self._power)
+            )
         distances, rounded = self._distances(squares)
         return Pairs(sources, targets, distances)[np.lexsort((targets, rounded, sources))]
 
@@ -199,7 +216,10 @@ class NearestNeighbors:
 
     def _distances(self, squares: Array) -> tuple[Array, Array]:
         """As they are shown, and as they are compared."""
-        distances = np.round(squares / 2, _COSINE_DECIMALS) if self._cosine else np.sqrt(squares)
+        if self._cosine:
+            distances = np.round(squares / 2, _COSINE_DECIMALS)
+        else:
+            distances = np.sqrt(squares) if self._power == 2 else squares
         fractions, exponents = np.frexp(distances)
         return distances, np.ldexp(np.rint(fractions * 2**40), exponents)
 
@@ -209,17 +229,19 @@ class _Tree:
 
     queries_at_once = _TREE_QUERIES
 
-    def __init__(self, points: Array) -> None:
+    def __init__(self, points: Array, power: float) -> None:
         from scipy.spatial import KDTree
 
-        self._tree = KDTree(points)
+        self._tree, self._power = KDTree(points), power
 
     def nearest(self, points: Array, count: int, slack: float) -> tuple[Array, Array]:
-        farthest, _ = self._tree.query(points, [count])
+        farthest, _ = self._tree.query(points, [count], p=self._power)
         return self.within(points, np.sqrt(farthest[:, 0] ** 2 + slack))
 
     def within(self, points: Array, reach: Array | float) -> tuple[Array, Array]:
-        found = self._tree.query_ball_point(points, reach * (1 + _MARGIN), return_sorted=False)
+        found = self._tree.query_ball_point(
+            points, reach * (1 + _MARGIN), self._power, return_sorted=False
+        )
         asked = np.repeat(np.arange(len(found)), list(map(len, found)))
         return asked, np.fromiter(chain.from_iterable(found), int, len(asked))
 

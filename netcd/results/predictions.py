@@ -33,6 +33,11 @@ class Predictions(NodeResult):
     """From 0 to 1. Numbers have none, and a list of classes has a list, in the same order."""
     held_out: pl.Series
     """For a node with a known value: what was predicted while that value was hidden."""
+    weights: pl.DataFrame | None = None
+    """Of a linear model: each feature's `weight` for one of its own units, and `effect` for one
+    standard deviation. By `class`, the strongest first and the intercept last."""
+    tree: pl.DataFrame | None = None
+    """Of a decision tree: a row for each branch, depth first, with the `condition` to enter it."""
 
     def to_dict(self) -> dict[str, Any]:
         """The predictions by node."""

@@ -1,7 +1,8 @@
-"""Prototype selection by modified condensed nearest neighbour."""
+"""Prototype selection by condensed nearest neighbour, modified or as Hart gave it."""
 
 import logging
-from typing import Annotated, Any
+from itertools import islice
+from typing import Annotated, Any, Literal
 
 import numpy as np
 
@@ -11,13 +12,14 @@ from netcd.core.network import Array, Network
 from netcd.core.parameters import Help
 from netcd.embeddings._vectors import Embedded
 from netcd.executor import map_chunks, spans, tracking
+from netcd.features.condensing import condensed
 from netcd.features.distances import Points
 from netcd.features.options import Impute, Patterns, Scale
 from netcd.linalg.blas import one_blas_thread
 from netcd.mentions import arg
 from netcd.method import method
 from netcd.results import Selection
-from netcd.selection._candidates import CandidatePool, best
+from netcd.selection._candidates import CandidatePool, best, in_order
 from netcd.selection._options import Among, Exclude, Include, Relevance
 from netcd.selection._vectors import vectors_of
 
@@ -25,6 +27,9 @@ log = logging.getLogger(__name__)
 
 Most = Annotated[int | None, Help("Maximum number of prototypes. By default no limit.", at_least=1)]
 
+Variant = Annotated[
+    Literal["modified", "hart"], Help("Add typical misclassified nodes, or each in its turn.")
+]
 Exact = Annotated[bool, Help("Add one prototype a group in each round, however many it takes.")]
 
 _NOISE = 1e-10
@@ -39,6 +44,7 @@ def prototypes(
     network: Network,
     *,
     k: Most = None,
+    variant: Variant = "modified",
     groups: Groups = "leiden",
     relevance: Relevance = "pagerank",
     attributes: Patterns = (),
@@ -50,7 +56,7 @@ def prototypes(
     exclude: Exclude = (),
     exact: Exact = False,
 ) -> Selection:
-    """Prototype selection by modified condensed nearest neighbour.
+    """Prototype selection by condensed nearest neighbour.
 
     Starts with the member nearest to each group's mean. While the nearest prototype misclassifies
     some nodes, adds for each group the one nearest to the mean of those. The score is how many such
@@ -58,7 +64,8 @@ def prototypes(
     default vectors are sketches of short random walks.
 
     After 1,024 prototypes, a round adds one for every 16 misclassified nodes of a group, unless
-    ``exact`` is set. The accuracy is still measured exactly.
+    ``exact`` is set. The accuracy is still measured exactly. Hart's ``variant`` goes round the
+    nodes, the most relevant first, and keeps each that is misclassified.
 
     >>> network = netcd.from_networkx(nx.barbell_graph(4, 0))
     >>> netcd.selection.prototypes(network).details["accuracy"]
@@ -81,9 +88,29 @@ def prototypes(
     points = Points(vectors.values)
 
     with one_blas_thread():
-        chosen, scores, details = _condensed(points, group, pool, worth, most, exact)
+        if variant == "hart":
+            chosen, scores, details = _harts(points, group, pool, worth, most)
+        else:
+            chosen, scores, details = _condensed(points, group, pool, worth, most, exact)
     shown = (names.gather(chosen).alias("group"),)
     return Selection(network, np.array(chosen), np.array(scores), columns=shown, details=details)
+
+
+def _harts(
+    points: Points, group: Array, pool: CandidatePool, worth: Array, most: int
+) -> tuple[list[int], list[int], dict[str, Any]]:
+    chosen, scores = pool.forced.tolist(), [0] * len(pool.forced)
+    start = pool.forced[group[pool.forced] >= 0].tolist()
+    found = condensed(points.distances, group, in_order(worth, pool.free), start)
+    room = min(most - len(chosen), int(pool.free.sum()))
+    with tracking("Choosing prototypes", room, f"Stop sooner with {arg('k')}.") as advance:
+        for node, corrected in islice(found, room):
+            chosen.append(node)
+            scores.append(corrected)
+            advance(1)
+    classifier, nodes = _NearestPrototype(points, group), np.array(chosen, np.int64)
+    classifier.add(nodes[group[nodes] >= 0])
+    return chosen, scores, {"accuracy": float(1 - classifier.wrong.sum() / (group >= 0).sum())}
 
 
 def _condensed(
