@@ -49,7 +49,7 @@ def _planned(features: Features, target: Target, folds: int, options: dict[str, 
         )
     nodes, known = len(target.values), int((~np.isnan(target.values)).sum())
     terms = features.values.size / nodes  # of a sparse matrix, those that are stored
-    each = _SECONDS_A_PAIR + terms * {1: _SECONDS_A_TERM, 2: 0}.get(power, _SECONDS_A_POWER)
+    each = _SECONDS_A_PAIR + terms * {1.0: _SECONDS_A_TERM, 2.0: 0}.get(power, _SECONDS_A_POWER)
     if prototypes == "condensed":  # up to half of the nodes are kept, in each fold and each class
         models = folds * (1 if target.held is None else target.held.shape[1])
         seconds = models * known**2 / 2 * (each + _SECONDS_A_PAIR + terms * _SECONDS_A_TERM)

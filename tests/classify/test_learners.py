@@ -110,10 +110,11 @@ def test_weights_in_own_units_give_the_predictions(network_of, blobs, method):
 
 def test_weights_are_shown_when_nothing_is_left_to_predict(network_of, blobs):
     known = {name: values[:90] for name, values in blobs.items()}
-    result = classify.logistic(network_of(known), predict="kind", **RAW)
+    result = classify.logistic(network_of(known), predict="kind", attributes="x*", folds=2)
     weights = result.weights.drop_nulls().sort("class", "feature")["weight"].to_numpy()
-    oracle = LogisticRegression().fit(rows_of(known), known["kind"])
-    assert weights == pytest.approx(oracle.coef_.ravel(), abs=1e-3)
+    rows, spreads = rows_of(known), rows_of(known).std(axis=0, ddof=1)
+    oracle = LogisticRegression().fit((rows - rows.mean(axis=0)) / spreads, known["kind"])
+    assert weights == pytest.approx((oracle.coef_ / spreads).ravel(), rel=1e-3)
 
 
 def test_thresholds_in_own_units_split_the_nodes_as_counted(network_of, blobs):

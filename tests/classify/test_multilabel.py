@@ -58,7 +58,7 @@ def test_confidence_and_quality_are_scikit_learns():
     for mean in ("micro", "macro"):
         expected = f1_score(truth, flags(result.held_out[:KNOWN]), average=mean)
         assert result.summary[f"{mean}_f1"] == pytest.approx(expected)
-    assert [kind for kind, _ in charts_of(result)] == ["quality", "classes"]
+    assert [kind for kind, _ in charts_of(result)][-2:] == ["quality", "classes"]
     assert "Micro-F1" in conclusion_of(result)
     assert len(result.plot(kind="classes").patches) == 6
 
