@@ -89,8 +89,9 @@ def _of_result(heading: str, result: Result) -> Iterator[Field]:
     elif isinstance(result, Selection):
         yield Field(heading, "place", result.properties("place")[0], result, heading)
     elif isinstance(result, NodeResult) and not _has_vectors(result):
-        for column in filter(_is_plain, result.properties("value")):
-            title = heading + column.name.removeprefix("value").replace("_", ", ", 1)
+        stem = "\0"  # predictions refuse the name of the property that they learned
+        for column in filter(_is_plain, result.properties(stem)):
+            title = heading + column.name.removeprefix(stem).replace("_", ", ", 1)
             yield Field(title, _kind(column), column, result, heading)
 
 

@@ -150,6 +150,12 @@ def _tables(result: Result, partitions: Sequence[Partition]) -> list[Table]:
         tables += [Table("Events", about, result.events), *over_time.tables_of(result)]
     elif isinstance(result, Windowed):
         tables += over_time.tables_of(result)
+    elif isinstance(result, Predictions) and result.weights is not None:
+        about = "A weight is for one unit of its feature, and an effect for one standard deviation."
+        tables.append(Table("Weights", about, result.weights))
+    elif isinstance(result, Predictions) and result.tree is not None:
+        about = "Each branch, with the condition that leads to it from its parent."
+        tables.append(Table("Branches", about, result.tree))
     elif isinstance(result, Hierarchy):
         about = "Level by level, each with the members that stand for it."
         tables.append(Table("Communities", about, result.communities))
