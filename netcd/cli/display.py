@@ -9,7 +9,7 @@ import polars as pl
 
 from netcd.cli.options import flag
 from netcd.cli.output import Output, output_options
-from netcd.results import Hierarchy, Result
+from netcd.results import CentredPartition, Dendrogram, Hierarchy, Result
 from netcd.results.ranking import Rankable, Unit
 
 Show = Callable[[Result, Mapping[str, Any]], None]
@@ -55,28 +55,38 @@ class Display:
         return pick
 
 
-class HierarchyDisplay(Display):
-    """A terminal gets a row for each community. Elsewhere, that is on request."""
+class TableDisplay(Display):
+    """A result that has a second table, which a flag of the table's name asks for."""
 
-    example = "--communities -o communities.csv"
+    def __init__(self, table: str, text: str, *, on_terminal: bool = False) -> None:
+        """With `on_terminal`, a terminal gets that table unasked."""
+        self._table, self._text, self._on_terminal = table, text, on_terminal
+        self.example = f"--{table} -o {table}.csv"
 
     def options(self) -> list[click.Parameter]:
-        text = "Give a row for each community, with its size, members and traits."
-        return [*super().options(), flag("--communities", text)]
+        return [*super().options(), flag(f"--{self._table}", self._text)]
 
     def chosen(self, values: Mapping[str, Any]) -> Show:
         output = Output.chosen(values)
-        if not (output.on_terminal or values["communities"]):
+        if not (values[self._table] or (self._on_terminal and output.on_terminal)):
             return super().chosen(values)
-
-        def show(result: Result, summary: Mapping[str, Any]) -> None:
-            assert isinstance(result, Hierarchy)
-            output.show(result.communities, summary, result.run.to_dict() if result.run else None)
-
-        return show
+        return lambda result, summary: output.show(
+            getattr(result, self._table), summary, result.run.to_dict() if result.run else None
+        )
 
     def rows(self, values: Mapping[str, Any]) -> Callable[[Result], pl.DataFrame]:
-        return attrgetter("communities") if values["communities"] else super().rows(values)
+        return attrgetter(self._table) if values[self._table] else super().rows(values)
+
+
+SECOND_TABLES: dict[type, Display] = {
+    CentredPartition: TableDisplay("centres", "Give a row for each community, with its mean."),
+    Dendrogram: TableDisplay("merges", "Give the tree: a row for each merge."),
+    Hierarchy: TableDisplay(
+        "communities",
+        "Give a row for each community, with its size, members and traits.",
+        on_terminal=True,
+    ),
+}
 
 
 def unit_of(values: Mapping[str, Any]) -> Unit:

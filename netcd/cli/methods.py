@@ -10,7 +10,7 @@ import click
 from netcd import catalog, matrices, report
 from netcd.centrality._score import score
 from netcd.cli.affinity import affinity_options, rewiring
-from netcd.cli.display import UNITS, Display, HierarchyDisplay
+from netcd.cli.display import SECOND_TABLES, UNITS, Display
 from netcd.cli.examples import examples_of
 from netcd.cli.options import (
     COMMON,
@@ -35,7 +35,7 @@ from netcd.executor import running
 from netcd.features.among import Limit, called_among, takes_limit
 from netcd.features.over_time import in_windows, takes_windows
 from netcd.features.references import edge_properties_named, own_starts, properties_named
-from netcd.results import Factors, Hierarchy, Result, Tracking
+from netcd.results import Factors, Result, Tracking
 from netcd.results.ranking import Rankable
 
 _REPORT = "Also save a page with the result, a profile of the network and a drawing."
@@ -71,7 +71,7 @@ class Family(click.Group):
         return self.command_of(f"{self.name} {cmd_name}", method)
 
     def command_of(self, words: str, method: catalog.Method) -> click.Command:
-        own = {Hierarchy: HierarchyDisplay(), Tracking: TrackingDisplay()}
+        own = {**SECOND_TABLES, Tracking: TrackingDisplay()}
         shape = get_type_hints(method)["return"]
         return method_command(words, method, own.get(shape, self._display))
 

@@ -1,31 +1,35 @@
 """k-means and k-medoids on node vectors."""
 
 import logging
-from typing import Annotated
+from typing import Annotated, Any
 
 import numpy as np
+from scipy.sparse import csr_array
 
-from netcd.communities._points import Distance, NodePoints
+from netcd.communities._partitions import by_size
+from netcd.communities._points import MOST_SUGGESTED, Distance, NodePoints, widest_silhouette
+from netcd.core.memory import check_memory
 from netcd.core.network import Array, Network
 from netcd.core.parameters import Help, Seed
 from netcd.embeddings._vectors import Embedded
 from netcd.features.distances import Points
 from netcd.features.kmeans import kmeans as tightest
 from netcd.features.options import Impute, Patterns, Scale
-from netcd.features.rows import Values
+from netcd.features.rows import Values, as_array
 from netcd.mentions import arg
 from netcd.method import method
-from netcd.results import Partition
+from netcd.results import CentredPartition, Partition
+from netcd.results.base import display_names
 
 log = logging.getLogger(__name__)
 
-_MOST_SUGGESTED = 12
-_SAMPLE = 1000
+_TELLING = 6
+"""How many attributes of a centre the summary names."""
 
 Count = Annotated[
     int | None,
     Help(
-        f"The number of communities. By default the silhouette picks from 2 to {_MOST_SUGGESTED}.",
+        f"The number of communities. By default the silhouette picks from 2 to {MOST_SUGGESTED}.",
         at_least=1,
     ),
 ]
@@ -44,11 +48,11 @@ def kmeans(
     metric: Distance = "euclidean",
     restarts: Restarts = 10,
     seed: Seed = 0,
-) -> Partition:
+) -> CentredPartition:
     """k-means clustering of node vectors.
 
-    Minimises the inertia: the sum of squared distances to the cluster means. The default vectors
-    are sketches of short random walks.
+    Minimises the inertia: the sum of squared distances to the cluster means, which are the
+    result's centres. The default vectors are sketches of short random walks.
 
     >>> network = netcd.from_networkx(nx.barbell_graph(4, 0))
     >>> netcd.communities.kmeans(network, k=2).values.tolist()
@@ -57,11 +61,40 @@ def kmeans(
     Arthur and Vassilvitskii, k-means++: the advantages of careful seeding (2007).
     """
     cloud = NodePoints.of(network, k, attributes, embedding, scale, impute, metric)
+    check_memory("The centres", (k or 1) * cloud.values.shape[1], 32, f"Lower {arg('k')}.")
     points = Points(cloud.values)
-    groups = _groups(cloud.values, k, seed, restarts)
-    members = (np.flatnonzero(groups == group) for group in range(groups.max() + 1))
-    inertia = sum(points.from_mean(nodes, nodes)[0].sum() for nodes in members)
-    return cloud.partition(groups, k, inertia=max(0.0, float(inertia)))
+    groups = by_size(_groups(cloud.values, k, seed, restarts))
+    sizes, inertia, nearest = np.bincount(groups), 0.0, []
+    for members in np.split(np.argsort(groups, kind="stable"), sizes.cumsum()[:-1]):
+        squares, size = points.from_mean(members, members)
+        inertia += float(squares.sum())
+        nearest.append(members[(squares <= squares.min() + 1e-12 * size).argmax()])
+    means = as_array(
+        csr_array((np.ones(len(groups)), (groups, np.arange(len(groups))))) @ cloud.values
+    )
+    means, typical = means / sizes[:, None], cloud.nodes[nearest]
+    found = cloud.partition(groups, k, inertia=max(0.0, inertia))
+    details = {**found.details, **_described(cloud, means, sizes, typical)}
+    return CentredPartition(network, found.values, cloud.features, means, typical, details=details)
+
+
+def _described(cloud: NodePoints, means: Array, sizes: Array, nearest: Array) -> dict[str, Any]:
+    """Name each centre's nearest member, and the attributes in which it is least like the whole."""
+    names = display_names(cloud.network).gather(nearest).to_list()
+    details: dict[str, Any] = {"nearest": cloud.network.ids.gather(nearest).to_list()}
+    lines = [f"{size:,} around {name}" for size, name in zip(sizes, names, strict=True)]
+    if cloud.attributes is not None:
+        apart = np.abs(means - sizes @ means / sizes.sum())
+        telling = np.sort(np.argsort(-apart, axis=1, kind="stable")[:, :_TELLING], axis=1)
+        details["centres"] = [
+            dict(zip(cloud.attributes.gather(columns), mean[columns].tolist(), strict=True))
+            for mean, columns in zip(means, telling, strict=True)
+        ]
+        for place, centre in enumerate(details["centres"]):
+            lines[place] += ": " + ", ".join(f"{name} {x:.4g}" for name, x in centre.items())
+    shown = lines[:MOST_SUGGESTED] + ["..."] * (len(lines) > MOST_SUGGESTED)
+    log.info("The centres, largest group first:\n  %s", "\n  ".join(shown))
+    return details
 
 
 @method(weights="signed")
@@ -95,39 +128,18 @@ def medoids(
     firsts = np.unique(groups, return_index=True)[1]
     chosen, groups = points.medoids(firsts, everyone.astype(np.float64), everyone, groups=groups)
     total = sum(np.sqrt(squares.min(axis=1)).sum() for _, squares in points.squares(chosen))
-    by_size = np.lexsort((np.unique(groups, return_index=True)[1], -np.bincount(groups)))
-    names = network.ids.gather(cloud.nodes[chosen[by_size]]).to_list()
-    more = " ..." if len(names) > _MOST_SUGGESTED else "."
-    log.info("The medoids, largest group first: %s%s", ", ".join(names[:_MOST_SUGGESTED]), more)
+    order = np.lexsort((np.unique(groups, return_index=True)[1], -np.bincount(groups)))
+    names = network.ids.gather(cloud.nodes[chosen[order]]).to_list()
+    more = " ..." if len(names) > MOST_SUGGESTED else "."
+    log.info("The medoids, largest group first: %s%s", ", ".join(names[:MOST_SUGGESTED]), more)
     return cloud.partition(groups, k, medoids=names, total_distance=float(total))
 
 
 def _groups(values: Values, k: int | None, seed: int, restarts: int) -> Array:
     """Numbered from 0, with no number left out."""
-    labels = tightest(values, k or _suggested(values, seed), seed=seed, restarts=restarts)
-    return np.unique(labels, return_inverse=True)[1]
 
+    def grouped(rows: Array, count: int) -> Array:
+        return tightest(values[rows], count, seed=seed, restarts=3)
 
-def _suggested(values: Values, seed: int) -> int:
-    """The k under which a sample has the highest mean silhouette (Rousseeuw, 1987)."""
-    from sklearn.metrics import silhouette_score
-
-    sample = values[np.sort(np.random.default_rng(seed).permutation(values.shape[0])[:_SAMPLE])]
-    size = sample.shape[0]
-    apart = np.sqrt(np.vstack([block for _, block in Points(sample).squares(np.arange(size))]))
-    np.fill_diagonal(apart, 0)
-    widths = {}
-    for k in range(2, min(_MOST_SUGGESTED, size - 1) + 1):
-        labels = tightest(sample, k, seed=seed, restarts=3)
-        if len(np.unique(labels)) < k:
-            break
-        widths[k] = round(silhouette_score(apart, labels, metric="precomputed"), 9)
-    if not widths:
-        return 1
-    best = max(widths, key=widths.__getitem__)
-    log.info(
-        f"The silhouette is widest, %.2f, with %d groups. {arg('k')} sets another.",
-        widths[best],
-        best,
-    )
-    return best
+    k = k or widest_silhouette(values, seed, grouped)
+    return np.unique(tightest(values, k, seed=seed, restarts=restarts), return_inverse=True)[1]

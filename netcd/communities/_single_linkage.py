@@ -7,7 +7,7 @@ import numpy as np
 from scipy.sparse import csr_array, triu
 
 from netcd.communities._partitions import pieces
-from netcd.communities._points import Distance, NodePoints
+from netcd.communities._points import MOST_SUGGESTED, Distance, NodePoints
 from netcd.core.network import Array, Network
 from netcd.core.parameters import Help
 from netcd.embeddings._vectors import Embedded
@@ -26,7 +26,6 @@ from netcd.results.ranking import first_highest
 
 log = logging.getLogger(__name__)
 
-_MOST_SUGGESTED = 12
 _QUERIES = 256
 _FIRST_DOUBTED, _DOUBT_GROWTH = 4, 4
 _SAMPLE, _LARGE_GROUP = 1024, 32
@@ -68,24 +67,40 @@ def single_link(
 
     Gower and Ross, Minimum spanning trees and single linkage cluster analysis (1969).
     """
+    require_one_cut(k, within)
+    cloud = NodePoints.of(network, k, attributes, embedding, scale, impute, metric)
+    ends, lengths = spanning_tree(cloud, k or MOST_SUGGESTED, within)
+    joins = merges_below_cut(lengths, k, within)
+    details = {"separation": float(lengths[joins])} if joins < len(lengths) else {}
+    return cloud.partition(joined_by(ends[:, :joins], len(cloud.nodes)), k, **details)
+
+
+def require_one_cut(k: int | None, within: float | None) -> None:
     if k is not None and within is not None:
         raise UsageError(f"{arg('k')} and {arg('within')} exclude each other.")
-    cloud = NodePoints.of(network, k, attributes, embedding, scale, impute, metric)
-    size = len(cloud.nodes)
+
+
+def merges_below_cut(heights: Array, k: int | None, within: float | None) -> int:
+    """How many merges, of ascending heights, are made. Equal vectors are never parted."""
+    if within is not None:
+        return int((heights <= within * (1 + 1e-9)).sum())
+    return max(len(heights) + 1 - (k or _suggested(heights)), int((heights == 0).sum()))
+
+
+def spanning_tree(
+    cloud: NodePoints, count: int, within: float | None = None
+) -> tuple[Array, Array]:
+    """As `_spanning_tree`. With a `count` of all the points, the whole tree is minimal."""
+    size, network = len(cloud.nodes), cloud.network
     # Most vectors come from the network, and then adjacent nodes tend to lie close.
     adjacent = np.array(triu(network.undirected.merged[cloud.nodes][:, cloud.nodes], 1).coords)
     with one_blas_thread():
-        if within is None and size > 16 * _SAMPLE:
-            _foresee(cloud.values, k or _MOST_SUGGESTED)
+        if count >= size:
+            expect("Joining groups", 2 * size * size * _SECONDS_A_PAIR, _QUICKER)
+        elif within is None and size > 16 * _SAMPLE:
+            _foresee(cloud.values, count)
         points = Points(cloud.values)
-        pairs = near_pairs(points, size, adjacent)
-        ends, lengths = _spanning_tree(points, size, pairs, k or _MOST_SUGGESTED, within)
-    if within is None:
-        joins = max(size - (k or _suggested(lengths)), int((lengths == 0).sum()))
-    else:
-        joins = int((lengths <= within * (1 + 1e-9)).sum())
-    details = {"separation": float(lengths[joins])} if joins < len(lengths) else {}
-    return cloud.partition(_joined_by(ends[:, :joins], size), k, **details)
+        return _spanning_tree(points, size, near_pairs(points, size, adjacent), count, within)
 
 
 def _foresee(values: Values, count: int) -> None:
@@ -93,13 +108,13 @@ def _foresee(values: Values, count: int) -> None:
     size = values.shape[0]
     sample = Points(values[np.random.default_rng(0).choice(size, _SAMPLE, replace=False)])
     ends, _ = _forest(*_joining_edges(sample, np.arange(_SAMPLE)), _SAMPLE)
-    others = np.sort(np.bincount(_joined_by(ends[:, :-count], _SAMPLE)))[:-1]
+    others = np.sort(np.bincount(joined_by(ends[:, :-count], _SAMPLE)))[:-1]
     outside = size * others[others >= _LARGE_GROUP].sum() / _SAMPLE
     expect("Joining groups", outside * size * _SECONDS_A_PAIR, _QUICKER)
 
 
 def _suggested(lengths: Array) -> int:
-    longest = lengths[::-1][:_MOST_SUGGESTED]
+    longest = lengths[::-1][:MOST_SUGGESTED]
     gaps = -np.diff(longest)
     k = int(first_highest(gaps + longest[0])) + 2 if gaps.any() else 1
     log.info(f"The widest gap leaves %d groups. {arg('k')} or {arg('within')} sets another.", k)
@@ -121,7 +136,7 @@ def _spanning_tree(
             kept = max(len(lengths) - doubted, int((lengths == 0).sum()))
         else:
             kept = int((lengths <= within).sum())
-        links, reach = _joining_edges(points, _joined_by(ends[:, :kept], size))
+        links, reach = _joining_edges(points, joined_by(ends[:, :kept], size))
         longest_kept = lengths[:kept].max(initial=0)
         tree = _forest(np.c_[ends[:, :kept], links], np.r_[lengths[:kept] ** 2, reach], size)
         if within is not None or not longest_kept or (tree[1] > longest_kept).sum() >= count:
@@ -148,7 +163,7 @@ def _joining_edges(points: Points, parts: Array) -> tuple[Array, Array]:
         able = able[np.argsort(reach[able], kind="stable")]
         able = able[np.unique(parts[able], return_index=True)[1]]
         ends, squares = np.c_[ends, [able, nearest[able]]], np.r_[squares, reach[able]]
-        parts = _joined_by(first[ends], first.max() + 1)[first]
+        parts = joined_by(first[ends], first.max() + 1)[first]
     return ends, squares
 
 
@@ -184,5 +199,5 @@ def _nearest_outside(points: Points, parts: Array, nodes: Array) -> tuple[Array,
     return found, least
 
 
-def _joined_by(ends: Array, size: int) -> Array:
+def joined_by(ends: Array, size: int) -> Array:
     return pieces(csr_array((np.ones(ends.shape[1]), tuple(ends)), (size, size)))

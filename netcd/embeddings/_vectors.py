@@ -5,15 +5,18 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from importlib import import_module
-from typing import Annotated, Any
+from typing import Annotated, Any, get_type_hints
 
 import numpy as np
 import polars as pl
-from scipy.sparse import csr_array, eye_array
+from scipy.sparse import csr_array, eye_array, triu
 
+from netcd.core.logs import muted
 from netcd.core.lookup import positions_in
 from netcd.core.network import Array, Network
+from netcd.core.option_text import options_in, settings_in
 from netcd.core.parameters import declared
+from netcd.core.tables import DEFAULT_TYPE, SOURCE, TARGET, TYPE
 from netcd.errors import InputError, UndefinedError, UsageError
 from netcd.features import attribute_matrix
 from netcd.features.encoding import Encoder, kind_of
@@ -24,12 +27,13 @@ from netcd.features.rows import Values, as_array, squared_lengths, unit_rows
 from netcd.features.scaling import prepared
 from netcd.mentions import arg
 from netcd.method import methods_in
-from netcd.results import Embedding
+from netcd.results import Embedding, Factors
 
 log = logging.getLogger(__name__)
 
 _DIMENSIONS = 32
 _STEPS = 4
+_EIGENVECTORS = 16
 
 
 def embedding_methods() -> dict[str, Callable[..., Embedding]]:
@@ -38,22 +42,42 @@ def embedding_methods() -> dict[str, Callable[..., Embedding]]:
     return methods_in(family, Embedding)
 
 
+def method_named(embedding: object) -> Callable[..., Embedding] | None:
+    """The embedding method or decomposition that `NAME` or `NAME:OPTION=VALUE,...` stands for.
+
+    Where both families have the name, it is the embedding, unless only the other takes the options.
+    """
+    if not isinstance(embedding, str):
+        return None
+    name, _, text = embedding.partition(":")
+    families = map(import_module, ("netcd.embeddings", "netcd.decomposition"))
+    attribute = name.replace("-", "_")
+    named = [getattr(family, attribute) for family in families if attribute in family.__all__]
+    found = [method for method in named if issubclass(get_type_hints(method)["return"], Embedding)]
+    fitting = (m for m in found if settings_in(name, text).keys() <= declared(m).keys())
+    return next(fitting, found[0] if found else None)
+
+
 def is_method(embedding: object) -> bool:
-    return isinstance(embedding, str) and embedding.replace("_", "-") in embedding_methods()
+    return method_named(embedding) is not None
+
+
+def is_decomposition(embedding: object) -> bool:
+    method = method_named(embedding)
+    return method is not None and issubclass(get_type_hints(method)["return"], Factors)
 
 
 def takes_attributes(embedding: object) -> bool:
     """Whether this names a method that can embed attributes."""
-    method = isinstance(embedding, str) and embedding_methods().get(embedding.replace("_", "-"))
-    return callable(method) and "attributes" in declared(method)
+    method = method_named(embedding)
+    return method is not None and "attributes" in declared(method)
 
 
 Embedded = Annotated[
     str | Embedding | None,
     ReferenceHelp(
-        f"Instead of {arg('attributes')}: an embedding method, or the node property that holds a "
-        "vector "
-        "(property:NAME, if a method has its name).",
+        "An embedding method or a decomposition, such as svd:rank=20, or the node property that "
+        "holds a vector (property:NAME, if a method has its name).",
         metavar="NAME",
         to_methods=is_method,
     ),
@@ -67,6 +91,8 @@ class Vectors:
     network: Network
     values: Values
     known: Array
+    features: pl.Series | None = None
+    """The columns' names, where they are attributes."""
 
     @property
     def absent(self) -> int:
@@ -107,53 +133,87 @@ def node_vectors(
 ) -> Vectors:
     """The vectors that these arguments stand for. Only an `embedding` may leave nodes without one.
 
-    A method runs with its defaults, and is handed the attributes if it takes any.
+    A method runs with the options after its name, and is handed the attributes if it takes any.
 
     Given nothing, a node's vector marks itself and its neighbours, and has length 1. Most such
     vectors are equally far apart. Where distances must tell more, `smooth` takes a sketch of where
     a short random walk from the node ends.
     """
-    name = embedding.replace("_", "-") if isinstance(embedding, str) else ""
-    method = embedding_methods().get(name)
-    if takes_attributes(embedding):
-        embedding = computed(network, name, attributes=attributes, scale=scale, impute=impute)
-        scale, impute = (), None
+    method = embedding if isinstance(embedding, str) and is_method(embedding) else None
+    if method and takes_attributes(method):
+        filling = impute if attributes else None
+        embedding = computed(network, method, attributes=attributes, scale=scale, impute=filling)
+        scale, impute = (), None if attributes else impute
     elif embedding is not None and attributes:
         raise UsageError(
             f"{arg('embedding')} and {arg('attributes')} both give the vectors.", "Leave one out."
         )
     elif method:
-        embedding = computed(network, name)
+        embedding = computed(network, method)
     everyone = np.ones(network.node_count, bool)
     if isinstance(embedding, str):
         vectors = _stored(network, embedding.removeprefix(PROPERTY), scale, impute)
     elif embedding is not None:
         vectors = _partial(network, _aligned(network, embedding), scale, impute)
     elif attributes or scale or impute:
-        values = attribute_matrix(network, attributes, scale=scale, impute=impute).values
-        vectors = Vectors(network, values, everyone)
+        matrix = attribute_matrix(network, attributes, scale=scale, impute=impute)
+        vectors = Vectors(network, matrix.values, everyone, matrix.columns)
     else:
-        adjacency = (network.undirected.merged != 0) + eye_array(network.node_count, dtype=bool)
-        adjacency = csr_array(adjacency, dtype=np.float64)
-        return Vectors(network, unit_rows(_walk_ends(adjacency) if smooth else adjacency), everyone)
+        adjacency = _with_loops(network)
+        if smooth:
+            sketch = np.random.default_rng(0).standard_normal((network.node_count, _DIMENSIONS))
+            return Vectors(network, unit_rows(_walked(adjacency, sketch)), everyone)
+        return Vectors(network, unit_rows(adjacency), everyone)
     if max(vectors.values.max(), -vectors.values.min()) > 1e150:
         raise UndefinedError("The vectors are too large to square.", f"Add {arg('scale', 'log')}.")
     return vectors
 
 
-def computed(network: Network, name: str, **options: Any) -> Embedding:
-    """Run the embedding method of this name, with those of the options that it takes."""
-    method = embedding_methods()[name.replace("_", "-")]
+def computed(network: Network, embedding: str, **shared: Any) -> Embedding:
+    """Run the method that this names, with its options and those of `shared` that it takes."""
+    name, _, text = embedding.partition(":")
+    method = method_named(embedding)
+    assert method is not None
     parameters = declared(method)
+    options = options_in(name, text, parameters)
+    if "attributes" in options:
+        raise UsageError(f"Give the attributes of {name} with {arg('attributes')}.")
     for parameter in parameters.values():
-        if parameter.required:
+        if parameter.required and parameter.name not in options:
             raise UsageError(
                 f"{name} needs its {parameter.name}, so its name alone does not make an embedding.",
-                f"Store one with `netcd embeddings {name} --write NAME`, and give that property.",
+                f"Write {name}:{parameter.name}=VALUE.",
             )
     level = logging.WARNING if name in network.nodes.columns else logging.INFO
     log.log(level, "Computing %s afresh, rather than reading %s%s.", name, PROPERTY, name)
-    return method(network, **{k: v for k, v in options.items() if v and k in parameters})
+    shared["rank"] = shared.get("dimensions")
+    return method(network, **{k: v for k, v in shared.items() if v and k in parameters} | options)
+
+
+def plain_ties(network: Network) -> Network:
+    """Who is joined to whom, without direction, weights, negative edges, loops or repeats."""
+    ends = np.array(triu(network.undirected.merged > 0, 1, "csr").tocoo().coords, np.uint32)
+    kind = pl.lit(DEFAULT_TYPE, pl.Enum([DEFAULT_TYPE])).alias(TYPE)
+    edges = pl.DataFrame({SOURCE: ends[0], TARGET: ends[1]}).with_columns(kind)
+    return Network(network.nodes, edges, directed=False)
+
+
+def diffusion_map(network: Network) -> Vectors:
+    """The directions of the leading Laplacian eigenvectors after a short walk, which fades those
+    that vary within communities. An isolated node has none.
+
+    Coifman and Lafon, Diffusion maps (2006).
+    """
+    ties = plain_ties(network)
+    if not ties.edge_count:
+        raise UndefinedError(
+            "No edge joins two nodes, so the network gives no vectors.",
+            f"Choose node properties with {arg('attributes')}.",
+        )
+    with muted():  # its advice is about options that the caller lacks
+        axes = computed(ties, "spectral", dimensions=_EIGENVECTORS).values
+    known = np.isfinite(axes).all(axis=1)
+    return Vectors(network, unit_rows(_walked(_with_loops(ties), np.nan_to_num(axes))), known)
 
 
 def _stored(
@@ -202,13 +262,17 @@ def _partial(
     return Vectors(network, values, known)
 
 
-def _walk_ends(adjacency: csr_array) -> Array:
-    """A random projection of the rows of P⁴, for the walk P that may also stay where it is."""
-    sketch = np.random.default_rng(0).standard_normal((adjacency.shape[0], _DIMENSIONS))
+def _with_loops(network: Network) -> csr_array:
+    adjacency = (network.undirected.merged != 0) + eye_array(network.node_count, dtype=bool)
+    return csr_array(adjacency, dtype=np.float64)
+
+
+def _walked(adjacency: csr_array, values: Array) -> Array:
+    """P⁴ times the values, for the walk P that may also stay where it is."""
     walk = csr_array(adjacency / adjacency.sum(axis=1)[:, None])
     for _ in range(_STEPS):
-        sketch = walk @ sketch
-    return sketch
+        values = walk @ values
+    return values
 
 
 def _aligned(network: Network, embedding: Embedding) -> Array:

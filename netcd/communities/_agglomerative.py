@@ -1,0 +1,125 @@
+"""Agglomerative clustering of node vectors, with its tree."""
+
+from typing import Annotated, Literal
+
+import numpy as np
+
+from netcd.communities._points import MOST_SUGGESTED, Distance, NodePoints, widest_silhouette
+from netcd.communities._single_linkage import (
+    Within,
+    joined_by,
+    merges_below_cut,
+    require_one_cut,
+    spanning_tree,
+)
+from netcd.core.memory import check_memory
+from netcd.core.network import Array, Network
+from netcd.core.parameters import Help
+from netcd.embeddings._vectors import Embedded
+from netcd.executor import expect, thread_count
+from netcd.features.distances import Points
+from netcd.features.options import Impute, Patterns, Scale
+from netcd.features.rows import Values
+from netcd.linalg.blas import one_blas_thread
+from netcd.mentions import arg
+from netcd.method import method
+from netcd.results import Dendrogram
+
+_SECONDS_A_PAIR, _SECONDS_A_TERM = 3e-8, 3e-10
+_INSTEAD = f"Use kmeans, or select fewer nodes. {arg('linkage', 'single')} keeps no distances."
+
+Count = Annotated[
+    int | None,
+    Help(f"The number of communities. By default, from 2 to {MOST_SUGGESTED}.", at_least=1),
+]
+Linkage = Annotated[
+    Literal["ward", "average", "complete", "centroid", "single"],
+    Help("How the distance between two clusters is measured."),
+]
+
+
+@method(weights="signed")
+def agglomerative(
+    network: Network,
+    *,
+    linkage: Linkage = "ward",
+    k: Count = None,
+    within: Within = None,
+    embedding: Embedded = None,
+    attributes: Patterns = (),
+    scale: Scale = (),
+    impute: Impute = None,
+    metric: Distance = "euclidean",
+) -> Dendrogram:
+    """Agglomerative hierarchical clustering of node vectors, with its dendrogram.
+
+    Merges the two nearest clusters until one is left, and cuts that tree: by default where the
+    silhouette is widest, or for single linkage the gap. Time grows with the square of the nodes.
+    The default vectors are a diffusion map of the network.
+
+    >>> network = netcd.from_networkx(nx.barbell_graph(4, 0))
+    >>> netcd.communities.agglomerative(network).values.tolist()
+    [0, 0, 0, 0, 1, 1, 1, 1]
+
+    Müllner, Modern hierarchical, agglomerative clustering algorithms (2011).
+    """
+    require_one_cut(k, within)
+    if linkage != "single":
+        count = network.node_count
+        check_memory(f"The distances among {count:,} nodes", count**2 / 2, 16, _INSTEAD)
+    cloud = NodePoints.of(network, k, attributes, embedding, scale, impute, metric, diffusion=True)
+    size = len(cloud.nodes)
+    if size == 1:
+        tree = np.empty((0, 4))
+    elif linkage == "single":
+        tree = _as_linkage(*spanning_tree(cloud, size))
+    else:
+        tree = _linked(cloud.values, linkage)
+    heights = np.maximum.accumulate(tree[:, 2])  # a centroid merge can lie below an earlier one
+
+    def cut(k: int | None) -> Array:
+        joins = merges_below_cut(heights, k, within)
+        ends = np.array([tree[:joins, :2].ravel(), size + np.arange(joins).repeat(2)], np.int64)
+        return np.unique(joined_by(ends, size + joins)[:size], return_inverse=True)[1]
+
+    chosen = k
+    if k is None and within is None and linkage != "single":
+        chosen = widest_silhouette(cloud.values, 0, lambda sample, k: cut(k)[sample])
+    found = cloud.partition(cut(chosen), k)
+    return Dendrogram(network, found.values, tree, cloud.nodes, details=found.details)
+
+
+def _linked(values: Values, linkage: str) -> Array:
+    from scipy.cluster import hierarchy
+
+    size = values.shape[0]
+    seconds = size * (size * _SECONDS_A_PAIR + values.size * _SECONDS_A_TERM)
+    expect(f"The linkage of {size:,} vectors", seconds * thread_count(), _INSTEAD)
+    given = values if isinstance(values, np.ndarray) else _condensed(values)
+    return np.asarray(hierarchy.linkage(given, linkage))
+
+
+def _condensed(values: Values) -> Array:
+    """What `pdist` gives, of rows that stay sparse."""
+    everyone = np.arange(size := values.shape[0])
+    distances, start = np.empty(size * (size - 1) // 2), 0
+    with one_blas_thread():
+        for place, squares in Points(values).squares(everyone):
+            upper = squares[everyone[place, None] < everyone]
+            distances[start : start + len(upper)] = np.sqrt(upper)
+            start += len(upper)
+    return distances
+
+
+def _as_linkage(ends: Array, lengths: Array) -> Array:
+    """The merges that the edges of a spanning tree make, shortest first."""
+    from scipy.cluster.hierarchy import DisjointSet
+
+    size = len(lengths) + 1
+    sets, branches, tree = DisjointSet(range(size)), list(range(size)), np.empty((size - 1, 4))
+    for step, (one, other) in enumerate(ends.T.tolist()):
+        sides = sorted([branches[sets[one]], branches[sets[other]]])
+        sets.merge(one, other)
+        branches[sets[one]] = size + step
+        tree[step] = *sides, lengths[step], sets.subset_size(one)
+    return tree
