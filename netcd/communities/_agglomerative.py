@@ -16,16 +16,18 @@ from netcd.core.memory import check_memory
 from netcd.core.network import Array, Network
 from netcd.core.parameters import Help
 from netcd.embeddings._vectors import Embedded
-from netcd.executor import expect, thread_count
+from netcd.executor import expect, spans, thread_count
 from netcd.features.distances import Points
 from netcd.features.options import Impute, Patterns, Scale
 from netcd.features.rows import Values
 from netcd.linalg.blas import one_blas_thread
+from netcd.linalg.operators import rounded
 from netcd.mentions import arg
 from netcd.method import method
 from netcd.results import Dendrogram
 
 _SECONDS_A_PAIR, _SECONDS_A_TERM = 3e-8, 3e-10
+_CHUNK = 2**20
 _INSTEAD = f"Use kmeans, or select fewer nodes. {arg('linkage', 'single')} keeps no distances."
 
 Count = Annotated[
@@ -91,12 +93,19 @@ def agglomerative(
 
 def _linked(values: Values, linkage: str) -> Array:
     from scipy.cluster import hierarchy
+    from scipy.spatial.distance import pdist
 
     size = values.shape[0]
     seconds = size * (size * _SECONDS_A_PAIR + values.size * _SECONDS_A_TERM)
     expect(f"The linkage of {size:,} vectors", seconds * thread_count(), _INSTEAD)
-    given = values if isinstance(values, np.ndarray) else _condensed(values)
-    return np.asarray(hierarchy.linkage(given, linkage))
+    distances = pdist(values) if isinstance(values, np.ndarray) else _condensed(values)
+    # Ties must fall the same way in any unit, so rounding may not break them.
+    unit = distances.max() or 1.0
+    for start, stop in spans(len(distances), _CHUNK):
+        distances[start:stop] = rounded(distances[start:stop] / unit)
+    tree: Array = hierarchy.linkage(distances, linkage)
+    tree[:, 2] *= unit
+    return tree
 
 
 def _condensed(values: Values) -> Array:

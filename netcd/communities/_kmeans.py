@@ -92,8 +92,9 @@ def _described(cloud: NodePoints, means: Array, sizes: Array, nearest: Array) ->
         ]
         for place, centre in enumerate(details["centres"]):
             lines[place] += ": " + ", ".join(f"{name} {x:.4g}" for name, x in centre.items())
-    shown = lines[:MOST_SUGGESTED] + ["..."] * (len(lines) > MOST_SUGGESTED)
-    log.info("The centres, largest group first:\n  %s", "\n  ".join(shown))
+    log.info("The centres, largest group first:")
+    for line in lines[:MOST_SUGGESTED] + ["..."] * (len(lines) > MOST_SUGGESTED):
+        log.info("  %s", line)
     return details
 
 
