@@ -12,7 +12,7 @@ from scipy.sparse import csr_array, hstack
 from netcd.centrality._compare import node_measures
 from netcd.core.network import Array, Network
 from netcd.core.parameters import Help
-from netcd.embeddings._vectors import is_method, node_vectors, takes_attributes
+from netcd.embeddings._vectors import is_decomposition, is_method, node_vectors, takes_attributes
 from netcd.errors import InputError, UsageError
 from netcd.features.classes import concealing
 from netcd.features.encoding import Block, Encoder, kind_of
@@ -37,7 +37,7 @@ Measures = Annotated[
 Embeddings = Annotated[
     Sequence[str | Embedding],
     ReferenceHelp(
-        "Learn from this embedding method, or the node property that holds a vector.",
+        "Learn from this embedding method, decomposition (svd:rank=20) or vector property.",
         flag="embedding",
         metavar="NAME",
         to_methods=is_method,
@@ -65,10 +65,12 @@ class Inputs:
         names = _held_by_some(network, [n for n in names if n.casefold() not in named], known)
         scores = [resolver(network, score, node_measures()) for score in self.scores]
 
-        attributes = self._attributes(network, names)
+        decomposed = any(map(is_decomposition, self.embeddings))
+        attributes = self._attributes(network, [] if decomposed else names)
         derived = [_score(column) for resolve in scores for column in resolve()]
         derived += [
-            _vectors(network, names, *numbered) for numbered in enumerate(self.embeddings, 1)
+            _vectors(network, names, self.impute, *numbered)
+            for numbered in enumerate(self.embeddings, 1)
         ]
         blocks = [block for block in attributes + derived if block.names]
         if not blocks:
@@ -162,9 +164,14 @@ def _score(column: pl.Series) -> Block:
 
 
 def _vectors(
-    network: Network, attributes: list[str], number: int, embedding: str | Embedding
+    network: Network,
+    attributes: list[str],
+    impute: Imputation | None,
+    number: int,
+    embedding: str | Embedding,
 ) -> Block:
-    vectors = node_vectors(network, attributes if takes_attributes(embedding) else (), embedding)
+    handed = attributes if takes_attributes(embedding) else []
+    vectors = node_vectors(network, handed, embedding, impute=impute if handed else None)
     name = embedding if isinstance(embedding, str) else f"embedding {number}"
     names = [f"{name}[{position}]" for position in range(vectors.values.shape[1])]
     return Block(

@@ -5,9 +5,11 @@ from typing import TYPE_CHECKING
 from netcd.lazy import on_first_use
 
 if TYPE_CHECKING:
+    from netcd.communities._agglomerative import agglomerative
     from netcd.communities._compare import compare
     from netcd.communities._components import components
     from netcd.communities._consensus import consensus
+    from netcd.communities._dbscan import dbscan
     from netcd.communities._describe import describe
     from netcd.communities._girvan_newman import girvan_newman
     from netcd.communities._hierarchy import hierarchy
@@ -16,6 +18,7 @@ if TYPE_CHECKING:
     from netcd.communities._leaders import leaders
     from netcd.communities._leiden import label_propagation, leiden, louvain
     from netcd.communities._local import local
+    from netcd.communities._mixture import mixture
     from netcd.communities._overlapping import overlapping
     from netcd.communities._resolution_scan import resolution_scan
     from netcd.communities._sbm import sbm
@@ -28,9 +31,11 @@ else:
     __getattr__, __dir__ = on_first_use(__name__)
 
 __all__ = [
+    "agglomerative",
     "compare",
     "components",
     "consensus",
+    "dbscan",
     "describe",
     "girvan_newman",
     "hierarchy",
@@ -42,6 +47,7 @@ __all__ = [
     "local",
     "louvain",
     "medoids",
+    "mixture",
     "overlapping",
     "resolution_scan",
     "sbm",

@@ -11,7 +11,7 @@ from netcd.errors import InputError, UsageError, suggest
 from netcd.features.classes import without_blanks
 from netcd.features.references import PROPERTY, Methods, Reference, ReferenceHelp, resolver
 from netcd.method import ready_methods
-from netcd.results import Partition
+from netcd.results import Clusters, Partition
 from netcd.results.groups import Grouping, as_groups
 
 Groups = Annotated[
@@ -49,5 +49,5 @@ def numbered(groups: pl.Series) -> Array:
 
 
 def partitioners() -> Methods:
-    """The methods that give a `Partition` and need no argument."""
-    return ready_methods(communities, Partition)
+    """The methods that put nodes in groups and need no argument."""
+    return ready_methods(communities, Partition, Clusters)

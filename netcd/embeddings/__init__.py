@@ -1,6 +1,6 @@
 """Node embeddings, their nearest neighbours and their evaluation.
 
-To cluster vectors, see communities kmeans, medoids and single-link.
+To cluster vectors, see communities kmeans, dbscan, mixture and agglomerative.
 """
 
 from typing import TYPE_CHECKING

@@ -8,7 +8,7 @@ import numpy as np
 
 from netcd.core.network import Array, Network
 from netcd.core.parameters import Help, declared, vector_of
-from netcd.embeddings._vectors import Vectors, embedding_methods, is_method, node_vectors
+from netcd.embeddings._vectors import Vectors, method_named, node_vectors
 from netcd.errors import InputError, UsageError
 from netcd.features.options import Imputation, Preparation
 from netcd.features.rows import squared_lengths
@@ -50,8 +50,8 @@ def with_query(
         )
     if cosine and not point @ point:
         raise UsageError(f"{arg('query')} is all zeros, which have no cosine.")
-    if isinstance(embedding, str) and is_method(embedding):
-        usual = declared(embedding_methods()[embedding.replace("_", "-")]).get("dimensions")
+    if (method := method_named(embedding)) and ":" not in str(embedding):
+        usual = declared(method).get("dimensions")
         # Only few nodes or few attributes make a method give fewer dimensions than its default.
         if usual and usual.default and network.node_count > 2 * usual.default and not attributes:
             _require_length(point, usual.default)

@@ -1,15 +1,14 @@
 """Parsing of predictor specifications, such as `katz:beta=0.01`."""
 
-import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any
 
 import numpy as np
 
 from netcd import links
 from netcd.core.network import Array, Network
-from netcd.core.parameters import Parameter, declared
+from netcd.core.option_text import options_in
+from netcd.core.parameters import declared
 from netcd.embeddings._vectors import embedding_methods, is_method
 from netcd.errors import UsageError, suggest
 from netcd.links import _embedding
@@ -21,8 +20,6 @@ from netcd.results import Embedding
 Fit = Callable[[Network], Scorer]
 
 POPULARITY = "popularity"
-
-_NEXT_OPTION = re.compile(r",(?=\s*[\w-]+\s*=)")
 
 
 class Popularity(Scorer):
@@ -58,7 +55,7 @@ def parse_predictors(
         parameters = declared(known[name])
         shared = {"seed": seed, "predict": splitter.predict, "attributes": attributes}
         options = {key: value for key, value in shared.items() if key in parameters}
-        options |= _options(name, text.partition(":")[2], parameters)
+        options |= options_in(name, text.partition(":")[2], parameters)
         if known[name] is vars(links.embedding)["scorer"]:
             _require_a_method(str(options.get("embedding", parameters["embedding"].default)))
         for needed in (key for key, p in parameters.items() if p.required and key not in options):
@@ -80,33 +77,3 @@ def _require_a_method(embedding: str) -> None:
             "from all the edges, they would give the hidden ones away.",
             f"{suggest(embedding, embedding_methods())} A method is fitted anew for each split.",
         )
-
-
-def _options(name: str, text: str, parameters: Mapping[str, Parameter]) -> dict[str, Any]:
-    options = {}
-    for setting in _NEXT_OPTION.split(text) if text.strip() else []:
-        key, equals, value = (part.strip() for part in setting.partition("="))
-        key = key.lstrip("-").replace("-", "_")
-        if not equals:
-            raise UsageError(
-                f"The option {setting!r} of {name} has no value.",
-                "Write METHOD:NAME=VALUE,NAME=VALUE, as in katz:beta=0.01.",
-            )
-        if key not in parameters:
-            raise UsageError(f"{name} has no option {key!r}.", suggest(key, parameters))
-        parameter = parameters[key]
-        values = [_typed(parameter, part.strip()) for part in value.split(",")]
-        options[key] = parameter.checked(values if parameter.many else _typed(parameter, value))
-    return options
-
-
-def _typed(parameter: Parameter, text: str) -> Any:
-    """A text that is no number stays text, for the parameter's own check to refuse."""
-    if parameter.kind is bool:
-        if text.lower() not in ("true", "false"):
-            raise UsageError(f"{parameter.name} must be true or false, not {text!r}.")
-        return text.lower() == "true"
-    try:
-        return parameter.kind(text) if parameter.kind in (int, float) else text
-    except ValueError:
-        return text

@@ -5,6 +5,7 @@ from netcd.results.balance import Balance
 from netcd.results.base import Convergence, Result, Run
 from netcd.results.block_model import BlockModel
 from netcd.results.brokers import Brokerage, Participation
+from netcd.results.clusterings import CentredPartition, Dendrogram, DensityClusters
 from netcd.results.consensus import Consensus
 from netcd.results.cover import Cover
 from netcd.results.edge_list import EdgeList
@@ -35,10 +36,13 @@ __all__ = [
     "Balance",
     "BlockModel",
     "Brokerage",
+    "CentredPartition",
     "Clusters",
     "Consensus",
     "Convergence",
     "Cover",
+    "Dendrogram",
+    "DensityClusters",
     "Distances",
     "EdgeList",
     "EdgeScores",

@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from netcd.structure._biconnected import articulation_points, biconnected_components
     from netcd.structure._bridges import bridges
     from netcd.structure._mixing import mixing
+    from netcd.structure._outliers import outliers
     from netcd.structure._robustness import robustness
     from netcd.structure._significance import significance
     from netcd.structure._temporal_motifs import temporal_motifs
@@ -25,6 +26,7 @@ __all__ = [
     "biconnected_components",
     "bridges",
     "mixing",
+    "outliers",
     "robustness",
     "significance",
     "temporal_motifs",

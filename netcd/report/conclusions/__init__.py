@@ -7,6 +7,7 @@ from netcd import catalog, results
 from netcd.core.logs import muted
 from netcd.report.conclusions import (
     balance,
+    clusterings,
     comparisons,
     contents,
     cuts,
@@ -53,6 +54,7 @@ _BY_SHAPE: dict[type, Concluder] = {
     results.Clusters: groups.of_clusters,
     results.Consensus: memberships.of_consensus,
     results.Cover: memberships.of_cover,
+    results.DensityClusters: clusterings.of_density,
     results.Distances: paths.of_distances,
     results.EdgeList: contents.of_edge_list,
     results.EdgeScores: rankings.of_edge_scores,
