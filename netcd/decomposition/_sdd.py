@@ -1,6 +1,6 @@
 """The semidiscrete decomposition (SDD), and joint SVD-SDD."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import Annotated, NamedTuple
 
 import numpy as np
@@ -9,11 +9,21 @@ from netcd.core.memory import check_memory
 from netcd.core.method_facts import Facts
 from netcd.core.network import Array
 from netcd.core.parameters import Help
+from netcd.decomposition._bumps import (
+    BumpRule,
+    column_squares,
+    members,
+    with_column_tree,
+    with_row_tree,
+)
 from netcd.decomposition._data import Data
 from netcd.decomposition._data_svd import truncated
 from netcd.decomposition._decorator import Rank, decomposes
 from netcd.decomposition._results import factors
+from netcd.decomposition._ternary_tree import distances, forks_of
+from netcd.errors import InputError
 from netcd.executor import tracking
+from netcd.features.node_sets import NodeSet, nodes_among
 from netcd.linalg.blas import one_blas_thread
 from netcd.mentions import arg
 from netcd.results import Factors
@@ -40,20 +50,8 @@ class Bumps(NamedTuple):
     x: Array
     heights: Array
     y: Array
-
-    @property
-    def bumpiness(self) -> Array:
-        return np.einsum("ik,k->i", np.abs(self.x), self.heights)
-
-    def paths(self, depth: int) -> list[str]:
-        """Each row's way down the ternary tree, such as P0N for +1, 0, -1.
-
-        A spreadsheet would take the signs themselves for a formula.
-        """
-        paths = np.full(len(self.x), "")
-        for signs in self.x.T[:depth]:
-            paths = np.char.add(paths, np.array(["N", "0", "P"])[signs.astype(int) + 1])
-        return list(paths.tolist())
+    order: list[int]
+    """The bumps as they were found."""
 
 
 def best_signs(values: Array) -> tuple[Array, float]:
@@ -68,8 +66,11 @@ def best_signs(values: Array) -> tuple[Array, float]:
     return np.sign(values) * (sizes >= falling[last]), float(gains[last])
 
 
-def find_bumps(matrix: Products, rank: int) -> Bumps:
-    """`rank` bumps, or fewer if they are exact, by falling height times number of columns."""
+def find_bumps(matrix: Products, rank: int, share: float = 1) -> Bumps:
+    """`rank` bumps, or fewer if they are exact, by falling height times number of columns.
+
+    Only a `share` of each is taken from the residual R, and that is its height.
+    """
     squares = matrix.column_squares.copy()
     check_memory(f"Rank {rank}", rank * (matrix.rows + len(squares)), 40, f"Lower {arg('rank')}.")
     floor = ROUNDING * squares.sum()
@@ -81,6 +82,11 @@ def find_bumps(matrix: Products, rank: int) -> Bumps:
             tried = [_next_bump(matrix, *earlier, start) for start in _starts(squares, floor)]
             _, x, y, along = tried[first_highest(np.array([bump[0] for bump in tried]))]
             height = along @ y / ((x @ x) * (y @ y))
+            # The search ends on a y step. One more x step gives the rows that a model would place.
+            placed = members(_times(matrix, *earlier, y), height, y @ y)
+            if not np.array_equal(placed, x):
+                x, along = placed, _transpose_times(matrix, *earlier, placed)
+            height *= share
             squares -= height * y * (2 * along - height * y * (x @ x))
             xs[found], heights[found], ys[found] = x, height, y
             found += 1
@@ -105,14 +111,25 @@ def _next_bump(
     y[start] = 1
     before = 0.0
     while True:
-        x, _ = best_signs(matrix.times(y) - (heights * (ys @ y)) @ xs)
-        along = matrix.transpose_times(x) - (heights * (xs @ x)) @ ys
+        x, _ = best_signs(_times(matrix, xs, heights, ys, y))
+        along = _transpose_times(matrix, xs, heights, ys, x)
         previous = y
         y, gain = best_signs(along)
         gain /= x @ x
         if gain <= before * (1 + _LEAST_PROGRESS) or np.array_equal(y, previous):
             return gain, x, y, along
         before = gain
+
+
+def _times(matrix: Products, xs: Array, heights: Array, ys: Array, y: Array) -> Array:
+    """R y, where R is the matrix less these bumps."""
+    product: Array = matrix.times(y) - (heights * (ys @ y)) @ xs
+    return product
+
+
+def _transpose_times(matrix: Products, xs: Array, heights: Array, ys: Array, x: Array) -> Array:
+    product: Array = matrix.transpose_times(x) - (heights * (xs @ x)) @ ys
+    return product
 
 
 def _in_order(xs: Array, heights: Array, ys: Array) -> Bumps:
@@ -123,10 +140,20 @@ def _in_order(xs: Array, heights: Array, ys: Array) -> Bumps:
     for factor in (x, y):  # in place, since X can be large
         factor *= signs
         factor += 0.0  # no negative zeros
-    return Bumps(x, heights[order], y)
+    return Bumps(x, heights[order], y, np.argsort(order).tolist())
 
 
-Depth = Annotated[int, Help("Depth of the ternary tree that labels clusters.", at_least=1)]
+Depth = Annotated[
+    int | None,
+    Help("Depth of the tree that labels clusters. By default, large ones go deeper.", at_least=1),
+]
+BumpShare = Annotated[
+    float,
+    Help("Remove only this share of each bump before the next is sought.", above=0, at_most=1),
+]
+Origins = Annotated[
+    Sequence[str], NodeSet("Measure tree distances from these nodes, or the nearest of them.")
+]
 BumpCount = Annotated[
     int | None, Help("The number of SDD components. By default, the rank.", at_least=1)
 ]
@@ -135,12 +162,20 @@ Correlation = Annotated[bool, Help("Take the SDD of the row correlation matrix i
 
 @Facts(bumps="coordinates")
 @decomposes()
-def sdd(data: Data, *, rank: Rank = 10, depth: Depth = 3) -> Factors:
+def sdd(
+    data: Data,
+    *,
+    rank: Rank = 10,
+    depth: Depth = None,
+    bump_share: BumpShare = 1.0,
+    distance_from: Origins = (),
+) -> Factors:
     """Semidiscrete decomposition (SDD): A ~ X D Y', with X and Y in {-1, 0, 1}.
 
     Each component is a bump: nodes that lie a height d above or below zero on some attributes.
     Bumps are ordered by d times their number of attributes. A node's cluster is the start of its
-    row of X, such as P0N for +1, 0, -1. Its bumpiness, the sum of d |x|, is high for outliers.
+    row of X, such as P0N for +1, 0, -1, and goes on while over a fifth of the nodes share it. Its
+    bumpiness, the sum of d |x|, is high for outliers.
 
     >>> biclique = netcd.from_networkx(nx.turan_graph(6, 2))
     >>> netcd.decomposition.sdd(biclique, rank=2).coordinates.shape
@@ -148,8 +183,11 @@ def sdd(data: Data, *, rank: Rank = 10, depth: Depth = 3) -> Factors:
 
     Kolda and O'Leary, Computation and uses of the semidiscrete matrix decomposition (2000).
     """
-    found = find_bumps(_of_data(data), rank)
-    return factors(data, *found, clusters=found.paths(depth), scores={"bumpiness": found.bumpiness})
+    origins = _origins(data, distance_from)
+    x, heights, y, order = find_bumps(_of_data(data), rank, bump_share)
+    rule = BumpRule(order, bump_share, [] if depth else forks_of(x, None), depth)
+    result = factors(data, x, heights, y, scores=_distances(x, origins), fold=rule)
+    return rule.labelled(result, data)
 
 
 @Facts(bumps="clusters")
@@ -160,7 +198,9 @@ def jss(
     rank: Rank = 10,
     bumps: BumpCount = None,
     correlation: Correlation = False,
-    depth: Depth = 3,
+    depth: Depth = None,
+    bump_share: BumpShare = 1.0,
+    distance_from: Origins = (),
 ) -> Factors:
     """Joint SVD-SDD (JSS): SVD coordinates, with an SDD of the denoised matrix.
 
@@ -174,27 +214,36 @@ def jss(
 
     Skillicorn, Understanding Complex Datasets (2007), chapter 6.
     """
+    origins = _origins(data, distance_from)
     left, values, right = truncated(data, rank)
     position = left * values
     matrix = _of_correlations(position) if correlation else _of_product(position, right)
-    found = find_bumps(matrix, bumps or rank)
-    return factors(
-        data,
-        left,
-        values,
-        right,
-        clusters=found.paths(depth),
-        scores={"bumpiness": found.bumpiness},
-        details={"singular_values": values.tolist(), "heights": found.heights.tolist()},
-    )
+    x, heights, y, _ = find_bumps(matrix, bumps or rank, bump_share)
+    details = {"singular_values": values.tolist(), "heights": heights.tolist()}
+    result = factors(data, left, values, right, scores=_distances(x, origins), details=details)
+    result = with_row_tree(result, x, heights, forks_of(x, depth))
+    return result if correlation else with_column_tree(result, y, heights, depth)
+
+
+def _origins(data: Data, nodes: Sequence[str]) -> Array | None:
+    """Their places among the rows."""
+    if not nodes:
+        return None
+    origins = np.flatnonzero(nodes_among(data.network, nodes)[data.rows])
+    if not len(origins):
+        raise InputError(
+            "None of the nodes to measure from is a row.", f"Check {arg('distance_from')}."
+        )
+    return origins
+
+
+def _distances(x: Array, origins: Array | None) -> dict[str, Array]:
+    return {} if origins is None else {"distances": distances(x, origins)}
 
 
 def _of_data(data: Data) -> Products:
-    values, rows, operator = data.values, data.shape[0], data.operator()
-    squares = (values * values).sum(axis=0)
-    if data.shift is not None:
-        squares += data.shift * (rows * data.shift - 2 * values.sum(axis=0))
-    return Products(rows, operator.matvec, operator.rmatvec, squares)
+    operator = data.operator()
+    return Products(data.shape[0], operator.matvec, operator.rmatvec, column_squares(data))
 
 
 def _of_product(left: Array, right: Array) -> Products:

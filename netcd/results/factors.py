@@ -108,7 +108,7 @@ class Factors(Embedding):
     labels: pl.Series | None = field(default=None, kw_only=True)
     """A cluster for each row."""
     scores: Mapping[str, Array] = field(default_factory=dict, kw_only=True)
-    """Values for the rows, by name: "residuals", "interestingness" or "bumpiness"."""
+    """Values for the rows, by name: "residuals", "interestingness", "bumpiness" or "distances"."""
     fit: Fit | None = field(default=None, kw_only=True)
     fold: Any = field(default=None, kw_only=True)
     """What a saved model needs to place new rows."""
@@ -158,6 +158,17 @@ class Factors(Embedding):
     def bumpiness(self) -> NodeScores:
         """For each row, the summed weight of the components that it is part of."""
         return self._scored("bumpiness", self.scores.get("bumpiness"))
+
+    @property
+    def distances(self) -> NodeScores:
+        """Each row's distance in an SDD's tree from the nodes of `distance_from`, nearest first."""
+        if "bumpiness" in self.scores and "distances" not in self.scores:
+            raise UsageError(
+                "Tree distances need a node to start from.",
+                f"Run sdd or jss with {arg('distance_from', 'NODE')}.",
+            )
+        scores = self._scored("distances", self.scores.get("distances"))
+        return replace(scores, lowest_first=True)
 
     @property
     def residuals(self) -> NodeScores:

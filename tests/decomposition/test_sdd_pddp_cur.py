@@ -70,6 +70,7 @@ def naive_sdd(matrix, rank):
     for _ in range(rank):
         longest = np.argsort(-(residual**2).sum(axis=0))[:2]
         _, height, x, y = max((naive_bump(residual, j) for j in longest), key=lambda bump: bump[0])
+        x = np.sign(residual @ y) * (abs(residual @ y) > height * (y @ y) / 2)
         residual -= height * np.outer(x, y)
         sign = y[np.flatnonzero(y)[0]]
         found.append((height * (y @ y), sign * height * x, sign * y))
@@ -102,6 +103,9 @@ def test_skillicorns_z_scores_have_the_best_first_bump_in_any_unit(table, unit):
     x = np.array([-1, -1, -1, 1, 1, -1, 0, 0, 0, 0, 0])
     assert result.coordinates[:, 0] == pytest.approx(0.87 * x, abs=0.005)
     assert right_of(result)[:, 0].tolist() == [1, 0, 1, 0, 1, -1, 0, -1]
+    scores = (matrix - matrix.mean(axis=0)) / matrix.std(axis=0, ddof=1)
+    left = scores - np.outer(result.coordinates[:, 0], right_of(result)[:, 0])
+    assert (scores**2).sum() - (left**2).sum() == pytest.approx(22.49, abs=0.005)
     assert result.summary["relative_error"] == pytest.approx(0.301, abs=5e-4)
     for method in (sdd, jss):
         one, other = (method(table(matrix * by), scale="zscore") for by in (unit, 7))
@@ -144,7 +148,7 @@ def test_jss_takes_position_from_the_svd_and_labels_from_the_sdd(linked, correla
     position = u[:, :4] * s[:4]
     denoised = position @ position.T * (1 - np.eye(40)) if correlation else position @ vt[:4]
     left, _ = naive_sdd(denoised, 6)
-    result = jss(network, rank=4, bumps=6, correlation=correlation)
+    result = jss(network, rank=4, bumps=6, correlation=correlation, depth=3)
     np.testing.assert_allclose(abs(result.coordinates), abs(position), atol=1e-7)
     np.testing.assert_allclose(result.bumpiness.values, abs(left).sum(axis=1))
     assert groups(result.labels) == groups(map(tuple, np.sign(left[:, :3])))
