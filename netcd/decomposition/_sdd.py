@@ -83,7 +83,7 @@ def find_bumps(matrix: Products, rank: int, share: float = 1) -> Bumps:
             _, x, y, along = tried[first_highest(np.array([bump[0] for bump in tried]))]
             height = along @ y / ((x @ x) * (y @ y))
             # The search ends on a y step. One more x step gives the rows that a model would place.
-            placed = members(_times(matrix, *earlier, y), height, y @ y)
+            placed = members(_times(matrix, *earlier, y), height, float(y @ y))
             if not np.array_equal(placed, x):
                 x, along = placed, _transpose_times(matrix, *earlier, placed)
             height *= share
