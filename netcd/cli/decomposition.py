@@ -27,7 +27,15 @@ from netcd.results.window_lists import BY_WINDOW
 
 log = logging.getLogger(__name__)
 
-_PARTS = ("coordinates", "components", "clusters", "interestingness", "bumpiness", "residuals")
+_PARTS = (
+    "coordinates",
+    "components",
+    "clusters",
+    "interestingness",
+    "bumpiness",
+    "distances",
+    "residuals",
+)
 _FILES = {
     "--loadings": (SUFFIXES, "each attribute's loadings and interestingness"),
     "--denoised": (matrices.SUFFIXES, "the data as the components give it back"),
@@ -147,6 +155,8 @@ def _print_components(components: list[dict[str, Any]]) -> None:
         weight = "" if component["weight"] is None else f", weight {component['weight']:.4g}"
         if "column" in component:
             weight = f": {printable(component['column'])}"
+        if "width" in component:  # a bump
+            weight = ", height {weight:.4g}, size {size:,} x {width:,}".format_map(component)
         click.secho(f"Component {component['component']}{weight}", bold=True)
         modes = {mode: top for mode, top in component.items() if isinstance(top, dict) and top}
         indent = max(map(len, modes), default=0) + 4

@@ -7,6 +7,7 @@ import numpy as np
 from scipy.sparse import csr_array, sparray
 
 from netcd.core.network import Array
+from netcd.decomposition._bumps import BumpRule
 from netcd.decomposition._data import Data
 from netcd.decomposition._nmf_updates import Cells
 from netcd.decomposition._svd_missing import Ridge
@@ -45,7 +46,7 @@ class Mixture:
 
 
 Rule = Literal["nnls"]
-Fold: TypeAlias = Array | sparray | Ridge | Mixture | Rule
+Fold: TypeAlias = Array | sparray | Ridge | Mixture | BumpRule | Rule
 """A matrix that rows are multiplied by, or a way of solving for each."""
 
 
@@ -56,6 +57,8 @@ def folded(data: Data, weights: Array, right: Array, fold: Fold) -> Array:
     if isinstance(fold, Mixture):
         data.require_non_negative("Placing nodes among topics")
         return fold.coordinates(Cells(data.values if data.shift is None else data.dense()), right)
+    if isinstance(fold, BumpRule):
+        return fold.coordinates(data, weights, right)
     if isinstance(fold, str):
         return _observed_nnls(csr_array(data.values), right) if data.missing else _nnls(data, right)
     return np.asarray(data.operator() @ as_array(fold))

@@ -17,6 +17,7 @@ import polars as pl
 from netcd.core.file_guard import note_input
 from netcd.core.memory import check_memory
 from netcd.core.network import Array
+from netcd.decomposition._bumps import BumpRule
 from netcd.decomposition._fold_in import Fold, Mixture, Rule
 from netcd.decomposition._recipes import Recipe
 from netcd.decomposition._sources import AttributeSource, EdgeSource, MatrixKind
@@ -73,7 +74,7 @@ def write_model(model: Model, path: str | PathLike[str], inputs: Iterable[Path])
     arrays = [model.weights, *vectors, recipe.centre, model.right]
     if isinstance(fold, Ridge):
         rule: Any = fold.regularization
-    elif isinstance(fold, Mixture):
+    elif isinstance(fold, Mixture | BumpRule):
         rule = asdict(fold)
     elif isinstance(fold, str):
         rule = fold
@@ -157,6 +158,8 @@ def _model(header: dict[str, Any], numbers: Array) -> Model:
     right = next(arrays).reshape(width, rank)
     if rule == "product":
         fold: Fold = next(arrays).reshape(width, rank)
+    elif isinstance(rule, dict) and "forks" in rule:
+        fold = BumpRule.checked(rule, rank)
     elif isinstance(rule, dict):
         fold = Mixture(0.0 if rule["prior"] == 0 else _positive(rule["prior"]))
     else:

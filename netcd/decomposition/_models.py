@@ -10,6 +10,7 @@ import numpy as np
 from netcd.core.method_facts import Facts
 from netcd.core.network import Array, Network
 from netcd.core.parameters import Help
+from netcd.decomposition._bumps import BumpRule
 from netcd.decomposition._components import Drop, Keep, check_choice, with_chosen
 from netcd.decomposition._data import Data
 from netcd.decomposition._fitted import model_of
@@ -96,6 +97,8 @@ def apply(
         left = _placed(fitted, data) / np.where(weights, weights, 1)
         details = {"model": fitted.method} | ({"model_rows": fitted.rows} if update else {})
         result = factors(data, left, weights, fitted.loadings, details=details, fold=fitted)
+        if isinstance(fitted.fold, BumpRule) and not fitted.change:
+            result = fitted.fold.labelled(result, data)
         return with_chosen(result, fitted.method, keep, drop)
 
 

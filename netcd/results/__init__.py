@@ -6,6 +6,7 @@ from netcd.results.base import Convergence, Result, Run
 from netcd.results.block_model import BlockModel
 from netcd.results.brokers import Brokerage, Participation
 from netcd.results.clusterings import CentredPartition, Dendrogram, DensityClusters
+from netcd.results.bumps import BumpFactors
 from netcd.results.consensus import Consensus
 from netcd.results.cover import Cover
 from netcd.results.edge_list import EdgeList
@@ -37,6 +38,7 @@ __all__ = [
     "BlockModel",
     "Brokerage",
     "CentredPartition",
+    "BumpFactors",
     "Clusters",
     "Consensus",
     "Convergence",

@@ -18,7 +18,15 @@ FORMAT = 2
 DRAW = "draw"
 """The method of a step that gives a figure, and no result."""
 
-Part = Literal["coordinates", "components", "clusters", "interestingness", "bumpiness", "residuals"]
+Part = Literal[
+    "coordinates",
+    "components",
+    "clusters",
+    "interestingness",
+    "bumpiness",
+    "distances",
+    "residuals",
+]
 BatchSize = Annotated[int | None, Help("Rows in each transaction.", at_least=1)]
 KeepEdits = Annotated[bool, Help("In a conflict, keep what someone else set or changed.")]
 Force = Annotated[bool, Help("In a conflict, overwrite what someone else set or changed.")]

@@ -311,7 +311,8 @@ def test_a_network_without_edges_gets_the_charts_that_make_sense(lone, count):
         decomposition.sdd(network, attributes=["x", "y"]),
         Embedding(network, np.ones((count, 3))),
     ):
-        assert len(dots(list(charts(result).values())[-1])) == count
+        *_, positions = (one for title, one in charts(result).items() if "tree" not in title)
+        assert len(dots(positions)) == count
     [note] = blocks_of(Embedding(network, np.full((count, 3), np.nan)))
     assert isinstance(note, Note)
 
