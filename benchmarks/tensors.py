@@ -34,7 +34,7 @@ def college_messages(case: str, full: bool) -> Row:
     path = data_file("CollegeMsg/CollegeMsg.txt.gz")
     network = netcd.read(path, columns=["source", "target", "at"], time="at", parallel="count")
     cp(network, window="week", rank=1)
-    seconds, ours = timed(partial(cp, network, window="week", rank=rank, restarts=0))
+    seconds, ours = timed(partial(cp, network, window="week", rank=rank, restarts=0, scale="none"))
     assert ours.convergence.converged
 
     cells = cells_of(network, "week")

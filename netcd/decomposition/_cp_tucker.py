@@ -3,7 +3,7 @@
 import logging
 import re
 from collections.abc import Mapping, Sequence
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, TypeVar
 
 import numpy as np
 import polars as pl
@@ -23,8 +23,11 @@ from netcd.mentions import arg
 from netcd.method import method
 from netcd.results import Factors
 from netcd.results.factors import Mode
+from netcd.results.tucker import TuckerFactors
 
 log = logging.getLogger(__name__)
+
+F = TypeVar("F", bound=Factors)
 
 Slices = Annotated[
     tuple[str, ...], OnEdges("Slice by the values of this edge property.", metavar="COLUMN")
@@ -35,7 +38,10 @@ Window = Annotated[
         f"Slice by {arg('time')}: day, week, month, year, or a length such as 6h.", metavar="LENGTH"
     ),
 ]
-Scale = Annotated[Literal["log"] | None, Help("Transform each entry x to log(1 + x).")]
+Scale = Annotated[
+    Literal["damp", "log", "none"],
+    Help("damp shrinks large entries and the busiest nodes; log takes log(1 + x)."),
+]
 Side = Annotated[
     Literal["source", "target"],
     Help("Mode to show and write: source (hubs) or target (authorities)."),
@@ -45,6 +51,9 @@ Restarts = Annotated[int, Help("Random restarts. The best fit is kept.", at_leas
 
 _CANCELLING = -0.85
 _NEGLIGIBLE = 1e-9
+_NOTED_ENTRIES = 4
+_BUSY = 2
+"""A node is scaled down if its sum of squares is above so many times the mean."""
 
 
 @method(weights="signed")
@@ -55,7 +64,7 @@ def cp(
     rank: Annotated[str | int, Help("The number of components, or auto.", metavar="N")] = "auto",
     window: Window = None,
     edge_attributes: Slices = (),
-    scale: Scale = None,
+    scale: Scale = "damp",
     side: Side = "source",
     max_rank: MaxRank = 10,
     restarts: Restarts = 3,
@@ -92,7 +101,7 @@ def cp(
     model = fitting.cp(asked[0])
     if np.prod([factor.T @ factor for factor in model.factors], axis=0).min() < _CANCELLING:
         log.warning(f"Two components nearly cancel, and mean nothing alone. Lower {arg('rank')}.")
-    return _result(network, cells, tensor, model, [model.core] * 2, side, details)
+    return _result(Factors, network, cells, tensor, model, [model.core] * 2, side, details)
 
 
 @method(weights="signed")
@@ -109,18 +118,18 @@ def tucker(
     ] = "auto",
     window: Window = None,
     edge_attributes: Slices = (),
-    scale: Scale = None,
+    scale: Scale = "damp",
     side: Side = "source",
     max_rank: MaxRank = 10,
     restarts: Restarts = 3,
     seed: Seed = 0,
     tol: Tolerance = 1e-6,
     max_iterations: MaxIterations = 1000,
-) -> Factors:
+) -> TuckerFactors:
     """Tucker3 tensor decomposition: a factor matrix for each mode, and a core.
 
     The tensor is that of cp. Sources, targets and slices each have orthonormal components, and the
-    core, which is in the summary, weights their combinations. The fit is the core's squared norm
+    core weights their combinations. The fit is the core's squared norm
     over the data's.
 
     >>> edges = [(0, 1, {"day": "Mon"}), (0, 2, {"day": "Mon"}), (3, 4, {"day": "Tue"})]
@@ -149,7 +158,14 @@ def tucker(
     model = fitting.tucker(sizes)
     details |= {"sizes": sizes, "core": (model.core * tensor.norm + 0.0).tolist()}
     weights = [np.sqrt(np.square(model.core).sum(axis=others)) for others in OTHERS[:2]]
-    return _result(network, cells, tensor, model, weights, side, details)
+    result = _result(TuckerFactors, network, cells, tensor, model, weights, side, details)
+    entries = result.core.to_frame().head(_NOTED_ENTRIES).iter_rows()
+    log.info(
+        "The core's largest entries, by source, target and slice component: %s. "
+        f"{arg('show', 'core', python='`.core`')} has all.",
+        ", ".join("({}, {}, {}) {:+.3g}".format(*entry) for entry in entries),
+    )
+    return result
 
 
 def _numbers(rank: object, counts: Sequence[int], wanted: str) -> list[int]:
@@ -173,14 +189,34 @@ def _by(sizes: Sequence[int]) -> str:
 
 
 def _tensor(
-    network: Network, window: str | float | None, slices: tuple[str, ...], scale: str | None
+    network: Network, window: str | float | None, slices: tuple[str, ...], scale: str
 ) -> tuple[TensorEntries, SparseTensor]:
     cells = cells_of(network, None if window is None else str(window), slices)
-    values = np.sign(cells.values) * np.log1p(np.abs(cells.values)) if scale else cells.values
+    values = cells.values
+    if scale == "log":
+        values = np.sign(values) * np.log1p(np.abs(values))
+    elif scale == "damp":
+        values = _damped(values, cells.places[:2])
     return cells, SparseTensor(cells.places, values)
 
 
+def _damped(values: Array, ends: Sequence[Array]) -> Array:
+    """Least squares would spend a component on each node with a large sum of squares.
+
+    An entry x becomes m log2(1 + x / m) for the median size m, so the unit does not matter. Then
+    the busy sources and targets are scaled down, each as a whole, which keeps the tensor's rank.
+    """
+    unit = np.median(np.abs(values))
+    sizes = np.logaddexp2(0, np.log2(np.abs(values)) - np.log2(unit))
+    excess = np.ones(len(values))
+    for nodes in ends:
+        squares = np.bincount(nodes, sizes**2)
+        excess *= np.maximum(1, squares / (_BUSY * squares.mean()))[nodes]
+    return np.copysign(sizes / np.sqrt(excess) * unit, values)
+
+
 def _result(
+    shape: type[F],
     network: Network,
     cells: TensorEntries,
     tensor: SparseTensor,
@@ -188,7 +224,7 @@ def _result(
     weights: Sequence[Array],
     side: str,
     details: Mapping[str, Any],
-) -> Factors:
+) -> F:
     """`weights` are those of the sources' and the targets' components."""
     own, other = (0, 1) if side == "source" else (1, 0)
     members, factors = (cells.sources, cells.targets), [factor + 0.0 for factor in model.factors]
@@ -205,8 +241,9 @@ def _result(
     main = pl.Series(sizes.round(12).argmax(axis=1) + 1)
     ends, third = ("sources", "targets")[other], cells.slices.name
     third += " values" * (third in (ends, "nodes", "component", "weight"))
-    figures = {"shape": tensor.shape, "nonzeros": tensor.nonzeros, "fit": model.fit}
-    return Factors(
+    figures: dict[str, Any] = {"shape": tensor.shape, "nonzeros": tensor.nonzeros, "fit": model.fit}
+    figures["top_share"] = np.square(factors[own]).max(axis=0).tolist()
+    return shape(
         network,
         vectors,
         weights[own] * tensor.norm,

@@ -1,8 +1,9 @@
 """What `Result.plot` does: a chart of the report, or the network, on Matplotlib axes."""
 
-from collections.abc import Mapping
+import math
+from collections.abc import Iterable, Mapping
 from contextlib import nullcontext
-from numbers import Integral
+from numbers import Integral, Real
 from typing import Any
 
 from matplotlib.axes import Axes
@@ -17,7 +18,8 @@ from netcd.plotting import on_network
 from netcd.plotting.rendering import render, size_of
 from netcd.report.blocks import Chart, Note
 from netcd.report.charts import charts_of, specs
-from netcd.results import Embedding, Result
+from netcd.report.charts.components import MAPS, OF_CHOSEN
+from netcd.results import Embedding, Factors, Result
 
 NETWORK, MAP = "network", "map"
 
@@ -32,12 +34,17 @@ def plot(
         raise UsageError(f"ax must be Matplotlib axes, not {type(ax).__name__}.", hint)
     if isinstance(top, bool) or not isinstance(top, Integral) or top < 1:
         raise UsageError(f"top must be a whole number of at least 1, not {top!r}.")
-    groups = None
+    groups, drawing = None, dict(drawing)
+    view: dict[str, Any] = {}
+    if isinstance(result, Factors) and drawing.keys() & {"components", "angle"}:
+        kind = kind or MAP
+        view = _view(kind, drawing.pop("components", None), drawing.pop("angle", None))
     if "color" in drawing and (kind or _usual_with_color(result)) == MAP:
-        kind, drawing = MAP, dict(drawing)
+        kind = MAP
         groups = groups_of(result.network, drawing.pop("color"))
         groups = groups.alias(groups.name.removeprefix(PROPERTY))
-    with specs.within(specs.Settings(top, _MOST_DOTS, _MOST_CELLS, groups)), muted():
+    settings = specs.Settings(top, _MOST_DOTS, _MOST_CELLS, groups, False, kind, **view)
+    with specs.within(settings), muted():
         chart = _chosen(result, kind)
     if chart is None:
         return on_network.draw(result, ax, drawing)
@@ -58,6 +65,31 @@ def plot(
     if isinstance(ax.figure, PrintFigure):
         ax.figure.inputs |= result.inputs
     return ax
+
+
+def _view(kind: str, components: Any, angle: Any) -> dict[str, Any]:
+    """The settings for a picture of chosen components."""
+    if kind not in OF_CHOSEN:
+        raise UsageError(
+            f"A plot of kind {kind!r} takes no components.", f"These do: {', '.join(OF_CHOSEN)}."
+        )
+    view: dict[str, Any] = {}
+    if components is not None:
+        numbers = tuple(components) if isinstance(components, Iterable) else (components,)
+        whole = all(isinstance(k, Integral) and not isinstance(k, bool) for k in numbers)
+        if not (numbers and whole and min(numbers) >= 1 and len(set(numbers)) == len(numbers)):
+            raise UsageError(
+                f"components must be different whole numbers from 1, not {components!r}.",
+                "For example, components=(2, 3).",
+            )
+        view["components"] = tuple(map(int, numbers))
+    if angle is not None:
+        if not (isinstance(angle, Real) and math.isfinite(angle)):
+            raise UsageError(f"angle must be a number of degrees, not {angle!r}.")
+        if kind not in MAPS or len(view.get("components", ())) != 3:
+            raise UsageError("angle turns a map of three components.", "Add components=(1, 2, 3).")
+        view["angle"] = float(angle)
+    return view
 
 
 def _chosen(result: Result, kind: str | None) -> Chart | Note | None:

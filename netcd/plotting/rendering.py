@@ -35,10 +35,13 @@ def render(chart: Chart, ax: Axes) -> None:
     layout = chart.spec["layout"]
     ax.spines[["top", "right"]].set_visible(False)
     series = traces.add(ax, chart.spec["data"], layout)
+    for shape in layout.get("shapes", ()):
+        ends = ([shape[f"{side}0"], shape[f"{side}1"]] for side in "xy")
+        ax.plot(*ends, color=shape["line"]["color"], linewidth=POINTS * shape["line"]["width"])
     for side in "xy":
         _axis(ax, side, layout[f"{side}axis"])
     for note in layout.get("annotations", ()):
-        _annotate(ax, note)
+        (_annotate if note.get("showarrow", True) else _label)(ax, note)
     if layout.get("showlegend", len(chart.spec["data"]) > 1):
         _legend(ax, chart, series)
     ax.set_title(plain(chart.title, 80), loc="left")
@@ -48,6 +51,9 @@ def render(chart: Chart, ax: Axes) -> None:
 
 def _axis(ax: Axes, side: str, spec: Spec) -> None:
     axis, log = getattr(ax, f"{side}axis"), spec.get("type") == "log"
+    if not spec.get("visible", True):
+        axis.set_visible(False)
+        ax.spines["bottom" if side == "x" else "left"].set_visible(False)
     axis.set_label_text(text(spec["title"]["text"]))
     if log:
         ax.set(**{f"{side}scale": "log"})
@@ -94,6 +100,19 @@ def _annotate(ax: Axes, note: Spec) -> None:
         arrowprops={"arrowstyle": "-", "linewidth": 0.4, "shrinkA": 0, "relpos": (foot, 0)},
     )
     ax.margins(y=0.08)
+
+
+def _label(ax: Axes, note: Spec) -> None:
+    ax.text(
+        note["x"],
+        note["y"],
+        text(note["text"]),
+        ha=note["xanchor"],
+        va=note["yanchor"],
+        color=note["font"]["color"],
+        size=POINTS * note["font"]["size"],
+        bbox={"facecolor": "white", "alpha": 0.6, "linewidth": 0, "pad": 0.5},
+    )
 
 
 def _legend_beside(chart: Chart) -> bool:

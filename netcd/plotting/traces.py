@@ -45,7 +45,7 @@ def add(ax: Axes, traces: Sequence[Spec], layout: Spec) -> list[Any]:
     """What stands for each trace in a legend. All the traces of a chart are of one type."""
     [kind] = {trace["type"] for trace in traces}
     if kind == "bar":
-        return list(_bars(ax, traces, stacked=layout.get("barmode") == "stack"))
+        return list(_bars(ax, traces, layout.get("barmode", "group")))
     if kind == "heatmap":
         _heatmap(ax, *traces)
         return []
@@ -101,13 +101,13 @@ def _filled(ax: Axes, trace: Spec) -> PathPatch:
     return patch
 
 
-def _bars(ax: Axes, traces: Sequence[Spec], stacked: bool) -> Iterator[BarContainer]:
+def _bars(ax: Axes, traces: Sequence[Spec], mode: str) -> Iterator[BarContainer]:
     base: Array | float = 0
     for number, trace in enumerate(traces):
         across = trace.get("orientation") == "h"
         places, lengths = (_floats(trace[side]) for side in ("yx" if across else "xy"))
-        width = trace.get("width", 0.8 / (1 if stacked else len(traces)))
-        if not stacked:
+        width = trace.get("width", 0.8 / (len(traces) if mode == "group" else 1))
+        if mode == "group":
             places += width * (number - (len(traces) - 1) / 2)
         bars = (ax.barh if across else ax.bar)(
             places,
@@ -122,7 +122,7 @@ def _bars(ax: Axes, traces: Sequence[Spec], stacked: bool) -> Iterator[BarContai
         )
         if template := trace.get("texttemplate"):
             ax.bar_label(bars, [_written(length, template) for length in lengths], padding=2)
-        if stacked:
+        if mode == "stack":
             base = base + lengths
         yield bars
 

@@ -2,6 +2,7 @@ import logging
 import tracemalloc
 from dataclasses import replace
 from datetime import time
+from functools import partial
 from itertools import pairwise
 
 import numpy as np
@@ -14,7 +15,8 @@ from netcd.decomposition._tensor_modes import cells_of
 from netcd.errors import InputError, UndefinedError, UsageError
 from tests.brought import on_brought
 
-cp, tucker = map(on_brought, (cp, tucker))
+damped_cp, damped_tucker = map(on_brought, (cp, tucker))
+cp, tucker = (partial(method, scale="none") for method in (damped_cp, damped_tucker))
 
 SHAPE = (14, 12, 6)
 
@@ -174,6 +176,43 @@ def test_counts_are_damped_on_request(file):
     network = netcd.read(file("source,target\na,b\na,b\na,b"), parallel="count")
     assert cp(network).weights == pytest.approx([3])
     assert cp(network, scale="log").weights == pytest.approx([np.log(4)])
+
+
+@pytest.mark.parametrize("decompose", [damped_cp, damped_tucker])
+def test_by_default_busy_users_do_not_hide_planted_groups(file, decompose):
+    random = np.random.default_rng(0)
+    dense = (random.random((200, 200, 4)) < 0.002) * 1.0
+    for group in range(3):
+        members = slice(15 * group, 15 * group + 15)
+        dense[members, members, group] += random.poisson(0.7, (15, 15))
+        dense[100 + group, :, 3 - group] += random.poisson(6, 200) * (random.random(200) < 0.6)
+    network = network_of(file, dense)
+    assert min(decompose(network, rank=3, scale="none").details["top_share"]) > 0.9
+    result = decompose(network, rank=3)
+    assert max(result.details["top_share"]) < 0.2
+    found = result.clusters.to_dict()
+    labels = [{found[f"A:{15 * group + node:02}"] for node in range(15)} for group in range(3)]
+    assert sorted(map(sorted, labels)) == [[1], [2], [3]]
+
+
+def test_damping_keeps_signs_and_does_not_depend_on_the_unit(file):
+    dense = np.array([[[1.0], [-3.0], [1.0]]]) * [[[1]], [[1]]]
+    for unit in (1, 1e-9):
+        result = damped_cp(network_of(file, dense * unit), rank=1)
+        rebuilt = np.einsum("r,ir,jr,kr->ijk", result.weights, *factors_of(result))
+        assert rebuilt[0, :, 0] / unit == pytest.approx([1, -2, 1])
+
+
+@pytest.mark.parametrize("side", ["source", "target"])
+def test_the_core_is_listed_from_its_largest_entry_down(file, side):
+    result = tucker(network_of(file, planted_tucker((3, 2, 2))[0]), rank=(3, 2, 2), side=side)
+    core, rows = np.array(result.details["core"]), result.core.to_frame()
+    assert [core[p - 1, q - 1, r - 1] for p, q, r, *_ in rows.rows()] == rows["weight"].to_list()
+    assert rows["weight"].abs().round(6).is_sorted(descending=True)
+    assert rows["share"].to_numpy() == pytest.approx(rows["weight"] ** 2 / (core**2).sum())
+    assert (rows["sources"][0][0], rows["targets"][0][0]) == ("A", "B")
+    bars = result.plot(kind="core").patches
+    assert [bar.get_width() for bar in bars] == pytest.approx(rows["weight"].to_list(), rel=1e-5)
 
 
 @pytest.mark.parametrize("directed", [True, False])

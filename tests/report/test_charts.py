@@ -175,7 +175,7 @@ def test_the_area_under_a_drawn_roc_curve_is_the_auc(karate):
 
 def test_an_svd_is_drawn_as_numpy_finds_it(karate):
     left, sizes, right = np.linalg.svd(karate.adjacency.toarray())
-    scree, loadings, positions = charts(decomposition.svd(karate, rank=3)).values()
+    scree, loadings, positions, *_ = charts(decomposition.svd(karate, rank=3)).values()
     assert scree.spec["data"][0]["y"] == close(sizes[:3])
     rows = karate.find(ticks(loadings, "y"))
     assert np.abs(loadings.spec["data"][0]["z"]) == close(abs(right[:3, rows].T))
@@ -194,7 +194,7 @@ def test_sdd_classes_colour_svd_positions(karate, method, rank):
 
 def test_one_component_is_drawn_in_order_of_its_values(karate):
     result = decomposition.svd(karate, rank=1)
-    loadings, positions = charts(result).values()
+    _, loadings, positions, *_ = charts(result).values()
     assert ticks(loadings, "y")[0] == "33"
     assert dots(positions)["33"][:2] == close((1, result.values.max()))
 

@@ -60,6 +60,7 @@ async function draw(figure, { data, layout = {} }) {
   let width = plot.clientWidth;
   noteWidth(figure, width);
   await Plotly.newPlot(plot, data, sized, config);
+  netcd.offerComponents(figure, plot, layout.meta);
   new ResizeObserver(() => {
     if (width === plot.clientWidth || matchMedia("print").matches) return;
     width = plot.clientWidth;

@@ -1,47 +1,120 @@
 """A decomposition: the sizes of its components, what they consist of, and where they put nodes."""
 
+from collections.abc import Callable, Iterator
+from functools import partial
+
 import numpy as np
 
 from netcd import catalog
-from netcd.core.network import Array
+from netcd.core.network import Array, Network
+from netcd.core.palette import INK, MUTED, PALETTE
+from netcd.decomposition._data import Data
 from netcd.decomposition._data_svd import truncated
-from netcd.report.blocks import Chart, safe
-from netcd.report.charts import maps, specs
+from netcd.linalg.blas import one_blas_thread
+from netcd.linalg.svd import singular_triplets
+from netcd.report.blocks import Chart, Note, safe
+from netcd.report.charts import biplots, factor_images, maps, specs
+from netcd.report.charts.biplots import Points
 from netcd.report.charts.specs import Charts
 from netcd.results import Factors
 from netcd.results.factors import Mode, largest
+from netcd.results.tucker import TuckerFactors
 
+MAPS = ("map", "attribute-map")
+OF_CHOSEN = (*MAPS, "sorted", "component")
+"""The kinds that take `components`."""
+
+_BEYOND = 10
+_EXACT = 1e-6
 _COMPONENTS = 6
 _ENTRIES = 18
 
 
 def of_factors(result: Factors) -> Charts:
-    bumps = catalog.facts(result).bumps
+    wanted = specs.settings().kind
+    for kind, make in _makers(result):
+        yield kind, make() if wanted in (None, kind) else Note("Another chart was asked for.")
+
+
+def _makers(result: Factors) -> Iterator[tuple[str, Callable[[], Chart]]]:
+    bumps, data = catalog.facts(result).bumps, getattr(result.fit, "data", None)
+    weighed = not (result.weights == 1).all()  # some methods weigh nothing
     if bumps == "coordinates":
-        yield "heights", _heights(result)
-    elif len(result.weights) > 1 and not (result.weights == 1).all():  # some methods weigh nothing
-        yield "scree", _scree(result)
+        yield "heights", partial(_heights, result)
+    elif weighed and (len(result.weights) > 1 or _further(result, data)):
+        yield "scree", partial(_scree, result, data)
+    if isinstance(result, TuckerFactors):
+        yield "core", partial(_core, result)
     timed = result.run and result.run.parameters.get("window") is not None
     for name, mode in result.loadings.items():
         if mode.values[:, :_COMPONENTS].any():
             chart = _over_time if timed and mode.nodes is None else _loadings
-            yield "loadings" if len(result.loadings) == 1 else name, chart(result, name, mode)
-    yield "map", _positions(result, bumps)
+            kind = "loadings" if len(result.loadings) == 1 else name
+            yield kind, partial(chart, result, name, mode)
+    yield "map", partial(_positions, result, bumps, data)
+    if result.loadings and bumps != "coordinates" and result.values.shape[1] > 1:
+        yield "attribute-map", partial(_attribute_positions, result)
+    if data is not None:
+        yield "sorted", partial(factor_images.of_sorted, result, data)
+        yield "component", partial(factor_images.of_component, result, data)
 
 
-def _scree(result: Factors) -> Chart:
+def _further(result: Factors, data: Data | None) -> int:
+    """How many bars can follow the last. They compare only with weights that are norms too."""
+    if data is None or data.missing or result.details.get("relative_error", 0) < _EXACT:
+        return 0
+    [mode] = result.loadings.values()
+    norms = np.linalg.norm(result.coordinates, axis=0) * np.linalg.norm(mode.values, axis=0)
+    if len(norms) > specs.MOST_POINTS or not np.allclose(norms, result.weights, 1e-3, 0):
+        return 0
+    return max(0, min(_BEYOND, min(data.shape) - len(norms)))
+
+
+def _left_over(result: Factors, data: Data, count: int) -> Array:
+    """The residual's leading singular values, which after an SVD are the data's next ones."""
+    from scipy.sparse.linalg import aslinearoperator
+
+    [mode] = result.loadings.values()
+    fitted = aslinearoperator(result.coordinates) @ aslinearoperator(mode.values.T)
+    with one_blas_thread():
+        return singular_triplets(data.operator() - fitted, count)[1]
+
+
+def _scree(result: Factors, data: Data | None) -> Chart:
     weights = result.weights[: specs.MOST_POINTS]
-    singular = "singular_values" in result.details
-    trace = specs.bars(np.arange(1, len(weights) + 1), weights)
+    rank, singular = len(weights), "singular_values" in result.details
+    traces = [specs.bars(np.arange(1, rank + 1), weights, name=f"Kept (rank {rank})")]
     reading = "Each bar is the size of one component, and those after a sharp drop add little"
     if explained := result.details.get("explained"):
-        trace["hovertext"] = [f"{share:.1%} of the data" for share in explained[: len(weights)]]
-        trace["hovertemplate"] = "%{x}: %{y}<br>%{hovertext}<extra></extra>"
-        reading += f"; together they hold {sum(explained):.0%} of the data's sum of squares"
-    reading += _first(len(weights), len(result.weights))
-    x = specs.count_axis("Component", len(weights))
+        traces[0]["hovertext"] = [f"{share:.1%} of the data" for share in explained[:rank]]
+        traces[0]["hovertemplate"] = "%{x}: %{y}<br>%{hovertext}<extra></extra>"
+        reading += f"; those kept hold {sum(explained):.0%} of the data's sum of squares"
+    reading += _first(rank, len(result.weights))
+    layout: specs.Spec = {}
+    if data is not None and (count := _further(result, data)):
+        rest = _left_over(result, data, count)
+        name = "Beyond the rank" if singular else "Residual's SVD"
+        traces.append(specs.bars(rank + 1 + np.arange(len(rest)), rest, MUTED, name=name))
+        reading += "; grey bars are the singular values of what is left"
+        mark = {"x0": rank + 0.5, "x1": rank + 0.5, "y0": 0, "y1": float(max(*weights, *rest))}
+        line = {"type": "line", **mark, "line": {"color": INK, "width": 1}}
+        layout = {"barmode": "overlay", "showlegend": True, "shapes": [line]}
+    x = specs.count_axis("Component", sum(len(trace["x"]) for trace in traces))
     y = specs.axis("Singular value" if singular else "Weight")
-    return Chart("Scree plot", reading + ".", specs.figure([trace], x, y))
+    return Chart("Scree plot", reading + ".", specs.figure(traces, x, y, **layout))
+
+
+def _core(result: TuckerFactors) -> Chart:
+    entries = result.core.to_frame()
+    shown = entries.head(specs.settings().bars)
+    names = ["source {}, target {}, slice {}".format(*row) for row in shown.iter_rows()]
+    colours = [PALETTE[weight < 0] for weight in shown["weight"]]
+    titles = "Weight", specs.part("Components", len(shown), len(entries))
+    reading = (
+        "Each bar is how strongly one component of the sources, one of the targets and one of the "
+        f"slices occur together; these make {shown['share'].sum():.0%} of the model."
+    )
+    return Chart("The core", reading, specs.ranking(names, shown["weight"], titles, colours))
 
 
 def _heights(result: Factors) -> Chart:
@@ -72,9 +145,7 @@ def _leading(values: Array) -> Array:
 def _loadings(result: Factors, name: str, mode: Mode) -> Chart:
     values = mode.values[:, :_COMPONENTS]
     entries = _leading(values)
-    names = mode.names.gather(entries).to_list()
-    if mode.nodes is not None:
-        names = specs.node_names(result.network, mode.nodes[entries])
+    names = _names(result.network, mode)(entries)
     cells, count = values[entries], values.shape[1]
     heading = specs.part(_heading(name), len(entries), len(values))
     if count == 1:
@@ -111,8 +182,8 @@ def _over_time(result: Factors, name: str, mode: Mode) -> Chart:
     return Chart("Components over time", reading + ".", spec)
 
 
-def _positions(result: Factors, bumps: str | None) -> Chart:
-    network, points = result.network, result.coordinates[:, :2]
+def _positions(result: Factors, bumps: str | None, data: Data | None) -> Chart:
+    network, points, axes = result.network, result.coordinates, None
     rows = np.arange(network.node_count) if result.rows is None else result.rows
     title, axis, classes = "Positions of the nodes", "Component", "Cluster"
     reading = "Nodes that lie close together are alike, and those far from the origin stand out"
@@ -122,18 +193,43 @@ def _positions(result: Factors, bumps: str | None) -> Chart:
             "Nodes lie where the SVD puts them, coloured by their side of the first bumps "
             "(P above, N below, 0 outside), so both methods agree on a patch of one colour"
         )
-    if bumps == "coordinates":  # its own coordinates take only three values
-        left, sizes, _ = truncated(result.fit.data, 2)  # type: ignore[union-attr]
-        points = left * sizes
-    axes = [f"{axis} {number + 1}" for number in range(points.shape[1])]
-    for number, share in enumerate(result.details.get("explained", ())[:2]):
-        axes[number] += f" ({share:.0%} of the data)"
+    if data is not None:
+        [(name, mode)] = result.loadings.items()
+        axes = Points(mode.values, _names(network, mode), name)
+        if bumps == "coordinates":  # its own coordinates take only three values
+            count = min(max((3, *(specs.settings().components or ()))), *data.shape)
+            left, sizes, right = truncated(data, count)
+            points, axes = left * sizes, axes._replace(values=right)
     placed = np.flatnonzero(np.isfinite(points).all(axis=1))
     if result.labels is None or specs.settings().groups is not None:
         groups = maps.usual_groups(network, rows[placed])
     else:
         groups = result.labels.gather(placed).alias(classes)
-    return maps.chart(title, reading, network, rows[placed], points[placed], axes, groups)
+    nodes = Points(points[placed], maps.node_names(network, rows[placed]), "nodes")
+    return biplots.chart(title, reading, nodes, _titles(result, axis, points), groups, axes)
+
+
+def _attribute_positions(result: Factors) -> Chart:
+    """At V S, as the nodes are at U S. The weights of a Tucker model are another mode's."""
+    name, mode = next(iter(result.loadings.items()))
+    values = mode.values if isinstance(result, TuckerFactors) else mode.values * result.weights
+    points = Points(values, _names(result.network, mode), name)
+    reading = f"{_heading(name)} that lie in one direction from the origin go together"
+    titles = _titles(result, "Component", values)
+    return biplots.chart(f"Positions of the {name}", reading, points, titles)
+
+
+def _names(network: Network, mode: Mode) -> maps.Names:
+    if mode.nodes is not None:
+        return maps.node_names(network, mode.nodes)
+    return lambda places: mode.names.gather(places).to_list()
+
+
+def _titles(result: Factors, axis: str, points: Array) -> list[str]:
+    titles = [f"{axis} {number + 1}" for number in range(points.shape[1])]
+    for number, share in enumerate(result.details.get("explained", ())[: len(titles)]):
+        titles[number] += f" ({share:.0%} of the data)"
+    return titles
 
 
 def _heading(name: str) -> str:

@@ -67,9 +67,14 @@ def heat_map_axis(title: str, length: int, names: list[object] | None = None) ->
 
 
 def heat_map(values: csr_array | Array, x: Spec, y: Spec, legend: str) -> Spec:
-    (down, dy), (across, dx) = map(_averaging, values.shape)
+    (down, dy), (across, dx) = map(averaging, values.shape)
     means = down @ values @ across.T
-    cells = means.toarray() if issparse(means) else means
+    return pooled_map(means.toarray() if issparse(means) else means, (dy, dx), x, y, legend)
+
+
+def pooled_map(cells: Array, block: tuple[int, int], x: Spec, y: Spec, legend: str) -> Spec:
+    """Each cell is the mean of a block of so many rows and columns."""
+    dy, dx = block
     blocked = max(dx, dy) > 1
     legend += f", mean of {dy:,} \N{MULTIPLICATION SIGN} {dx:,}" * blocked
     trace = {
@@ -79,7 +84,7 @@ def heat_map(values: csr_array | Array, x: Spec, y: Spec, legend: str) -> Spec:
         "y0": (dy - 1) / 2,
         "dx": dx,
         "dy": dy,
-        **_colours(cells, _DEEPEST if blocked else 1),
+        **_colours(cells, blocked),
         "colorbar": {"title": {"text": legend, "side": "right"}, "thickness": 12},
         "showscale": blocked or len(np.unique(cells[cells != 0])) > 1,
         "hoverongaps": False,
@@ -93,12 +98,15 @@ def heat_map(values: csr_array | Array, x: Spec, y: Spec, legend: str) -> Spec:
     return specs.figure([trace], x, y, height=height, meta={"wide": wide})
 
 
-def _colours(cells: Array, deepest: float) -> Spec:
+def deepest(cells: Array, blocked: bool) -> float:
+    """The value at which the colour of the positive cells is deepest."""
+    side = cells[cells > 0]
+    return float(np.quantile(side, _DEEPEST if blocked else 1)) if len(side) else 0.0
+
+
+def _colours(cells: Array, blocked: bool) -> Spec:
     """Each sign has its own scale, or a Laplacian's diagonal would pale all its other entries."""
-    below, above = (
-        float(np.quantile(side, deepest)) if len(side) else 0.0
-        for side in (-cells[cells < 0], cells[cells > 0])
-    )
+    below, above = deepest(-cells, blocked), deepest(cells, blocked)
     if not below:
         return {"colorscale": list(map(list, SEQUENTIAL)), "zmin": 0, "zmax": above or 1}
     above = above or below
@@ -107,7 +115,7 @@ def _colours(cells: Array, deepest: float) -> Spec:
     return {"colorscale": scale, "zmin": -below, "zmax": above}
 
 
-def _averaging(length: int) -> tuple[csr_array, int]:
+def averaging(length: int) -> tuple[csr_array, int]:
     """The matrix that takes the mean of each run of entries, and the length of a run."""
     run = -(-length // specs.settings().cells)
     blocks = np.arange(length) // run

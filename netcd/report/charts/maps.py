@@ -1,6 +1,6 @@
 """Nodes as points on two axes."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 import polars as pl
@@ -19,12 +19,16 @@ from netcd.report.charts.specs import Charts, Spec
 from netcd.report.community_names import community_names
 from netcd.results import Embedding
 
+Names = Callable[[Array], Sequence[str]]
+"""Gives the names of the points at some positions."""
+
 _OUTERMOST = 200
 _FITTED_ROWS = 20_000
 _AS_WIDE = 0.9
 _NAMED = 8
 _NAME_ROOM = (0.3, 0.08)
 """The shares of the width and the height that a written name takes."""
+_ALL_NAMED_UP_TO, _LEAST_ROOM = 20, (0.06, 0.03)
 
 
 def of_embedding(result: Embedding) -> Charts:
@@ -51,23 +55,39 @@ def chart(
     groups: pl.Series | None,
 ) -> Chart:
     """`points` and `groups` have a row for each of `nodes`. The groups' name heads the legend."""
-    kept = sample(points)
+    return named_chart(title, reading, node_names(network, nodes), points, axes, groups)
+
+
+def node_names(network: Network, nodes: Array) -> Names:
+    return lambda places: specs.node_names(network, nodes[places])
+
+
+def named_chart(
+    title: str,
+    reading: str,
+    names_of: Names,
+    points: Array,
+    axes: Sequence[str],
+    groups: pl.Series | None,
+    noun: str = "nodes",
+) -> Chart:
+    kept, total = sample(points), len(points)
     x, y = specs.axis(axes[0]), specs.axis(axes[-1])
     if points.shape[1] == 1:
         places = np.argsort(-points[:, 0], kind="stable").argsort() + 1
         points = np.column_stack([places, points])
-        x = specs.count_axis("Nodes, from the highest value down", len(nodes))
-    x["title"]["text"] += f", for {len(kept):,} of {len(nodes):,} nodes" * (len(kept) < len(nodes))
-    names, shown = np.array(specs.node_names(network, nodes[kept]), object), points[kept]
+        x = specs.count_axis(f"{noun.capitalize()}, from the highest value down", total)
+    x["title"]["text"] += f", for {len(kept):,} of {total:,} {noun}" * (len(kept) < total)
+    names, shown = np.array(names_of(kept), object), points[kept]
     traces = [
         dots(name, shown[members], names[members].tolist(), len(kept), colour)
-        for name, colour, members in _series(groups, kept)
+        for name, colour, members in series(groups, kept)
     ]
     heading = "" if groups is None else safe(groups.name, 30)
     legend = {"title": {"text": heading}, "itemsizing": "constant"}
     layout = {"legend": legend, "showlegend": groups is not None, "hovermode": "closest"}
     spec = specs.figure(traces, x, y, height=540, annotations=_written(shown, names), **layout)
-    return Chart(title, f"{reading}{sampling(len(kept), len(nodes))}.", spec, wide=True)
+    return Chart(title, f"{reading}{sampling(len(kept), total, noun)}.", spec, wide=True)
 
 
 def usual_groups(network: Network, nodes: Array) -> pl.Series | None:
@@ -95,8 +115,8 @@ def sample(points: Array) -> Array:
     return np.sort(np.r_[order[:_OUTERMOST], drawn])
 
 
-def sampling(shown: int, total: int) -> str:
-    some = f" (a sample of {shown:,} of {total:,} nodes, with the {_OUTERMOST} outermost)"
+def sampling(shown: int, total: int, noun: str = "nodes") -> str:
+    some = f" (a sample of {shown:,} of {total:,} {noun}, with the {_OUTERMOST} outermost)"
     return some * (shown < total)
 
 
@@ -140,7 +160,7 @@ def _main_axes(values: Array, nodes: Array) -> tuple[Array, Array, str]:
     return points, sizes**2 / total, "Main axis"
 
 
-def _series(groups: pl.Series | None, kept: Array) -> Iterator[tuple[object, str, Array]]:
+def series(groups: pl.Series | None, kept: Array) -> Iterator[tuple[object, str, Array]]:
     """The name, colour and mask of each. The groups without a colour go first, so underneath."""
     if groups is None:
         yield "Nodes", PALETTE[0], np.ones(len(kept), bool)
@@ -148,8 +168,8 @@ def _series(groups: pl.Series | None, kept: Array) -> Iterator[tuple[object, str
     largest = by_size(groups)["group"].head(len(PALETTE)).sort()  # coloured as in a drawing
     masks = [groups.gather(kept).eq_missing(group).to_numpy() for group in largest]
     others = ~np.any([np.zeros(len(kept), bool), *masks], axis=0)
-    series = [("Others", MUTED, others), *zip(largest, PALETTE, masks, strict=False)]
-    yield from (entry for entry in series if entry[2].any())
+    every = [("Others", MUTED, others), *zip(largest, PALETTE, masks, strict=False)]
+    yield from (entry for entry in every if entry[2].any())
 
 
 def _outermost_first(points: Array) -> Array:
@@ -166,9 +186,11 @@ def _extent(points: Array) -> Array:
 def _written(points: Array, names: Array) -> list[Spec]:
     """The names of a few outlying nodes, each clear of the others and turned inwards."""
     framed = (points - points.min(axis=0)) / _extent(points)
+    few = len(points) <= _ALL_NAMED_UP_TO
+    most, room = (_ALL_NAMED_UP_TO, _LEAST_ROOM) if few else (_NAMED, _NAME_ROOM)
     named: list[int] = []
     for node in _outermost_first(points)[:_OUTERMOST].tolist():
-        if len(named) < _NAMED and (abs(framed[named] - framed[node]) > _NAME_ROOM).any(1).all():
+        if len(named) < most and (abs(framed[named] - framed[node]) > room).any(1).all():
             named.append(node)
     return [
         dict(zip("xy", specs.numbers(points[node]), strict=True))

@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike
 
 from netcd.core.network import Array, Network
 from netcd.core.palette import INK, MUTED, PALETTE
+from netcd.errors import UsageError
 from netcd.report.blocks import DIVERGING, SEQUENTIAL, Chart, Note, safe
 from netcd.results.base import Result, made_by
 
@@ -45,6 +46,13 @@ class Settings:
     """Along one side of an image."""
     groups: pl.Series | None = None
     """For each node, what colours it on a map in place of the usual groups."""
+    on_page: bool = True
+    kind: str | None = None
+    """The only chart that will be drawn, so that costly others can be passed over."""
+    components: tuple[int, ...] | None = None
+    """Of a decomposition, counted from 1."""
+    angle: float = 30
+    """In degrees, by which a view of three components is turned."""
 
 
 _settings = ContextVar("settings", default=Settings())  # noqa: B039 (it is frozen)
@@ -58,6 +66,17 @@ def within(given: Settings) -> Iterator[None]:
         yield
     finally:
         _settings.reset(token)
+
+
+def chosen_components(rank: int, counts: Sequence[int] | None, usual: Iterable[int]) -> list[int]:
+    """Counted from 0. `counts` are how many the chart can show, if not any number."""
+    if (asked := settings().components) is None:
+        return list(usual)
+    if max(asked) > rank:
+        raise UsageError(f"There is no component {max(asked)}: the last is {rank}.")
+    if counts and len(asked) not in counts:
+        raise UsageError(f"This chart shows at most {max(counts)} components, not {len(asked)}.")
+    return [number - 1 for number in asked]
 
 
 def part(title: str, shown: int, total: int) -> str:
@@ -88,6 +107,11 @@ def numbers(values: ArrayLike) -> list[float | None]:
     if array.dtype.kind in "iu":
         return list(array.tolist())
     return [float(f"{x:.6g}") if math.isfinite(x) else None for x in array.astype(float).tolist()]
+
+
+def rounded(rows: Array) -> list[list[float]]:
+    """To four digits, which is finer than a screen."""
+    return [[float(f"{cell:.4g}") for cell in row] for row in rows.tolist()]
 
 
 def thinned(length: int, *, log: bool = False) -> Array:
