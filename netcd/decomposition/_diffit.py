@@ -20,7 +20,8 @@ _ROUGH_TOLERANCE = 1e-4
 def most_salient(tensor: SparseTensor, fits: Sequence[float]) -> int:
     """Which of some ever larger models has the highest ratio of its gain to the best later gain.
 
-    A gain counts only if it is above the mean gain on the way to a perfect fit.
+    A gain counts only if it is above the mean gain on the way to a perfect fit. The smallest model
+    wins only where no other counts, since in a network its overall activity dwarfs any group.
     """
     best = np.maximum.accumulate(fits)
     gains = np.diff(best, prepend=0)
@@ -28,6 +29,7 @@ def most_salient(tensor: SparseTensor, fits: Sequence[float]) -> int:
     later = np.r_[np.maximum.accumulate(gains[::-1])[::-1][1:], 1 - best[-1]]
     mean_gain = 1 / max(sum(tensor.most_components) - 3, 1)
     counted = (gains > later) & (gains > mean_gain)
+    counted[0] = False
     return int(np.where(counted, gains / np.maximum(later, _ROUNDING), 0).argmax())
 
 

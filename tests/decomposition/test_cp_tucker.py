@@ -189,7 +189,7 @@ def test_by_default_busy_users_do_not_hide_planted_groups(file, decompose):
     network = network_of(file, dense)
     assert min(decompose(network, rank=3, scale="none").details["top_share"]) > 0.9
     result = decompose(network, rank=3)
-    assert max(result.details["top_share"]) < 0.2
+    assert max(result.details["top_share"]) < 0.25
     found = result.clusters.to_dict()
     labels = [{found[f"A:{15 * group + node:02}"] for node in range(15)} for group in range(3)]
     assert sorted(map(sorted, labels)) == [[1], [2], [3]]

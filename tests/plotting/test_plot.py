@@ -172,7 +172,7 @@ def test_a_map_takes_the_colours_of_a_property():
     graph = nx.karate_club_graph()
     ax = netcd.decomposition.svd(netcd.from_networkx(graph), rank=3).plot(color="property:club")
     assert ax.get_legend().get_title().get_text() == "club"
-    assert {dots.get_label(): len(dots.get_xdata()) for dots in ax.lines} == {
+    assert {dots.get_label(): len(dots.get_xdata()) for dots in ax.lines[:2]} == {
         "Mr. Hi": 17,
         "Officer": 17,
     }

@@ -311,7 +311,12 @@ def test_a_network_without_edges_gets_the_charts_that_make_sense(lone, count):
         decomposition.sdd(network, attributes=["x", "y"]),
         Embedding(network, np.ones((count, 3))),
     ):
-        assert len(dots(list(charts(result).values())[-1])) == count
+        [chart] = (
+            c
+            for c in charts(result).values()
+            if "legend" in c.spec["layout"] and "attributes" not in c.title
+        )
+        assert len(dots(chart)) == count
     [note] = blocks_of(Embedding(network, np.full((count, 3), np.nan)))
     assert isinstance(note, Note)
 

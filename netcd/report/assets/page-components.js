@@ -1,6 +1,7 @@
 // Menus that choose a chart's components. The views follow charts/biplots.py and factor_images.py.
 const AXES = 8;
 const AXIS_COLOUR = "#8c2d3c";
+const ALIKE = 0.85;
 const REACH = 0.85;
 const TILT = Math.PI / 9;
 const STEMS_UP_TO = 60;
@@ -55,6 +56,17 @@ function longest(items, box, count) {
   return sized.sort((a, b) => b.size - a.size).slice(0, count);
 }
 
+// Of many axes, only the longest in each direction.
+function spread(axes, box) {
+  const dot = (a, b) => box.reduce((sum, { extent }, k) => sum + (a[k] * b[k]) / extent ** 2, 0);
+  const apart = (a, b) => axes.length <= AXES || dot(a.at, b.at) < ALIKE * a.size * b.size;
+  const taken = [];
+  for (const axis of longest(axes, box, axes.length)) {
+    if (taken.length < AXES && taken.every((other) => apart(axis, other))) taken.push(axis);
+  }
+  return taken;
+}
+
 function stretched(axes, box) {
   const room = (value, { low, high, extent }) => Math.max(value < 0 ? -low : high, extent / 4);
   const shares = axes.flatMap(({ at }) => at.map((v, k) => Math.abs(v) / room(v, box[k])));
@@ -93,7 +105,7 @@ function view(plot, { titles, dots, axes }, chosen, degrees) {
     }
   }
   const directions = axes.map(({ name, direction }) => ({ name, at: pick(direction) }));
-  const ends = stretched(longest(directions, box, AXES), box);
+  const ends = stretched(spread(directions, box), box);
   for (const end of ends) end.at = project(end.at);
   shapes.push(...ends.map(({ at }) => line([0, 0], at, AXIS_COLOUR)));
   annotations.push(...clear(ends, frame, 0.03).map(({ name, at }) => label(at, name, AXIS_COLOUR)));

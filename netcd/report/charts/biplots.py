@@ -21,7 +21,9 @@ from netcd.results.factors import largest
 OFFERED = 10
 """The page lets a reader choose among so many components."""
 
-_AXES, _CANDIDATES = 8, 30
+_AXES, _CANDIDATES = 8, 15
+_ALIKE = 0.85
+"""The cosine above which two axes point the same way."""
 _AXIS_COLOUR = "#8c2d3c"
 _REACH = 0.85
 """Of the way from the origin to the edge of the dots, for the axis that goes farthest."""
@@ -56,21 +58,24 @@ def chart(
     lines, labels = ([], []) if len(chosen) == 2 else _frame(values, low, high, view, shown)
     if axes is not None:
         directions = axes.values[:, chosen]
-        longest = largest(np.linalg.norm(directions / extent, axis=1), _AXES)
+        longest = _spread(directions / extent)
         ends = _stretched(directions[longest], low, high) @ view
         lines += [_line(0 * end, end, _AXIS_COLOUR) for end in ends]
         labels += _clear_labels(ends, axes.names(longest), np.ptp(values @ view, axis=0))
-        some = f"the {len(ends)} longest of " * (len(ends) < len(directions))
+        some = "the longest of " * (len(ends) < len(directions))
         reading += f"; red lines are {some}the original axes, all stretched alike"
-    flat = maps.named_chart(title, reading, points.names, values @ view, shown, groups, points.noun)
+    offered = len(chosen) == 2 and specs.settings().on_page and len(titles) > 2
+    kept = maps.sample(points.values[:, :OFFERED] if offered else values)
+    flat = maps.named_chart(
+        title, reading, points.names, values @ view, shown, groups, points.noun, kept
+    )
     layout = flat.spec["layout"]
     layout |= {"shapes": lines, "annotations": layout["annotations"] + labels}
     if len(chosen) == 3:
         layout["xaxis"]["visible"] = layout["yaxis"]["visible"] = False
-        if len(values) > specs.settings().dots:
-            flat = replace(flat, title=specs.part(title, specs.settings().dots, len(values)))
-    elif specs.settings().on_page and len(titles) > 2:
-        layout["meta"] = {"components": _offer(points, values, titles, groups, axes)}
+        flat = replace(flat, title=specs.part(title, len(kept), len(values)))
+    if offered:
+        layout["meta"] = {"components": _offer(points, kept, titles, groups, axes)}
     return flat
 
 
@@ -89,6 +94,18 @@ def _frame(
     if len(values) <= _STEMS_UP_TO:
         lines += [_line((dot * [1, 1, 0]) @ view, dot @ view, MUTED) for dot in values]
     return lines, [_label(end, title, INK) for end, title in zip(ends, titles, strict=True)]
+
+
+def _spread(directions: Array) -> Array:
+    """A few axes, the longest first. Of many, only one is taken in each direction."""
+    lengths = np.linalg.norm(directions, axis=1)
+    if len(lengths) <= _AXES:
+        return largest(lengths, _AXES)
+    left, taken = lengths.copy(), list[int]()
+    while len(taken) < _AXES and left.any():
+        taken.append(axis := int(largest(left, 1)[0]))
+        left[directions @ (directions[axis] / lengths[axis]) >= _ALIKE * lengths] = 0
+    return np.array(taken, int)
 
 
 def _stretched(directions: Array, low: Array, high: Array) -> Array:
@@ -130,13 +147,12 @@ def _clear_labels(ends: Array, names: Sequence[str], extent: Array) -> list[Spec
 
 def _offer(
     points: Points,
-    drawn: Array,
+    kept: Array,
     titles: Sequence[str],
     groups: pl.Series | None,
     axes: Points | None,
 ) -> Spec:
     """The leading components of each trace's dots, and of the axes that may be the longest."""
-    kept = maps.sample(drawn)
     values = points.values[kept, :OFFERED]
     offer = {
         "titles": list(titles[:OFFERED]),
@@ -145,7 +161,8 @@ def _offer(
     }
     if axes is not None:
         directions = axes.values[:, :OFFERED]
-        found = np.unique(np.concatenate([largest(each, _CANDIDATES) for each in directions.T]))
+        halves = (np.maximum(sign * each, 0) for each in directions.T for sign in (1, -1))
+        found = np.unique(np.concatenate([largest(half, _CANDIDATES) for half in halves]))
         pairs = zip(axes.names(found), specs.rounded(directions[found]), strict=True)
         offer["axes"] = [{"name": safe(name, 28), "direction": row} for name, row in pairs]
     return offer

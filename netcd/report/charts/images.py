@@ -90,7 +90,7 @@ def pooled_map(cells: Array, block: tuple[int, int], x: Spec, y: Spec, legend: s
         "hoverongaps": False,
         "hovertemplate": "%{z}<extra></extra>",
     }
-    if "ticktext" in x:
+    if any(len(name) > 1 for name in x.get("ticktext", ())):
         x = x | {"tickangle": -90, "tickfont": {"size": 9}}
     height = max(400, 120 + 13 * len(y.get("ticktext", ())))
     wide = len(x.get("ticktext", ())) > MOST_NAMED // 2

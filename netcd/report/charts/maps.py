@@ -70,8 +70,10 @@ def named_chart(
     axes: Sequence[str],
     groups: pl.Series | None,
     noun: str = "nodes",
+    kept: Array | None = None,
 ) -> Chart:
-    kept, total = sample(points), len(points)
+    """`kept` are the points to draw, by default their `sample`."""
+    kept, total = sample(points) if kept is None else kept, len(points)
     x, y = specs.axis(axes[0]), specs.axis(axes[-1])
     if points.shape[1] == 1:
         places = np.argsort(-points[:, 0], kind="stable").argsort() + 1
