@@ -150,7 +150,9 @@ function offerImages(figure, plot, { rows, columns }) {
   const select = menu(figure, "Show", rows[0].length, 0);
   select.addEventListener("input", () => {
     const k = Number(select.value);
-    const z = rows.map((row) => columns.map((column) => Number((row[k] * column[k]).toPrecision(3))));
+    const z = rows.map((row) =>
+      columns.map((column) => Number((row[k] * column[k]).toPrecision(3))),
+    );
     const sizes = Float64Array.from(z.flat().filter(Boolean), Math.abs).sort();
     const pooled = Math.max(plot.data[0].dx, plot.data[0].dy) > 1;
     const most = sizes[Math.round((sizes.length - 1) * (pooled ? 0.98 : 1))] ?? 1;

@@ -54,7 +54,7 @@ def _makers(result: Factors) -> Iterator[tuple[str, Callable[[], Chart]]]:
     yield "map", partial(_positions, result, bumps, data)
     if result.loadings and bumps != "coordinates" and result.values.shape[1] > 1:
         yield "attribute-map", partial(_attribute_positions, result)
-    if data is not None:
+    if data is not None and len(result.weights):
         yield "sorted", partial(factor_images.of_sorted, result, data)
         yield "component", partial(factor_images.of_component, result, data)
 
