@@ -97,6 +97,7 @@ if TYPE_CHECKING:
         Table,
         Topics,
         Tracking,
+        TuckerFactors,
         Windowed,
     )
     from netcd.store import Database, Write, connect
@@ -149,6 +150,7 @@ __all__ = [
     "Table",
     "Topics",
     "Tracking",
+    "TuckerFactors",
     "Windowed",
     "Write",
     "centrality",

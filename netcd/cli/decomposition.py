@@ -23,6 +23,7 @@ from netcd.exporting import matrices
 from netcd.exporting.rows import SUFFIXES, check_path
 from netcd.results import Embedding, Factors, NodeResult, Result
 from netcd.results.factors import listed
+from netcd.results.tucker import TuckerFactors
 from netcd.results.window_lists import BY_WINDOW
 
 log = logging.getLogger(__name__)
@@ -50,9 +51,10 @@ def command(name: str) -> click.Command:
 
 class _Decompositions(Family):
     def command_of(self, words: str, method: catalog.Method) -> click.Command:
-        if not issubclass(get_type_hints(method)["return"], Factors):
+        if not issubclass(shape := get_type_hints(method)["return"], Factors):
             return super().command_of(words, method)
-        factoring = method_command(words, method, _FactorsDisplay())
+        display = _TuckerDisplay() if shape is TuckerFactors else _FactorsDisplay()
+        factoring = method_command(words, method, display)
         run = factoring.callback
         assert run is not None
 
@@ -70,11 +72,16 @@ class _Decompositions(Family):
 
 class _FactorsDisplay(Display):
     example = "--show components"
+    parts: tuple[str, ...] = _PARTS
 
     def options(self) -> list[click.Parameter]:
         text = "What to show, save and write. A bare --write stores METHOD, or METHOD_PART."
         part = click.Option(
-            ["--show"], type=click.Choice(_PARTS), default=_PARTS[0], show_default=True, help=text
+            ["--show"],
+            type=click.Choice(self.parts),
+            default=_PARTS[0],
+            show_default=True,
+            help=text,
         )
         file = click.Path(dir_okay=False, writable=True, path_type=Path)
         files = (
@@ -111,6 +118,21 @@ class _FactorsDisplay(Display):
             output.show(narrowed(frame) if isinstance(result, Embedding) else frame, summary)
         else:
             _print_components(summary["components"][: output.top])
+
+
+class _TuckerDisplay(_FactorsDisplay):
+    parts = (*_PARTS, "core")
+
+    def picking(self, values: Mapping[str, Any]) -> Callable[[Result], Result]:
+        if values["show"] == "core" and writes(values):
+            raise UsageError("The core has no values of nodes to write.", "Save it with -o.")
+        return super().picking(values)
+
+    def print(self, result: Result, summary: Mapping[str, Any], output: Output) -> None:
+        if isinstance(result, NodeResult) or "share" not in result.to_frame():
+            super().print(result, summary, output)
+        else:
+            output.show(result.to_frame(), summary)
 
 
 def _checked_paths(values: Mapping[str, Any]) -> dict[str, Path]:

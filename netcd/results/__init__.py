@@ -29,6 +29,7 @@ from netcd.results.table import Table
 from netcd.results.topics import Topics
 from netcd.results.tracking import Tracking
 from netcd.results.trust import FairnessGoodness, PredictedWeights
+from netcd.results.tucker import TuckerFactors
 from netcd.results.windowed import Windowed
 
 __all__ = [
@@ -75,5 +76,6 @@ __all__ = [
     "Table",
     "Topics",
     "Tracking",
+    "TuckerFactors",
     "Windowed",
 ]

@@ -109,6 +109,7 @@ class Result(ABC):
 
         `kind` picks another chart, and a wrong name lists those that there are. `top` is the most
         bars to show. A map takes `color`, and `kind="network"` the arguments of `netcd.draw`.
+        The maps and images of a decomposition take `components`, such as `(2, 3)`.
         """
         from netcd.plotting import plot
 
