@@ -1,6 +1,6 @@
 """Small subgraphs, in the order found."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 import polars as pl
@@ -8,6 +8,8 @@ import polars as pl
 from netcd.core.network import Array
 from netcd.results.base import numbers_in
 from netcd.results.nodes import NodeResult
+
+SPECTRUM = {"eigenvalue": pl.Float64, "spread": pl.Float64}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -17,7 +19,11 @@ class Structures(NodeResult):
     positions: tuple[Array, ...]
     """Where each one's nodes are in `network.nodes`."""
     figures: pl.DataFrame
-    """A row about each, with the `residual` of its eigenvector too."""
+    """A row about each, with the `residual` and `spread` of its eigenvector too."""
+    spectrum: pl.DataFrame = field(default_factory=lambda: pl.DataFrame(schema=SPECTRUM))
+    """The `eigenvalue` and `spread` of the eigenvectors that the search of the middle computed."""
+    whole_spectrum: bool = False
+    """Whether those are the network's own, one for each distinct eigenvalue, or local ones."""
 
     @property
     def nodes(self) -> list[list[str]]:
@@ -39,7 +45,7 @@ class Structures(NodeResult):
         if names is not None:
             lists.append(self._listed(names.fill_null(ids)).alias("names"))
         ranks = pl.Series("rank", np.arange(1, len(self.positions) + 1))
-        return pl.DataFrame([ranks, *self.figures.drop("residual"), *lists])
+        return pl.DataFrame([ranks, *self.figures.drop("residual", "spread"), *lists])
 
     def properties(self, name: str) -> list[pl.Series]:
         ranks = np.zeros(self.network.node_count, np.int64)

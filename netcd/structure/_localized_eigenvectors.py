@@ -24,6 +24,8 @@ class Candidate(NamedTuple):
     guess: Array
     kind: str | None = None
     """What the nodes are, where their own edges do not say."""
+    proven: bool = False
+    """Whether the guess is known to be nearly an eigenvector, so that it needs no localisation."""
 
 
 class Eigenvector(NamedTuple):
@@ -32,15 +34,21 @@ class Eigenvector(NamedTuple):
     """The share of the vector's squared length that lies on the members."""
     residual: float
     """The length of N v - value v in the whole network, where an eigenvalue lies that near."""
+    spread: float
+
+
+def spread_of(vector: Array) -> float:
+    """The squared sum of a unit vector's absolute entries: k, if it is even on k nodes."""
+    return float(np.abs(vector).sum() ** 2)
 
 
 def mode_of(matrix: csr_array, candidate: Candidate) -> Eigenvector:
     """The eigenvector of `matrix`, which is N, that is most like the candidate's guess."""
-    members, _, support, guess, _ = candidate
+    members, support, guess = candidate.members, candidate.support, candidate.guess
     exact = _mode_within(matrix, support, guess, members)
     if exact.residual < _ROUNDING:
         return exact
-    patch = _surroundings(matrix, support, np.abs(guess))
+    patch = surroundings(matrix, support, np.abs(guess), _SURROUNDINGS, _SURROUNDINGS // 8)
     return _mode_within(matrix, patch, np.pad(guess, (0, len(patch) - len(guess))), members)
 
 
@@ -57,12 +65,14 @@ def _mode_within(matrix: csr_array, patch: Array, guess: Array, members: Array) 
     value, error = values[chosen].mean(), vector @ rows
     error[patch] -= value * vector
     figures = 1 - value, np.sum(vector[np.isin(patch, members)] ** 2), np.linalg.norm(error)
-    return Eigenvector(*(round(float(figure), 12) + 0.0 for figure in figures))
+    return Eigenvector(
+        *(round(float(figure), 12) + 0.0 for figure in (*figures, spread_of(vector)))
+    )
 
 
-def _surroundings(matrix: csr_array, patch: Array, sizes: Array) -> Array:
-    """`patch`, followed by the nodes that a vector with entries of these sizes leaks to most."""
-    limit = len(patch) + _SURROUNDINGS
+def surroundings(matrix: csr_array, patch: Array, sizes: Array, count: int, step: int) -> Array:
+    """`patch`, then the `count` nodes that entries of these sizes leak to most, `step` a time."""
+    limit = len(patch) + count
     while len(patch) < limit:
         rows = matrix[patch].tocoo()
         outside = ~np.isin(rows.col, patch)
@@ -70,6 +80,6 @@ def _surroundings(matrix: csr_array, patch: Array, sizes: Array) -> Array:
             break
         border, places = np.unique(rows.col[outside], return_inverse=True)
         leaks = np.bincount(places, (rows.data * sizes[rows.row])[outside])
-        most = np.argsort(-leaks, kind="stable")[: min(_SURROUNDINGS // 8, limit - len(patch))]
+        most = np.argsort(-leaks, kind="stable")[: min(step, limit - len(patch))]
         patch, sizes = np.r_[patch, border[most]], np.r_[sizes, leaks[most]]
     return patch

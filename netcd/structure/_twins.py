@@ -5,6 +5,7 @@ spectrum, thousands to one eigenvalue, where a solver would return arbitrary mix
 """
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import coo_array, csr_array
@@ -15,13 +16,18 @@ from netcd.structure._localized_eigenvectors import Candidate
 _MOST_ROUNDS = 30
 
 
-def in_middle(adjacency: csr_array, parts: Array, room: Array) -> Iterator[Candidate]:
-    """Twins and repeated branches, those with the most edges beyond one copy's first.
+class Symmetry(NamedTuple):
+    """Each node's class of twins, its role, whether others than its twins have it, its branch."""
 
-    `parts` numbers the components. Twins may be of any number wherever there is `room` at all.
-    """
-    degrees, neighbours = adjacency.sum(axis=1), np.diff(adjacency.indptr)
-    steps = adjacency.tocoo()
+    twins: Array
+    roles: Array
+    repeated: Array
+    branches: Array
+
+
+def symmetry_of(adjacency: csr_array, parts: Array) -> Symmetry:
+    """`parts` numbers the components."""
+    degrees, steps = adjacency.sum(axis=1), adjacency.tocoo()
     # The last bits of a chance depend on the order in which the degree was added up.
     chances = (steps.data / degrees[steps.row]).view(np.uint64)
     marks = _hashed((chances + np.uint64(1 << 11)) >> np.uint64(12))
@@ -29,8 +35,16 @@ def in_middle(adjacency: csr_array, parts: Array, room: Array) -> Iterator[Candi
     roles = _roles(steps, marks, parts)
     classes = np.unique(twins, return_index=True)[1]
     repeated = np.bincount(roles[classes], minlength=len(roles))[roles] > 1
-    branches = _branches(steps, roles, repeated)
+    return Symmetry(twins, roles, repeated, _branches(steps, roles, repeated))
 
+
+def exact_copies(adjacency: csr_array, symmetry: Symmetry, room: Array) -> Iterator[Candidate]:
+    """Twins and repeated branches, those with the most edges beyond one copy's first.
+
+    Twins may be of any number wherever there is `room` at all.
+    """
+    degrees, neighbours = adjacency.sum(axis=1), np.diff(adjacency.indptr)
+    twins, roles, repeated, branches = symmetry
     found = []
     for groups, alike in ((twins, twins), (branches, roles)):
         copies, sizes = np.bincount(alike)[alike], np.bincount(groups)
@@ -65,7 +79,7 @@ def _twins(steps: coo_array, marks: Array) -> Array:
     others = sums[rows] - _hashed(marks + names[columns])
     linked = others == sums[columns] - _hashed(marks + names[rows])
     _, firsts, same, _ = np.unique_all(sums)
-    return _joined(n, np.r_[rows[linked], np.arange(n)], np.r_[columns[linked], firsts[same]])
+    return joined(n, np.r_[rows[linked], np.arange(n)], np.r_[columns[linked], firsts[same]])
 
 
 def _roles(steps: coo_array, marks: Array, parts: Array) -> Array:
@@ -84,12 +98,10 @@ def _branches(steps: coo_array, roles: Array, repeated: Array) -> Array:
     """Groups of the `repeated` nodes that are joined by edges or by a role."""
     adjacent, nodes = repeated[steps.row] & repeated[steps.col], np.flatnonzero(repeated)
     firsts = np.unique(roles, return_index=True)[1][roles[nodes]]
-    return _joined(
-        len(roles), np.r_[steps.row[adjacent], nodes], np.r_[steps.col[adjacent], firsts]
-    )
+    return joined(len(roles), np.r_[steps.row[adjacent], nodes], np.r_[steps.col[adjacent], firsts])
 
 
-def _joined(n: int, rows: Array, columns: Array) -> Array:
+def joined(n: int, rows: Array, columns: Array) -> Array:
     from scipy.sparse.csgraph import connected_components
 
     pairs = csr_array((np.ones(len(rows)), (rows, columns)), shape=(n, n))

@@ -98,7 +98,7 @@ def test_a_clique_hung_on_a_real_network_by_two_edges_is_among_the_first(coautho
     ties = block_diag([coauthors, csr_array(1 - np.eye(size))], format="lil")
     anchors = np.random.default_rng(size).choice(np.flatnonzero(coauthors.sum(axis=1) > 5), 2)
     ties[anchors, [n, n + 1]] = ties[[n, n + 1], anchors] = 1
-    result = unusual(netcd.from_scipy(csr_array(ties), directed=False))
+    result = unusual(netcd.from_scipy(csr_array(ties), directed=False), regions="low")
     assert {str(node) for node in range(n, n + size)} in map(set, result.nodes[:within])
 
 
