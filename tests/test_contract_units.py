@@ -55,8 +55,11 @@ def frames(result):
     return [part.to_frame() for part in (result, *parts)]
 
 
-# `embeddings.evaluate` judges vectors as they are, and has no `scale`.
-@pytest.mark.parametrize("name", [name for name in TAKING if name != "embeddings.evaluate"])
+# `embeddings.evaluate` judges vectors as they are, and flags have no unit: neither has a `scale`.
+UNSCALED = {"decomposition.rules", "embeddings.evaluate"}
+
+
+@pytest.mark.parametrize("name", [name for name in TAKING if name not in UNSCALED])
 def test_scaled_attributes_may_each_have_their_own_unit_and_origin(name, answer):
     scale = "range" if name in NON_NEGATIVE else "zscore"
     one, other = (answer(name, cells, scale=scale) for cells in (CELLS, CELLS * FACTORS + ORIGINS))

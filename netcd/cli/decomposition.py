@@ -46,7 +46,14 @@ _NOTED_WEIGHTS = 6
 
 
 def command(name: str) -> click.Command:
-    return _Decompositions(name, Display())
+    return _Decompositions(name, _Tables())
+
+
+class _Tables(Display):
+    def print(self, result: Result, summary: Mapping[str, Any], output: Output) -> None:
+        """Without the ids of a rule's items, which would leave their names no room."""
+        frame = result.to_frame().drop("antecedent_ids", "consequent_id", strict=False)
+        output.show(frame, summary)
 
 
 class _Decompositions(Family):

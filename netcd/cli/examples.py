@@ -29,6 +29,7 @@ _OWN = {
     "decomposition apply": (_WITH_PROPERTIES, "--model words.model --attributes 'w*'"),
     "decomposition cp": (_MESSAGES, "--time sent --window month --rank 3"),
     "decomposition feature-ranking": (_WITH_PROPERTIES, "--attributes 'w*' --classes topic"),
+    "decomposition rules": (_RATINGS, "--min-confidence 0.8"),
     "decomposition split-v": (_WITH_PROPERTIES, "--attributes 'w*' --classes topic"),
     "decomposition tucker": (_MESSAGES, "--time sent --window month"),
     "embeddings evaluate": (_WITH_PROPERTIES, "--classes topic --embedding prone"),

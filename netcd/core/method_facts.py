@@ -19,6 +19,7 @@ Chart = Literal[
     "selections",
     "matches",
     "resolutions",
+    "rules",
     "triads",
 ]
 

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from netcd.decomposition._nmf import nmf
     from netcd.decomposition._pddp import pddp
     from netcd.decomposition._random_projection import random_projection
+    from netcd.decomposition._rules import rules
     from netcd.decomposition._sdd import jss, sdd
     from netcd.decomposition._split_v import split_v
     from netcd.decomposition._svd import pca, svd
@@ -35,6 +36,7 @@ __all__ = [
     "pca",
     "pddp",
     "random_projection",
+    "rules",
     "sdd",
     "split_v",
     "svd",

@@ -279,7 +279,7 @@ def test_findings_are_drawn_in_the_order_of_their_table(karate, fixtures):
         (decomposition.feature_ranking(karate, classes="club"), "information"),
         (decomposition.split_v(karate, classes="club"), "movement"),
     ):
-        [chart] = charts(result).values()
+        chart, *_ = charts(result).values()
         assert chart.spec["data"][0]["x"] == close(result.to_frame()[column].head(20).to_list())
 
 

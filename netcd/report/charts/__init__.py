@@ -33,7 +33,9 @@ from netcd.report.charts import (
     quality,
     rankings,
     resolutions,
+    rules,
     significance,
+    structures,
     temporal,
     trust,
 )
@@ -92,6 +94,7 @@ _BY_CHART: dict[str | None, Sequence[Drawer]] = {
     "predictors": [quality.of_link_predictors, rankings.of_columns],
     "selections": [coverage.of_comparison, rankings.of_columns],
     "resolutions": [resolutions.of_scan],
+    "rules": [rules.of_rules],
     "triads": [significance.of_census],
     "matches": [findings.of_search],
 }
@@ -129,7 +132,12 @@ _BY_SHAPE: dict[type, Sequence[Drawer]] = {
     Selection: [coverage.of_selection, rankings.of_nodes],
     Significance: [significance.of_test],
     SoftPartition: [images.of_memberships, distributions.of_partition, images.of_partition],
-    Structures: [findings.of_structures],
+    Structures: [
+        findings.of_structures,
+        structures.of_spectrum,
+        structures.of_all_drawn,
+        structures.of_each_drawn,
+    ],
     Table: [rankings.of_columns, rankings.of_row],
     Topics: [findings.of_topics],
     Tracking: [alluvial.of_tracking],
@@ -152,6 +160,7 @@ _NOT_IN_REPORT = {
     rankings.of_pairs,
     rankings.of_row,
     rankings.of_scores,
+    structures.of_each_drawn,
 }
 """There, a table or the drawing of the network tells the same."""
 
