@@ -20,8 +20,8 @@ class _Options(TypedDict, total=False):
     scores: Iterable[str | NodeResult] | str | NodeResult
     embeddings: Iterable[str | Embedding] | str | Embedding
     scale: (
-        Iterable[Literal["zscore", "nonzero-zscore", "range", "log", "cube-root", "tfidf"]]
-        | Literal["zscore", "nonzero-zscore", "range", "log", "cube-root", "tfidf"]
+        Iterable[Literal["zscore", "nonzero-zscore", "range", "log", "cube-root", "tfidf", "rank"]]
+        | Literal["zscore", "nonzero-zscore", "range", "log", "cube-root", "tfidf", "rank"]
     )
     standardize: bool
     impute: Literal["mean", "median", "zero"] | None
@@ -30,10 +30,27 @@ def auto(network: Network, **options: Unpack[_Options]) -> Predictions: ...
 def forest(
     network: Network, *, trees: int = 100, depth: int | None = None, **options: Unpack[_Options]
 ) -> Predictions: ...
-def knn(network: Network, *, k: int = 5, **options: Unpack[_Options]) -> Predictions: ...
+def knn(
+    network: Network,
+    *,
+    k: int | None = None,
+    vote: Literal["equal", "distance"] = "equal",
+    metric: Literal["euclidean", "cosine", "manhattan", "minkowski"] = "euclidean",
+    power: float | None = None,
+    prototypes: Literal["all", "condensed", "centroids"] = "all",
+    **options: Unpack[_Options],
+) -> Predictions: ...
 def linear(network: Network, *, cost: float = 1.0, **options: Unpack[_Options]) -> Predictions: ...
 def logistic(
     network: Network, *, cost: float = 1.0, **options: Unpack[_Options]
+) -> Predictions: ...
+def mlp(
+    network: Network,
+    *,
+    units: int = 64,
+    layers: int = 1,
+    cost: float = 1.0,
+    **options: Unpack[_Options],
 ) -> Predictions: ...
 def naive_bayes(network: Network, **options: Unpack[_Options]) -> Predictions: ...
 def perceptron(network: Network, **options: Unpack[_Options]) -> Predictions: ...

@@ -12,6 +12,7 @@ from netcd.decomposition._cp_tucker import cp as cp
 from netcd.decomposition._cp_tucker import tucker as tucker
 from netcd.decomposition._models import apply as apply
 from netcd.decomposition._models import save_model as save_model
+from netcd.decomposition._rules import rules as rules
 from netcd.results.factors import Factors
 from netcd.results.nodes import NodeResult
 from netcd.results.table import Table
@@ -39,8 +40,8 @@ class _Options(TypedDict, total=False):
     rows: str | None
     absent: Literal["zero", "missing"]
     scale: (
-        Iterable[Literal["zscore", "nonzero-zscore", "range", "log", "cube-root", "tfidf"]]
-        | Literal["zscore", "nonzero-zscore", "range", "log", "cube-root", "tfidf"]
+        Iterable[Literal["zscore", "nonzero-zscore", "range", "log", "cube-root", "tfidf", "rank"]]
+        | Literal["zscore", "nonzero-zscore", "range", "log", "cube-root", "tfidf", "rank"]
     )
     impute: Literal["mean", "median", "zero"] | None
     emphasize: Iterable[str | PathLike[str]] | str | PathLike[str]
@@ -59,6 +60,7 @@ def cur(
     *,
     rank_rule: Literal["likelihood", "knee", "entropy", "residual"] | None = None,
     rank: str | int = 10,
+    samples: int | None = None,
     seed: int = 0,
     **options: Unpack[_Options],
 ) -> Factors: ...
@@ -74,6 +76,8 @@ def ica(
     *,
     rank_rule: Literal["likelihood", "knee", "entropy", "residual"] | None = None,
     rank: str | int = 10,
+    keep: Iterable[int] | int = (),
+    drop: Iterable[int] | int = (),
     threshold: float = 0.7,
     tol: float = 1e-06,
     max_iterations: int = 1000,
@@ -87,7 +91,9 @@ def jss(
     rank: str | int = 10,
     bumps: int | None = None,
     correlation: bool = False,
-    depth: int = 3,
+    depth: int | None = None,
+    bump_share: float = 1.0,
+    distance_from: Iterable[str | PathLike[str]] | str | PathLike[str] = (),
     **options: Unpack[_Options],
 ) -> Factors: ...
 def lda(
@@ -107,9 +113,13 @@ def nmf(
     *,
     rank_rule: Literal["likelihood", "knee", "entropy", "residual"] | None = None,
     rank: str | int = 10,
-    variant: Literal["frobenius", "kl", "gd-cls", "hoyer"] | None = None,
+    keep: Iterable[int] | int = (),
+    drop: Iterable[int] | int = (),
+    variant: Literal["frobenius", "kl", "gd-cls", "hoyer", "non-smooth"] | None = None,
     regularization: float | None = None,
     sparseness: float | None = None,
+    smoothness: float | None = None,
+    start: str | PathLike[str] | Factors | None = None,
     tol: float = 1e-05,
     max_iterations: int = 2000,
     seed: int = 0,
@@ -120,6 +130,12 @@ def pca(
     *,
     rank_rule: Literal["likelihood", "knee", "entropy", "residual"] | None = None,
     rank: str | int = 10,
+    keep: Iterable[int] | int = (),
+    drop: Iterable[int] | int = (),
+    varimax: bool = False,
+    cones: bool = False,
+    prior_nodes: Iterable[str | PathLike[str]] | str | PathLike[str] = (),
+    prior_columns: Iterable[str] | str = (),
     max_iterations: int = 300,
     **options: Unpack[_Options],
 ) -> Factors: ...
@@ -143,7 +159,9 @@ def sdd(
     *,
     rank_rule: Literal["likelihood", "knee", "entropy", "residual"] | None = None,
     rank: str | int = 10,
-    depth: int = 3,
+    depth: int | None = None,
+    bump_share: float = 1.0,
+    distance_from: Iterable[str | PathLike[str]] | str | PathLike[str] = (),
     **options: Unpack[_Options],
 ) -> Factors: ...
 def split_v(
@@ -158,6 +176,12 @@ def svd(
     *,
     rank_rule: Literal["likelihood", "knee", "entropy", "residual"] | None = None,
     rank: str | int = 10,
+    keep: Iterable[int] | int = (),
+    drop: Iterable[int] | int = (),
+    varimax: bool = False,
+    cones: bool = False,
+    prior_nodes: Iterable[str | PathLike[str]] | str | PathLike[str] = (),
+    prior_columns: Iterable[str] | str = (),
     max_iterations: int = 300,
     **options: Unpack[_Options],
 ) -> Factors: ...

@@ -42,7 +42,7 @@ def embedding(
     network: Network,
     *,
     embedding: str | Embedding = "prone",
-    metric: Literal["cosine", "euclidean", "dot"] = "cosine",
+    metric: Literal["cosine", "euclidean", "dot", "manhattan", "minkowski"] = "cosine",
     dimensions: int | None = None,
     seed: int = 0,
     **options: Unpack[_Options],
@@ -61,8 +61,10 @@ def katz(
 def learned(
     network: Network,
     *,
-    scale: Iterable[Literal["zscore", "nonzero-zscore", "range", "log", "cube-root", "tfidf"]]
-    | Literal["zscore", "nonzero-zscore", "range", "log", "cube-root", "tfidf"] = (),
+    scale: Iterable[
+        Literal["zscore", "nonzero-zscore", "range", "log", "cube-root", "tfidf", "rank"]
+    ]
+    | Literal["zscore", "nonzero-zscore", "range", "log", "cube-root", "tfidf", "rank"] = (),
     impute: Literal["mean", "median", "zero"] | None = None,
     predict: str | None = None,
     seed: int = 0,

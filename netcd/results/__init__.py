@@ -5,8 +5,8 @@ from netcd.results.balance import Balance
 from netcd.results.base import Convergence, Result, Run
 from netcd.results.block_model import BlockModel
 from netcd.results.brokers import Brokerage, Participation
-from netcd.results.clusterings import CentredPartition, Dendrogram, DensityClusters
 from netcd.results.bumps import BumpFactors
+from netcd.results.clusterings import CentredPartition, Dendrogram, DensityClusters
 from netcd.results.consensus import Consensus
 from netcd.results.cover import Cover
 from netcd.results.edge_list import EdgeList
@@ -38,8 +38,8 @@ __all__ = [
     "Balance",
     "BlockModel",
     "Brokerage",
-    "CentredPartition",
     "BumpFactors",
+    "CentredPartition",
     "Clusters",
     "Consensus",
     "Convergence",

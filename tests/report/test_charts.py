@@ -314,7 +314,9 @@ def test_a_network_without_edges_gets_the_charts_that_make_sense(lone, count):
         [chart] = (
             c
             for c in charts(result).values()
-            if "legend" in c.spec["layout"] and "attributes" not in c.title and "tree" not in c.title
+            if "legend" in c.spec["layout"]
+            and "attributes" not in c.title
+            and "tree" not in c.title
         )
         assert len(dots(chart)) == count
     [note] = blocks_of(Embedding(network, np.full((count, 3), np.nan)))
