@@ -1,16 +1,16 @@
 """Skip-gram with negative sampling, with the same result on any number of threads."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice, pairwise
 from math import ceil
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Protocol
 
 import numpy as np
 
 from netcd.core.memory import check_memory
 from netcd.core.network import Array
-from netcd.embeddings._walk_corpus import FEWER_STEPS, WalkCorpus
+from netcd.embeddings._walk_corpus import FEWER_STEPS
 from netcd.errors import UndefinedError
 from netcd.executor import expect, map_chunks, spans
 from netcd.mentions import arg
@@ -37,14 +37,36 @@ _BURST = 100.0
 """No sound entry comes near this: a product of 8 already stands for certainty."""
 
 
+class Sequences(Protocol):
+    """`laps` rows of `length` numbers below `node_count` for each of `starts`. -1 is a break."""
+
+    @property
+    def node_count(self) -> int: ...
+    @property
+    def starts(self) -> Array: ...
+    @property
+    def laps(self) -> int: ...
+    @property
+    def length(self) -> int: ...
+    @property
+    def seed(self) -> int: ...
+    def __len__(self) -> int: ...
+    def walks(
+        self, spans: Sequence[tuple[int, int]], description: str | None = None
+    ) -> Iterator[Array]: ...
+
+
 @dataclass(frozen=True)
 class SkipGram:
     dimensions: int
     window: int
     negatives: int
     rate: float
+    task: str = "Learning from walks"
+    hint: str = FEWER_STEPS
+    """How to make the work smaller."""
 
-    def fit(self, corpus: WalkCorpus, kinds: Array | None = None) -> tuple[Array, Array]:
+    def fit(self, corpus: Sequences, kinds: Array | None = None) -> tuple[Array, Array]:
         """The mean of each node's vectors as a centre and as a context, and whether it was met.
 
         With `kinds`, a number for each node, a context's negatives are of its own kind.
@@ -55,10 +77,10 @@ class SkipGram:
         check_memory("The vectors", n * self.dimensions, 32, f"Lower {arg('dimensions')}.")
         a_walk = corpus.length * min(2 * self.window, corpus.length - 1) * (1 + draws)
         size = max(1, min(_EXAMPLES_A_PART // a_walk, len(corpus) // (_PARTS * _LEAST_ROUNDS)))
-        check_memory("A round of training", _PARTS * size * a_walk, 8, FEWER_STEPS)
-        check_memory("The list of batches of walks", len(corpus) / size, 128, FEWER_STEPS)
+        check_memory("A round of training", _PARTS * size * a_walk, 8, self.hint)
+        check_memory("The list of batches of walks", len(corpus) / size, 128, self.hint)
         entries = len(corpus) * a_walk * self.dimensions
-        expect("Learning from walks", entries * _SECONDS_AN_ENTRY, FEWER_STEPS)
+        expect(self.task, entries * _SECONDS_AN_ENTRY, self.hint)
         parts = spans(len(corpus), size)
         random = np.random.default_rng([corpus.seed, 1])
 
@@ -77,7 +99,7 @@ class SkipGram:
         examples = np.empty((_PARTS, size * a_walk, 2), np.int32)
         ends = np.empty((_PARTS, count**2 + 1), np.int64)
         visited = np.zeros(n + 1, bool)  # the last is for the -1 after a dead end
-        stream = corpus.walks(parts, "Learning from walks")
+        stream = corpus.walks(parts, self.task)
         done = 0
         while batch := list(islice(stream, _PARTS)):
             for walks in batch:

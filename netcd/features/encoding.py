@@ -22,7 +22,10 @@ VALUES_SUFFIX = "_values"
 _MICROSECONDS_A_DAY = 86_400e6
 
 
-Kind = Literal["number", "vector", "category", "items", "amounts", "words"]
+Kind = Literal["number", "vector", "category", "items", "amounts", "words", "terms"]
+
+_TOKENS = {"words": r"\w\w+", "terms": r"\w+(?:[-\u2010]\w+)+|\w\w+"}
+"""A saved model names its kind, so another way to split text needs another kind."""
 
 
 @dataclass(frozen=True)
@@ -61,6 +64,11 @@ def is_free_text(column: pl.Series) -> bool:
     return 2 * text.n_unique() > len(text) and text.str.contains(r"\S\s+\S").any()
 
 
+def tokens_in(text: pl.Series, kind: Kind = "terms") -> pl.Series:
+    """The words of each text, in lower case. As `terms`, one with hyphens stays whole."""
+    return text.str.normalize().str.to_lowercase().str.extract_all(_TOKENS[kind])
+
+
 class Encoder:
     """`fills` has what to impute for each feature, where other nodes than these decide that."""
 
@@ -88,13 +96,13 @@ class Encoder:
     def _several(self, column: pl.Series, kind: Kind) -> Block:
         if kind == "category":
             return self._categories(column)
-        if kind == "words":
-            column = column.str.normalize().str.to_lowercase().str.extract_all(r"\w\w+")
+        if kind in _TOKENS:
+            column = tokens_in(column, kind)
         lengths = column.list.len()
         items = column.filter(lengths > 0).explode()
         if kind == "vector":
             return self._vectors(column, items)
-        amounts = np.ones(len(items)) if kind == "words" else None
+        amounts = np.ones(len(items)) if kind in _TOKENS else None
         if kind == "amounts":
             amounts = self._amounts(column, self._nodes[column.name + VALUES_SUFFIX])
         if absent := column.null_count():

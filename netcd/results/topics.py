@@ -32,5 +32,5 @@ class Topics(NodeResult):
 
     def properties(self, name: str) -> list[pl.Series]:
         everyone = pl.int_range(self.network.node_count, eager=True)
-        positions, names = self.members["position"], self.members["terms"].list.join(" ")
+        positions, names = self.members["position"], self.members["terms"].list.join(", ")
         return [everyone.replace_strict(positions, names, default=None).cast(str).alias(name)]

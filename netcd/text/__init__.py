@@ -1,4 +1,4 @@
-"""Search and summarise the text on nodes."""
+"""Search, summarise and embed the text on nodes."""
 
 from typing import TYPE_CHECKING
 
@@ -8,7 +8,8 @@ if TYPE_CHECKING:
     from netcd.text._discover import discover
     from netcd.text._search import search
     from netcd.text._summarize import summarize
+    from netcd.text._word2vec import nearest_words, word2vec
 else:
     __getattr__, __dir__ = on_first_use(__name__)
 
-__all__ = ["discover", "search", "summarize"]
+__all__ = ["discover", "nearest_words", "search", "summarize", "word2vec"]

@@ -2,7 +2,9 @@
 
 import logging
 from collections.abc import Sequence
-from typing import Annotated
+from dataclasses import dataclass
+from itertools import zip_longest
+from typing import Annotated, NamedTuple
 
 import numpy as np
 import polars as pl
@@ -22,8 +24,10 @@ from netcd.mentions import arg
 from netcd.method import method
 from netcd.results.topics import Topics
 from netcd.selection._candidates import in_order
-from netcd.text._options import Among, EdgeText, StopWords, Text
+from netcd.text._analyzer import Analyzer
+from netcd.text._options import Among, EdgeText, Stem, StopWords, Text
 from netcd.text._tfidf import Corpus
+from netcd.text._tokenize import BOUNDARY
 
 log = logging.getLogger(__name__)
 
@@ -31,6 +35,10 @@ _CLOSURE_TERMS = 12
 _NAME_TERMS = 3
 _MOST_CLUSTERS = 8
 _LEAST_STAYING = 0.5
+_LEAST_STRENGTH = 0.1
+"""Of the most over-represented term's. Weaker terms are common everywhere, and lead anywhere."""
+_BOUND = 2 / 3
+"""A two-word term stands for a word if this share of the nodes with the word hold it."""
 
 Known = Annotated[
     Sequence[str], Help("Terms that you know already.", metavar="WORDS", takes="words")
@@ -40,6 +48,9 @@ Clusters = Annotated[
     Help("Maximum clusters. By default chosen from the spectrum, up to 8.", at_least=1),
 ]
 PerCluster = Annotated[int, Help("Maximum nodes per cluster.", at_least=1)]
+Rounds = Annotated[
+    int, Help("With 2, start again from each topic, to go further.", at_least=1, at_most=2)
+]
 Depth = Annotated[int, Help("Nodes retrieved per intermediate query.", at_least=2)]
 
 
@@ -54,17 +65,19 @@ def discover(
     text: Text = (),
     edge_text: EdgeText = (),
     depth: Depth = 30,
+    rounds: Rounds = 1,
+    stem: Stem = "none",
     stop_words: StopWords = ("english",),
     among: Among = (),
     seed: Seed = 0,
 ) -> Topics:
     """ATHENS: discover related topics, on nodes that hold no known term.
 
-    The closure is the terms over-represented on the nodes that match the known terms. Each pair of
-    a known and a closure term is a query. The hits are clustered spectrally by shared terms, and
-    each cluster is named by three over-represented terms, which a write stores. A query for each
-    name gives its nodes. The score is the cosine to the name, times the share of its terms that the
-    node holds.
+    The closure is the words and two-word terms over-represented on the nodes that match the known
+    terms. The nodes with a closure term that best match both are clustered spectrally by shared
+    terms. Each cluster is named by three over-represented terms, which a write stores. A second
+    round does the same from each name. A node's score is its cosine to name and closure, times the
+    share of the name's terms that it holds.
 
     >>> texts = ["rye dough", "rye dough oven", "pizza dough", "pizza oven", "soil", "seed", "rain"]
     >>> graph = nx.path_graph(texts)
@@ -76,21 +89,17 @@ def discover(
     """
     if not known:
         raise UsageError("There are no terms to start from.", f"Give some with {arg('known')}.")
-    corpus = Corpus.of(network, text, edge_text, stop_words, among)
-    start = corpus.columns_of(" ".join(map(str, known)), arg("known"))
+    corpus = Corpus.of(network, text, edge_text, Analyzer(stop_words, stem, "bigrams"), among)
+    start = corpus.columns_of(BOUNDARY.join(map(str, known)), arg("known"))
     novel = corpus.held(start) == 0
-    telling = _telling(corpus, novel)
+    athens = _Athens(corpus, _telling(corpus, novel), depth, k, seed)
 
-    closure = _over_represented(corpus, _hits(corpus, start, depth), telling)[:_CLOSURE_TERMS]
-    found = [_hits(corpus, np.array([old, new]), depth) for old in start for new in closure]
-    hits = np.unique(np.concatenate([np.empty(0, np.int64), *found]))
-    clusters = _clusters(corpus.vectors[hits][:, np.flatnonzero(telling)], k, seed)
-    names = []
-    for members in clusters:
-        if len(name := _over_represented(corpus, hits[members], telling)[:_NAME_TERMS]):
-            names.append(name)
+    closure = athens.closure(_known_nodes(corpus, start, len(known) == 1, depth))
+    topics = athens.topics(start, closure)
+    if rounds == 2:
+        topics = athens.second_round(topics)
 
-    frame = _listed(corpus, names, novel, per_cluster)
+    frame = _listed(corpus, topics, novel, per_cluster)
     if len(closure):
         log.info("The closure: %s.", ", ".join(corpus.terms[closure]))
     if frame.is_empty():
@@ -102,30 +111,102 @@ def discover(
     return Topics(network, frame, details=corpus.details | details)
 
 
+class _Topic(NamedTuple):
+    name: Array
+    context: Array
+    """The terms that led to it, and their closure."""
+
+
+@dataclass(frozen=True)
+class _Athens:
+    corpus: Corpus
+    telling: Array
+    depth: int
+    k: int | None
+    seed: int
+
+    def closure(self, rows: Array) -> Array:
+        return _over_represented(self.corpus, rows, self.telling, _CLOSURE_TERMS)
+
+    def topics(self, start: Array, closure: Array) -> list[_Topic]:
+        """The clusters of the hits for each term of the closure, the largest first."""
+        corpus, context = self.corpus, np.union1d(start, closure)
+        hits = self._hits([_scores(corpus, np.array([term]), context) for term in closure])
+        vectors = corpus.vectors[hits][:, np.flatnonzero(self.telling)]
+        # What most hits share sets none apart, so terms are weighed again among the hits alone.
+        holders = np.bincount(vectors.indices, minlength=vectors.shape[1])
+        vectors = csr_array(vectors * np.log((len(hits) + 1) / holders.clip(min=1)))
+        names = [
+            _over_represented(corpus, hits[members], self.telling, _NAME_TERMS)
+            for members in _clusters(vectors, self.k, self.seed)
+        ]
+        return [_Topic(name, context) for name in names if len(name)]
+
+    def second_round(self, first: list[_Topic]) -> list[_Topic]:
+        """From each topic, by the terms of its closure that named none in the first round.
+
+        Each gives its largest cluster, then each its next. A name counts once.
+        """
+        found, unseen = [], self.telling.copy()
+        for topic in first:
+            unseen[np.isin(self.corpus.words, self.corpus.words[topic.name]).any(axis=1)] = False
+        for name, context in first:
+            queries = [np.union1d(name, term) for term in context]
+            hits = self._hits([_scores(self.corpus, name, query) for query in queries])
+            onward = self.closure(hits)
+            found.append(self.topics(name, onward[unseen[onward]]))
+        distinct: dict[frozenset[int], _Topic] = {}
+        for topic in (topic for turn in zip_longest(*found) for topic in turn if topic):
+            distinct.setdefault(frozenset(topic.name.tolist()), topic)
+        return list(distinct.values())[: self.k or _MOST_CLUSTERS]
+
+    def _hits(self, queries: list[Array]) -> Array:
+        found = [in_order(scores, scores > 0)[: self.depth] for scores in queries]
+        return np.unique(np.concatenate([np.empty(0, np.int64), *found]))
+
+
 def _telling(corpus: Corpus, novel: Array) -> Array:
     """A mask of the terms that can lead on: no numbers or letters, and held by some novel node."""
     letters = np.array([len(term) == 1 and term.isascii() for term in corpus.terms])
-    return corpus.topical & ~letters & (corpus.by_term @ novel > 0)
+    chance = corpus.is_bigram & (corpus.holders < 2)
+    return corpus.topical & ~letters & ~chance & (corpus.by_term @ novel > 0)
 
 
-def _scores(corpus: Corpus, query: Array) -> Array:
+def _known_nodes(corpus: Corpus, start: Array, one_query: bool, depth: int) -> Array:
+    """The best matches. Those of `time travel` need both words, if two nodes hold both."""
+    scores, words = _scores(corpus, start, start), start[~corpus.is_bigram[start]]
+    complete = corpus.held(words) == len(words)
+    return in_order(scores, complete if one_query and complete.sum() > 1 else scores > 0)[:depth]
+
+
+def _scores(corpus: Corpus, query: Array, context: Array) -> Array:
     """By the cosine alone, a short text with one of the terms would beat a long one with all."""
-    return corpus.cosines(query) * corpus.held(query) / len(query)
+    return corpus.cosines(np.union1d(query, context)) * corpus.held(query) / len(query)
 
 
-def _hits(corpus: Corpus, query: Array, depth: int) -> Array:
-    scores = _scores(corpus, query)
-    return in_order(scores, scores > 0)[:depth]
+def _over_represented(corpus: Corpus, rows: Array, allowed: Array, most: int) -> Array:
+    """Terms by p ln p/q, for the share p of these nodes that hold one, and the share q of all.
 
-
-def _over_represented(corpus: Corpus, rows: Array, allowed: Array) -> Array:
-    """Terms by p ln p/q, for the share p of these nodes that hold one, and the share q of all."""
+    No two of them share a word.
+    """
     counts = np.bincount(corpus.vectors[rows].indices, minlength=len(allowed))
     here, everywhere = counts / len(rows), corpus.holders / len(corpus.positions)
     allowed = allowed & (here > everywhere)
     if (repeated := allowed & (counts > 1)).any():
         allowed = repeated
-    return in_order(here * np.log(np.where(allowed, here / everywhere, 1)), allowed)
+    bound = (allowed & corpus.is_bigram)[:, None] & (
+        counts[:, None] >= _BOUND * counts[corpus.words]
+    )
+    allowed = np.where(corpus.is_bigram, bound.any(axis=1), allowed)
+    allowed[corpus.words[bound]] = False
+    strength = here * np.log(np.where(allowed, here / everywhere, 1))
+    chosen: list[int] = []
+    for term in in_order(strength, allowed & (strength >= _LEAST_STRENGTH * strength.max())):
+        if not np.isin(corpus.words[term], corpus.words[chosen]).any():
+            chosen.append(term)
+        if len(chosen) == most:
+            break
+    return np.array(chosen, np.int64)
 
 
 def _clusters(vectors: csr_array, k: int | None, seed: int) -> list[Array]:
@@ -147,15 +228,16 @@ def _clusters(vectors: csr_array, k: int | None, seed: int) -> list[Array]:
     return sorted(clusters, key=lambda rows: (-len(rows), rows[0]))
 
 
-def _listed(corpus: Corpus, names: list[Array], novel: Array, most: int) -> pl.DataFrame:
+def _listed(corpus: Corpus, topics: list[_Topic], novel: Array, most: int) -> pl.DataFrame:
     """Each novel node goes to the name that it matches best. A name that gets none is dropped."""
     highest, owner = np.zeros(len(novel)), np.full(len(novel), -1)
-    for number, name in enumerate(names):
-        scores = rounded(_scores(corpus, name) * novel)
+    for number, topic in enumerate(topics):
+        scores = rounded(_scores(corpus, *topic) * novel)
         owner[scores > highest] = number
         highest = np.maximum(highest, scores)
+    names = [corpus.terms[topic.name].tolist() for topic in topics]
     rows = [
-        (cluster, corpus.terms[names[number]].tolist(), corpus.positions[row], rank, highest[row])
+        (cluster, names[number], corpus.positions[row], rank, highest[row])
         for cluster, number in enumerate(np.unique(owner[owner >= 0]))
         for rank, row in enumerate(in_order(highest, owner == number)[:most], start=1)
     ]

@@ -12,7 +12,7 @@ from netcd.selection._mmr import by_margin
 def varied(units: Values, worth: Array, k: int, diversity: float) -> Array:
     """The rows that `selection.mmr` would choose. A negative cosine counts as 0."""
     free = np.ones(len(worth), bool)
-    if not diversity:
+    if not diversity or not len(worth):
         return in_order(worth, free)[:k]
 
     def cosines(row: int) -> Array:

@@ -27,6 +27,9 @@ StopWords = Annotated[
         takes="words",
     ),
 ]
+Stem = Annotated[
+    str, Help("Stem words in this language, such as english, or none.", metavar="LANGUAGE")
+]
 Among = Annotated[
     Sequence[str],
     NodeSet(

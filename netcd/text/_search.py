@@ -19,8 +19,9 @@ from netcd.method import method
 from netcd.results import Selection
 from netcd.selection._mmr import Diversity
 from netcd.selection._options import Relevance
+from netcd.text._analyzer import Analyzer
 from netcd.text._mmr import products, varied
-from netcd.text._options import Among, EdgeText, StopWords, Text
+from netcd.text._options import Among, EdgeText, Stem, StopWords, Text
 from netcd.text._tfidf import Corpus
 
 log = logging.getLogger(__name__)
@@ -31,6 +32,8 @@ _LEAST_SHARE = 0.1
 
 Query = Annotated[str, Help("The words to look for.", metavar="WORDS")]
 Most = Annotated[int, Help("Maximum number of hits.", at_least=1)]
+AllWords = Annotated[bool, Help("Match only nodes that hold every word.")]
+Bigrams = Annotated[bool, Help("Count two neighbouring words as a term too.")]
 Rank = Annotated[
     int | None,
     Help("LSI dimensions, with which related words match too.", at_least=2),
@@ -49,6 +52,9 @@ def search(
     k: Most = 10,
     text: Text = (),
     edge_text: EdgeText = (),
+    all_words: AllWords = False,
+    bigrams: Bigrams = False,
+    stem: Stem = "none",
     rank: Rank = None,
     relevance: Relevance = "pagerank",
     relevance_weight: RelevanceWeight = 0.2,
@@ -72,8 +78,9 @@ def search(
 
     Deerwester et al., Indexing by latent semantic analysis (1990).
     """
-    corpus = Corpus.of(network, text, edge_text, stop_words, among)
-    asked = corpus.columns_of(query, arg("query"))
+    analyzer = Analyzer(stop_words, stem, "bigrams" if bigrams else "words")
+    corpus = Corpus.of(network, text, edge_text, analyzer, among)
+    asked = corpus.columns_of(query, arg("query"), all_words=all_words)
     units: Values = corpus.vectors
     agreement = similarity = corpus.cosines(asked)
     if rank is not None:
@@ -81,6 +88,9 @@ def search(
         agreement = (agreement + rebuilt).clip(min=0)
     related = (similarity >= _LEAST_LATENT_COSINE) & (_shares(agreement) >= _LEAST_SHARE)
     matches = np.flatnonzero((corpus.held(asked) > 0) | related)
+    if all_words:
+        words = asked[~corpus.is_bigram[asked]]
+        matches = np.flatnonzero(corpus.held(words) == len(words))
     scores = (1 - relevance_weight) * _shares(agreement[matches])
     if relevance_weight:
         worth = relevance_of(network, relevance)[corpus.positions[matches]]
@@ -124,7 +134,7 @@ def _directions(points: Array) -> Array:
 
 
 def _shares(values: Array) -> Array:
-    return values / (values.max() or 1)
+    return values / (values.max(initial=0) or 1)
 
 
 def _terms_held(corpus: Corpus, rows: Array, asked: Array) -> pl.Series:

@@ -1,7 +1,6 @@
 """Extractive summarisation."""
 
 import logging
-from collections.abc import Sequence
 from typing import Annotated
 
 import numpy as np
@@ -22,11 +21,12 @@ from netcd.results import Table
 from netcd.selection._candidates import in_order
 from netcd.selection._mmr import Diversity
 from netcd.selection._options import EvenRelevance
+from netcd.text._analyzer import Analyzer
 from netcd.text._mmr import narrowed, varied
-from netcd.text._options import Among, EdgeText, StopWords, Text
+from netcd.text._options import Among, EdgeText, Stem, StopWords, Text
 from netcd.text._passages import nodes_to_read, passages, report_wordless
 from netcd.text._tfidf import weighted
-from netcd.text._tokenize import ignored_terms, is_number, sentences_in, terms_in
+from netcd.text._tokenize import is_number, sentences_in
 
 log = logging.getLogger(__name__)
 
@@ -53,6 +53,7 @@ def summarize(
     groups: Groups = None,
     relevance: EvenRelevance = None,
     diversity: Diversity = 0.5,
+    stem: Stem = "none",
     stop_words: StopWords = ("english",),
 ) -> Table:
     """Centroid-based extractive summary of the text on some nodes.
@@ -71,7 +72,9 @@ def summarize(
     Radev et al., Centroid-based summarization of multiple documents (2004).
     """
     wanted = nodes_to_read(network, among)
-    sentences, documents = _sentences(passages(network, text, edge_text), stop_words)
+    sentences, documents = _sentences(
+        passages(network, text, edge_text), Analyzer(stop_words, stem)
+    )
     owners = sentences["position"].to_numpy()
     without_text = report_wordless(network, wanted, owners)
     names = None if groups is None else groups_of(network, groups).alias("group")
@@ -102,13 +105,11 @@ def summarize(
     return Table(network, pl.DataFrame(columns), details=details)
 
 
-def _sentences(
-    rows: pl.DataFrame, stop_words: Sequence[str]
-) -> tuple[pl.DataFrame, list[list[str]]]:
+def _sentences(rows: pl.DataFrame, analyzer: Analyzer) -> tuple[pl.DataFrame, list[list[str]]]:
     """Those that hold a word, and their words. `wording` numbers the distinct bags of terms."""
     split = pl.Series("text", list(map(sentences_in, rows["text"])), pl.List(pl.String))
     rows = rows.with_columns(split).explode("text").drop_nulls()
-    documents = terms_in(rows["text"], ignored_terms(stop_words))
+    documents = analyzer.keys(analyzer.terms(rows["text"]))
     bags = pl.Series("wording", [" ".join(sorted(terms)) for terms in documents], pl.String)
     documents = [[term for term in terms if not is_number(term)] for terms in documents]
     worded = pl.Series(map(bool, documents), dtype=pl.Boolean)

@@ -14,8 +14,9 @@ from scipy.sparse import csr_array
 from netcd.core.network import Array, Network
 from netcd.errors import InputError, UsageError
 from netcd.mentions import arg
+from netcd.text._analyzer import Analyzer
 from netcd.text._passages import nodes_to_read, passages, report_wordless
-from netcd.text._tokenize import ignored_terms, is_number, terms_in
+from netcd.text._tokenize import BOUNDARY, is_number, terms_in
 
 log = logging.getLogger(__name__)
 
@@ -37,10 +38,11 @@ class Corpus:
     vectors: csr_array
     """A row for each of them, and a column for each term."""
     terms: Array
-    """In alphabetical order."""
+    """Each in its commonest spelling, in the alphabetical order of their keys."""
     without_text: int
     _model: Any
-    _ignored: frozenset[str]
+    _analyzer: Analyzer
+    _documents: list[list[str]]
 
     @classmethod
     def of(
@@ -48,18 +50,20 @@ class Corpus:
         network: Network,
         text: Sequence[str],
         edge_text: Sequence[str],
-        stop_words: Sequence[str],
+        analyzer: Analyzer,
         among: Sequence[str],
     ) -> "Corpus":
-        wanted, ignored = nodes_to_read(network, among), ignored_terms(stop_words)
+        wanted = nodes_to_read(network, among)
         rows = passages(network, text, edge_text)
         rows = rows.filter(wanted[rows["position"].to_numpy()])
-        rows = rows.group_by("position", maintain_order=True).agg(pl.col("text").str.join(" "))
-        documents = terms_in(rows["text"], ignored)
+        rows = rows.group_by("position", maintain_order=True).agg(pl.col("text").str.join(BOUNDARY))
+        documents = analyzer.terms(rows["text"])
         positions = rows["position"].to_numpy()[[bool(d) for d in documents]].astype(np.int64)
         without_text = report_wordless(network, wanted, positions)
-        vectors, model = weighted([*filter(None, documents)])
-        return cls(positions, vectors, model.get_feature_names_out(), without_text, model, ignored)
+        keys, spellings = analyzer.keys(filter(None, documents)), analyzer.spellings(documents)
+        vectors, model = weighted(keys)
+        terms = np.array([spellings[key] for key in model.get_feature_names_out()], object)
+        return cls(positions, vectors, terms, without_text, model, analyzer, keys)
 
     @property
     def details(self) -> dict[str, int]:
@@ -76,28 +80,47 @@ class Corpus:
 
     @cached_property
     def topical(self) -> Array:
-        """A mask of the terms that are not numbers."""
-        return np.array([not is_number(term) for term in self.terms])
+        """A mask of the terms that hold no number."""
+        numbers = np.array([is_number(term) for term in self.terms])
+        return ~numbers[self.words].any(axis=1)
 
-    def columns_of(self, query: str, flag: str) -> Array:
+    @cached_property
+    def words(self) -> Array:
+        """The columns of each term's first and last word. A single word has its own twice."""
+        column = self._model.vocabulary_
+        split = map(str.split, self._model.get_feature_names_out())
+        return np.array([(column[words[0]], column[words[-1]]) for words in split])
+
+    @cached_property
+    def is_bigram(self) -> Array:
+        return self.words[:, 0] != np.arange(len(self.terms))
+
+    def sequence(self, kept: Array) -> Array:
+        """The columns of these terms in the order of the text, with -1 after each node."""
+        column = self._model.vocabulary_ | {None: -1}
+        found = (column[key] for keys in self._documents for key in (*keys, None))
+        columns = np.fromiter(found, np.int32)
+        return columns[np.append(kept, True)[columns]]
+
+    def columns_of(self, query: str, flag: str, *, all_words: bool = False) -> Array:
         """A query's distinct terms, as far as some node holds them. There is at least one."""
-        words = dict.fromkeys(terms_in(pl.Series([query]))[0])
-        if not words:
+        if not terms_in(pl.Series([query]))[0]:
             raise UsageError(f"{flag} holds no word.")
-        terms = [word for word in words if word not in self._ignored]
+        terms = {self._analyzer.key(t): t for t in self._analyzer.terms(pl.Series([query]))[0]}
         if not terms:
             raise InputError(
                 f"{query!r:.80} holds only stop words.", f"Add {arg('stop_words', 'none')}."
             )
         known = self._model.vocabulary_
-        if unknown := [term for term in terms if term not in known]:
+        columns = [known[key] for key in terms if key in known]
+        if unknown := [term for key, term in terms.items() if key not in known and " " not in key]:
             message, hint = self._about_unknown(unknown)
-            if len(unknown) == len(terms):
+            if all_words or not columns:
                 raise InputError(
                     message, hint or f"Try other words, or more text with {arg('text')}."
                 )
             log.warning("%s", f"{message} {hint}".strip())
-        return np.array([known[term] for term in terms if term in known])
+        return np.array(columns)
 
     def weights_of(self, columns: Array) -> Array:
         """The entries of the unit vector of a query."""

@@ -3,10 +3,17 @@
 import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
+from typing import Literal
 
 import polars as pl
 
 from netcd.core.parameters import as_argument, inline_or_file
+
+Unit = Literal["words", "compounds", "bigrams"]
+"""`sci-fi` is two words, or one compound. With bigrams it is two words and a two-word term."""
+
+BOUNDARY = " | "
+"""No two-word term reaches across it."""
 
 _ACCENTS = r"[\u0300-\u036f\u00ad]"
 _PLAIN = {
@@ -17,14 +24,17 @@ _PLAIN = {
     "ł": "l",
     "đ": "d",
     "\u0131": "i",
+    "\u2010": "-",
     "ς": "\u03c3",
 }
-"""Letters that Unicode does not take apart."""
+"""Letters that Unicode does not take apart, and its own hyphen."""
 _CONTRACTIONS = r"\b\w+n['\u2019]t\b|\b['\u2019](?:s|d|m|ll|re|ve)\b"
 
 _UNSPACED = r"\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3041-\u30fa\u30fc\u3400-\u9fff"
 """Thai, Lao, Burmese, Khmer, kana and Han, which put no space between words."""
 _WORD = rf"[[{_UNSPACED}]&&\w]+|[\p{{L}}\p{{N}}--[{_UNSPACED}]][\w--[_{_UNSPACED}]]*"
+_COMPOUND = rf"(?:{_WORD})(?:-(?:{_WORD}))*"
+_COMPOUND_OR_MARK = rf"{_COMPOUND}|[^\w\s]|_"
 _IS_UNSPACED = re.compile(f"[{_UNSPACED}]")
 _FIRST_HAN = "\u3400"
 
@@ -41,18 +51,39 @@ _BREAK = re.compile(
 _ABBREVIATION = re.compile(r"\b(?:[^\W\d_]|Mrs?|Ms|Dr|Prof|St|Mt|Jr|Sr|Vol|Fig|vs|cf|al)$")
 
 
-def terms_in(texts: pl.Series, ignored: frozenset[str] = frozenset()) -> list[list[str]]:
-    """Each text's terms, without case or accents."""
-    words = (
+def terms_in(
+    texts: pl.Series, ignored: frozenset[str] = frozenset(), unit: Unit = "words"
+) -> list[list[str]]:
+    """Each text's words, without case or accents, and after them any two-word terms."""
+    folded = (
         texts.str.normalize("NFKD")
         .str.to_lowercase()
         .str.replace_all(_ACCENTS, "")
         .str.replace_many(_PLAIN)
         .str.normalize("NFC")
-        .str.replace_all(_CONTRACTIONS, " ")
-        .str.extract_all(_WORD)
+        .str.replace_all(_CONTRACTIONS, BOUNDARY)
     )
-    return [[term for term in _cut(some) if term not in ignored] for some in words.to_list()]
+    words = folded.str.extract_all(_COMPOUND if unit == "compounds" else _WORD).to_list()
+    documents = [[term for term in _cut(some) if term not in ignored] for some in words]
+    if unit == "bigrams":
+        pieces = folded.str.extract_all(_COMPOUND_OR_MARK).to_list()
+        for terms, some in zip(documents, pieces, strict=True):
+            terms += _bigrams(some, ignored)
+    return documents
+
+
+def _bigrams(pieces: list[str], ignored: frozenset[str]) -> Iterator[str]:
+    """Two words with only a hyphen or space between them. Half of `sci-fi` pairs with no other."""
+
+    def is_word(piece: str) -> bool:
+        spaced = piece[:1].isalnum() and not _IS_UNSPACED.match(piece)
+        return spaced and "-" not in piece and piece not in ignored
+
+    for piece, following in pairwise([*pieces, ""]):
+        if is_word(piece) and is_word(following):
+            yield f"{piece} {following}"
+        elif piece.count("-") == 1 and all(map(is_word, piece.split("-"))):
+            yield piece
 
 
 def _cut(words: list[str]) -> Iterator[str]:

@@ -36,7 +36,29 @@ def test_no_node_holds_a_known_term_or_is_listed_twice(planted):
     assert frame["node"].is_unique().all()
     for node, terms in frame.select("node", "terms").rows():
         assert {"anchor", "tide0"}.isdisjoint([*bodies[node].split(), *terms])
-        assert set(terms) & set(bodies[node].split())
+        assert any(term in bodies[node] for term in terms)
+
+
+def test_a_second_round_reaches_the_topic_beyond_the_next(texts, about):
+    kinds = ["anchor"] * 8 + ["tide"] * 16 + ["moss"] * 15 + ["iron", "wool", "clay"] * 20
+    bodies = [f"anchor {about('tide', 4)}" for _ in range(8)]
+    bodies += [f"{about('tide', 4)} {about('moss', 1)} shore" for _ in range(16)]
+    bodies += [f"{about(kind, 4)} {'shore' * (kind == 'moss')}" for kind in kinds[24:]]
+    network = texts(*bodies)
+
+    def reached(rounds):
+        found = discover(network, known="anchor", text="body", rounds=rounds, per_cluster=20)
+        return {kinds[int(node[1:])] for node in found.to_dict()}
+
+    assert reached(1) == {"tide"}
+    assert reached(2) - {"tide"} == {"moss"}
+
+
+def test_words_that_go_together_name_a_topic_as_one_term(texts):
+    near = ["anchor, classic sci-fi", "anchor, Sci-Fi", "sci-fi, tide", "sci fi"]
+    result = discover(texts(*near, "moss", "iron", "wool"), known="anchor", text="body")
+    assert result.summary["closure"] == ["sci-fi"]
+    assert result.to_dict().keys() == {"n02", "n03"}
 
 
 def test_a_dead_end_gives_no_rows_and_says_so(texts, caplog):

@@ -38,6 +38,13 @@ def test_pixar_leads_to_other_animated_films(movies):
     assert share_in("Animation", movies, nodes) >= 0.8
 
 
+def test_zombies_lead_to_horror_and_sci_fi_stays_whole(movies):
+    frame = discover(movies, known="zombies", text=["title", "genres"], **TAGS).to_frame()
+    terms = {term for name in frame["terms"] for term in name}
+    assert {"horror", "sci-fi"} <= terms
+    assert terms.isdisjoint({"comedy", "romance", "sci", "fi"})
+
+
 def test_the_summary_of_animated_films_names_disney(movies):
     animated = movies.ids.filter(movies.nodes["genres"].str.contains("Animation")).to_list()
     frame = summarize(movies, edge_text="tag", among=animated).to_frame()
