@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import zip_longest
 from typing import Annotated, NamedTuple
 
@@ -37,6 +37,8 @@ _MOST_CLUSTERS = 8
 _LEAST_STAYING = 0.5
 _LEAST_STRENGTH = 0.1
 """Of the most over-represented term's. Weaker terms are common everywhere, and lead anywhere."""
+_BROAD = 0.05
+"""A name that fits this share of all nodes is no discovery."""
 _BOUND = 2 / 3
 """A two-word term stands for a word if this share of the nodes with the word hold it."""
 
@@ -140,12 +142,16 @@ class _Athens:
             _over_represented(corpus, hits[members], self.telling, _NAME_TERMS)
             for members in _clusters(vectors, self.k, self.seed)
         ]
-        return [_Topic(name, context) for name in names if len(name)]
+        names = [name for name in names if len(name)]
+        most = max(self.depth, _BROAD * len(corpus.positions))
+        narrow = [name for name in names if (corpus.held(name) == len(name)).sum() <= most]
+        return [_Topic(name, context) for name in narrow or names]
 
     def second_round(self, first: list[_Topic]) -> list[_Topic]:
         """From each topic, by the terms of its closure that named none in the first round.
 
-        Each gives its largest cluster, then each its next. A name counts once.
+        A closure without one takes the best such term beyond it. Each topic gives its largest
+        cluster, then each its next. A name counts once.
         """
         found, unseen = [], self.telling.copy()
         for topic in first:
@@ -154,7 +160,9 @@ class _Athens:
             queries = [np.union1d(name, term) for term in context]
             hits = self._hits([_scores(self.corpus, name, query) for query in queries])
             onward = self.closure(hits)
-            found.append(self.topics(name, onward[unseen[onward]]))
+            if not len(onward := onward[unseen[onward]]):
+                onward = replace(self, telling=unseen).closure(hits)[:1]
+            found.append(self.topics(name, onward))
         distinct: dict[frozenset[int], _Topic] = {}
         for topic in (topic for turn in zip_longest(*found) for topic in turn if topic):
             distinct.setdefault(frozenset(topic.name.tolist()), topic)
@@ -232,7 +240,7 @@ def _listed(corpus: Corpus, topics: list[_Topic], novel: Array, most: int) -> pl
     """Each novel node goes to the name that it matches best. A name that gets none is dropped."""
     highest, owner = np.zeros(len(novel)), np.full(len(novel), -1)
     for number, topic in enumerate(topics):
-        scores = rounded(_scores(corpus, *topic) * novel)
+        scores = rounded(_scores(corpus, *topic) * novel * (corpus.held(topic.context) > 0))
         owner[scores > highest] = number
         highest = np.maximum(highest, scores)
     names = [corpus.terms[topic.name].tolist() for topic in topics]

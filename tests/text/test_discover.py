@@ -82,8 +82,8 @@ def test_a_write_stores_the_name_of_the_topic_and_clears_the_last(db, cli, fixtu
     assert len(cli(*asked).rows) == len(db.query(stored)) > 2
     assert cli(*asked, "--per-cluster", "1").code == 0
     assert {row["title"]: row["topic"] for row in db.query(stored)} == {
-        "Sauerkraut": "bacteria ferment lactic",
-        "Pizza": "bake dough oven",
+        "Yoghurt": "lactic bacteria, ferment, acid",
+        "Baguette": "dough, bake, flour",
     }
 
 
