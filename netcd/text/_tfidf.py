@@ -82,7 +82,7 @@ class Corpus:
     def topical(self) -> Array:
         """A mask of the terms that hold no number."""
         numbers = np.array([is_number(term) for term in self.terms])
-        return ~numbers[self.words].any(axis=1)
+        return ~(numbers[self.words[:, 0]] | numbers[self.words[:, 1]])
 
     @cached_property
     def words(self) -> Array:

@@ -36,6 +36,8 @@ _WORDS_TO_READ = 1_000_000
 _FEWEST_EPOCHS, _MOST_EPOCHS = 5, 50
 _WELL_KNOWN = 5
 """The vector of a word that fewer nodes hold is mostly chance."""
+_CHOICE = 10
+"""Candidates for each neighbour, without which a short text would list unrelated words."""
 
 Window = Annotated[int, Help("Context window size, in words either side.", at_least=1, at_most=100)]
 Epochs = Annotated[
@@ -115,7 +117,7 @@ def nearest_words(
 
     Similarity is the cosine of the word vectors that word2vec fits with the same options. Rare
     words have unsteady vectors, so those listed are held by 5 nodes, or by fewer where that leaves
-    under ``k`` words.
+    under ten times ``k`` words to choose from.
 
     >>> texts = ["rye bread", "rye bread", "tomato soup", "tomato soup"]
     >>> graph = nx.path_graph(4)
@@ -133,7 +135,7 @@ def nearest_words(
         if len(unlearnt) == len(asked):
             raise UndefinedError(message, f"Try other words, or more text with {arg('text')}.")
         log.warning("%s", message)
-    least = min_nodes or min(_WELL_KNOWN, np.sort(corpus.holders[learnt])[-k - 1 :][0])
+    least = min_nodes or min(_WELL_KNOWN, np.sort(corpus.holders[learnt])[-_CHOICE * k :][0])
     rows = []
     for word in asked[learnt[asked]]:
         cosines, listed = products(words, words[word]), learnt & (corpus.holders >= least)
