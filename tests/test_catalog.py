@@ -54,6 +54,8 @@ ARGUMENTS = {
     "structure.significance": {"statistic": "triads", "samples": 5},
     "structure.temporal-motifs": {"delta": 4},
     "text.discover": {"text": "note", "known": "salt"},
+    "text.nearest-words": {"text": "note", "query": "salt"},
+    "text.word2vec": {"text": "note", "dimensions": 4},
     "text.search": {"text": "note", "query": "salt dough"},
     "text.summarize": {"text": "note"},
 }

@@ -54,7 +54,9 @@ _OWN = {
     "structure mixing": (_WITH_PROPERTIES, "--by topic"),
     "structure temporal-motifs": (_MESSAGES, "--time sent --delta 1h"),
     "text discover": (_WITH_PROPERTIES, "--text title --known lasers"),
+    "text nearest-words": (_WITH_PROPERTIES, "--text title --query lasers"),
     "text search": (_WITH_PROPERTIES, "--text title --query 'lasers and mirrors'"),
+    "text word2vec": (_WITH_PROPERTIES, "--text title --dimensions 16"),
     "text summarize": (_WITH_PROPERTIES, "--text title --groups property:topic"),
 }
 """For a command, or else its family: the network that suits it, and what else it needs."""

@@ -14,7 +14,7 @@ from netcd.construct.names import properties_matching
 from netcd.core.network import Array, Network
 from netcd.core.tables import properties_of
 from netcd.features import attribute_matrix
-from netcd.features.encoding import is_free_text, is_one_number
+from netcd.features.encoding import is_free_text, is_one_number, tokens_in
 from netcd.features.references import PROPERTY
 
 _CHANCE = 3.84
@@ -94,7 +94,7 @@ def _in_words(network: Network, patterns: Sequence[str]) -> Network:
     known = properties_of(network.nodes)
     names = properties_matching("node property", patterns, known) if known else ()
     texts = (network.nodes[name] for name in names if is_free_text(network.nodes[name]))
-    words = [text.str.to_lowercase().str.extract_all(r"\w\w+") for text in texts]
+    words = [tokens_in(text) for text in texts]
     return replace(network, nodes=network.nodes.with_columns(words))
 
 

@@ -108,7 +108,7 @@ class AttributeSource:
             column, listed = pl.Series(name, [None] * len(column)), False
         if kind == "number" and is_one_number(column):
             return [column]
-        if kind in ("category", "words") and not listed:
+        if kind in ("category", "words", "terms") and not listed:
             return [column.cast(pl.String)]
         if kind == "items":
             return [column if listed else column.reshape((-1, 1)).arr.to_list().list.drop_nulls()]
@@ -136,8 +136,8 @@ def encoded(
     network: Network, patterns: Sequence[str], impute: Imputation | None
 ) -> tuple[Data, AttributeSource]:
     nodes, names = network.nodes, chosen_properties(network, patterns)
-    kinds = {name: "words" if is_free_text(nodes[name]) else kind_of(nodes, name) for name in names}
-    for name in (name for name in names if kinds[name] == "words"):
+    kinds = {name: "terms" if is_free_text(nodes[name]) else kind_of(nodes, name) for name in names}
+    for name in (name for name in names if kinds[name] == "terms"):
         log.info("%r is free text, so its words are counted.", name)
     blocks = Encoder(network, impute).encode(kinds)
     values, features = side_by_side(blocks)

@@ -119,7 +119,7 @@ def test_a_predicted_number_is_judged_against_the_mean():
 def test_topics_are_counted_and_the_first_is_named(line):
     members = {"position": [0, 1, 2], "cluster": [0, 0, 1], "terms": [["x", "y"]] * 2 + [["z"]]}
     said = conclusion_of(netcd.results.Topics(line, pl.DataFrame(members)))
-    assert said == "The nodes listed fall under 2 topics, starting with “x y”."
+    assert said == "The nodes listed fall under 2 topics, starting with “x, y”."
 
 
 def test_an_unknown_table_gets_a_plain_sentence(line):

@@ -129,7 +129,7 @@ def of_topics(result: Topics) -> str:
     if members.is_empty():
         return "no topic was found"
     topics = count(members["cluster"].n_unique(), "topic")
-    terms = " ".join(members["terms"][0])
+    terms = ", ".join(members["terms"][0])
     return f"the nodes listed fall under {topics}" + f", starting with {quoted(terms)}" * bool(
         terms
     )
