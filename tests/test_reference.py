@@ -7,6 +7,7 @@ import sys
 import netcd
 from netcd import catalog
 from netcd.core.parameters import declared
+from netcd.core.windowing import Windowing
 from scripts.manual import cli_reference, markup, python_reference
 
 METHODS = [(f, word, m) for f in catalog.FAMILIES for word, m in catalog.methods(f).items()]
@@ -35,7 +36,8 @@ def test_the_cli_reference_has_every_method_with_its_options():
     for family, word, method in METHODS:
         group = catalog.FAMILIES[family]
         text = entry(pages[f"cli/{group}.md"][1], f"## netcd {group} {word}\n")
-        assert text.count("\n| `-") >= len(declared(method)), word
+        own = declared(method).keys() - declared(Windowing).keys()  # those are shared options
+        assert text.count("\n| `-") >= len(own), word
         assert "shared.md#which-network" in text
 
 

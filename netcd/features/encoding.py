@@ -14,6 +14,7 @@ from netcd.core.network import Array, Network
 from netcd.errors import InputError
 from netcd.features.options import Imputation
 from netcd.features.rows import Values
+from netcd.features.stop_words import english_stop_words
 from netcd.mentions import arg
 
 log = logging.getLogger(__name__)
@@ -98,6 +99,8 @@ class Encoder:
             return self._categories(column)
         if kind in _TOKENS:
             column = tokens_in(column, kind)
+        if kind == "terms":
+            column = column.list.filter(~pl.element().is_in(sorted(english_stop_words())))
         lengths = column.list.len()
         items = column.filter(lengths > 0).explode()
         if kind == "vector":

@@ -8,6 +8,7 @@ from typing import Literal
 import polars as pl
 
 from netcd.core.parameters import as_argument, inline_or_file
+from netcd.features.stop_words import english_stop_words
 
 Unit = Literal["words", "compounds", "bigrams"]
 """`sci-fi` is two words, or one compound. With bigrams it is two words and a two-word term."""
@@ -37,10 +38,6 @@ _COMPOUND = rf"(?:{_WORD})(?:-(?:{_WORD}))*"
 _COMPOUND_OR_MARK = rf"{_COMPOUND}|[^\w\s]|_"
 _IS_UNSPACED = re.compile(f"[{_UNSPACED}]")
 _FIRST_HAN = "\u3400"
-
-_MEANINGFUL = """amount back bill bottom call cry describe detail empty fill find fire found front
-full interest mill move name serious show side sincere system thick thin top"""
-"""On scikit-learn's English list, yet people search for them."""
 
 _SEQUELS = frozenset(["ii", "iii", "iv", "vi", "vii", "viii", "ix"])
 
@@ -102,9 +99,7 @@ def is_number(term: str) -> bool:
 
 
 def ignored_terms(stop_words: Sequence[str]) -> frozenset[str]:
-    from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
-
-    lists = {"english": ENGLISH_STOP_WORDS.difference(_MEANINGFUL.split()), "none": frozenset()}
+    lists = {"english": english_stop_words(), "none": frozenset()}
     terms: set[str] = set()
     for entry in map(as_argument, stop_words):
         if entry.casefold() in lists:

@@ -60,6 +60,12 @@ def test_no_form_of_a_known_word_is_discovered(texts):
     assert frame.select("terms", "node").rows() == [(["stables"], "n02")]
 
 
+def test_stop_words_name_no_topic(texts):
+    films = texts("the war of the worlds", "the love of war", "of love and the war")
+    columns = netcd.decomposition.nmf(films, attributes="body", rank=2).fit.data.columns
+    assert columns.to_list() == ["body=love", "body=war", "body=worlds"]
+
+
 def test_a_model_splits_text_as_it_did_when_it_was_saved(texts, tmp_path):
     path, old = tmp_path / "model", tmp_path / "old"
     apart, joined = (texts(f"sci{c}fi war", f"sci{c}fi love", "love war war") for c in " -")
