@@ -15,7 +15,7 @@ from netcd.core.logs import muted
 from netcd.core.method_facts import Facts
 from netcd.core.network import Array, Network, annotated
 from netcd.core.parameters import Help, Seed
-from netcd.core.tables import LABEL
+from netcd.core.tables import KEY, LABEL
 from netcd.core.two_mode import starting_side
 from netcd.errors import UndefinedError, UsageError, suggest
 from netcd.executor import map_anywhere, spans
@@ -106,7 +106,9 @@ def significance(
         raise UndefinedError("The network has no edges, so there is nothing to test.")
 
     measure, column = _measure(network, statistic, by, read_as)
-    tested = network if column is None else _with_column(network, column)
+    tested = network if callable(statistic) else _anonymous(network)
+    if column is not None:
+        tested = _with_column(tested, column)
     model: Rewiring | _Permutation
     if column is not None and null == "permuted":
         model = _Permutation.of(tested, column.name)
@@ -206,6 +208,13 @@ class _Permutation:
         for pool in self.pools:
             order[pool] = random.permutation(pool)
         return _with_column(self.network, nodes[self.name].gather(order))
+
+
+def _anonymous(network: Network) -> Network:
+    """Only the labels and the adjacency matrix, since samples may be drawn on a cluster."""
+    position = pl.int_range(pl.len()).cast(pl.String).str.zfill(len(str(network.node_count)))
+    nodes = network.nodes.select(LABEL, position.alias(KEY))
+    return Rewiring.of(annotated(network, nodes=nodes), weighted=True).original()
 
 
 def _with_column(network: Network, column: pl.Series) -> Network:

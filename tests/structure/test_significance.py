@@ -176,6 +176,22 @@ def test_what_has_no_meaning_is_refused(club, options, said):
         significance(netcd.from_networkx(club), **options)
 
 
+@pytest.mark.parametrize("options", [{}, {"by": "side"}, {"by": "side", "null": "rewired"}])
+def test_a_cluster_gets_no_keys_or_properties(options, monkeypatch):
+    graph = nx.relabel_nodes(nx.path_graph(8), "secret{}".format)
+    nx.set_node_attributes(graph, {node: f"secret{node < 'secret4'}" for node in graph}, "side")
+    nx.set_edge_attributes(graph, "secret", "note")
+    sent = []
+
+    def sending(function, chunks, *shared, **_):
+        sent.append(pickle.dumps(shared))
+        return [function(*shared, *chunk) for chunk in chunks]
+
+    monkeypatch.setattr("netcd.structure._significance.map_anywhere", sending)
+    row(netcd.from_networkx(graph), "assortativity", **options)
+    assert [b"secret" in message for message in sent] == [False]
+
+
 def test_ecoli_has_more_feed_forward_loops_than_chance(shared):
     result = significance(
         netcd.read(shared / "data/ecoli/regulates.csv"), statistic="triads", samples=300
