@@ -212,7 +212,7 @@ def diffusion_map(network: Network) -> Vectors:
         )
     with muted():  # its advice is about options that the caller lacks
         axes = computed(ties, "spectral", dimensions=_EIGENVECTORS).values
-    known = np.isfinite(axes).all(axis=1)
+    known = np.asarray(np.isfinite(axes).all(axis=1))
     return Vectors(network, unit_rows(_walked(_with_loops(ties), np.nan_to_num(axes))), known)
 
 

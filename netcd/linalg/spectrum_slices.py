@@ -1,6 +1,7 @@
 """The interior of a symmetric matrix's spectrum: slices by filtering, and whole eigenspaces."""
 
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 from numpy.polynomial.chebyshev import chebinterpolate
@@ -25,7 +26,8 @@ def slice_weights(matrix: csr_array, centres: Array, seed: int) -> Array:
 
     Weisse et al., The kernel polynomial method (2006).
     """
-    filters = np.array([chebinterpolate(gaussian, _DEGREE, (c,)) for c in centres], np.float32)
+    bells = (partial(gaussian, centre=centre) for centre in centres)
+    filters = np.array([chebinterpolate(bell, _DEGREE) for bell in bells], np.float32)
     n, random = matrix.shape[0], np.random.default_rng(seed)
     doubled = (2 * matrix).astype(np.float32)
     terms = np.empty((_DEGREE + 1, n, _BLOCK_WIDTH), np.float32)
