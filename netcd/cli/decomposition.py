@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from shutil import get_terminal_size
 from textwrap import fill
-from typing import Any, get_type_hints
+from typing import Any, get_args, get_type_hints
 
 import click
 import polars as pl
@@ -22,21 +22,13 @@ from netcd.errors import UsageError
 from netcd.exporting import matrices
 from netcd.exporting.rows import SUFFIXES, check_path
 from netcd.results import Embedding, Factors, NodeResult, Result
-from netcd.results.factors import listed
+from netcd.results.factors import Part, listed
 from netcd.results.tucker import TuckerFactors
 from netcd.results.window_lists import BY_WINDOW
 
 log = logging.getLogger(__name__)
 
-_PARTS = (
-    "coordinates",
-    "components",
-    "clusters",
-    "interestingness",
-    "bumpiness",
-    "distances",
-    "residuals",
-)
+_PARTS = get_args(Part)
 _FILES = {
     "--loadings": (SUFFIXES, "each attribute's loadings and interestingness"),
     "--denoised": (matrices.SUFFIXES, "the data as the components give it back"),

@@ -98,12 +98,15 @@ def thread_count() -> int:
 
 
 @contextmanager
-def tracking(description: str, total: int | None = None, hint: str = "") -> Iterator[Advance]:
+def tracking(
+    description: str, total: int | None = None, hint: str = "", *, even: bool = True
+) -> Iterator[Advance]:
     """Report a task's progress: `with tracking("Writing", n) as advance: advance(k)`.
 
     If the first steps show that it will take long, a warning says so, and `hint` what helps.
+    Steps that are not `even` tell nothing of the rest.
     """
-    forecast = Forecast(description, total or 0, hint)
+    forecast = Forecast(description, (total or 0) * even, hint)
     with _settings.get().progress(description, total) as show:
 
         def advance(steps: int) -> None:

@@ -56,7 +56,7 @@ def compiling_apart(lines: list[str], background: bool = False) -> Iterator[Call
     answers: SimpleQueue[NetcdError | None] = SimpleQueue()
 
     def wait() -> None:
-        with tracking("Compiling kernels", len(lines)) as advance:
+        with tracking("Compiling kernels", len(lines), even=False) as advance:  # largest first
             for _ in lines:
                 if failure := _next(answers):
                     raise failure

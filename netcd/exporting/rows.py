@@ -29,7 +29,7 @@ def check_path(path: Path, option: str, suffixes: Sequence[str] = SUFFIXES) -> N
 def save_rows(frame: pl.DataFrame, path: Path, document: Callable[[], str]) -> None:
     """Save as the extension says. `document` gives the text of a JSON file."""
     suffix = path.suffix.lower()
-    with replacing([path], f"{frame.height:,} rows") as (draft,):
+    with replacing([path], f"{frame.height:,} row{'s' * (frame.height != 1)}") as (draft,):
         if suffix == ".json":
             draft.write_text(document() + "\n", encoding="utf-8")
         elif suffix == ".parquet":

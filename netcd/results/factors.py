@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, Protocol
+from typing import Any, Literal, Protocol
 
 import numpy as np
 import polars as pl
@@ -16,6 +16,16 @@ from netcd.results.matrix import Matrix
 from netcd.results.nodes import Embedding, NodeResult, NodeScores
 from netcd.results.ranking import Unit
 from netcd.results.table import Table
+
+Part = Literal[
+    "coordinates",
+    "components",
+    "clusters",
+    "interestingness",
+    "bumpiness",
+    "distances",
+    "residuals",
+]
 
 _LEADING = 5
 _EXPLAINED = 1000

@@ -12,21 +12,13 @@ from netcd.core.windowing import Windowing
 from netcd.features.trends import Trend
 from netcd.formats import Reading
 from netcd.results import Result, Scores, Windowed
+from netcd.results.factors import Part
 from netcd.results.ranking import Rankable, Unit
 
 FORMAT = 2
 DRAW = "draw"
 """The method of a step that gives a figure, and no result."""
 
-Part = Literal[
-    "coordinates",
-    "components",
-    "clusters",
-    "interestingness",
-    "bumpiness",
-    "distances",
-    "residuals",
-]
 BatchSize = Annotated[int | None, Help("Rows in each transaction.", at_least=1)]
 KeepEdits = Annotated[bool, Help("In a conflict, keep what someone else set or changed.")]
 Force = Annotated[bool, Help("In a conflict, overwrite what someone else set or changed.")]

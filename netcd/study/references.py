@@ -23,9 +23,10 @@ from netcd.results import (
     Selection,
     Windowed,
 )
+from netcd.results.factors import Part
 from netcd.results.groups import Grouping
 from netcd.study.keys import Key, spelled
-from netcd.study.model import Part, StepRef
+from netcd.study.model import StepRef
 
 STEP = "step:"
 

@@ -47,6 +47,14 @@ def test_long_work_is_announced_once_after_two_seconds(clock, caplog, total, tim
     assert caplog.messages == [f"Digging will take about {time} at this pace. Use a spade."]
 
 
+def test_uneven_steps_give_no_forecast(clock, caplog):
+    clock(count())
+    with tracking("Digging", 10**7, even=False) as advance:
+        for _ in range(50):
+            advance(1)
+    assert not caplog.messages
+
+
 def test_work_is_announced_by_its_size_if_the_threads_cannot_make_it_short(caplog):
     for threads in (256, 2):
         with running(threads=threads):
