@@ -65,6 +65,10 @@ class UndefinedError(NetcdError):
     """A method has no meaningful answer on this network."""
 
 
+class NegativeWeightsError(UndefinedError):
+    """A method takes no negative weights."""
+
+
 class DatabaseError(NetcdError):
     """Neo4j cannot be reached, or refused a request."""
 

@@ -22,7 +22,7 @@ from netcd.core.network import Array, Network
 from netcd.core.projection import Projection
 from netcd.core.signs import ways_on
 from netcd.core.tables import DEFAULT_TYPE, SOURCE, TARGET, TYPE, UNDIRECTED
-from netcd.errors import EmptyError, InputError, UndefinedError, UsageError
+from netcd.errors import EmptyError, InputError, NegativeWeightsError, UndefinedError, UsageError
 from netcd.mentions import arg
 
 log = logging.getLogger(__name__)
@@ -131,7 +131,7 @@ def _factors(
 ) -> tuple[csr_array, csr_array]:
     """The products of the steps before the middle, and of those after it."""
     if any((matrix.data < 0).any() for matrix in matrices):
-        raise UndefinedError("A backbone is not defined for negative weights.", ways_on())
+        raise NegativeWeightsError("A backbone is not defined for negative weights.", ways_on())
     middle = len(matrices) // 2
     before = matrices[:middle] or [eye_array(base.node_count, format="csr")]
     left, right = (_product(base, matrices, projection, c) for c in (before, matrices[middle:]))

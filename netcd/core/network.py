@@ -28,7 +28,7 @@ from netcd.core.weight_range import (
     first_out_of_range,
     raised_into_range,
 )
-from netcd.errors import InputError, UndefinedError
+from netcd.errors import InputError, NegativeWeightsError, UndefinedError
 from netcd.mentions import arg
 
 Array = NDArray[Any]
@@ -311,7 +311,7 @@ class Network:
 
     def require_no_negative_weights(self, purpose: str) -> None:
         if example := self._negative_edge:
-            raise UndefinedError(
+            raise NegativeWeightsError(
                 f"{purpose} is not defined for negative weights, such as that of {example}.",
                 ways_on(),
             )

@@ -15,7 +15,14 @@ from netcd.core.network import Network
 from netcd.core.parameters import declared
 from netcd.core.tables import LABEL
 from netcd.core.windowing import Every, Growing, Span, TimeZone, Windowing
-from netcd.errors import InputError, NetcdError, UndefinedError, UnknownNameError, UsageError
+from netcd.errors import (
+    InputError,
+    NegativeWeightsError,
+    NetcdError,
+    UndefinedError,
+    UnknownNameError,
+    UsageError,
+)
 from netcd.executor import map_chunks, running, thread_count
 from netcd.executor.repetition import repeating
 from netcd.features.among import called_among, chosen_nodes, takes_limit
@@ -100,6 +107,8 @@ def in_windows(
             try:
                 result = compute(windows[index].network)
                 return _kept(result, rows_of(result), windows.starts[index], notes)
+            except NegativeWeightsError:  # the windows that happen to have none are no fair sample
+                raise
             except (InputError, UndefinedError, UsageError) as error:
                 # What the fullest window accepts is no mistake, as with more groups than nodes.
                 if isinstance(error, UsageError) and index == windows.fullest:

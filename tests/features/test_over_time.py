@@ -187,6 +187,13 @@ def test_commands_count_within_each_window(cli, mail):
     assert "--every needs --time" in cli("profile", "--file", mail, "--every", "day").err
 
 
+def test_a_negative_weight_in_one_window_ends_the_run():
+    edges = {"source": list("abca"), "target": list("bcab"), "w": [1, 1, 1, -1], "t": [0, 0, 0, 1]}
+    ratings = netcd.from_frames(pl.DataFrame(edges), weight="w", time="t")
+    with pytest.raises(netcd.errors.UndefinedError, match="negative weights"):
+        over_time(ratings, centrality.pagerank, every=1)
+
+
 def test_a_study_step_takes_windows(mail):
     text = """format = 2
     projections.mail = {file = "mail.csv", time = "sent"}
