@@ -7,14 +7,17 @@ BIOME_VERSION := 2.6.12
 BIOME := .venv/biome-$(BIOME_VERSION)/node_modules/.bin/biome
 UV := $(BIN)/uv --quiet --native-tls
 
-.PHONY: demo test test-quick test-lowest test-latest test-newest signatures lint docs benchmarks
+.PHONY: demo test test-large test-quick test-lowest test-latest test-newest signatures lint docs benchmarks
 
 demo: .venv/.runtime
 	$(BIN)/netcd demo
 
 test: .venv/.dev
 	$(BIN)/netcd warm
-	$(BIN)/pytest $(TESTS)
+	$(BIN)/pytest $(TESTS) -m "not large"
+
+test-large: .venv/.dev
+	$(BIN)/pytest $(TESTS) -m large
 
 test-quick: .venv/.dev
 	$(BIN)/pytest $(TESTS) --quick

@@ -13,10 +13,8 @@ import pytest
 from hypothesis import settings
 
 ROOT = Path(__file__).parent.parent
-_KEYED = [
-    *("Author", "Book", "Character", "City", "Community", "Film", "Genre", "Member", "Movie"),
-    *("Node", "Note", "Paper", "Person", "Place", "Stop", "Studio", "Subject", "User", "Venue"),
-]
+_KEYED = ["Author", "Film", "Movie", "Node", "Paper", "Person", "User"]
+"""Few, since a command that names no label asks about each."""
 
 # In a run of minutes, Java's optimiser, verifier and concurrent collector cost more than they save,
 # and so do spinning BLAS threads.

@@ -102,11 +102,16 @@ def process_state():
 
 def test_calls_from_several_threads_answer_alike_and_leave_no_trace(usual):
     expected = {name: usual[name] if name in usual else answer(name) for name in ANSWERING}
-    shared = {name.split(".")[0]: network(name, WEIGHTS) for name in ANSWERING}
+    alike = {}  # methods that need the same columns share one network
+    made = {name: network(name, WEIGHTS) for name in ANSWERING}
+    shared = {
+        name: alike.setdefault(str([one.nodes.columns, one.edges.rows()]), one)
+        for name, one in made.items()
+    }
     calls = [name for name in ANSWERING for _ in range(2)]
     before = process_state()
     with ThreadPoolExecutor(4) as pool:
-        results = list(pool.map(lambda name: call(name, shared[name.split(".")[0]]), calls))
+        results = list(pool.map(lambda name: call(name, shared[name]), calls))
     assert process_state() == before
     for name, result in zip(calls, results, strict=True):
         assert result.to_frame().equals(expected[name]), name

@@ -8,8 +8,8 @@ import pytest
 
 NETWORKS = [
     ("cora/cora.cites", None, 0, False),
-    ("pubmed/edges.csv", ",", 1, False),
-    ("wiki-Vote/wiki-Vote.txt.gz", None, 4, True),
+    pytest.param("pubmed/edges.csv", ",", 1, False, marks=pytest.mark.large),
+    pytest.param("wiki-Vote/wiki-Vote.txt.gz", None, 4, True, marks=pytest.mark.large),
 ]
 
 # igraph needs half a minute for pubmed's betweenness, so these are kept from one of its runs.

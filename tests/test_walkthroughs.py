@@ -85,6 +85,7 @@ def follow(cli, capsys, fixtures, tmp_path, monkeypatch):
     return run
 
 
+@pytest.mark.changes_schema
 @pytest.mark.parametrize("name", WHOLE + COMMANDS_ONLY)
 def test_a_page_shows_what_its_examples_print(name, db, follow):
     follow(name)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
+from typing import Any
 
 import numpy as np
 from numpy.polynomial.chebyshev import chebinterpolate
@@ -26,7 +27,7 @@ def slice_weights(matrix: csr_array, centres: Array, seed: int) -> Array:
 
     Weisse et al., The kernel polynomial method (2006).
     """
-    bells = (partial(gaussian, centre=centre) for centre in centres)
+    bells: list[Any] = [partial(gaussian, centre=centre) for centre in centres]
     filters = np.array([chebinterpolate(bell, _DEGREE) for bell in bells], np.float32)
     n, random = matrix.shape[0], np.random.default_rng(seed)
     doubled = (2 * matrix).astype(np.float32)

@@ -242,6 +242,7 @@ def test_a_two_mode_write_stores_the_vectors_of_both_sides(db, cli, club):
         assert np.allclose(np.abs(stored[row["node"]]), np.abs(shown), atol=1e-6)
 
 
+@pytest.mark.large
 def test_coras_words_are_decomposed_from_the_database_and_written_back(db, cli, shared):
     cora = shared / "data" / "cora"
     options = {"nodes": cora / "cora.content.gz", "node_columns": "id,w*,subject"}

@@ -44,6 +44,7 @@ def test_openflights_joins_airlines_airports_and_countries(mapped):
     assert "Iceland" in frame(tables, "Country")[":key"]
 
 
+@pytest.mark.large
 def test_acm_is_stored_with_its_three_kinds_of_node_its_classes_and_terms(mapped, db):
     tables = mapped("ACM", "acm")
     assert tables.summary["labels"] == {"Author": 7167, "Paper": 4019, "Subject": 60}

@@ -93,6 +93,7 @@ def test_factors_are_the_same_on_any_number_of_threads(movielens):
 
 
 @pytest.mark.parametrize("weight", [None, "rating"])
+@pytest.mark.large
 def test_low_rank_beats_popularity_on_movielens(movielens, weight):
     found = netcd.links.evaluate(
         movielens(weight=weight), methods="low-rank", repeats=1, samples=200

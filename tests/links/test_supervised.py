@@ -64,9 +64,9 @@ def test_it_learns_that_messages_get_answers(file):
     ("name", "options"),
     [
         ("usair97/USAir97.net", {}),
-        ("netscience/netscience.gml", {}),
-        ("cora/cora.cites", {"directed": False}),
-        ("CollegeMsg/CollegeMsg.txt.gz", {"time": "column3"}),
+        pytest.param("netscience/netscience.gml", {}, marks=pytest.mark.large),
+        pytest.param("cora/cora.cites", {"directed": False}, marks=pytest.mark.large),
+        pytest.param("CollegeMsg/CollegeMsg.txt.gz", {"time": "column3"}, marks=pytest.mark.large),
     ],
 )
 def test_it_is_as_good_as_the_best_single_score(shared, name, options):
@@ -76,6 +76,7 @@ def test_it_is_as_good_as_the_best_single_score(shared, name, options):
 
 
 @pytest.mark.slow
+@pytest.mark.large
 def test_with_coras_words_it_reaches_auc_90(shared):
     cora = shared / "data" / "cora"
     nodes = {"nodes": cora / "cora.content.gz", "node_columns": "id,w*,topic"}

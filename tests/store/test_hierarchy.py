@@ -6,6 +6,8 @@ from netcd.errors import ConflictError
 from netcd.results import Hierarchy
 from tests.store.interrupting import during, interrupt
 
+pytestmark = pytest.mark.changes_schema
+
 RING = "source,target\n" + "".join(
     f"{a},{b}\n" for a, b in zip("abcdefgh", "bcdefgha", strict=True)
 )
@@ -164,7 +166,6 @@ def test_a_killed_run_is_completed_or_undone(db, ring):
     assert members(db) == {0: "abcd", 1: "efgh", 6: "ef", 7: "gh"}
 
 
-@pytest.mark.changes_schema
 def test_two_hierarchies_over_two_labels_one_of_them_keyless(db, counts):
     db.query(
         "UNWIND ['a', 'b', 'c', 'd'] AS id CREATE (:Person {id: id})-[:IN]->(:Room)", write=True

@@ -80,6 +80,7 @@ def test_a_later_table_never_changes_what_an_earlier_list_means(db, file, path_g
     assert back["w250"].to_list() == [77, *second["w250"], None]
 
 
+@pytest.mark.large
 def test_coras_words_come_back_as_they_are_in_the_file(db, shared):
     cora = shared / "data" / "cora"
     options = {"nodes": cora / "cora.content.gz", "node_columns": "id,w*,subject"}
