@@ -3,7 +3,6 @@
 from collections import Counter
 from datetime import UTC, date, datetime, timedelta
 from itertools import combinations, permutations
-from pathlib import Path
 
 import networkx as nx
 import numpy as np
@@ -15,8 +14,6 @@ from netcd.errors import InputError, UndefinedError, UsageError
 from netcd.paths import earliest_arrival, temporal_reach
 from netcd.report.conclusions import conclusion_of
 from netcd.structure import temporal_motifs
-
-COLLEGE = Path(__file__).parents[2] / "shared" / "data" / "CollegeMsg" / "CollegeMsg.txt.gz"
 
 
 def random_edges(nodes, edges, moments, seed):
@@ -184,9 +181,9 @@ def test_no_edge_without_a_time_is_dropped_unasked(method, options):
         method(netcd.from_networkx(nx.path_graph("ab")), **options)
 
 
-@pytest.mark.skipif(not COLLEGE.exists(), reason="needs shared/data")
-def test_college_messages_have_the_reference_counts():
-    rows = pl.read_csv(COLLEGE, separator=" ", has_header=False).rows()
+def test_college_messages_have_the_reference_counts(shared):
+    path = shared / "data" / "CollegeMsg" / "CollegeMsg.txt.gz"
+    rows = pl.read_csv(path, separator=" ", has_header=False).rows()
     network, names = network_of(rows, edge_attributes="id"), ("M61", "M51", "M52", "M62")
     for tie_break, off in (("id", 0), ((), 2)):
         found = temporal_motifs(network, delta="1h", tie_break=tie_break)

@@ -1,5 +1,4 @@
 from itertools import permutations
-from pathlib import Path
 
 import networkx as nx
 import numpy as np
@@ -12,8 +11,6 @@ from netcd.core.tables import DIRECTED, TYPE
 from netcd.errors import InputError, UsageError
 from netcd.report.conclusions import conclusion_of
 from netcd.structure import articulation_points, biconnected_components, bridges, robustness
-
-USAIR = Path(__file__).parents[3] / "shared" / "data" / "usair97" / "USAir97.net"
 
 
 def untidy(edges):
@@ -124,7 +121,7 @@ def test_the_conclusions_on_a_star(method, words):
     assert words in conclusion_of(method(netcd.from_networkx(nx.star_graph(5))))
 
 
-@pytest.mark.skipif(not USAIR.exists(), reason="needs shared/")
-def test_the_cuts_of_the_us_air_network():
-    network = netcd.read(USAIR)
+def test_the_cuts_of_the_us_air_network(shared):
+    path = shared / "data" / "usair97" / "USAir97.net"
+    network = netcd.read(path)
     assert (len(bridges(network)), len(articulation_points(network))) == (56, 27)
