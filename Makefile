@@ -5,7 +5,8 @@ TESTS ?= --numprocesses auto --maxprocesses 4 --dist loadgroup --no-loadscope-re
 BIN := .venv/bin
 BIOME_VERSION := 2.6.12
 BIOME := .venv/biome-$(BIOME_VERSION)/node_modules/.bin/biome
-UV := $(BIN)/uv --quiet --native-tls
+UV_VERSION := 0.14
+UV := $(BIN)/uv --quiet --system-certs
 
 .PHONY: demo test test-large test-quick test-lowest test-latest test-newest signatures lint docs benchmarks
 
@@ -68,7 +69,7 @@ $(BIOME): | $(BIN)/python
 	  --prefix .venv/biome-$(BIOME_VERSION) @biomejs/biome@$(BIOME_VERSION)
 
 $(BIN)/uv: | $(BIN)/python
-	$(BIN)/python -m pip install --quiet uv
+	$(BIN)/python -m pip install --quiet 'uv==$(UV_VERSION).*'
 
 # The test tools have no lower bounds, so they come second, and leave the rest as it is.
 .venv-lowest/.dev: pyproject.toml | $(BIN)/uv
