@@ -151,3 +151,11 @@ def test_two_writers_never_interleave(db, file, stored):
     assert len({*stored("x").values(), *stored("y").values()}) == 1
     later, earlier = db.query("MATCH (r:_NetcdRun) RETURN r ORDER BY r.id DESC LIMIT 2")
     assert earlier["r"]["finished"] <= later["r"]["started"]
+
+
+def test_conflicts_are_named_in_the_order_of_their_keys(db):
+    db.query(
+        "UNWIND ['e', 'c', 'd', 'a', 'b'] AS id CREATE (:Node {id: id, degree: 9})", write=True
+    )
+    with pytest.raises(ConflictError, match=r"'a' has .* 'b' has .* 'c' has .*; and more"):
+        db.write(centrality.degree(db.project()))

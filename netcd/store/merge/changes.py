@@ -6,7 +6,9 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, SupportsInt, get_args
 
 import polars as pl
+import polars.selectors as cs
 
+from netcd.core.tables import KEY, SOURCE, TARGET
 from netcd.errors import ConflictError
 from netcd.store.merge import exact
 from netcd.store.merge.claims import LABEL_PREFIX
@@ -106,7 +108,8 @@ class Conflicts:
     def add(self, unit: str, rows: pl.DataFrame, describe: Callable[[pl.DataFrame], str]) -> None:
         if rows.height:
             self._counts[unit] += rows.height
-            self._examples += map(describe, rows.head(_EXAMPLES).iter_slices(1))
+            first = rows.sort(cs.by_name(KEY, SOURCE, TARGET, require_all=False)).head(_EXAMPLES)
+            self._examples += map(describe, first.iter_slices(1))
 
     def refuse(self, hint: str) -> None:
         if self._counts:
