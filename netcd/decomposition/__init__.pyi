@@ -3,7 +3,7 @@
 Written by `python scripts/write_stubs.py`.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from os import PathLike
 from typing import Literal, TypedDict, Unpack
 
@@ -135,7 +135,9 @@ def pca(
     varimax: bool = False,
     cones: bool = False,
     prior_nodes: Iterable[str | PathLike[str]] | str | PathLike[str] = (),
+    prior_by: str | NodeResult | Mapping[str, float] | Iterable[float] | None = None,
     prior_columns: Iterable[str] | str = (),
+    prior_weights: Iterable[str] | str | Mapping[str, float] | Iterable[float] = (),
     max_iterations: int = 300,
     **options: Unpack[_Options],
 ) -> Factors: ...
@@ -181,7 +183,9 @@ def svd(
     varimax: bool = False,
     cones: bool = False,
     prior_nodes: Iterable[str | PathLike[str]] | str | PathLike[str] = (),
+    prior_by: str | NodeResult | Mapping[str, float] | Iterable[float] | None = None,
     prior_columns: Iterable[str] | str = (),
+    prior_weights: Iterable[str] | str | Mapping[str, float] | Iterable[float] = (),
     max_iterations: int = 300,
     **options: Unpack[_Options],
 ) -> Factors: ...

@@ -1,8 +1,10 @@
 """The model behind a result or in a file."""
 
+from functools import partial
 from os import PathLike
 
 from netcd.decomposition._model_files import Model, read_model
+from netcd.decomposition._seen_rows import seen_in
 from netcd.errors import UsageError
 from netcd.results import Factors
 from netcd.results.base import made_by
@@ -21,4 +23,5 @@ def model_of(source: str | PathLike[str] | Factors, name: str = "This result") -
             "Save its coordinates with -o, or use a method such as svd or pca.",
         )
     [columns] = source.loadings.values()
-    return Model(name, data.recipe, source.weights, columns.values, source.fold, data.shape[0])
+    seen = partial(seen_in, data)
+    return Model(name, data.recipe, source.weights, columns.values, source.fold, seen)

@@ -5,7 +5,7 @@ The JSON decides how many numbers there are, so nothing is allocated on a file's
 
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import asdict, dataclass, replace
 from os import PathLike
 from pathlib import Path
@@ -20,6 +20,7 @@ from netcd.core.network import Array
 from netcd.decomposition._bumps import BumpRule
 from netcd.decomposition._fold_in import Fold, Mixture, Rule
 from netcd.decomposition._recipes import Recipe
+from netcd.decomposition._seen_rows import Seen
 from netcd.decomposition._sources import AttributeSource, EdgeSource, MatrixKind
 from netcd.decomposition._svd_missing import Ridge
 from netcd.errors import InputError
@@ -58,14 +59,19 @@ class Model:
     weights: Array
     right: Array
     fold: Fold
-    rows: int | None = None
-    """How many it was fitted to. Formats 1 and 2 do not say."""
+    seen: Callable[[], Seen] | None = None
+    """Gives the rows that it was fitted to, which takes time. Formats 1 and 2 do not say."""
     change: BasisChange | None = None
     """Rows are placed on the fitted components, even if the result shows some or mixtures."""
 
     @property
     def loadings(self) -> Array:
         return self.right @ self.change.loadings if self.change else self.right
+
+    @property
+    def updatable(self) -> bool:
+        plain = isinstance(self.fold, np.ndarray) and np.array_equal(self.fold, self.right)
+        return self.method in ("svd", "pca") and plain and not self.change
 
 
 def write_model(model: Model, path: str | PathLike[str], inputs: Iterable[Path]) -> None:
@@ -85,6 +91,8 @@ def write_model(model: Model, path: str | PathLike[str], inputs: Iterable[Path])
     arrays += [array for table in tables for array in (table.sizes, table.values, table.ranks)]
     if change := model.change:
         arrays += [change.coordinates, change.loadings, change.weights]
+    seen = model.seen() if model.seen and model.updatable else {}
+    arrays += seen.values()
     header = {
         "method": model.method,
         "rank": len(model.weights),
@@ -95,9 +103,9 @@ def write_model(model: Model, path: str | PathLike[str], inputs: Iterable[Path])
         "emphasized": recipe.emphasized,
         "emphasis": recipe.emphasis,
         "amounts": recipe.amounts,
-        "rows": model.rows,
         "rank_tables": [len(table.values) for table in tables],
         "shown": len(change.weights) if change else None,
+        "seen": {label: len(hashes) for label, hashes in seen.items()},
     }
     with replacing([path], "the model", inputs) as [draft], draft.open("wb") as file:
         file.write(f"netcd model {VERSION}\n{json.dumps(header)}\n".encode())
@@ -145,6 +153,8 @@ def _model(header: dict[str, Any], numbers: Array) -> Model:
     tables, shown = header.get("rank_tables", []), header.get("shown")
     sizes += [size for length in tables for size in (width, int(length), int(length))]
     sizes += [] if shown is None else [rank * int(shown), rank * int(shown), int(shown)]
+    counts = header.get("seen", {})
+    sizes += map(int, counts.values())
     if len(tables) != names.count("rank"):
         raise ValueError
     if min(sizes) < 1 or sum(sizes) != len(numbers) or not np.isfinite(numbers).all():
@@ -169,9 +179,10 @@ def _model(header: dict[str, Any], numbers: Array) -> Model:
     if shown is not None:
         coordinates, loadings = next(arrays).reshape(rank, -1), next(arrays).reshape(rank, -1)
         change = BasisChange(coordinates, loadings, next(arrays))
-    rows = None if header.get("rows") is None else int(_positive(header["rows"]))
+    seen = {label: next(arrays) for label in counts}
     recipe = replace(recipe, steps=steps)
-    return Model(str(header["method"]), recipe, weights, right, fold, rows, change)
+    method = str(header["method"])
+    return Model(method, recipe, weights, right, fold, seen.copy if seen else None, change)
 
 
 def _rank_table(arrays: Iterator[Array]) -> RankTable:

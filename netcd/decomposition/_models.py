@@ -18,7 +18,7 @@ from netcd.decomposition._fold_in import folded
 from netcd.decomposition._model_files import Model, write_model
 from netcd.decomposition._results import factors
 from netcd.decomposition._sources import AttributeSource
-from netcd.decomposition._svd_update import require_updatable, updated
+from netcd.decomposition._svd_update import seen_by, updated
 from netcd.errors import UsageError
 from netcd.features.options import Imputation
 from netcd.linalg.blas import one_blas_thread
@@ -44,7 +44,7 @@ Impute = Annotated[
     Help("Impute missing values from the training nodes. By default, as in fitting."),
 ]
 Update = Annotated[
-    bool, Help("First add these rows, which must be new, to a model of svd or pca (Brand).")
+    bool, Help("First add the rows that it has not seen to a model of svd or pca (Brand).")
 ]
 
 
@@ -84,18 +84,18 @@ def apply(
     fitted = _checked_model(model) if isinstance(model, Factors) else model_of(model)
     recipe = fitted.recipe
     check_choice(fitted.loadings.shape[1], keep, drop)
-    if update:
-        require_updatable(fitted)
+    seen = seen_by(fitted) if update else None
     if impute and not isinstance(recipe.source, AttributeSource):
         raise UsageError(f"{arg('impute')} fills in attributes, and the model was fitted to edges.")
     if impute and isinstance(recipe.source, AttributeSource):
         recipe = replace(recipe, source=replace(recipe.source, impute=impute))
     with one_blas_thread():
         data = replace(recipe.data(network), recipe=recipe, column_nodes=None)
-        fitted, data = updated(fitted, data) if update else (replace(fitted, recipe=recipe), data)
+        fitted = replace(fitted, recipe=recipe)
+        fitted, data, counts = updated(fitted, seen, data) if seen else (fitted, data, {})
         weights = (fitted.change or fitted).weights
         left = _placed(fitted, data) / np.where(weights, weights, 1)
-        details = {"model": fitted.method} | ({"model_rows": fitted.rows} if update else {})
+        details = {"model": fitted.method, **counts}
         result = factors(data, left, weights, fitted.loadings, details=details, fold=fitted)
         if isinstance(fitted.fold, BumpRule) and not fitted.change:
             result = fitted.fold.labelled(result, data)

@@ -7,19 +7,21 @@ from typing import Annotated
 import numpy as np
 from scipy.sparse import csr_array
 
+from netcd.centrality._relevance import RelevanceScores
 from netcd.core.parameters import Help
 from netcd.decomposition._components import Drop, Keep, check_choice, with_chosen
 from netcd.decomposition._cones import with_cones
 from netcd.decomposition._data import Data
 from netcd.decomposition._data_svd import spectrum, truncated
 from netcd.decomposition._decorator import Rank, decomposes
-from netcd.decomposition._priors import with_prior
+from netcd.decomposition._priors import ColumnWeights, Prior, with_prior
 from netcd.decomposition._rank_rules import entropy
 from netcd.decomposition._results import factors
 from netcd.decomposition._svd_missing import completed
 from netcd.decomposition._varimax import rotated
 from netcd.errors import UsageError
 from netcd.features.node_sets import NodeSet
+from netcd.features.references import ReferenceHelp
 from netcd.mentions import arg
 from netcd.results import Factors
 
@@ -36,6 +38,15 @@ PriorNodes = Annotated[Sequence[str], NodeSet("Make these rows the first compone
 PriorColumns = Annotated[
     Sequence[str], Help("Make these columns the first component.", metavar="PATTERN")
 ]
+PriorBy = Annotated[
+    RelevanceScores | None,
+    ReferenceHelp(
+        "Or weight the rows by a centrality's name, or property:NAME.",
+        metavar="MEASURE",
+        takes="scores",
+    ),
+]
+PriorWeights = Annotated[ColumnWeights, Help("Or weight these columns by X.", metavar="PATTERN=X")]
 
 
 @decomposes(fits_missing=True)
@@ -48,7 +59,9 @@ def svd(
     varimax: Varimax = False,
     cones: Cones = False,
     prior_nodes: PriorNodes = (),
+    prior_by: PriorBy = None,
     prior_columns: PriorColumns = (),
+    prior_weights: PriorWeights = (),
     max_iterations: Rounds = 300,
 ) -> Factors:
     """Truncated singular value decomposition (SVD): A ~ U S V'.
@@ -63,10 +76,8 @@ def svd(
 
     Eckart and Young, The approximation of one matrix by another of lower rank (1936).
     """
-    check_choice(rank, keep, drop)
-    result = _fitted(data, rank, max_iterations, prior_nodes, prior_columns, varimax)
-    result = with_chosen(rotated(result, "svd") if varimax else result, "svd", keep, drop)
-    return with_cones(result) if cones else result
+    prior = Prior(prior_nodes, prior_by, prior_columns, prior_weights)
+    return _fitted("svd", data, rank, keep, drop, varimax, cones, prior, max_iterations)
 
 
 @decomposes(centred=True, fits_missing=True)
@@ -79,7 +90,9 @@ def pca(
     varimax: Varimax = False,
     cones: Cones = False,
     prior_nodes: PriorNodes = (),
+    prior_by: PriorBy = None,
     prior_columns: PriorColumns = (),
+    prior_weights: PriorWeights = (),
     max_iterations: Rounds = 300,
 ) -> Factors:
     """Principal component analysis (PCA): the directions of greatest variance.
@@ -93,27 +106,31 @@ def pca(
 
     Pearson, On lines and planes of closest fit to systems of points in space (1901).
     """
-    check_choice(rank, keep, drop)
-    result = _fitted(data, rank, max_iterations, prior_nodes, prior_columns, varimax)
-    result = with_chosen(rotated(result, "pca") if varimax else result, "pca", keep, drop)
-    return with_cones(result) if cones else result
+    prior = Prior(prior_nodes, prior_by, prior_columns, prior_weights)
+    return _fitted("pca", data, rank, keep, drop, varimax, cones, prior, max_iterations)
 
 
 def _fitted(
+    method: str,
     data: Data,
     rank: int,
-    max_iterations: int,
-    nodes: Sequence[str],
-    columns: Sequence[str],
+    keep: Sequence[int],
+    drop: Sequence[int],
     varimax: bool,
+    cones: bool,
+    prior: Prior,
+    max_iterations: int,
 ) -> Factors:
-    if not (nodes or columns):
-        return _singular_factors(data, rank, max_iterations)
-    if varimax or data.missing:
+    check_choice(rank, keep, drop)
+    if not prior.given:
+        result = _singular_factors(data, rank, max_iterations)
+    elif varimax or data.missing:
         other = arg("varimax", True) if varimax else arg("absent", "missing")
-        prior = arg("prior_nodes" if nodes else "prior_columns")
-        raise UsageError(f"{prior} and {other} exclude each other.")
-    return with_prior(data, rank, nodes, columns)
+        raise UsageError(f"{arg(prior.given[0])} and {other} exclude each other.")
+    else:
+        result = with_prior(data, rank, prior)
+    result = with_chosen(rotated(result, method) if varimax else result, method, keep, drop)
+    return with_cones(result) if cones else result
 
 
 def _singular_factors(data: Data, rank: int, max_iterations: int) -> Factors:

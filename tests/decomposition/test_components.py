@@ -27,10 +27,11 @@ KEPT = Path(__file__).parents[1] / "compatibility"
 
 @pytest.fixture
 def table(file):
-    def read(matrix):
+    def read(matrix, first=0, **options):
         header = ",".join(["id", *(f"c{j:02}" for j in range(len(matrix[0])))])
-        lines = [",".join([f"n{i:03}", *map(str, row)]) for i, row in enumerate(matrix)]
-        return netcd.read(nodes=file("\n".join([header, *lines]), "nodes.csv"), attributes="c*")
+        lines = [",".join([f"n{i:03}", *map(str, row)]) for i, row in enumerate(matrix, first)]
+        nodes = file("\n".join([header, *lines]), "nodes.csv")
+        return netcd.read(nodes=nodes, attributes="c*", **options)
 
     return read
 
@@ -117,10 +118,72 @@ def test_a_prior_is_wedderburns_component_and_the_rest_is_an_svd(table, given):
     assert_allclose(rebuilt(result), first + (u * s)[:, :2] @ vt[:2], atol=1e-9)
 
 
+X, Y = SPARSE[:, 0] - SPARSE[:, 3], np.r_[0, -1.5, np.zeros(8), 2, 2]
+
+
+@pytest.mark.parametrize(
+    ("options", "x", "y"),
+    [
+        ({"prior_by": X, "prior_weights": Y}, X, Y),
+        ({"prior_by": X * 1e-12}, X, SPARSE.T @ X),
+        ({"prior_by": {"n003": 2, "n001": -1}}, 2 * np.eye(40)[3] - np.eye(40)[1], None),
+        ({"prior_by": "property:c05", "prior_nodes": "where:c05 > 1"}, None, None),
+        ({"prior_weights": {"c01": -1.5, "c1*": 2}}, SPARSE @ Y, Y),
+        ({"prior_weights": Y, "prior_columns": "c0*"}, SPARSE[:, 1], np.eye(12)[1]),
+    ],
+)
+def test_a_prior_of_vectors_is_wedderburns_component(table, options, x, y):
+    x = SPARSE[:, 5] * (SPARSE[:, 5] > 1) if x is None else x
+    y = SPARSE.T @ x if y is None else y
+    first = np.outer(SPARSE @ y, x @ SPARSE) / (x @ SPARSE @ y)
+    u, s, vt = np.linalg.svd(SPARSE - first, full_matrices=False)
+    result = svd(table(SPARSE), rank=3, **options)
+    assert_allclose(np.outer(result.coordinates[:, 0], right_of(result)[:, 0]), first, atol=1e-9)
+    assert_allclose(rebuilt(result), first + (u * s)[:, :2] @ vt[:2], atol=1e-9)
+
+
+def test_a_command_takes_a_centrality_and_weights_as_a_prior(cli, file):
+    edges = file("source,target\na,b\nb,c\nc,a\nc,d")
+    a = np.array([[0, 1, 1, 0], [1, 0, 1, 0], [1, 1, 0, 1], [0, 0, 1, 0]])
+    x, y = a.sum(axis=1), np.array([2, 0, -0.5, 0])
+    words = ["--prior-by", "degree", "--prior-weights", "a=2", "--prior-weights", "c=-0.5"]
+    rows = cli("decomposition", "svd", "--file", edges, "--undirected", "--rank", 1, *words).rows
+    assert_allclose([float(row["x1"]) for row in rows], a @ y * np.linalg.norm(x @ a) / (x @ a @ y))
+
+
+@pytest.mark.parametrize("method", [svd, pca])
+@pytest.mark.parametrize("matrix", [COUNTS, SPARSE])
+def test_an_update_counts_each_row_once(table, tmp_path, caplog, method, matrix):
+    save_model(method(table(matrix[:25]), rank=3), path := tmp_path / "model")
+    assert b"n001" not in path.read_bytes()
+    wanted = apply(table(matrix[25:], 25), model=path, update=True)
+    assert "already" not in caplog.text
+    some = apply(table(matrix[10:], 10, label="Paper"), model=path, update=True)
+    assert "other 15 already" in caplog.text
+    assert (some.summary["new_rows"], some.summary["model_rows"]) == (15, 40)
+    assert_allclose(some.coordinates[15:], wanted.coordinates, atol=1e-9)
+    save_model(some, path := tmp_path / "newer")
+    again = apply(table(matrix[25:], 25), model=path, update=True)
+    assert_allclose(again.coordinates, wanted.coordinates, atol=1e-9)
+    assert_allclose(again.weights, wanted.weights)
+    others = apply(table(matrix[25:], 25, label="Preprint"), model=path, update=True)
+    assert others.summary["model_rows"] == 55
+
+
+@pytest.mark.parametrize("method", [svd, pca])
+def test_an_update_with_all_rows_takes_their_present_values(table, method):
+    old = method(table(SPARSE[:25]), rank=3)
+    new = apply(table(COUNTS), model=old, update=True)
+    cells = COUNTS - COUNTS.mean(axis=0) * (method is pca)
+    u, s, vt = np.linalg.svd(cells, full_matrices=False)
+    assert_allclose(rebuilt(new), (u * s)[:, :3] @ vt[:3], atol=1e-9)
+    assert (new.summary["new_rows"], new.summary["model_rows"]) == (15, 40)
+
+
 def test_an_updated_svd_is_that_of_the_old_reconstruction_and_the_new_rows(table):
     old = svd(table(SPARSE[:25]), rank=4)
     _, s, vt = np.linalg.svd(np.vstack([rebuilt(old), SPARSE[25:]]))
-    new = apply(table(SPARSE[25:]), model=old, update=True)
+    new = apply(table(SPARSE[25:], 25), model=old, update=True)
     assert_allclose(new.weights, s[:4])
     assert_allclose(rebuilt(new), SPARSE[25:] @ vt[:4].T @ vt[:4], atol=1e-9)
 
@@ -130,7 +193,7 @@ def test_a_pca_updated_twice_is_scikit_learns_incremental_one(table, tmp_path, m
     path, oracle = tmp_path / "model", IncrementalPCA(3).partial_fit(matrix[:20])
     save_model(pca(table(matrix[:20]), rank=3), path)
     for number, rows in enumerate((matrix[20:30], matrix[30:])):
-        result = apply(table(rows), model=path, update=True)
+        result = apply(table(rows, 20 + 10 * number), model=path, update=True)
         save_model(result, path := tmp_path / f"model{number}")
         oracle.partial_fit(rows)
     assert_allclose(result.weights, oracle.singular_values_)
@@ -210,12 +273,18 @@ def test_new_values_are_ranked_among_the_observed_ones():
         (ica, {"rank": 2, "keep": 3}, "no component 3"),
         (nmf, {"rank": 1, "drop": 1}, "leaves no component"),
         (svd, {"prior_columns": "c01", "varimax": True}, "exclude each other"),
+        (svd, {"prior_by": [1, 2]}, "`prior_by` has the shape"),
+        (svd, {"prior_by": [0] * 40}, "sum to zero.* Change `prior_by`"),
+        (svd, {"prior_weights": [1, 2]}, "2 numbers, for 12 columns"),
+        (svd, {"prior_weights": "c01"}, "takes PATTERN=X"),
+        (svd, {"prior_weights": "c01=nan"}, "finite numbers"),
         (pca, {"prior_nodes": "where:c00 >= 0"}, "sum to zero"),
         (nmf, {"smoothness": 0.5, "variant": "kl"}, "belongs to"),
         (nmf, {"start": KEPT / "format-2" / "pca.model"}, "takes a model of nmf"),
         (nmf, {"start": KEPT / "format-2" / "nmf.model"}, "none of these columns"),
         (cur, {"rank": 3, "samples": 2}, "at least the rank"),
-        (apply, {"model": KEPT / "format-2" / "pca.model", "update": True}, "number of its rows"),
+        (apply, {"model": KEPT / "format-2" / "pca.model", "update": True}, "which rows"),
+        (apply, {"model": KEPT / "format-2" / "svd.model", "update": True}, "cannot be updated"),
         (apply, {"model": KEPT / "format-2" / "nmf.model", "update": True}, "this is of nmf"),
     ],
 )
@@ -240,6 +309,9 @@ def test_a_model_of_format_3_places_its_nodes_where_they_were_fitted():
     fitted = json.loads((KEPT / "format-3" / "coordinates.json").read_text("utf-8"))
     placed = apply(network, model=KEPT / "format-3" / "pca.model")
     assert_allclose(placed.coordinates, fitted["pca"], atol=1e-9)
+    again = apply(network, model=KEPT / "format-3" / "svd.model", update=True)
+    assert_allclose(again.coordinates, fitted["svd"], atol=1e-9)
+    assert again.summary["new_rows"] == 0
 
 
 def test_the_command_and_a_study_give_what_the_function_does(table, cli, file, tmp_path):
