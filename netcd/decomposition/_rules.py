@@ -46,6 +46,9 @@ MaxRules = Annotated[int, Help("Maximum rules to list.", at_least=1)]
 RankBy = Annotated[
     Literal["leverage", "lift", "confidence", "support"], Help("What puts a rule first.")
 ]
+AllConsequents = Annotated[
+    bool, Help("List every rule on the same items, and not only the one that ranks first.")
+]
 
 _READING = "Baskets that hold the antecedent tend to hold the consequent too."
 
@@ -64,6 +67,7 @@ def rules(
     max_size: MaxSize = 3,
     max_rules: MaxRules = 1000,
     rank_by: RankBy = "leverage",
+    all_consequents: AllConsequents = False,
 ) -> Table:
     """Association rules: baskets with these items tend to hold that one too.
 
@@ -92,7 +96,10 @@ def rules(
     for part in _rules(levels, total, min_confidence, min_improvement):
         found += part.height
         best.append(_first(part, rank_by, max_rules))
-    frame = _first(pl.concat(best), rank_by, max_rules)
+    frame = _first(pl.concat(best), rank_by, found)
+    if not all_consequents:  # A to B and B to A tie on all but confidence, and would fill the list
+        frame = frame.unique(["size", "place"], keep="first", maintain_order=True)
+    frame = frame.head(min(max_rules, frame.height))
     if not found:
         log.info(
             "No rule holds in %s or more baskets. Lower %s or %s.",
@@ -100,13 +107,11 @@ def rules(
             arg("min_support"),
             arg("min_confidence"),
         )
-    elif found > max_rules:
-        log.info(
-            "Kept %s of %s rules. For more, raise %s.",
-            f"{max_rules:,}",
-            f"{found:,}",
-            arg("max_rules"),
-        )
+    elif found > frame.height:
+        hints = [f"For more, raise {arg('max_rules')}."] * (frame.height == max_rules)
+        if not all_consequents:
+            hints.append(f"For several on the same items, add {arg('all_consequents', True)}.")
+        log.info("Kept %s of %s rules. %s", f"{frame.height:,}", f"{found:,}", " ".join(hints))
     details = {
         "rules_found": found,
         "baskets": total,

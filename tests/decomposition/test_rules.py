@@ -47,6 +47,7 @@ def shop():
 def test_rules_of_neighbours_and_of_flags_are_those_of_brute_force(shop, file, limits):
     names = "min_support", "min_confidence", "min_improvement", "max_size"
     options, expected = dict(zip(names, limits, strict=True)), brute_force(*limits)
+    options["all_consequents"] = True
     lines = [",".join(map(str, [key, *row])) for key, row in enumerate(HELD.astype(int))]
     flags = netcd.read(nodes=file("\n".join([",".join(["id", *ITEMS]), *lines]), "nodes.csv"))
     assert expected
@@ -59,7 +60,12 @@ def test_a_short_list_is_the_start_of_the_whole(shop, measure):
     whole, short = (rules(shop, rank_by=measure, max_rules=most) for most in (1000, 5))
     assert whole.frame[measure].is_sorted(descending=True)
     assert short.frame.equals(whole.frame.head(5))
-    assert short.summary["rules_found"] == len(whole) > 5
+    every = rules(shop, rank_by=measure, all_consequents=True)
+    assert short.summary["rules_found"] == len(every) > len(whole) > 5
+    firsts = {}
+    for given, then in listed(every):
+        firsts.setdefault(frozenset([*given, then]), (given, then))
+    assert list(listed(whole)) == list(firsts.values())
 
 
 def test_items_go_by_title_and_a_negative_edge_is_none(file):
