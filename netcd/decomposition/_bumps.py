@@ -13,6 +13,7 @@ from netcd.decomposition._data import Data
 from netcd.decomposition._ternary_tree import forks_of, paths
 from netcd.results import Factors
 from netcd.results.bumps import BumpFactors
+from netcd.results.ranking import first_highest
 
 _TIE = 1e-9
 """A row that lies half way up a bump stays out of it, whichever way it was rounded."""
@@ -26,7 +27,33 @@ def members(along: Array, height: float, width: float) -> Array:
     return signs
 
 
-@dataclass(frozen=True)
+def profiles_of(data: Data, x: Array) -> Array | None:
+    """For the P and then the N side of each bump, the direction from the mean row to its own mean.
+
+    Only among amounts is a row in no bump for being short. Otherwise it is an ordinary one.
+    """
+    if data.recipe is None or not data.recipe.amounts or not x.size:
+        return None
+    sides = np.hstack([x > 0, x < 0])
+    sums = data.operator().T @ (sides - sides.mean(axis=0))
+    lengths = np.linalg.norm(sums, axis=0)
+    profiles: Array = sums / np.where(lengths > _TIE * lengths.max(), lengths, np.inf)
+    return profiles
+
+
+def branches(data: Data, x: Array, profiles: Array | None) -> Array:
+    """X, where a row in no bump has the side of the one whose profile is nearest in angle."""
+    if profiles is None:
+        return x
+    norms, rank = data.row_norms(), x.shape[1]
+    outside = np.flatnonzero(~x.any(axis=1) & (norms > 0))
+    cosines = (data.operator() @ profiles)[outside] / norms[outside, None]
+    nearest, alike, signs = first_highest(cosines), cosines.max(axis=1) > _TIE, x.copy()
+    signs[outside, nearest % rank] = np.where(nearest < rank, 1, -1) * alike
+    return signs
+
+
+@dataclass(frozen=True, eq=False)
 class BumpRule:
     """What places and labels new rows, beside D and Y."""
 
@@ -36,15 +63,16 @@ class BumpRule:
     forks: Sequence[str]
     depth: int | None
     """If it is given, the tree forks everywhere above it."""
+    profiles: Array | None = None
 
     @classmethod
-    def checked(cls, fields: dict[str, Any], rank: int) -> Self:
+    def checked(cls, fields: dict[str, Any], rank: int, profiles: Array | None) -> Self:
         """From a model's file."""
         depth = None if fields["depth"] is None else int(fields["depth"])
         order, share = list(map(int, fields["order"])), float(fields["share"])
         if sorted(order) != list(range(rank)) or not 0 < share <= 1 or (depth or 1) < 1:
             raise ValueError
-        return cls(order, share, list(map(str, fields["forks"])), depth)
+        return cls(order, share, list(map(str, fields["forks"])), depth, profiles)
 
     def coordinates(self, data: Data, weights: Array, y: Array) -> Array:
         along, overlaps = data.operator() @ y, y.T @ y
@@ -59,15 +87,16 @@ class BumpRule:
         [columns] = result.loadings.values()
         x = np.sign(result.coordinates)
         forks = forks_of(x, self.depth) if self.depth else self.forks
-        result = with_row_tree(result, x, result.weights, forks)
+        labels = paths(branches(data, x, self.profiles), forks)
+        result = with_row_tree(result, x, result.weights, labels)
         result = with_column_tree(result, columns.values, result.weights, self.depth)
         return replace(result, typicality=partial(_typicality, data))
 
 
-def with_row_tree(result: Factors, x: Array, heights: Array, forks: Sequence[str]) -> BumpFactors:
+def with_row_tree(result: Factors, x: Array, heights: Array, labels: list[str]) -> BumpFactors:
     """With each row's label and bumpiness."""
     scores = {**result.scores, "bumpiness": np.abs(x) @ heights}
-    return BumpFactors.of(result, labels=pl.Series(paths(x, forks), dtype=pl.String), scores=scores)
+    return BumpFactors.of(result, labels=pl.Series(labels, dtype=pl.String), scores=scores)
 
 
 def with_column_tree(

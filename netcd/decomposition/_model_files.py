@@ -80,8 +80,11 @@ def write_model(model: Model, path: str | PathLike[str], inputs: Iterable[Path])
     arrays = [model.weights, *vectors, recipe.centre, model.right]
     if isinstance(fold, Ridge):
         rule: Any = fold.regularization
-    elif isinstance(fold, Mixture | BumpRule):
+    elif isinstance(fold, Mixture):
         rule = asdict(fold)
+    elif isinstance(fold, BumpRule):
+        rule = vars(fold) | {"profiles": fold.profiles is not None}
+        arrays += [] if fold.profiles is None else [fold.profiles]
     elif isinstance(fold, str):
         rule = fold
     else:
@@ -150,6 +153,8 @@ def _model(header: dict[str, Any], numbers: Array) -> Model:
     columns = pl.Series("feature", list(map(str, header["columns"])), pl.String)
     width, rank = len(columns), int(header["rank"])
     sizes = [rank, *[width] * (2 * len(names) + 1), *[width * rank] * (1 + (rule == "product"))]
+    profiled = isinstance(rule, dict) and bool(rule.get("profiles"))
+    sizes += [width * 2 * rank] * profiled
     tables, shown = header.get("rank_tables", []), header.get("shown")
     sizes += [size for length in tables for size in (width, int(length), int(length))]
     sizes += [] if shown is None else [rank * int(shown), rank * int(shown), int(shown)]
@@ -169,7 +174,7 @@ def _model(header: dict[str, Any], numbers: Array) -> Model:
     if rule == "product":
         fold: Fold = next(arrays).reshape(width, rank)
     elif isinstance(rule, dict) and "forks" in rule:
-        fold = BumpRule.checked(rule, rank)
+        fold = BumpRule.checked(rule, rank, next(arrays).reshape(width, -1) if profiled else None)
     elif isinstance(rule, dict):
         fold = Mixture(0.0 if rule["prior"] == 0 else _positive(rule["prior"]))
     else:

@@ -11,8 +11,10 @@ from netcd.core.network import Array
 from netcd.core.parameters import Help
 from netcd.decomposition._bumps import (
     BumpRule,
+    branches,
     column_squares,
     members,
+    profiles_of,
     with_column_tree,
     with_row_tree,
 )
@@ -20,7 +22,7 @@ from netcd.decomposition._data import Data
 from netcd.decomposition._data_svd import truncated
 from netcd.decomposition._decorator import Rank, decomposes
 from netcd.decomposition._results import factors
-from netcd.decomposition._ternary_tree import distances, forks_of
+from netcd.decomposition._ternary_tree import distances, forks_of, paths
 from netcd.errors import InputError
 from netcd.executor import tracking
 from netcd.features.node_sets import NodeSet, nodes_among
@@ -174,8 +176,9 @@ def sdd(
 
     Each component is a bump: nodes that lie a height d above or below zero on some attributes.
     Bumps are ordered by d times their number of attributes. A node's cluster is the start of its
-    row of X, such as P0N for +1, 0, -1, and goes on while over a fifth of the nodes share it. Its
-    bumpiness, the sum of d |x|, is high for outliers.
+    row of X, such as P0N for +1, 0, -1, and goes on while over a fifth of the nodes share it. In
+    counts and edges, a node in no bump goes with the one that it resembles most. Its bumpiness, the
+    sum of d |x|, is high for outliers.
 
     >>> biclique = netcd.from_networkx(nx.turan_graph(6, 2))
     >>> netcd.decomposition.sdd(biclique, rank=2).coordinates.shape
@@ -185,7 +188,9 @@ def sdd(
     """
     origins = _origins(data, distance_from)
     x, heights, y, order = find_bumps(_of_data(data), rank, bump_share)
-    rule = BumpRule(order, bump_share, [] if depth else forks_of(x, None), depth)
+    profiles = None if depth else profiles_of(data, x)
+    forks = [] if depth else forks_of(branches(data, x, profiles), None)
+    rule = BumpRule(order, bump_share, forks, depth, profiles)
     result = factors(data, x, heights, y, scores=_distances(x, origins), fold=rule)
     return rule.labelled(result, data)
 
@@ -221,7 +226,8 @@ def jss(
     x, heights, y, _ = find_bumps(matrix, bumps or rank, bump_share)
     details = {"singular_values": values.tolist(), "heights": heights.tolist()}
     result = factors(data, left, values, right, scores=_distances(x, origins), details=details)
-    result = with_row_tree(result, x, heights, forks_of(x, depth))
+    signs = x if depth else branches(data, x, profiles_of(data, x))
+    result = with_row_tree(result, x, heights, paths(signs, forks_of(signs, depth)))
     return result if correlation else with_column_tree(result, y, heights, depth)
 
 
