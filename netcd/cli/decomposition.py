@@ -35,6 +35,7 @@ _FILES = {
     "--save-model": ((), "the fitted model, for netcd decomposition apply"),
 }
 _NOTED_WEIGHTS = 6
+_NOTED_NAMES = 3
 
 
 def command(name: str) -> click.Command:
@@ -107,6 +108,8 @@ class _FactorsDisplay(Display):
             picked = result if part == "coordinates" else getattr(result, part)
             _save(result, paths)
             _note(result)
+            if part == "coordinates" and "column_names" not in result.details:
+                _note_leaders(result)
             return picked
 
         return pick
@@ -162,6 +165,17 @@ def _note(factors: Factors) -> None:
     if (outside := factors.details.get("outside_cones")) is not None:
         cones = [f"{name} {size:,}" for name, size in factors.details["cluster_sizes"].items()]
         log.info("Nodes by cone: %s.", ", ".join([*cones, f"none {outside:,}"]))
+
+
+def _note_leaders(factors: Factors) -> None:
+    """Coordinates mean nothing without a word on each component."""
+    mode = next(iter(factors.loadings))
+    if isinstance(factors, TuckerFactors):  # whose modes are matched by the core
+        mode = "nodes"
+    for component in factors.summary["components"][: min(_NOTED_WEIGHTS, len(factors.weights))]:
+        if names := list(component[mode])[:_NOTED_NAMES]:
+            log.info("x%d: %s", component["component"], "; ".join(names))
+    log.info("--show components describes them all.")
 
 
 def _without_idle_columns(frame: pl.DataFrame) -> pl.DataFrame:
