@@ -1,12 +1,14 @@
 """The main path of a citation network."""
 
 import logging
+from typing import Annotated, Literal
 
 import numpy as np
 import polars as pl
 
 from netcd.core.method_facts import Facts
 from netcd.core.network import Array, Network
+from netcd.core.parameters import Help
 from netcd.errors import UndefinedError
 from netcd.features.citations import Dates, citations_of, date_ranks, pattern
 from netcd.kernels.csr import arcs_of
@@ -21,13 +23,18 @@ _MOST_CONTRACTED = 20
 """Works that appear together may cite each other. A larger cycle comes from wrong citations, a
 few of which can tie a decade of a field into what would be one step."""
 
+Contract = Annotated[
+    Literal["small", "all"],
+    Help(f"The cycles that become one step: those of up to {_MOST_CONTRACTED} works, or all."),
+]
+
 
 @Facts(
     title="Main path",
     table=("Steps", "From the oldest work on, each with the share of search paths through it."),
 )
 @method(weights="ignored")
-def main(network: Network, *, dates: Dates = None) -> Paths:
+def main(network: Network, *, dates: Dates = None, contract: Contract = "small") -> Paths:
     """The main path: the chain of citations that carries most of a field's development.
 
     Edges must point from the citing work to the cited. A search path runs from a work that cites
@@ -36,8 +43,8 @@ def main(network: Network, *, dates: Dates = None) -> Paths:
     from the oldest work on, and `share` is the part of all search paths that pass through a work.
 
     Works that cite each other in a cycle are contracted, and share a step. Where more than 20 do,
-    the citations that run against the order of the rest are left out instead. With ``dates``,
-    citations of later works are left out first.
+    the citations that run against the order of the rest are left out instead, unless ``contract``
+    is all. With ``dates``, citations of later works are left out first.
 
     >>> cites = nx.DiGraph([("d", "c"), ("c", "b"), ("b", "a"), ("d", "a")])
     >>> netcd.paths.main(netcd.from_networkx(cites)).nodes
@@ -56,7 +63,7 @@ def main(network: Network, *, dates: Dates = None) -> Paths:
         kept = (when[citing] >= when[cited]) | (when[citing] == 0)
         citing, cited = citing[kept], cited[kept]
     group = _strong_components(citing, cited, n)
-    if len(backward := _backward(citing, cited, group)):
+    if contract == "small" and len(backward := _backward(citing, cited, group)):
         log.info(
             "Cycles join up to %s works. Left out %s citations to break them.%s",
             f"{np.bincount(group).max():,}",

@@ -48,6 +48,22 @@ def test_one_wrong_citation_does_not_make_one_step_of_a_field():
     assert found.details["citations_left_out"] == 1
 
 
+def test_with_all_cycles_contracted_it_is_the_main_path_of_the_condensation():
+    graph = nx.DiGraph([(i, i - back) for i in range(44) for back in (1, 3, 4) if i >= back])
+    graph.add_edges_from([(9, 33), (2, 3), (38, 39)])
+    acyclic = nx.condensation(graph)
+    members = dict(acyclic.nodes(data="members"))
+    assert max(map(len, members.values())) == 25
+    ends = acyclic.graph["mapping"]
+    every = list(nx.all_simple_paths(acyclic, ends[43], ends[0]))
+    counts = Counter(edge for path in every for edge in pairwise(path))
+    best = max(every, key=lambda path: sum(map(counts.get, pairwise(path))))[::-1]
+    found = main(netcd.from_networkx(graph), contract="all")
+    assert found.to_dict() == {str(v): i for i, group in enumerate(best) for v in members[group]}
+    assert found.details["log10_search_paths"] == pytest.approx(math.log10(len(every)))
+    assert (found.details["cycles_contracted"], found.details["citations_left_out"]) == (3, 0)
+
+
 def test_an_undirected_network_is_refused():
     with pytest.raises(UndefinedError, match="undirected"):
         main(netcd.from_networkx(nx.path_graph(3)))
