@@ -229,7 +229,7 @@ def _by_number(values: Variable, palette: Any, scale: Scale | None) -> Coloring:
     norm = mcolors.PowerNorm(0.5, low, high) if scale == "sqrt" else norm
 
     if palette is None:
-        palette = "coolwarm" if signed else _LIGHT_TO_DARK[:: -1 if values.ranks else 1]
+        palette = "coolwarm" if signed else _LIGHT_TO_DARK[:: -1 if values.lowest_first else 1]
     if isinstance(palette, list):
         stops = palette if palette[1:] else ["whitesmoke", *palette]
         palette = mcolors.LinearSegmentedColormap.from_list("palette", stops)

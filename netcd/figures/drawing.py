@@ -166,7 +166,7 @@ class _Drawing:
         )
         marks = pairs.draw(ax, points) if pairs else ()
         self._draw_nodes(ax, sizing)
-        merit = measure.numbers("A size") * (-1 if measure.ranks else 1)
+        merit = measure.numbers("A size") * (-1 if measure.lowest_first else 1)
         order = np.argsort(-merit, kind="stable")
         self._draw_labels(page, edges, order, sizing.diameters)
         if given["legend"]:

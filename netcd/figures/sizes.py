@@ -31,13 +31,20 @@ def sizing(values: Variable, area: float) -> Sizing:
     """Areas in proportion to the values, down to a size that still prints.
 
     They count from 0, or from the lowest value if that is negative, and for ranks from the last.
+    Where a low score is the best they are in inverse proportion, or count down from the highest
+    unless all are positive.
     """
     numbers = values.numbers("A size")
     missing = np.isnan(numbers)
     low, high = np.nanmin(numbers), np.nanmax(numbers)
     zero, full = (high + 1, low) if values.ranks else (min(low, 0), high)
+    inverse = values.lowest_first and not values.ranks and low > 0
+    if values.lowest_first and not values.ranks:
+        zero, full = high, low
 
     def shares(of: Array) -> Array:
+        if inverse:
+            return np.nan_to_num(low / of)
         return np.nan_to_num((of - zero) / (full - zero)) if full != zero else np.ones_like(of)
 
     even = np.sqrt(_COVERED * area / len(numbers))
@@ -48,22 +55,26 @@ def sizing(values: Variable, area: float) -> Sizing:
     def diameters(of: Array) -> Array:
         return np.maximum(largest * np.sqrt(shares(of)), smallest)
 
-    samples = round_values(numbers[~missing])
+    samples = round_values(numbers[~missing], inverse=inverse)
     drawn = diameters(samples)
     told_apart = (drawn > smallest) | (np.arange(len(drawn)) == drawn.argmin())
     entries = list(zip(map(number, samples[told_apart]), drawn[told_apart], strict=True))
+    entries.sort(key=lambda entry: -entry[1])
     sizes = np.where(missing, min(2 * smallest, largest), diameters(numbers))
     return Sizing(sizes, missing, values.name, entries)
 
 
-def round_values(values: Array) -> Array:
-    """Up to three that span the values, for a legend, the highest first."""
+def round_values(values: Array, *, inverse: bool = False) -> Array:
+    """Up to three that span the values, or their reciprocals, for a legend, the highest first."""
     if len(distinct := np.unique(values)) <= 3:
         return np.unique([float(f"{value:.3g}") if value % 1 else value for value in distinct])[
             ::-1
         ]
     low, high = distinct[[0, -1]]
-    aims = low + (high - low) * np.array([1, 0.35, 0.06])
+    shares = np.array([1, 0.35, 0.06])
+    aims = (
+        low / (low / high + (1 - low / high) * shares) if inverse else low + (high - low) * shares
+    )
     steps = 10 ** np.floor(np.log10(np.minimum(np.maximum(np.abs(aims), aims - low), high - low)))
     steps = steps if (distinct % 1).any() else np.maximum(steps, 1)
     rounded = np.floor(aims / steps + 1e-9) * steps

@@ -26,8 +26,9 @@ class Variable:
     column: pl.Series
     groups: bool | None = None
     """Whether the values name groups, if their source tells."""
+    lowest_first: bool = False
+    """Whether the lowest is the best, as of ranks and of constraint."""
     ranks: bool = False
-    """Whether the lowest is the best."""
 
     @property
     def name(self) -> str:
@@ -64,11 +65,12 @@ def variable(network: Network, given: Any, option: str) -> Callable[[], Variable
     if isinstance(given, str) and not given.startswith(PROPERTY):
         return lambda: _of_result(network, methods()[given.replace("_", "-")](network), option)
     if isinstance(given, str):
-        found = _cleaned(resolver(network, given)()[0].alias(given.removeprefix(PROPERTY)))
+        column = resolver(network, given)()[0]
+        found = Variable(_cleaned(column.alias(given.removeprefix(PROPERTY))))
     elif isinstance(given, Result):
         found = _of_result(network, given, option)
     else:
-        found = _cleaned(_column(network, given, option))
+        found = Variable(_cleaned(_column(network, given, option)))
     return lambda: found
 
 
@@ -113,13 +115,15 @@ def _of_result(network: Network, result: Any, option: str) -> Variable:
     elif unit != "score":
         name = f"{name} {unit}"
     ranks = unit == "rank" or isinstance(result, Selection)
-    return _cleaned(column.alias(name), groups=isinstance(result, Grouping), ranks=ranks)
+    low = ranks or (unit == "score" and getattr(result, "lowest_first", False))
+    column = _cleaned(column.alias(name))
+    return Variable(column, groups=isinstance(result, Grouping), lowest_first=low, ranks=ranks)
 
 
-def _cleaned(column: pl.Series, *, groups: bool | None = None, ranks: bool = False) -> Variable:
+def _cleaned(column: pl.Series) -> pl.Series:
     if column.dtype.is_float():
         column = pl.select(pl.when(column.is_finite()).then(column)).to_series()
     column = without_blanks(column)
     if not column.count():
         raise InputError(f"No node has a value of {column.name}.")
-    return Variable(column, groups, ranks)
+    return column

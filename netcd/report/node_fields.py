@@ -20,7 +20,8 @@ from netcd.results.unsigned import unweighted
 
 R = TypeVar("R", bound=Result)
 Kind = Literal["score", "place", "number", "group"]
-"""The highest score is the best, and so is the lowest place. A number has no best."""
+"""The best score is the one that its result ranks first. The best place is the lowest. A number
+has no best."""
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,8 @@ class Field:
 
     def spec(self, network: Network) -> dict[str, Any]:
         spec: dict[str, Any] = {"title": self.title, "kind": self.kind, "values": self.values}
+        if isinstance(self.result, NodeScores) and self.result.unit == "score":
+            spec |= {"lowestFirst": True} if self.result.lowest_first else {}
         if isinstance(self.result, Partition):
             named = named_communities(network, self.result.values)
             spec |= {"groups": named["community"], "names": named["name"]}
@@ -116,7 +119,6 @@ def method_of(result: Result | None) -> object:
 def _centrality(fields: list[Field]) -> Field | None:
     """PageRank if it is there, or else the first centrality."""
     scores = [field for field in fields if field.kind == "score"]
-    scores = [field for field in scores if not getattr(field.result, "lowest_first", False)]
     for wanted in ([centrality.pagerank], list(catalog.methods("centrality").values())):
         for field in scores:
             if method_of(field.result) in wanted:

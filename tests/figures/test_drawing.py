@@ -179,6 +179,28 @@ def test_the_first_rank_is_the_largest_and_labelled(novel):
     assert tuple(nodes.get_offsets()[nodes.get_sizes().argmax()]) == tuple(label.xy)
 
 
+def test_the_least_constrained_node_is_the_largest_and_labelled(novel):
+    ax = netcd.draw(novel, size="constraint", label_top=1)
+    (label,), nodes = labels(ax), part(ax, "nodes")
+    assert label.get_text() == netcd.centrality.constraint(novel).to_frame().item(0, 0)
+    assert tuple(nodes.get_offsets()[nodes.get_sizes().argmax()]) == tuple(label.xy)
+
+
+@pytest.mark.parametrize(("first", "area"), [(3, lambda x: 1 / x), (-6, lambda x: 5 - x)])
+def test_where_the_lowest_is_best_areas_fall_and_agree_with_their_legend(first, area):
+    network, values = ring(), np.arange(12.0) + first
+    ax = drawn(network, size=netcd.NodeScores(network, values, lowest_first=True))
+    areas = np.array(in_node_order(ax, part(ax, "nodes").get_sizes()))
+    per_unit = areas[0] / area(first)
+    assert areas[:10] == pytest.approx(per_unit * area(values[:10]))
+    dots = legends(ax)["value"]
+    assert len(dots) == 3
+    for text, dot in dots.items():
+        assert dot.get_ms() ** 2 == pytest.approx(
+            areas[int(float(text.replace("\N{MINUS SIGN}", "-"))) - first]
+        )
+
+
 @pytest.mark.parametrize("width", ["89mm", 6.5])
 def test_nothing_collides_or_leaves_the_page(novel, width):
     ax = netcd.draw(novel, label_top=77, width=width, color="pagerank", title="A novel", dpi=100)

@@ -134,6 +134,17 @@ def test_hiding_groups_leaves_no_edge_ring_or_label(page):
         button.press("Space")
 
 
+def test_a_score_that_ranks_the_lowest_first_is_sized_and_ranked_so(page):
+    shares, ranks, remarks = page.evaluate("""() => {
+      const size = new netcd.explorer.Field(
+        { title: "C", kind: "score", values: [0.5, 1, 0.25, 0.5], lowestFirst: true });
+      const ranks = [0, 1, 2, 3].map((node) => size.rank(node));
+      return [[...size.shares()], ranks, netcd.explorer.remarks({ graph: {}, size })];
+    }""")
+    assert shares == pytest.approx([1 / 3, 0, 1, 1 / 3])
+    assert (ranks, remarks) == ([2, 4, 1, 2], ["Size: C, from 1 to 0.25."])
+
+
 def test_a_property_colours_sizes_and_filters(page):
     page.select_option("[name=size]", label="None")
     even = len(pixels(page, BLUE))

@@ -32,6 +32,12 @@ def test_it_opens_with_the_results_that_it_is_given(karate):
     assert rings.count() == 3
 
 
+def test_it_opens_sized_by_a_score_that_ranks_the_lowest_first(karate):
+    section = drawing_of(karate, {"C": netcd.centrality.constraint(karate)})
+    size = section.blocks[0].spec["fields"][1]
+    assert (size["title"], size["lowestFirst"]) == ("C", True)
+
+
 def test_it_offers_only_the_properties_that_were_asked_for(file):
     edges, nodes = file("source,target\na,b"), file("id,age,pay\na,1,5\nb,2,6", "nodes.csv")
     plain, asked = (netcd.read(edges, nodes=nodes, attributes=names) for names in ([], ["a*"]))

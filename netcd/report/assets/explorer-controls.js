@@ -8,6 +8,7 @@ let lists = 0;
 /** Sentences on what is drawn, apart from colours and rings. */
 netcd.explorer.remarks = ({ graph, size, filter }) => {
   const range = size?.sorted.length && [0, -1].map((at) => size.nameOf(size.sorted.at(at)));
+  if (range && size.lowestFirst) range.reverse();
   return [
     range && `Size: ${size.title}, from ${range[0]} to ${range[1]}.`,
     filter && `Only ${filter}.`,

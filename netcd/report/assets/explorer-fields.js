@@ -23,8 +23,9 @@ class Field {
   #sorted;
 
   /** `kind` is one of those in report/node_fields.py. `names` are those of the `groups`. */
-  constructor({ title, kind, values, groups, names }) {
+  constructor({ title, kind, values, groups, names, lowestFirst }) {
     Object.assign(this, { title, kind, values });
+    this.lowestFirst = lowestFirst ?? kind === "place";
     this.numeric = kind !== "group";
     this.names = groups && new Map(Array.from(groups, (group, i) => [group, names[i]]));
   }
@@ -44,18 +45,22 @@ class Field {
     return this.#sorted;
   }
 
-  /** 1 for the highest. Equal values share the best of their ranks. */
+  /** 1 for the best. Equal values share the best of their ranks. */
   rank(node) {
+    if (this.lowestFirst) return countLowest(this.sorted, (value) => value < this.values[node]) + 1;
     return this.sorted.length - countLowest(this.sorted, (value) => value <= this.values[node]) + 1;
   }
 
-  /** From 0 for the least to 1 for the greatest, or for the first place. */
+  /** From 0 for the worst to 1 for the best. Positive scores that are best when low are inverted. */
   shares() {
     const [least, most] = [this.sorted[0], this.sorted.at(-1)];
     return new Float32Array(this.values.length).map((_, node) => {
       if (!Number.isFinite(this.values[node])) return 0;
-      const share = most > least ? (this.values[node] - least) / (most - least) : 0.15;
-      return this.kind === "place" ? 1 - 0.9 * share : share;
+      const value = this.values[node];
+      const share = most > least ? (value - least) / (most - least) : 0.15;
+      if (this.kind === "place") return 1 - 0.9 * share;
+      if (!this.lowestFirst || most === least) return share;
+      return (1 - share) * (least > 0 ? least / value : 1);
     });
   }
 
@@ -112,7 +117,7 @@ class Field {
     const distinct = sorted.filter((value, i) => value !== sorted[i - 1]);
     const cuts = QUANTILES.map((share) => sorted[Math.floor(share * (sorted.length - 1))]);
     const tops = [...new Set(distinct.length > RAMP.length ? [...cuts, sorted.at(-1)] : distinct)];
-    const ramp = this.kind === "place" ? RAMP.toReversed() : RAMP;
+    const ramp = this.lowestFirst ? RAMP.toReversed() : RAMP;
     const classes = tops.map((top, i) => {
       const least = sorted[i ? countLowest(sorted, (value) => value <= tops[i - 1]) : 0];
       return {
