@@ -14,7 +14,6 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 from harness import load, timed
-from peers import distinct
 from report import Row, Section, Time
 
 import netcd
@@ -76,6 +75,8 @@ def database() -> netcd.Database:
 
 def store(db: netcd.Database, name: str, network: netcd.Network | None = None) -> str:
     """Import the largest component, each tie once and no loops, and give its label and type."""
+    from peers import distinct  # not above, so that the server needs none of the other peers
+
     network = load(name, largest_component=True) if network is None else network
     ties = distinct(network.lengths, directed=False)
     label = name.replace("-", "_")

@@ -16,6 +16,14 @@ def test_article_rank_gives_the_figures_of_the_gds_manual():
     assert [scores["home"], scores["about"]] == pytest.approx([0.560707, 0.250337], abs=1e-5)
 
 
+def test_weighted_article_rank_is_that_of_gds_on_weights_that_average_1(fixtures):
+    """From GDS 2.13.9, run until it converged."""
+    network = netcd.read(fixtures / "miserables" / "edges.csv", directed=False, weight="weight")
+    expected = {"Valjean": 0.8998015996, "Myriel": 0.3116786583, "Napoleon": 0.1550656489}
+    scores = article_rank(network)
+    assert {name: scores[name] for name in expected} == pytest.approx(expected, rel=1e-8)
+
+
 @pytest.mark.parametrize("personalize", [None, "3"])
 @pytest.mark.parametrize("directed", [False, True])
 def test_article_rank_solves_its_equation(directed, personalize):

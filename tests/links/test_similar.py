@@ -158,3 +158,19 @@ def test_similar_nodes_are_stored_and_do_not_change_the_next_run(db, file):
     found = {(f"User:{row['a']}", f"User:{row['b']}"): row["score"] for row in db.query(stored)}
     assert found == links.to_dict() == similar(db.project(), per_node=1).to_dict()
     assert found["User:1", "User:4"] == 1
+
+
+@pytest.mark.parametrize(
+    ("metric", "expected"),
+    [
+        ("jaccard", {"Feuilly": 0.2456140351, "Gavroche": 0.2403100775, "Bahorel": 0.2327586207}),
+        ("overlap", {"Gervais": 1, "Isabeau": 1, "Boulatruelle": 1}),
+        ("cosine", {"Toussaint": 0.7135601131, "Woman2": 0.6738676625, "Javert": 0.5796261472}),
+    ],
+)
+def test_weighted_scores_are_those_of_gds(fixtures, metric, expected):
+    """The best three of Marius, from GDS 2.13.9."""
+    network = netcd.read(fixtures / "miserables" / "edges.csv", directed=False, weight="weight")
+    found = similar(network, metric=metric, for_="Marius", k=76).to_dict()
+    assert {name: found["Marius", name] for name in expected} == pytest.approx(expected)
+    assert list(found.values())[:3] == pytest.approx(list(expected.values()))
