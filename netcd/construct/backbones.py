@@ -9,13 +9,17 @@ import numpy as np
 import polars as pl
 from scipy.sparse import csr_array
 
+from netcd.construct.build import of_types
 from netcd.construct.chain_products import most_entries
+from netcd.construct.filters import filter_by_properties
 from netcd.construct.half_products import half_of
 from netcd.construct.hypergeometric import validated
 from netcd.construct.pair_blocks import Block, Blocks, block_of, product_blocks
 from netcd.core.edge_marks import edges_among
+from netcd.core.logs import muted
 from netcd.core.network import Array, Network
 from netcd.core.projection import BACKBONE_ALPHA, BackboneTest, Projection
+from netcd.core.tables import SOURCE, TARGET
 from netcd.errors import InputError, UndefinedError
 from netcd.mentions import arg
 
@@ -85,6 +89,24 @@ def filter_by_backbone(network: Network) -> Network:
     if network.filtered_out is not None:
         removed = pl.concat([network.filtered_out, removed])
     return replace(network, edges=network.edges.filter(stays), filtered_out=removed)
+
+
+def before_backbone(network: Network) -> Network:
+    """Undo `filter_by_backbone`: the removed edges that pass all other filters come back."""
+    projection, removed = network.projection, network.filtered_out
+    # A network of computed links keeps the projection of its source, but not the removed edges.
+    if projection.backbone is None or removed is None or removed.schema != network.edges.schema:
+        return network
+    excluded = of_types(projection.exclude_types)
+    edges = pl.concat([network.edges, removed.filter(~excluded)])
+    whole = replace(
+        network,
+        edges=edges.sort(SOURCE, TARGET, maintain_order=True),
+        filtered_out=removed.filter(excluded),
+        projection=replace(projection, where_node=()),
+    )
+    with muted():
+        return replace(filter_by_properties(whole), projection=projection, decay=network.decay)
 
 
 def note_backbone(pairs: int) -> None:

@@ -125,7 +125,7 @@ def evaluate(
     outcomes, sizes, estimated = [], [], False
     with tracking("Evaluating", repeats * len(fits), f"Lower {arg('repeats')}.") as advance:
         for split in islice(splits, repeats):
-            if not (trial := Fold.of(splitter, whole, split, among, samples, random)):
+            if not (trial := Fold.of(whole, split, among, samples, random)):
                 continue
             with_hits = np.count_nonzero(np.diff(trial.hits.indptr))
             sizes.append([len(split.sources), trial.size, with_hits, len(trial.ranked)])

@@ -1,6 +1,6 @@
 """One train/test split, with the negative samples and sources that all methods share."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from math import ceil
 
 import numpy as np
@@ -9,7 +9,7 @@ from scipy.sparse import csr_array
 from netcd.core.network import Array, Network
 from netcd.executor import map_chunks, running, spans
 from netcd.links import _metrics
-from netcd.links._holdout import Split, Splitter
+from netcd.links._holdout import Split
 from netcd.links._negative_samples import non_edges
 from netcd.links._scorer import Eligible, Scorer
 
@@ -32,7 +32,6 @@ class Fold:
     @classmethod
     def of(
         cls,
-        splitter: Splitter,
         whole: Eligible,
         split: Split,
         among: Array | None,
@@ -55,7 +54,7 @@ class Fold:
         hits = csr_array((np.ones(listed.shape[1], bool), tuple(listed)), whole.known.shape)
         ranked = np.unique(listed[0])
         ranked = ranked[_some(len(ranked), samples, random)]
-        return cls(network, edges, others, hits, ranked, _unseen(splitter, network, hits))
+        return cls(network, edges, others, hits, ranked, split.unseen)
 
     def measure(self, scorer: Scorer, k: int) -> tuple[Array, Array]:
         """The figures of `SEPARATION` and `RANKING`, and the curves."""
@@ -85,12 +84,6 @@ class Fold:
         with running(threads=1):  # already inside a parallel task
             rows = zip(scorer.rows(sources), *masks, strict=True)
         return np.array([_metrics.one_list(row[new], row[hit], k) for row, new, hit in rows])
-
-
-def _unseen(splitter: Splitter, training: Network, hits: csr_array) -> Eligible:
-    """A held-out pair is a candidate even where a filter removed an edge parallel to it."""
-    allowed = splitter.eligible(training)
-    return replace(allowed, known=allowed.known > hits)
 
 
 def _some(count: int, most: int, random: np.random.Generator) -> Array:

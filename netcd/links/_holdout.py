@@ -1,8 +1,8 @@
 """Train/test splits of the edges, at random or by time, without leakage."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Annotated, Any
 
 import numpy as np
@@ -10,17 +10,19 @@ import polars as pl
 from scipy.sparse import csr_array
 
 from netcd.construct import times
+from netcd.construct.backbones import before_backbone, filter_by_backbone
 from netcd.construct.conditions import edges_meeting
 from netcd.construct.decay import decays_from
-from netcd.construct.filters import restrict
+from netcd.construct.filters import filter_by_reach, restrict
 from netcd.construct.metapath_syntax import MetapathStep, parse_metapath
 from netcd.construct.metapaths import count_paths, settle_steps
 from netcd.construct.names import has_label, require_known
 from netcd.core.lookup import positions_in
-from netcd.core.network import Array, Network
+from netcd.core.network import Array, Network, annotated
 from netcd.core.parameters import Help
-from netcd.core.tables import TYPE
-from netcd.errors import UndefinedError, UsageError
+from netcd.core.projection import Projection
+from netcd.core.tables import SOURCE, TARGET, TYPE
+from netcd.errors import InputError, UndefinedError, UsageError
 from netcd.links._candidates import eligible
 from netcd.links._scorer import Eligible
 from netcd.mentions import arg
@@ -38,6 +40,10 @@ class Split:
     training: Network
     sources: Array
     targets: Array
+    unseen: Eligible
+    """The pairs that a predictor may offer in training. Those to be found are among them."""
+    reached: Array
+    """A mask of the nodes that `around` still finds. Only a hidden edge tells of the others."""
     moment: Any = None
     """Of a split by time: the first that is hidden."""
 
@@ -46,16 +52,22 @@ class Split:
 
         By time, newcomers are a kind of their own: that they are listed at all tells of the future.
         """
-        if self.moment is None:
-            return whole
-        seen = np.zeros(len(whole.kind), bool)
-        seen[self.training.sources] = seen[self.training.targets] = True
-        return Eligible(2 * whole.kind + seen, whole.targets.repeat(2, axis=0), whole.known)
+        # Training can have more paths than the whole, through a node that is no longer a hub.
+        known = whole.known + self.unseen.known
+        seen = np.full(len(whole.kind), self.moment is None)
+        if self.moment is not None:
+            seen[self.training.sources] = seen[self.training.targets] = True
+        standing = np.where(self.reached, seen, 2)
+        return Eligible(3 * whole.kind + standing, whole.targets.repeat(3, axis=0), known)
 
 
 @dataclass(frozen=True)
 class Splitter:
-    """Edges are hidden where they are stored, so a metapath is counted anew without them."""
+    """Edges are hidden where they are stored, so a metapath is counted anew without them.
+
+    A backbone or a condition on the number of paths depends on the hidden edges too. It is applied
+    anew to what is left, and has no say in which pairs are hidden or sought.
+    """
 
     network: Network
     predict: str | None = None
@@ -71,14 +83,13 @@ class Splitter:
 
         A pair goes as a whole: both directions, parallel edges, and those of other types.
         """
-        pairs = _unordered(self._stored.sources, self._stored.targets)
-        distinct = np.unique(pairs[self._pool])
+        distinct = np.unique(_pairs_of(self._stored.edges)[self._pool])
         size = max(1, round(share * len(distinct)))
         while True:
             shuffled = random.permutation(distinct)
             for start in range(0, len(shuffled) - size // 2, size):
                 chosen = shuffled.take(np.arange(start, start + size), mode="wrap")
-                yield self._without(np.isin(pairs, chosen), self._stored)
+                yield self._without(partial(_joining, chosen), self._stored)
 
     def by_time(self, share: float, moment: object = None) -> Split:
         """Edges of every type go from one moment on: this one, or the nearest to that share."""
@@ -95,7 +106,8 @@ class Splitter:
             later = 1 - counts.cumsum()[:-1] / len(ticks)
             moment = dated[int(firsts[1 + np.abs(later - share).argmin()])]
         values, start = times.comparable(column, moment)
-        hidden = (values >= start).fill_null(False).to_numpy()
+        late = partial(_from, moment, column)
+        hidden = late(self._stored.edges)
         if hidden[self._pool].all() or not hidden[self._pool].any():
             side = "before" if hidden[self._pool].any() else "at or after"
             raise UndefinedError(
@@ -104,7 +116,7 @@ class Splitter:
         stored = replace(
             self._stored, decay=decays_from(self._stored, values, np.array([start]))[0]
         )
-        return replace(self._without(hidden, stored), moment=moment)
+        return replace(self._without(late, stored), moment=moment)
 
     def pairs_in(self, network: Network) -> tuple[Array, Array]:
         """The distinct pairs of the predicted kind in the whole network or a training one."""
@@ -113,14 +125,29 @@ class Splitter:
         stored = network.base or network
         return self._direct(stored, self._predictable(stored))
 
+    @cached_property
+    def pairs(self) -> tuple[Array, Array]:
+        """Those of the whole network, before a backbone or a condition on the number of paths."""
+        stored, projection = self._stored, self.network.projection
+        if not self._derived:
+            return self.pairs_in(stored)
+        every = replace(
+            projection,
+            backbone=None,
+            backbone_alpha=None,
+            backbone_threshold=None,
+            where_edge=stored.projection.where_edge,
+        )
+        return self.pairs_in(self.network if every == projection else self._paths(stored, every))
+
     def eligible(self, network: Network) -> Eligible:
         """In the whole network or a training one, the pairs that might be of the predicted kind."""
         usual = eligible(network, scores_ties=not self._derived)
         kind, known = usual.kind, usual.known
         joins = np.zeros((len(usual.targets),) * 2, bool)
-        joins[*kind[np.array(self.pairs_in(self.network))]] = True
-        if network.base is not None:
-            ends = self._joined(network)
+        joins[*kind[np.array(self.pairs)]] = True
+        if network.base is not None and not self._derived:
+            ends = self._joined(network.base)
             direct = csr_array((np.ones(len(ends[0]), bool), ends), shape=known.shape)
             known = known + (direct if network.directed else direct + direct.T)
         joins = joins if network.directed else joins | joins.T
@@ -133,9 +160,9 @@ class Splitter:
             settle_steps(self._stored, parse_metapath(path)) if path and self.network.base else []
         )
 
-    @property
+    @cached_property
     def _stored(self) -> Network:
-        return self.network.base or self.network
+        return self.network.base or before_backbone(self.network)
 
     @cached_property
     def _positions(self) -> Array:
@@ -185,20 +212,38 @@ class Splitter:
             )
         return self._pool & edges_meeting(self._stored.edges, self.relevant).to_numpy()
 
-    def _without(self, hidden: Array, stored: Network) -> Split:
-        network, wanted = self.network, hidden & self._wanted
-        training = replace(stored, edges=stored.edges.filter(~hidden))
-        if network.base is not None:
-            training = count_paths(training, self._steps, network.projection)
-            training = restrict(training, positions_in(network.nodes, training.nodes) >= 0)
-        held = self.pairs_in(network) if self._derived else self._direct(stored, wanted)
-        new = ~np.isin(self._codes(*held), self._codes(*self._joined(training)))
-        return Split(training, held[0][new], held[1][new])
+    def _without(self, hides: Callable[[pl.DataFrame], Array], stored: Network) -> Split:
+        """Edges that a filter removed are hidden too, since they rule their pairs out."""
+        hidden, removed = hides(stored.edges), stored.filtered_out
+        if removed is not None:
+            removed = removed.filter(~hides(removed))
+        rest = replace(stored, edges=stored.edges.filter(~hidden), filtered_out=removed)
+        if self.network.base is None:
+            training = rest if self._stored is self.network else filter_by_backbone(rest)
+        else:
+            training = self._paths(rest, self.network.projection)
+        held = self.pairs if self._derived else self._direct(stored, hidden & self._wanted)
+        unseen = self.eligible(training)
+        new = ~unseen.known[held] if len(held[0]) else np.zeros(0, bool)
+        reached = _reached(training) if self._all_around else np.ones(training.node_count, bool)
+        new &= reached[held[0]] & reached[held[1]]
+        unseen = replace(unseen, targets=unseen.targets & reached)
+        return Split(training, held[0][new], held[1][new], unseen, reached)
 
-    def _joined(self, training: Network) -> tuple[Array, Array]:
-        if self._derived or training.base is None:
-            return training.sources, training.targets
-        sources, targets = self._positions[np.array([training.base.sources, training.base.targets])]
+    @cached_property
+    def _all_around(self) -> bool:
+        """Whether `around` chose the nodes by these edges, as it did not for computed links."""
+        try:
+            return bool(self.network.projection.around and _reached(self.network).all())
+        except InputError:  # its node lies outside the largest component
+            return False
+
+    def _paths(self, stored: Network, projection: Projection) -> Network:
+        paths = count_paths(stored, self._steps, projection)
+        return restrict(paths, positions_in(self.network.nodes, paths.nodes) >= 0)
+
+    def _joined(self, stored: Network) -> tuple[Array, Array]:
+        sources, targets = self._positions[np.array([stored.sources, stored.targets])]
         inside = np.minimum(sources, targets) >= 0
         return sources[inside], targets[inside]
 
@@ -212,6 +257,29 @@ class Splitter:
 
     def _codes(self, sources: Array, targets: Array) -> Array:
         return (_ordered if self.network.directed else _unordered)(sources, targets)
+
+
+def _reached(network: Network) -> Array:
+    around = annotated(network, projection=replace(network.projection, largest_component=False))
+    return positions_in(filter_by_reach(around).nodes, network.nodes) >= 0
+
+
+def _from(moment: object, own: pl.Series, edges: pl.DataFrame) -> Array:
+    """The edges at or after a moment. The network's `own` times help to settle the unit."""
+    column = edges[own.name]
+    if column.dtype == pl.String:  # a filter may have removed an edge for having no proper time
+        texts = column.drop_nulls().unique()
+        column = column.replace([text for text in texts if times.moment(text) is None], None)
+    values, start = times.comparable(pl.concat([own, column]), moment)
+    return (values.tail(edges.height) >= start).fill_null(False).to_numpy()
+
+
+def _joining(pairs: Array, edges: pl.DataFrame) -> Array:
+    return np.isin(_pairs_of(edges), pairs)
+
+
+def _pairs_of(edges: pl.DataFrame) -> Array:
+    return _unordered(edges[SOURCE].to_numpy(), edges[TARGET].to_numpy())
 
 
 def _ordered(sources: Array, targets: Array) -> Array:

@@ -116,7 +116,7 @@ def learned(
 
 def _inner_splits(splitter: Splitter, random: np.random.Generator) -> Iterator[Split]:
     """A small network is split several times, to give enough examples."""
-    count = len(splitter.pairs_in(splitter.network)[0])
+    count = len(splitter.pairs[0])
     rounds = min(ceil(_ENOUGH_EDGES / max(1, count * _HIDDEN_SHARE)), _MOST_SPLITS)
     splits: Iterator[Split]
     if splitter.timed:

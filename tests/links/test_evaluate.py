@@ -9,6 +9,7 @@ import netcd
 from netcd.cli.links import command
 from netcd.errors import NetcdError
 from netcd.links import evaluate
+from netcd.links._candidates import eligible
 from netcd.links._holdout import Splitter
 from netcd.links._negative_samples import non_edges
 
@@ -212,3 +213,95 @@ def test_auc_is_as_published(shared, name, published):
     methods = [*local, "katz", "rooted-pagerank"]
     result = evaluate(netcd.read(shared / "data" / name), methods=methods, repeats=10, samples=1)
     assert list(100 * result.to_frame()["auc"][:5]) == pytest.approx(published, abs=1.5)
+
+
+@pytest.fixture
+def watched(file):
+    """Reads 30 users' ratings of 40 films, in which the films of low number are popular."""
+    random = np.random.default_rng(0)
+    pairs = np.unique([random.integers(0, 30, 150), random.random(150) ** 2 * 40 // 1], axis=1)
+    rows = [f"{u:.0f},{f:.0f},{random.integers(1, 6)},{random.integers(100)}" for u, f in pairs.T]
+
+    def read(before=100, **options):
+        kept = [row for row in rows if int(row.rpartition(",")[2]) < before]
+        path = file("\n".join(["userId,filmId,stars,day", *kept]), f"before-{before}.csv")
+        return netcd.read(path, **options)
+
+    return read
+
+
+THINNED = [
+    ({"weight": "stars"}, {"backbone": "disparity", "backbone_alpha": 0.4}),
+    (
+        {"weight": "stars", "where_edge": "stars > 1"},
+        {"backbone": "disparity", "backbone_alpha": 0.4},
+    ),
+    ({"metapath": "Film-User-Film"}, {"backbone": "threshold", "backbone_threshold": 2}),
+    ({"metapath": "Film-User-Film"}, {"backbone": "disparity", "backbone_alpha": 0.3}),
+    ({"metapath": "Film-User-Film"}, {"where_edge": "paths >= 2"}),
+]
+
+
+@pytest.mark.parametrize(("how", "thinning"), THINNED)
+def test_a_backbone_thins_the_evidence_as_if_the_future_were_unknown(watched, how, thinning):
+    whole, thin = (Splitter(watched(time="day", **how | more)) for more in ({}, thinning))
+    plain, split = whole.by_time(0, 70), thin.by_time(0, 70)
+    assert edges_of(split.training) == edges_of(watched(70, **how | thinning))
+    assert set() < edges_of(split.training) < edges_of(plain.training)
+    sought = named(thin.network, split.sources, split.targets)
+    assert sought == named(whole.network, plain.sources, plain.targets) != set()
+    assert (split.unseen.known != plain.unseen.known).nnz == 0
+
+
+@pytest.mark.parametrize(
+    "how",
+    [
+        *(how | thinning for how, thinning in THINNED),
+        {"metapath": "Film-User-Film", "where_edge": "stars > 2"},
+        {"metapath": "Film-User-Film", "max_hub": 5},
+    ],
+)
+def test_only_pairs_that_a_predictor_can_offer_are_judged(watched, how):
+    network, random = watched(**how), np.random.default_rng(0)
+    splitter = Splitter(network)
+    split = next(splitter.at_random(0.2, random))
+    like = np.tile([split.sources, split.targets], 50)
+    drawn = non_edges(split.classes(splitter.eligible(network)), like, random)
+    ends = np.c_[like, drawn]
+    assert like.size
+    assert not eligible(split.training).known[*ends].any()
+
+
+def test_a_later_edge_that_a_filter_removed_rules_no_candidate_out(file):
+    rows = (
+        "source,target,day,ok\na,b,1,1\nb,c,2,1\nc,d,3,0\nb,d,unknown,0\na,c,8,1\na,d,9,0\nc,d,9,1"
+    )
+    network = netcd.read(file(rows), time="day", where_edge="ok = 1")
+    split = Splitter(network).by_time(0, 8)
+    assert named(network, *split.unseen.known.nonzero()) == set(
+        map(tuple, ["ab", "bc", "cd", "bd"])
+    )
+    assert named(network, split.sources, split.targets) == {("a", "c")}
+
+
+def test_the_links_of_a_backbone_are_not_thinned_again(watched):
+    thin = watched(weight="stars", backbone="threshold", backbone_threshold=3)
+    network = netcd.links.similar(thin).to_network()
+    split = next(Splitter(network).at_random(0.2, np.random.default_rng(0)))
+    assert edges_of(split.training) | named(network, split.sources, split.targets) == edges_of(
+        network
+    )
+
+
+def test_a_node_that_only_a_hidden_edge_brought_within_reach_is_not_judged(fixtures):
+    network = netcd.read(fixtures / "miserables" / "edges.csv", directed=False, around="Valjean")
+    splitter, random = Splitter(network), np.random.default_rng(0)
+    split = next(splitter.at_random(0.3, random))
+    near = {node for pair in edges_of(split.training) if "Valjean" in pair for node in pair}
+    hidden = edges_of(network) - edges_of(split.training)
+    sought = named(network, split.sources, split.targets)
+    assert set() < sought == {pair for pair in hidden if near.issuperset(pair)} < hidden
+    like = np.tile([split.sources, split.targets], 20)
+    drawn = non_edges(split.classes(splitter.eligible(network)), like, random)
+    assert set(network.ids.gather(drawn.ravel())) <= near
+    assert set(network.ids.filter(split.unseen.targets[0])) == near
