@@ -59,8 +59,7 @@ def draw(result: Result, ax: Axes | None, options: Mapping[str, Any]) -> Axes:
         return _draw_pairs(result, ax, options)
     own: dict[str, Any] = {"positions" if type(result) is Embedding else "color": result}
     if isinstance(result, NodeScores) and not (result.values < 0).any():
-        low = result.lowest_first and result.unit == "score"
-        own["size"] = result.percentiles() if low else result
+        own["size"] = result
     return figures.draw(result.network, ax=ax, **{**own, **options})
 
 

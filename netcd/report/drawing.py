@@ -126,7 +126,7 @@ def _communities(network: Network, fields: Fields) -> list[Block]:
     for field in [fields.size, *fields.others]:
         if field.kind == "score":
             means = totals(field.values) / drawn["nodes"]
-            shown.append(Field(f"Mean {field.title}", "score", means))
+            shown.append(Field(f"Mean {field.title}", "score", means, field.result))
     spec = _spec(ties, points, directed=False, weighted=True) | {
         "noun": ["community", "communities"],
         "names": drawn["name"],
