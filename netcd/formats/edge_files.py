@@ -46,7 +46,7 @@ def edge_tables(
         spaces = start or spaces[0], end or spaces[1]
         tables = _marked(file, with_ids(grid, [source, target], reading), source, target)
     else:
-        table, ends = edge_table(grid, reading)
+        table, ends = edge_table(grid, reading, placed=bool(known))
         for name in sorted(grid.lists.keys() & ends):
             raise InputError(
                 f"Column {name!r} of {grid.file} holds an end of the edges, so it cannot be split.",

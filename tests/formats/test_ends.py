@@ -5,7 +5,6 @@ from pathlib import Path
 
 import pytest
 
-import netcd
 from netcd.errors import InputError
 from netcd.formats import Reading, read_tables
 
@@ -119,9 +118,3 @@ def test_the_id_is_the_column_that_the_edges_refer_to(read, nodes):
 def test_two_columns_that_the_edges_may_refer_to_are_refused(read):
     with pytest.raises(InputError, match='`id="old"`, or `id="new"`'):
         read("from,to\na,b\n", "id,old,new\n1,a,b\n2,b,a\n")
-
-
-def test_people_and_things_whose_ids_collide_are_two_kinds(file):
-    ratings = file("userId,movieId,rating\n1,1,4.0\n1,2,3.5\n2,1,5.0\n")
-    assert netcd.read(ratings).ids.to_list() == ["Movie:1", "Movie:2", "User:1", "User:2"]
-    assert netcd.read(ratings, label="Node").node_count == 2

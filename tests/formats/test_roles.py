@@ -32,20 +32,6 @@ def test_an_unknown_column_suggests_the_near_one(read):
         read("author,paper\n1,2\n", source="autor")
 
 
-@pytest.mark.parametrize(
-    ("header", "warns"),
-    [("drug,disease", True), ("id_1,id_2", False),
-     ("from,to", False), ("citing,cited", False), ("gene_a,gene_b", False)],
-)  # fmt: skip
-def test_two_kinds_read_as_one_give_a_warning(read, caplog, header, warns):
-    read(f"{header}\n1,2\n", source_label="A", target_label="B")
-    assert not caplog.records
-    read(f"{header}\n1,2\n")
-    assert not caplog.records
-    read(f"{header}\n1,2\n2,3\n")
-    assert ("`source_label` and `target_label`" in caplog.text) == warns
-
-
 def test_one_line_says_what_was_detected(read, caplog):
     caplog.set_level("INFO")
     read("From;To\nKöln;b\n".encode("cp1252"))

@@ -1,6 +1,5 @@
 """From a grid with named columns to an edge table."""
 
-import logging
 import re
 
 import polars as pl
@@ -12,16 +11,17 @@ from netcd.formats.inferred import note
 from netcd.formats.options import Reading
 from netcd.formats.tabular.cleaning import with_ids
 from netcd.formats.tabular.column_types import properties
-from netcd.formats.tabular.ends import end_columns, end_labels, sample
+from netcd.formats.tabular.ends import end_columns
 from netcd.formats.tabular.grid import Grid
-from netcd.formats.tabular.names import same_kind
+from netcd.formats.tabular.kinds import end_labels
 from netcd.mentions import arg
 
-log = logging.getLogger(__name__)
 
+def edge_table(grid: Grid, reading: Reading, *, placed: bool) -> tuple[EdgeTable, tuple[str, str]]:
+    """The edges, and the names of the columns that held their ends.
 
-def edge_table(grid: Grid, reading: Reading) -> tuple[EdgeTable, tuple[str, str]]:
-    """The edges, and the names of the columns that held their ends."""
+    Ends are `placed` if their labels will be looked up in the tables of nodes.
+    """
     source, target = end_columns(grid, reading)
     grid = with_ids(grid, [source, target], reading)
     keys = [grid.keys(source, "source").alias(SOURCE), grid.keys(target, "target").alias(TARGET)]
@@ -29,7 +29,9 @@ def edge_table(grid: Grid, reading: Reading) -> tuple[EdgeTable, tuple[str, str]
     used = [source, target] if one_way is None else [source, target, one_way.name]
     frame = pl.DataFrame([*keys, *properties(grid, used, reading)])
     label = reading.label or DEFAULT_LABEL
-    kinds = (None if reading.label else end_labels(grid, (source, target))) or (label, label)
+    strict = not (placed or reading.source_label or reading.target_label)
+    stated = None if reading.label else end_labels(grid, (source, target), strict=strict)
+    kinds = stated or (label, label)
     labels = reading.source_label or kinds[0], reading.target_label or kinds[1]
     said = _commented_direction(grid) if one_way is None else bool(one_way.any())
     if said and one_way is None and once_each(frame) is not None:
@@ -50,8 +52,6 @@ def edge_table(grid: Grid, reading: Reading) -> tuple[EdgeTable, tuple[str, str]
         frame = pl.concat([frame, back.rename({SOURCE: TARGET, TARGET: SOURCE})[frame.columns]])
         notes.append(f"{back.height:,} undirected edges stored both ways")
     note(grid.file, *notes)
-    if labels[0] == labels[1] and not (reading.source_label or reading.target_label):
-        _warn_of_merged_kinds(grid, source, target)
     return EdgeTable(reading.type or DEFAULT_TYPE, *labels, frame, directed), (source, target)
 
 
@@ -71,16 +71,3 @@ def _commented_direction(grid: Grid) -> bool | None:
         if found := re.match(r"(?i)#+ +(directed|undirected) (graph|network)|% (a?sym|bip) ", line):
             return (found[1] or found[3]).lower() in ("directed", "asym")
     return None
-
-
-def _warn_of_merged_kinds(grid: Grid, source: str, target: str) -> None:
-    if not grid.named or same_kind(source, target):
-        return
-    if grid.cells[source].is_in(sample(grid.cells[target]).implode()).any():
-        log.warning(
-            "Columns %r and %r of %s are read as one kind of node, so equal ids are one node. "
-            f"If they are different kinds, pass {arg('source_label')} and {arg('target_label')}.",
-            source,
-            target,
-            grid.file,
-        )

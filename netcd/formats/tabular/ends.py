@@ -111,20 +111,6 @@ def end_columns(grid: Grid, reading: Reading) -> tuple[str, str]:
     return readings[0]
 
 
-def end_labels(grid: Grid, ends: tuple[str, str]) -> tuple[str, str] | None:
-    """The two kinds of node that a file states: in KONECT's comment, or as LDBC's `Tag.id`.
-
-    So do columns of people and of things whose ids collide, as user 1 and movie 1 do.
-    """
-    if names.konect_kind(grid.comments) == "bip":
-        return "Left", "Right"
-    kinds = names.people_and_things(*ends) if grid.named else None
-    if kinds and grid.cells[ends[0]].is_in(sample(grid.cells[ends[1]]).implode()).any():
-        return kinds
-    one, other = (re.fullmatch(r"([A-Z][A-Za-z]+)\.id", end) for end in ends)
-    return (one[1], other[1]) if one and other else None
-
-
 def sample(cells: pl.Series) -> pl.Series:
     """The first rows, and others from all over, since the top of a sorted file misleads."""
     rest = cells[_FIRST_ROWS:]
@@ -228,7 +214,27 @@ def _by_values(ids: list[_Column]) -> list[_Pair]:
     weighted = ids[2].is_scale or (ids[2].whole and ids[0].unique)
     if _counts_rows_or_seconds(ids[0]) and not _overlap(lead) and not weighted:
         return [following, lead]
-    return [lead]
+    return [lead, *(pair for pair in (following, (ids[0], ids[2])) if _fits_too(pair, lead))]
+
+
+def _fits_too(pair: _Pair, lead: _Pair) -> bool:
+    """Whether, without a header, a pair with the third column looks as much like edges.
+
+    Small numbers meet by chance, so nothing here decides for it.
+    """
+    third = pair[1]
+    if third.heading or not (third.whole and all(column.whole for column in lead)):
+        return False
+    if len(third.counts) < 2 or min(third.numbers) < 0 or _loops(pair):
+        return False
+    if _loops(lead):
+        few = len(third.cells) < _MANY_ROWS and (third.is_scale or _overlap(pair) > 0)
+        return few or 2 * _overlap(pair) > _overlap(lead)
+    if pair[0] is lead[0]:
+        return False
+    # Times and row numbers stand first, and are sorted.
+    in_order = lead[0].numbers == sorted(lead[0].numbers)
+    return _overlap(pair) > _overlap(lead) * (0.5 if in_order else 1)
 
 
 def _is_rival(pair: _Pair, lead: _Pair) -> bool:

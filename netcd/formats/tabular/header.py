@@ -59,6 +59,8 @@ def with_names(
         header = _unsettled(grid, rows[0], given)
     if not header and reading.header is None:
         _refuse_late_header(grid, rows)
+        if len(wanted) == 2 and reading.skip_lines is None:  # Only edges want two columns.
+            _refuse_counts(grid, rows[0])
     width = _filled_width(rows[0]) if header else _usual_width(grid, len(_listed(given)))
     names = list(rows[0][:width]) if header else [""] * width
     if konect and not header:
@@ -283,6 +285,20 @@ def _refuse_late_header(grid: Grid, rows: list[_Row]) -> None:
                 f"Pass {arg('skip_lines', grid.lines[number] - 1)} if it is one, or else "
                 f"{arg('header', False)}.",
             )
+
+
+def _refuse_counts(grid: Grid, top: _Row) -> None:
+    """Many lists of edges open with their numbers of nodes and of edges."""
+    edges = grid.cells.height - 1
+    if _filled_width(top) != 2 or top[1] != str(edges) or edges < 3:
+        return
+    ids = pl.concat(grid.cells[1:, :2].get_columns()).cast(pl.Int64, strict=False)
+    if not ids.has_nulls() and top[0] in (str(ids.max()), str((ids + 1).max())):
+        raise InputError(
+            f"{grid.place(0)} may be an edge, or count the {top[0]} nodes and {edges} edges below.",
+            f"Pass {arg('skip_lines', grid.lines[0])} if it counts them, or else "
+            f"{arg('header', False)}.",
+        )
 
 
 def _refuse_second_header(grid: Grid, names: _Row) -> None:

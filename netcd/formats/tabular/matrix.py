@@ -1,6 +1,5 @@
 """Adjacency matrices: a row for each source, a column for each target."""
 
-import logging
 import re
 from dataclasses import dataclass, replace
 
@@ -8,16 +7,16 @@ import numpy as np
 import polars as pl
 
 from netcd.construct.mirrored_edges import folded
+from netcd.core.network import Array
 from netcd.core.tables import DEFAULT_LABEL, DEFAULT_TYPE, KEY, SOURCE, TARGET, EdgeTable, NodeTable
 from netcd.errors import InputError
 from netcd.formats.inferred import note
 from netcd.formats.options import Reading
 from netcd.formats.tabular.column_types import MISSING, properties
+from netcd.formats.tabular.ends import undecided
 from netcd.formats.tabular.grid import Grid, first, ragged
 from netcd.formats.tabular.names import names_ends
 from netcd.mentions import arg
-
-log = logging.getLogger(__name__)
 
 _SAMPLE = 100
 _NUMBER = r"^[-+\x{2212}]?[.,]?[0-9][0-9.,]*(?:[eE][-+]?[0-9]+)?$"
@@ -66,11 +65,16 @@ def detected(grid: Grid, reading: Reading) -> MatrixGrid | None:
     square = height == width and _is_adjacency(sample)
     if width < 3 or not (square or (binary and rows is None and height > 2)):
         return None
-    if width < 5 and not binary and rows is None and columns is None:
-        log.warning(
-            f"%s is read as a matrix. If it lists edges, pass {arg('source', 1)}.", grid.file
-        )
+    if width == 3 and not binary and rows is None and columns is None and _may_list_edges(values):
+        ends = f"{arg('source', 1)} {arg('target', 2)}"
+        raise undecided(grid, "whether it is a matrix or lists edges", [arg("format", "matrix"), ends])
     return matrix
+
+
+def _may_list_edges(columns: Array) -> bool:
+    """Three edges may by chance be symmetric or have 0 on the diagonal, but hardly both."""
+    both = (columns == columns.T).all() and (columns.diagonal() == "0").all()
+    return not both and all(map(str.isdecimal, columns[:2].flat))
 
 
 def laid_out(grid: Grid, reading: Reading) -> MatrixGrid:

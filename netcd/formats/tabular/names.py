@@ -15,10 +15,26 @@ _ENDS = [
 ]  # fmt: skip
 _GENERIC = {"id", "ids", "node", "vertex", "key", "name", "code", "no", "number"}
 _PEOPLE = {"user", "customer", "person", "author", "actor", "member", "student", "viewer", "player"}
-_THINGS = {"movie", "film", "item", "product", "book", "song", "track", "paper", "article", "tag"}
-_THINGS |= {"course", "event", "game", "group", "club", "business", "post", "video", "recipe"}
+_OBJECTS = {"movie", "film", "item", "product", "book", "song", "track", "paper", "article", "tag"}
+_OBJECTS |= {"course", "event", "game", "group", "club", "business", "post", "video", "recipe"}
+_OBJECTS |= {"gene", "protein"}
 _TIMES = {"date", "time", "year", "day", "at", "timestamp"}
 _ROLES = {word for pair in _ENDS for word in pair}
+_OPPOSITES = [
+    set(pair.split(":"))
+    for pair in (
+        "winner:loser", "home:away", "home:visitor", "white:black", "predator:prey", "out:in",
+        "consumer:resource", "lender:borrower", "creditor:debtor", "exporter:importer",
+        "reporter:partner", "regulator:target", "tf:target", "bait:prey", "pre:post",
+        "presynaptic:postsynaptic", "pickup:dropoff", "departure:arrival", "prev:next",
+        "previous:next", "prev:curr", "upstream:downstream", "leader:follower", "row:col",
+        "row:column", "employee:manager", "employee:supervisor", "employee:boss", "orig:dest",
+        "manager:subordinate", "advisor:student", "voter:candidate", "first:second", "one:two",
+        "left:right", "von:nach", "quelle:ziel", "origen:destino", "origem:destino",
+    )
+]  # fmt: skip
+_PEERS = {"friend", "neighbor", "neighbour", "follower", "followee", "followed", "following"}
+_PEERS |= {"follow", "cited", "citing", "cite", "coauthor", "peer", "alter", "other"}
 _THINGS = {"user", "person", "author", "paper", "actor", "movie", "item", "product", "gene"}
 _THINGS |= {"protein", "member"}
 _MEASURES = _TIMES | {"weight", "value", "count", "rating", "score", "stars", "amount", "sign"}
@@ -139,18 +155,60 @@ def names_id(names: Sequence[str]) -> int | None:
 
 
 def same_kind(source: str, target: str) -> bool:
-    """Whether two columns are named for one kind of thing, as `user_a` and `user_b` are."""
-    roles = _ROLES | _GENERIC | {"first", "second", "other"}
-    kinds = [
-        {word for word in words(name) if word not in roles and word.isalpha() and len(word) > 1}
+    """Whether two names differ only in a role, as `user_a` and `user_b`, or `rater` and `ratee`."""
+    one, other = _nouns(source, target)
+    own = [word for word in one if word not in other], [word for word in other if word not in one]
+    if not one or not other:  # as `id` beside `parent_id`
+        return _are_roles(one + other) or names_superior(source) or names_superior(target)
+    shorter, longer = sorted((one, other), key=len)
+    return (
+        longer[-len(shorter) :] == shorter  # as `product` and `similar_product`
+        or (len(own[0]) < len(one) and _are_roles(own[0] + own[1]))
+        or any(side and {word.removesuffix("s") for word in side} <= _PEERS for side in own)
+        or names_ends([source, target]) is not None
+        or any(_are_opposites(first, second) for first in own[0] for second in own[1])
+    )
+
+
+def kinds_of(source: str, target: str) -> tuple[str, str]:
+    """The labels for columns such as `userId` and `movie_id`."""
+    one, other = ("".join(map(str.capitalize, nouns)) for nouns in _nouns(source, target))
+    return one or "Node", other or "Node"
+
+
+def are_people_and_things(source: str, target: str) -> bool:
+    """Whether two columns cannot be of one kind."""
+    kinds = {kind.casefold() for kind in kinds_of(source, target)}
+    return bool(kinds & _PEOPLE and kinds & _OBJECTS)
+
+
+def _nouns(source: str, target: str) -> tuple[list[str], list[str]]:
+    """The words of each name that may tell a kind: `userId`, `USERID` and `user_2` give user."""
+    # Only an ending that both have is surely no part of a word, as it is of lipid.
+    for ending in ("id", "node"):
+        if source.casefold().endswith(ending) and target.casefold().endswith(ending):
+            source, target = source[: -len(ending)], target[: -len(ending)]
+    one, other = (
+        [
+            word
+            for word in words(name)
+            if word not in _GENERIC and not re.fullmatch(r"\d+|[a-z]", word)
+        ]
         for name in (source, target)
-    ]
-    return kinds[0] == kinds[1] or names_ends([source, target]) is not None
+    )
+    return one, other
 
 
-def people_and_things(source: str, target: str) -> tuple[str, str] | None:
-    """The labels of columns such as `userId` and `movie_id`, which cannot be of one kind."""
-    one, other = ("".join(w for w in words(name) if w not in _GENERIC) for name in (source, target))
-    if {one, other} & _PEOPLE and {one, other} & _THINGS:
-        return one.capitalize(), other.capitalize()
-    return None
+def _are_roles(parts: Sequence[str]) -> bool:
+    return {word.removesuffix("s") for word in parts} <= _ROLES | _PEERS
+
+
+def _are_opposites(one: str, other: str) -> bool:
+    """Whether two words are the two sides of one relation, which a common stem shows too."""
+    if {one, other} in _OPPOSITES or [one, other] in _ENDS or [other, one] in _ENDS:
+        return True
+    if one[:-1] == other[:-1] and (one[-1], other[-1]) in _TWINS:  # as GENEA and GENEB
+        return True
+    first, second = (re.fullmatch(r"(.{3,}?)(?:er|or|ee|ed|ing)s?", word) for word in (one, other))
+    # Most employers are firms.
+    return bool(first and second and first[1] == second[1] != "employ")
