@@ -124,5 +124,9 @@ def failure(output: str) -> str:
     """The line of a failed Java program's output that says most about the cause."""
     causes = re.findall(r"^(?:Caused by:|Exception in thread \S+) (?:[\w.$]+: )?(.+)", output, re.M)
     errors = re.findall(r" ERROR +(.+)", output)
-    lines = causes[-1:] or errors or output.strip().splitlines()[-1:] or ["it gave no reason"]
+    # AdminTool prints an exception with nothing before its class.
+    thrown = re.finditer(r"^((?:\w+\.)+[\w$]*(?:Exception|Error))(?:: (.+))?$", output, re.M)
+    exceptions = [found[2] or found[1] for found in thrown]
+    plain = re.findall(r"^(?!Run with '--verbose'|Possible solutions:)\S.*", output, re.M)
+    lines: list[str] = causes[-1:] or errors or exceptions or plain[-1:] or ["it gave no reason"]
     return lines[0].strip().rstrip(".")
