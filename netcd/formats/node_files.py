@@ -22,7 +22,7 @@ from netcd.formats import attribute_files, feature_triples
 from netcd.formats.graph_tables import REF
 from netcd.formats.inferred import note
 from netcd.formats.inputs import Input
-from netcd.formats.shaping import Link
+from netcd.formats.shaping import Link, list_cells
 from netcd.formats.tabular import neo4j_admin
 from netcd.formats.tabular.cleaning import first_rows, with_ids
 from netcd.formats.tabular.column_types import properties, stored_name
@@ -123,7 +123,9 @@ def _rows(file: Input, grid: Grid, key: str) -> tuple[pl.DataFrame, list[Link]]:
     if (more := grid.lists.get(MORE_LABELS)) is not None and more.list.len().sum():
         frame = frame.with_columns(more.alias(MORE_LABELS))
     for name in collected:
-        pairs = shaping.pairs(keys, whole.lists.get(name, whole.cells[name]))
+        items = whole.lists.get(name)
+        items = list_cells(whole, name, reading.missing) if items is None else items
+        pairs = shaping.pairs(keys, items)
         values = pairs.group_by(pl.col(SOURCE).alias(KEY)).agg(TARGET)
         values = values.rename({TARGET: stored_name(name, frame.columns, grid)})
         frame = frame.join(values, on=KEY, how="left", maintain_order="left")

@@ -21,6 +21,9 @@ from netcd.mentions import arg
 log = logging.getLogger(__name__)
 
 _MARKS = ("|", ";", ",")
+_NO_LIST = (r"\N", "NULL", "null", "#N/A", "<NA>", "N/A", "n/a", "NaN", "nan")
+_DOUBTFUL = ("NA", "None")  # As R and Python write no value, but also Namibia, or a class.
+_LITERAL = r"(?s)^(?:\[(.*)\]|\{(.*)\})$"
 _LITERAL_ITEM = r""""(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|[^\s,][^,]*"""
 
 
@@ -126,20 +129,53 @@ class Shaping:
             )
 
 
-def _items(grid: Grid, name: str, mark: str | None, missing: Collection[str]) -> pl.Series:
+def list_cells(grid: Grid, name: str, missing: Collection[str]) -> pl.Series:
+    """The cells that lists are made of, with null where a whole cell stands for no value."""
     cells = grid.cells[name].alias("cells")  # Polars would take a name such as * for a pattern.
+    marks = missing or _NO_LIST
+    if not missing and (row := first(cells.is_in(_DOUBTFUL))) is not None:
+        text = cells[row]
+        if _are_literals(cells.set(cells.is_in(["", *marks, *_DOUBTFUL]), None)):
+            marks = [*marks, *_DOUBTFUL]
+        elif not cells.filter(cells != text).str.contains(rf"(^|[|;,] *){text} *([|;,]|$)").any():
+            raise InputError(
+                f"{grid.place(row, name)}: {text!r} may be a value, or stand for none.",
+                f"Pass {arg('missing', text)} if it stands for none, or else "
+                f"{arg('missing', '', repr(''))}.",
+            )
+    return cells.set(cells.is_in(["", *marks]), None)
+
+
+def _are_literals(cells: pl.Series) -> bool:
+    """Whether most are written as `['a', "b"]` or `{a,b}`."""
+    return 2 * cells.str.contains(_LITERAL).sum() > cells.count()
+
+
+def _items(grid: Grid, name: str, mark: str | None, missing: Collection[str]) -> pl.Series:
+    cells = list_cells(grid, name, missing)
     item = pl.element().str.strip_chars()
-    if mark is None and cells.str.contains(r"(?s)^(\[.*\])?$").all():  # as in ['a', "b"]
-        items = cells.str.slice(1).str.head(-1).str.extract_all(_LITERAL_ITEM)
+    if mark is None and _are_literals(cells):
+        items = cells.str.replace(_LITERAL, "${1}${2}").str.extract_all(_LITERAL_ITEM)
         bare = item.str.slice(1).str.head(-1).str.replace_all(r"""\\(["'\\])""", "$1")
         item = pl.when(item.str.contains(r"""(?s)^(".*"|'.*')$""")).then(bare).otherwise(item)
     else:
-        used = (m for m in _MARKS if cells.str.contains(m, literal=True).any())
-        mark = mark or next(used, _MARKS[0])
-        items = cells.set(cells.is_in([*missing, ""]), None).str.split(mark)
+        mark = mark or _mark(grid, name, cells)
+        items = cells.str.split(mark)
         note(grid.file, f"column {name!r} split at {mark!r}")
     items = items.list.eval(item).list.filter(~pl.element().is_in(["", *missing]))
     return pl.select(pl.when(items.list.len() > 0).then(items)).to_series().alias(name)
+
+
+def _mark(grid: Grid, name: str, cells: pl.Series) -> str:
+    """The first mark that is used. Commas are common within items, but semicolons are not."""
+    used = {mark: cells.str.contains(mark, literal=True) for mark in _MARKS}
+    if used["|"].any() and (row := first(used[";"] & ~used["|"])) is not None:
+        raise InputError(
+            f"{grid.place(row, name)}: {cells[row]!r} has a semicolon where other lists have '|'.",
+            f"Use one mark throughout, or pass {arg('split', name + '=|', repr(name + '=|'))} if "
+            "it is one item.",
+        )
+    return next((mark for mark in _MARKS if used[mark].any()), _MARKS[0])
 
 
 def _warn_of_lists(grid: Grid, name: str) -> None:

@@ -63,12 +63,63 @@ def test_the_ends_are_told_from_other_columns(read, header, row):
 
 
 def test_ids_and_a_weight_are_never_read_otherwise(read):
-    draw = random.Random(1)
+    draw, refused = random.Random(1), []
     for rows in (3, 6, 12, 40, 400) * 6:
         nodes, offset = draw.choice([6, 20, 200]), draw.choice([0, 0, 1000])
         ends = sorted(draw.sample(range(1, nodes), 2) for _ in range(rows))
         text = "".join(f"{a} {b + offset} {draw.randint(1, 5)}\n" for a, b in ends)
-        assert pairs(read(text, directed=True)) == [(str(a), str(b + offset)) for a, b in ends]
+        try:
+            tables = read(text, directed=True)
+        except InputError:
+            refused.append(rows)
+            tables = read(text, directed=True, source=1, target=2)
+        assert pairs(tables) == [(str(a), str(b + offset)) for a, b in ends]
+    assert len(refused) < 4
+    assert max(refused, default=0) <= 12
+
+
+@pytest.mark.parametrize(
+    "rows",
+    ["1 2", "1 2;2 3;3 1", "0 1;1 0", "1 2 1;2 3 1;3 4 1", "1 2 5;2 3 1;3 1 2", "1 2 -1;2 3 1",
+     "1 2 0.5;2 3 2", "1 2 10;2 3 20;3 3 30", "1 101 5;1 102 3;2 101 4"],
+)  # fmt: skip
+def test_a_tiny_list_of_edges_needs_no_options(read, rows):
+    expected = [tuple(row.split()[:2]) for row in rows.split(";")]
+    assert pairs(read(rows.replace(";", "\n"), directed=True)) == expected
+
+
+@pytest.mark.parametrize(
+    ("rows", "options"),
+    [("0 1 2;1 2 3;2 3 1", {"source": 2, "target": 3}),  # row numbers
+     ("1 1 2;1 3 4;2 5 6", {"source": 2, "target": 3}),  # time steps
+     ("100 1 2;200 2 3;300 3 1", {"source": 2, "target": 3}),
+     ("5 1 2;1 2 3;4 3 1", {"source": 2, "target": 3}),  # weights
+     ("0 0 1;1 0 2;2 1 0;2 0 1", {"source": 1, "target": 3}),  # head, relation, tail
+     ("0 1 5;1 0 3;2 1 0", {"source": 1, "target": 2}),  # 0 on the diagonal
+     ("1 2 3;2 1 4;3 4 1", {"source": 1, "target": 2})],  # symmetric
+)  # fmt: skip
+def test_small_numbers_that_fit_two_readings_are_refused(read, rows, options):
+    text = rows.replace(";", "\n")
+    with pytest.raises(
+        InputError, match='`source=\\D*{source}"?` `target=\\D*{target}'.format(**options)
+    ):
+        read(text)
+    cells = [row.split() for row in rows.split(";")]
+    expected = [(row[options["source"] - 1], row[options["target"] - 1]) for row in cells]
+    assert pairs(read(text, directed=True, **options)) == expected
+
+
+def test_a_small_square_that_is_surely_a_matrix_is_read_as_one(read, caplog):
+    assert sorted(pairs(read("0 2 0\n2 0 3\n0 3 0\n"))) == [("1", "2"), ("2", "3")]
+    assert not caplog.records
+
+
+@pytest.mark.parametrize("edges", ["1 2\n2 3\n3 4\n", "0 1\n1 2\n2 3\n"])
+def test_a_first_row_that_may_count_nodes_and_edges_is_refused(read, edges):
+    with pytest.raises(InputError, match=r"4 nodes and 3 edges.*`skip_lines=1`.*`header=False`"):
+        read("4 3\n" + edges)
+    assert pairs(read("4 3\n" + edges, skip_lines=1)) == pairs(read(edges))
+    assert pairs(read("4 3\n" + edges, header=False))[0] == ("4", "3")
 
 
 @pytest.mark.parametrize(

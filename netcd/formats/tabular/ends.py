@@ -227,6 +227,8 @@ def _fits_too(pair: _Pair, lead: _Pair) -> bool:
         return False
     if len(third.counts) < 2 or min(third.numbers) < 0 or _loops(pair):
         return False
+    if third.is_scale and not pair[0].is_scale:
+        return False
     if _loops(lead):
         few = len(third.cells) < _MANY_ROWS and (third.is_scale or _overlap(pair) > 0)
         return few or 2 * _overlap(pair) > _overlap(lead)

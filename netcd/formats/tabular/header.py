@@ -43,7 +43,9 @@ def with_names(
     titles = 0 if reading.skip_lines is not None else _titles(grid, rows, asked)
     # A row above an unmistakable header is a title; elsewhere it could be a broken row of data.
     if titles and not (
-        _names_columns(rows[titles], asked) or all(map(is_heading, rows[titles][:2]))
+        _names_columns(rows[titles], asked)
+        or all(map(is_heading, rows[titles][:2]))
+        or names_id(rows[titles]) is not None
     ):
         log.warning(
             "The table is taken to start at %s, below a title. Settle it with "
@@ -220,7 +222,7 @@ def _is_header(rows: list[_Row], asked: set[str]) -> bool | None:
     if recurs or alike:
         return False
     headings = [is_heading(cell) for cell in top]
-    return True if any(headings[:2]) or sum(headings) > 1 else None
+    return True if any(headings[:2]) or sum(headings) > 1 or names_id(top) is not None else None
 
 
 def _heads_figures(cell: str, below: list[str]) -> bool:

@@ -67,7 +67,9 @@ def detected(grid: Grid, reading: Reading) -> MatrixGrid | None:
         return None
     if width == 3 and not binary and rows is None and columns is None and _may_list_edges(values):
         ends = f"{arg('source', 1)} {arg('target', 2)}"
-        raise undecided(grid, "whether it is a matrix or lists edges", [arg("format", "matrix"), ends])
+        raise undecided(
+            grid, "whether it is a matrix or lists edges", [arg("format", "matrix"), ends]
+        )
     return matrix
 
 
