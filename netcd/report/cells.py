@@ -1,23 +1,14 @@
-"""Values as the page writes them: names, lists and key figures."""
+"""Values as the page writes them: lists and key figures."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
-import polars as pl
-
-from netcd.core.network import Network
 
 ROWS = 200_000
 """The most that a table holds."""
 _CHARACTERS = 400
 _ITEMS = 12
-
-
-def names_of(network: Network) -> pl.Series:
-    """Each node's display name, or else its id."""
-    names = network.names
-    return network.ids if names is None else names.cast(pl.String).fill_null(network.ids)
 
 
 def listed(words: Sequence[str]) -> str:

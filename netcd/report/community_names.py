@@ -33,7 +33,7 @@ def named_communities(network: Network, groups: Array) -> pl.DataFrame:
     inside &= edges.data >= 0
     degrees = np.bincount(np.r_[edges.row[inside], edges.col[inside]], minlength=len(groups))
     members = pl.DataFrame(
-        {"community": groups, "leader": network.ids, "name": display_names(network).cast(pl.String)}
+        {"community": groups, "leader": network.ids, "name": display_names(network)}
     )[np.argsort(-degrees, kind="stable")]
     name, number = pl.col("name"), pl.col("community")
     found = members.group_by("community").agg(

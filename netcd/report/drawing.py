@@ -13,7 +13,7 @@ from netcd.core.network import Array, Network
 from netcd.core.projection import Projection
 from netcd.core.tables import KEY, LABEL, SOURCE, TARGET
 from netcd.report.blocks import Block, Explorer, Note, Section
-from netcd.report.cells import listed, names_of
+from netcd.report.cells import listed
 from netcd.report.columns import MOST_NODES, Columns
 from netcd.report.community_names import named_communities
 from netcd.report.conclusions.groups import of_ties
@@ -22,6 +22,7 @@ from netcd.report.records import parameters_of
 from netcd.report.sections import heading_of
 from netcd.report.wording import sentence
 from netcd.results import Embedding, Partition, Result
+from netcd.results.base import display_names
 
 MOST_EDGES = 1_000_000
 MOST_COMMUNITIES = 1000
@@ -82,7 +83,7 @@ def _nodes(network: Network, fields: Fields, points: Array) -> list[Block]:
     spec = _spec(network.merged, points, directed=network.directed, weighted=network.weighted)
     spec |= {
         "noun": ["node", "nodes"],
-        "names": names_of(network),
+        "names": display_names(network),
         "rings": 2 if fields.rings else None,
     }
     spec["fields"] = [field.spec(network) for field in fields.opening]

@@ -7,6 +7,7 @@ import numpy as np
 import polars as pl
 
 from netcd import catalog
+from netcd.core.plurals import plural
 from netcd.report import over_time
 from netcd.report.blocks import Block, Figures, Note, Section, Table
 from netcd.report.cells import ROWS
@@ -14,7 +15,6 @@ from netcd.report.community_names import named_communities
 from netcd.report.conclusions import conclusion_of
 from netcd.report.records import call_of, is_run, record_of
 from netcd.report.terms import terms_of
-from netcd.report.wording import plural
 from netcd.results import (
     Cover,
     EdgeScores,

@@ -10,6 +10,7 @@ import polars as pl
 from netcd.report import cells
 from netcd.report.blocks import Table
 from netcd.report.columns import MOST_NODES, Columns, is_number
+from netcd.results.base import display_names
 
 _COLUMNS = 20
 _CELLS, _MOST_COLUMNS = 250_000, 130
@@ -33,7 +34,7 @@ def _spec(table: Table, columns: Columns, room: int) -> dict[str, Any]:
     names = []
     if network and nodes:
         spec["network"] = columns.network(network)
-        spec["names"] = columns.add(cells.names_of(network))
+        spec["names"] = columns.add(display_names(network))
         first = next(iter(nodes.values()))
         if len(first) == network.node_count == first.n_unique():
             # In the network's order, the drawing and other tables hold the same columns.

@@ -6,9 +6,10 @@ from collections.abc import Mapping
 import numpy as np
 
 from netcd.core.network import Network
+from netcd.core.plurals import counted
 from netcd.report.cells import listed
 from netcd.report.sections import heading_of
-from netcd.report.wording import count, quoted
+from netcd.report.wording import quoted
 from netcd.results import Result
 from netcd.results.base import display_names
 
@@ -30,9 +31,9 @@ def title_of(results: Result | Mapping[str, Result]) -> str:
     if len(networks) > 1:
         return f"{len(networks)} networks{f' of {subject}' * bool(subject)}"
     network = networks[0]
-    size = count(network.node_count, "node")
+    size = counted(network.node_count, "node")
     if network.edge_count:
-        size += f" and {count(network.distinct_edge_count, 'edge')}"
+        size += f" and {counted(network.distinct_edge_count, 'edge')}"
     kind = "network" if network.edge_count else "table"
     if subject:
         title = f"the {subject} {kind}: {size}"

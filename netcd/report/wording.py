@@ -1,4 +1,4 @@
-"""Counts, shares and names as a sentence gives them."""
+"""Shares and names as a sentence gives them."""
 
 from netcd.core.network import Array, Network
 from netcd.report.cells import listed
@@ -6,14 +6,6 @@ from netcd.results.base import display_names
 
 _NAMED = 3
 _LONGEST = 60
-
-
-def plural(noun: str) -> str:
-    return f"{noun[:-1]}ies" if noun.endswith(("ty", "ry")) else f"{noun}s"
-
-
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun if number == 1 else plural(noun)}"
 
 
 def share(fraction: float) -> str:
@@ -40,7 +32,7 @@ def nodes_named(network: Network, positions: Array) -> str:
     shown = positions if len(positions) <= _NAMED else positions[: _NAMED - 1]
     names = [
         f"node {name}" if name.isdecimal() else quoted(name)
-        for name in map(str, display_names(network).gather(shown))
+        for name in display_names(network, shown)
     ]
     rest = len(positions) - len(shown)
     return listed(names + [f"{rest:,} others"] * bool(rest))

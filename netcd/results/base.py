@@ -181,9 +181,12 @@ def made_by(result: Result, otherwise: str) -> str:
     return result.run.method.partition(".")[2].replace("_", "-") if result.run else otherwise
 
 
-def display_names(network: Network) -> pl.Series:
-    """Each node's name, or its id where it has none."""
-    return network.ids if network.names is None else network.names.fill_null(network.ids)
+def display_names(network: Network, positions: Array | None = None) -> pl.Series:
+    """The name of each node, or of those at these positions. One without a name has its id."""
+    ids, names = network.ids, network.ids if network.names is None else network.names
+    if positions is not None:
+        ids, names = ids.gather(positions), names.gather(positions)
+    return names.cast(pl.String).fill_null(ids)
 
 
 def finite(name: str, values: Array) -> pl.Series:

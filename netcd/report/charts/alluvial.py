@@ -8,10 +8,10 @@ import polars as pl
 
 from netcd.core.network import Array
 from netcd.core.palette import MUTED, PALETTE
+from netcd.core.plurals import counted
 from netcd.report.blocks import Chart, Note
 from netcd.report.charts import specs
 from netcd.report.charts.specs import Charts, Spec
-from netcd.report.wording import count
 from netcd.results import Tracking
 
 _MOST_WINDOWS, _MOST_BARS, _MOST_TICKS = 40, 12, 10
@@ -192,6 +192,6 @@ def _events(result: Tracking) -> Chart | Note:
         for kind, numbers, colour in zip(kinds, counts, PALETTE, strict=False)
     ]
     x, y = _window_axis("Window", starts), specs.count_axis("Events", np.sum(counts, 0).max())
-    reading = f"Each bar counts the events of {count(stride, 'window')}."
+    reading = f"Each bar counts the events of {counted(stride, 'window')}."
     spec = specs.figure(traces, x, y, showlegend=True, barmode="stack")
     return Chart("Events", reading, spec, wide=True)

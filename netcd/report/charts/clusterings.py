@@ -7,6 +7,7 @@ from netcd.report.charts import specs
 from netcd.report.charts.dendrograms import dendrogram
 from netcd.report.charts.specs import Charts
 from netcd.results import CentredPartition, Dendrogram
+from netcd.results.base import display_names
 
 _MOST = 12
 """Communities, and features, in the table of centres."""
@@ -35,5 +36,5 @@ def of_dendrogram(result: Dendrogram) -> Charts:
     heights, joins = np.maximum.accumulate(result.linkage[:, 2]), -result.details["k"]
     around = np.r_[0, heights][joins : joins + 2 or None]
     cut = float(around.mean()) if result.details["k"] > 1 else None
-    names = specs.node_names(result.network, result.leaves)
+    names = display_names(result.network, result.leaves).to_list()
     yield "dendrogram", dendrogram(result.linkage, names, cut=cut)

@@ -7,6 +7,7 @@ from netcd.report.charts import rankings, specs
 from netcd.report.charts.distributions import size_chart
 from netcd.report.charts.specs import Charts
 from netcd.results import ArticulationPoints, Cover, Table
+from netcd.results.base import display_names
 
 
 def of_articulation_points(result: ArticulationPoints) -> Charts:
@@ -15,7 +16,9 @@ def of_articulation_points(result: ArticulationPoints) -> Charts:
     elif total := len(result):
         first = result.positions[: specs.settings().bars]
         titles = "Nodes cut off", specs.part("Articulation point", len(first), total)
-        spec = specs.ranking(specs.node_names(result.network, first), result.values[first], titles)
+        spec = specs.ranking(
+            display_names(result.network, first).to_list(), result.values[first], titles
+        )
         spec["layout"]["xaxis"] = specs.count_axis(titles[0], result.values[first[0]])
         reading = f"Each bar counts the nodes that one node's loss cuts off{specs.first_of(total)}."
         yield "ranking", Chart("Nodes cut off", reading, spec)

@@ -10,7 +10,7 @@ import polars as pl
 from netcd import catalog
 from netcd.core.network import Array
 from netcd.core.palette import MUTED, PALETTE
-from netcd.formats.inferred import counted
+from netcd.core.plurals import counted
 from netcd.report.blocks import Chart
 from netcd.report.charts import specs
 from netcd.report.charts.specs import Charts, Spec

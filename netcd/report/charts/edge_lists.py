@@ -6,6 +6,7 @@ from netcd.report.blocks import Chart
 from netcd.report.charts import specs
 from netcd.report.charts.specs import Charts
 from netcd.results import EdgeList
+from netcd.results.base import display_names
 
 
 def of_edge_list(result: EdgeList) -> Charts:
@@ -13,6 +14,6 @@ def of_edge_list(result: EdgeList) -> Charts:
     if touched := int(np.count_nonzero(counts)):
         first = np.argsort(-counts, kind="stable")[: min(touched, specs.settings().bars)]
         titles = "Listed edges", specs.part("Node", len(first), touched)
-        spec = specs.ranking(specs.node_names(result.network, first), counts[first], titles)
+        spec = specs.ranking(display_names(result.network, first).to_list(), counts[first], titles)
         reading = "Each bar counts the listed edges that touch one node."
         yield "ranking", Chart("Where these edges meet", reading, spec)

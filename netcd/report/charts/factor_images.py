@@ -14,6 +14,7 @@ from netcd.report.charts import images, specs
 from netcd.report.charts.biplots import OFFERED
 from netcd.report.charts.specs import Spec
 from netcd.results import Factors
+from netcd.results.base import display_names
 
 
 def of_sorted(result: Factors, data: Data) -> Chart:
@@ -89,9 +90,7 @@ def _axes(data: Data, rows: Array, columns: Array) -> tuple[Spec, Spec]:
             return images.heat_map_axis(f"{title}, sorted", len(order))
         if nodes is None:
             return images.heat_map_axis(title, len(order), data.columns.gather(order).to_list())
-        return images.heat_map_axis(
-            title, len(order), [*specs.node_names(data.network, nodes[order])]
-        )
+        return images.heat_map_axis(title, len(order), [*display_names(data.network, nodes[order])])
 
     across = "Attributes" if data.column_nodes is None else "Columns"
     return axis(across, columns, data.column_nodes), axis("Nodes", rows, data.rows)

@@ -4,11 +4,12 @@ import numpy as np
 import polars as pl
 
 from netcd.core.palette import PALETTE
-from netcd.formats.inferred import counted
+from netcd.core.plurals import counted
 from netcd.report.blocks import Chart, safe
 from netcd.report.charts import specs
 from netcd.report.charts.specs import Charts
 from netcd.results import Selection, Table, Topics
+from netcd.results.base import display_names
 from netcd.results.structures import Structures
 
 
@@ -36,7 +37,7 @@ def of_structures(result: Structures) -> Charts:
 
 def of_search(result: Selection) -> Charts:
     if len(result.positions):
-        names = specs.node_names(result.network, result.positions[: specs.settings().bars])
+        names = display_names(result.network, result.positions[: specs.settings().bars]).to_list()
         some = specs.first_of(len(result.positions))
         chart = Chart(
             "Scores of the matches",
@@ -53,7 +54,7 @@ def of_topics(result: Topics) -> Charts:
     if not clusters:
         return
     first = pl.concat(cluster.head(most // len(clusters)) for cluster in clusters)
-    names = specs.node_names(result.network, first["position"].to_numpy())
+    names = display_names(result.network, first["position"].to_numpy()).to_list()
     titles = "Score", specs.part("Node", first.height, result.members.height)
     spec = specs.ranking(names, first["score"], titles)
     spec["data"] = []

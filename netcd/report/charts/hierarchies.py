@@ -4,10 +4,10 @@ import numpy as np
 
 from netcd.core.network import Array
 from netcd.core.palette import MUTED, PALETTE
+from netcd.core.plurals import counted
 from netcd.report.blocks import Chart, safe
 from netcd.report.charts import distributions, specs
 from netcd.report.charts.specs import Charts
-from netcd.report.wording import count
 from netcd.results import Hierarchy
 
 _NARROWEST = 1 / 300
@@ -35,12 +35,12 @@ def _icicle(result: Hierarchy) -> Chart:
     rests = narrow[first]
 
     texts = [
-        f"Community {row['id']}, {count(row['size'], 'node')}: "
+        f"Community {row['id']}, {counted(row['size'], 'node')}: "
         + safe(", ".join(row.get("central", ())))
         for row in result.communities[shown].iter_rows(named=True)
     ]
     texts += [
-        f"{count(number, 'smaller community')}, {count(nodes, 'node')}"
+        f"{counted(number, 'smaller community')}, {counted(nodes, 'node')}"
         for number, nodes in zip(counts, pooled, strict=True)
     ]
     bars, lengths = np.r_[shown, rests], np.r_[sizes[shown], pooled]

@@ -8,8 +8,8 @@ import polars as pl
 from netcd.communities._leiden import leiden
 from netcd.core.network import Array, Network
 from netcd.core.palette import INK, MUTED, PALETTE
+from netcd.core.plurals import counted
 from netcd.core.tables import LABEL
-from netcd.formats.inferred import counted
 from netcd.linalg.blas import one_blas_thread
 from netcd.linalg.svd import singular_triplets
 from netcd.report.blocks import Chart, Note, safe
@@ -18,6 +18,7 @@ from netcd.report.charts.distributions import by_size
 from netcd.report.charts.specs import Charts, Spec
 from netcd.report.community_names import community_names
 from netcd.results import Embedding
+from netcd.results.base import display_names
 
 Names = Callable[[Array], Sequence[str]]
 """Gives the names of the points at some positions."""
@@ -59,7 +60,7 @@ def chart(
 
 
 def node_names(network: Network, nodes: Array) -> Names:
-    return lambda places: specs.node_names(network, nodes[places])
+    return lambda places: display_names(network, nodes[places]).to_list()
 
 
 def named_chart(

@@ -12,7 +12,7 @@ from netcd.report.charts import specs
 from netcd.report.charts.specs import Charts, Spec
 from netcd.report.over_time import comparisons_of
 from netcd.results import Scores, Windowed
-from netcd.results.base import made_by
+from netcd.results.base import display_names, made_by
 from netcd.results.trends import RankChanges, UnusualWindows
 from netcd.results.window_lists import score_columns
 
@@ -36,7 +36,7 @@ def of_leaders(result: Windowed) -> Charts:
     ]
     measure = score_columns(result)[-1] if issubclass(result.shape, Scores) else made_by(result, "")
     names, title = (
-        specs.node_names(result.network, leaders),
+        display_names(result.network, leaders).to_list(),
         "Rank" + f" by {measure}" * bool(measure),
     )
     spec = (_rank_lines if few else _rank_cells)(names, places, windows["window"], safe(title))

@@ -5,6 +5,7 @@ import numpy as np
 from netcd.report.blocks import Chart
 from netcd.report.charts import specs
 from netcd.report.charts.specs import Charts
+from netcd.results.base import display_names
 from netcd.results.paths import Distances, Paths
 
 _MOST_LINES, _MOST_BARS = 8, 40
@@ -15,7 +16,7 @@ def of_paths(result: Paths) -> Charts:
     column = result.columns[0] if result.columns else result.to_frame()["distance"]
     title, values, paths = specs.caption(column.name), column.to_numpy(), result.rows
     if len(paths) == 1 and len(values) <= specs.settings().bars:
-        names = specs.node_names(result.network, result.positions)
+        names = display_names(result.network, result.positions).to_list()
         spec = specs.ranking(names, values, (title, "Node"))
         reading = "Each bar is one node of the path, from its start down."
     else:

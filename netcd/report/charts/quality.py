@@ -14,6 +14,7 @@ from netcd.report.charts import maps, specs
 from netcd.report.charts.distributions import by_size
 from netcd.report.charts.specs import Charts, Spec
 from netcd.results import Evaluation, Predictions, Table
+from netcd.results.base import display_names
 
 _MOST_CLASSES = 12
 
@@ -163,7 +164,10 @@ def _guesses(result: Predictions) -> Chart:
     ends = both[nodes].min(), both[nodes].max()
     traces = [
         maps.dots(
-            "Held-out nodes", both[shown], specs.node_names(result.network, shown), len(shown)
+            "Held-out nodes",
+            both[shown],
+            display_names(result.network, shown).to_list(),
+            len(shown),
         ),
         specs.line("Exactly right", ends, ends, specs.baseline_stroke(), mode="lines"),
     ]

@@ -7,6 +7,7 @@ from netcd.report.blocks import Chart
 from netcd.report.charts import specs
 from netcd.report.charts.specs import Charts
 from netcd.results import EdgeScores, Links, NodeScores, Scores, Selection, Table
+from netcd.results.base import display_names
 from netcd.results.brokers import Brokerage
 from netcd.results.ranking import places
 
@@ -57,7 +58,7 @@ def of_scores(result: Scores) -> Charts:
     else:
         cells = np.column_stack([places(c, "percentile") for c in values.T]) / 100
         title = "Percentile"
-    names = specs.node_names(result.network, first)
+    names = display_names(result.network, first).to_list()
     titles = "Measure", specs.part("Node", len(first), len(order))
     spec = specs.grid(cells[first], names, list(result.measures), titles, ".0%")
     yield "ranking", Chart(title, "These are the nodes that some measure puts highest.", spec)

@@ -11,7 +11,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import ArrayLike
 
-from netcd.core.network import Array, Network
+from netcd.core.network import Array
 from netcd.core.palette import INK, MUTED, PALETTE
 from netcd.errors import UsageError
 from netcd.report.blocks import DIVERGING, SEQUENTIAL, Chart, Note, safe
@@ -125,12 +125,6 @@ def thinned(length: int, *, log: bool = False) -> Array:
 def thinning(length: int, things: str) -> str:
     """What a sentence on a line of this length must add."""
     return f" (drawn at a sample of the {length:,} {things})" * (length > MOST_POINTS)
-
-
-def node_names(network: Network, nodes: Array) -> list[str]:
-    """Display names, or else ids. They are not yet safe."""
-    ids = network.ids.gather(nodes)
-    return (ids if network.names is None else network.names.gather(nodes).fill_null(ids)).to_list()
 
 
 def axis(title: str, **options: Any) -> Spec:

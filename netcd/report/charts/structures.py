@@ -7,10 +7,11 @@ import numpy as np
 
 from netcd.core.network import Array, Network
 from netcd.core.palette import INK, MUTED, PALETTE
-from netcd.formats.inferred import counted
+from netcd.core.plurals import counted
 from netcd.report.blocks import Chart, safe
 from netcd.report.charts import specs
 from netcd.report.charts.specs import Charts, Spec
+from netcd.results.base import display_names
 from netcd.results.structures import Structures
 
 _COLOURS = dict(zip(("low", "high", "middle", "detached"), PALETTE, strict=False))
@@ -82,7 +83,7 @@ def of_each_drawn(result: Structures) -> Charts:
     """One at a time, with the names of its nodes."""
     for index, (region, kind, size) in enumerate(result.figures["region", "kind", "size"].rows()):
         drawing = _drawn(result.network, result.positions[index], _ROOM_FOR_NAMES)
-        names = specs.node_names(result.network, drawing.nodes[: drawing.members])
+        names = display_names(result.network, drawing.nodes[: drawing.members]).to_list()
         labels = [_label(n, x, y + 0.05) for n, (x, y) in zip(names, drawing.points, strict=False)]
         spec = _figure(result.network, [(region, drawing)], 10, (-1.3, 1.3), (-1.1, 1.2))
         spec["layout"] |= {"annotations": labels, "height": 460}
@@ -120,7 +121,11 @@ def _figure(
 ) -> Spec:
     lines, dots = [], []
     for region, (nodes, members, edges, exact) in drawings:
-        points, names, colour = exact.round(3), specs.node_names(network, nodes), _COLOURS[region]
+        points, names, colour = (
+            exact.round(3),
+            display_names(network, nodes).to_list(),
+            _COLOURS[region],
+        )
         inner = edges[:, 1] < members
         lines += [*_lines(points[edges[~inner]], MUTED), *_lines(points[edges[inner]], colour)]
         if len(nodes) > members:

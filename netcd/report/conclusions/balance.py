@@ -1,6 +1,7 @@
 """Whether a signed network is more balanced than chance, and how well it divides into camps."""
 
-from netcd.report.wording import count, share
+from netcd.core.plurals import counted
+from netcd.report.wording import share
 from netcd.results.balance import Balance
 
 _LEVEL = 0.05
@@ -15,7 +16,7 @@ def of_balance(result: Balance) -> str:
         for name in ("frustration_two", "frustration_any")
     )
     camps = (
-        f"the best two camps break {two} of {count(details['pairs'], 'tie')}, "
+        f"the best two camps break {two} of {counted(details['pairs'], 'tie')}, "
         f"and any number of camps {several}"
     )
     if not details["triangles"]:
@@ -28,6 +29,6 @@ def of_balance(result: Balance) -> str:
     else:
         verdict = f"the network is {'more' if row['z'] > 0 else 'less'} balanced than chance"
     return (
-        f"{verdict}: {share(row['observed'])} of {count(details['triangles'], 'triangle')}, "
+        f"{verdict}: {share(row['observed'])} of {counted(details['triangles'], 'triangle')}, "
         f"against {share(row['mean'])} with shuffled signs (p = {row['p']:.2g}); {camps}"
     )

@@ -4,10 +4,11 @@ from collections.abc import Iterable, Mapping
 from math import hypot, isfinite, sqrt
 from typing import Any
 
+from netcd.core.plurals import counted
 from netcd.embeddings._evaluate import BASELINE
 from netcd.links._predictor_specs import POPULARITY
 from netcd.report.cells import figure, listed
-from netcd.report.wording import count, quoted, share, told_apart
+from netcd.report.wording import quoted, share, told_apart
 from netcd.results import Predictions, Table
 
 NOISE = 2
@@ -128,7 +129,7 @@ def of_embeddings(result: Table) -> str:
 
 def of_predictions(result: Predictions) -> str:
     details, name = result.details, quoted(result.known.name)
-    made = f"{name} was predicted for {count(result.values.count(), 'node')}"
+    made = f"{name} was predicted for {counted(result.values.count(), 'node')}"
     if "baseline" not in details:
         return f"{made}, with no test on held-out nodes"
     if "micro_f1" in details:

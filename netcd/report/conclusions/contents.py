@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from netcd.core.plurals import counted
 from netcd.report.cells import figure, listed
-from netcd.report.wording import count, quoted, share
+from netcd.report.wording import quoted, share
 from netcd.results import EdgeList, Embedding, Matrix, Profile, Result
 
 _LEADING = 3
@@ -14,8 +15,8 @@ _APART = 0.5
 def of_profile(result: Profile) -> str:
     figures, nodes = result.summary, result.network.node_count
     if not result.network.edge_count:
-        return f"this is a table of {count(nodes, 'node')}, with no edges between them"
-    size = f"{count(nodes, 'node')} and {count(figures['distinct_edges'], 'edge')}"
+        return f"this is a table of {counted(nodes, 'node')}, with no edges between them"
+    size = f"{counted(nodes, 'node')} and {counted(figures['distinct_edges'], 'edge')}"
     if (components := figures["components"]) == 1:
         text = f"{size} form one connected network"
     else:
@@ -33,14 +34,14 @@ def of_profile(result: Profile) -> str:
 def of_embedding(result: Embedding) -> str:
     nodes, width = result.values.shape
     placed = int(np.isfinite(result.values).all(axis=1).sum())
-    who = "every node has" if placed == nodes else f"{placed:,} of {count(nodes, 'node')} got"
-    return f"{who} a position in {count(width, 'dimension')}"
+    who = "every node has" if placed == nodes else f"{placed:,} of {counted(nodes, 'node')} got"
+    return f"{who} a position in {counted(width, 'dimension')}"
 
 
 def of_factors(result: Result) -> str:
     """Of a decomposition, or of the table of its components."""
     summary = result.summary
-    size = count(summary["rank"], "component")
+    size = counted(summary["rank"], "component")
     if (error := summary.get("relative_error")) is None:
         text = f"the rows are placed on {size}"
     else:
@@ -62,8 +63,8 @@ def of_matrix(result: Matrix) -> str:
     rows, columns = result.shape
     filled = result.summary["nonzeros"]
     return (
-        f"the matrix has {count(rows, 'row')} and {count(columns, 'column')}, with a value other "
-        f"than zero in {count(filled, 'cell')} ({share(filled / max(rows * columns, 1))})"
+        f"the matrix has {counted(rows, 'row')} and {counted(columns, 'column')}, with a value other "
+        f"than zero in {counted(filled, 'cell')} ({share(filled / max(rows * columns, 1))})"
     )
 
 
@@ -71,7 +72,7 @@ def of_edge_list(result: EdgeList) -> str:
     if not (found := len(result.sources)):
         return "no such edge was found"
     nodes = len(np.unique(np.r_[result.sources, result.targets]))
-    return f"the method found {count(found, 'such edge')}, touching {count(nodes, 'node')}"
+    return f"the method found {counted(found, 'such edge')}, touching {counted(nodes, 'node')}"
 
 
 def of_rows(result: Result) -> str:
@@ -82,7 +83,7 @@ def of_rows(result: Result) -> str:
     if "component" in frame.columns and {"rank", "components"} <= result.details.keys():
         return of_factors(result)
     if "sentence" in frame.columns and (total := result.details.get("sentences")):
-        chosen = f"the summary has {frame.height:,} of {count(total, 'sentence')}"
+        chosen = f"the summary has {frame.height:,} of {counted(total, 'sentence')}"
         return f"{chosen}, starting with {quoted(frame['sentence'][0])}"
     if "conductance" in frame.columns and frame.height > 1:
         apart = int((frame["conductance"] < _APART).sum())
@@ -91,4 +92,4 @@ def of_rows(result: Result) -> str:
             f"{some} the {frame.height:,} groups {'is' if apart < 2 else 'are'} well "
             f"apart from the rest, with a conductance below {_APART}"
         )
-    return f"the result has {count(frame.height, 'row')}, listed below"
+    return f"the result has {counted(frame.height, 'row')}, listed below"

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from netcd.report.wording import count, nodes_named, share
+from netcd.core.plurals import counted
+from netcd.report.wording import nodes_named, share
 from netcd.results import ArticulationPoints, Cover, Table
 
 
@@ -11,12 +12,12 @@ def of_articulation_points(result: ArticulationPoints) -> str:
         return "no single node's loss splits a component"
     values = result.values[result.positions]
     worst = result.positions[values == values[0]]
-    found = f"the method found {count(total, 'articulation point')}"
+    found = f"the method found {counted(total, 'articulation point')}"
     names = nodes_named(result.network, worst)
     verb = "cuts off" if len(worst) == 1 else "each cut off"
     if result.unit != "score":
         return f"{found}; {names} {verb} the most nodes"
-    return f"{found}; {names} {verb} {count(int(values[0]), 'node')}" + ", the most" * (total > 1)
+    return f"{found}; {names} {verb} {counted(int(values[0]), 'node')}" + ", the most" * (total > 1)
 
 
 def of_biconnected(result: Cover) -> str:
@@ -33,6 +34,6 @@ def of_robustness(result: Table) -> str:
     attack, failure = (result.details[f"{name}_halves_at"] for name in ("attack", "failure"))
     nodes = result.network.node_count
     return (
-        f"an attack halves the largest component by removing {count(attack, 'node')} "
+        f"an attack halves the largest component by removing {counted(attack, 'node')} "
         f"({share(attack / nodes)}), against {failure:,} ({share(failure / nodes)}) at random"
     )

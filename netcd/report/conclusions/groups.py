@@ -7,9 +7,10 @@ from scipy.sparse import triu
 from netcd import catalog
 from netcd.communities._partitions import modularity
 from netcd.communities._signs import has_negative_edges, sign_parts
+from netcd.core.plurals import counted
 from netcd.report.community_names import named_communities
 from netcd.report.conclusions.chance import random_modularities
-from netcd.report.wording import count, nodes_named, quoted, share, told_apart
+from netcd.report.wording import nodes_named, quoted, share, told_apart
 from netcd.results import Clusters, Hierarchy, Partition, Structures, Topics
 
 _LEAST_EXCESS, _CLEAR_EXCESS = 0.03, 0.15
@@ -33,7 +34,7 @@ def of_partition(result: Partition) -> str:
         largest = f"each{f' of the {tied:,} largest' * (tied < len(sizes))} holds {part}"
     else:
         largest = f"the largest{f', around {leader},' * bool(network.edge_count)} holds {part}"
-    found = count(groups.height, noun)
+    found = counted(groups.height, noun)
     numbers = np.unique(result.values, return_inverse=True)[1]
     if noun != "community" or (quality := modularity(network, numbers)) is None:
         return f"there are {found}, and {largest}"
@@ -72,17 +73,17 @@ def of_ties(result: Partition) -> str:
     if len(leaders) == 1:
         return f"all the edges lie within a single {noun}"
     if has_negative_edges(network):
-        return _of_signed_ties(result, count(len(leaders), noun))
+        return _of_signed_ties(result, counted(len(leaders), noun))
     edges = (network.merged if network.directed else triu(network.merged)).tocoo()
     ends = np.sort(result.values[np.c_[edges.row, edges.col]])
-    between, groups = ends[ends[:, 0] != ends[:, 1]], count(len(leaders), noun)
+    between, groups = ends[ends[:, 0] != ends[:, 1]], counted(len(leaders), noun)
     if not len(between):
         return f"no edge joins two of the {groups}"
     pairs = pl.DataFrame(between, ["a", "b"], orient="row").group_by("a", "b").len()
     first, second, most = pairs.sort("len", "a", "b", descending=[True, False, False]).row(0)
     text = f"{share(1 - len(between) / len(ends))} of the edges lie within the {groups}"
     if len(leaders) == 2:
-        return f"{text}, which are joined by {count(most, 'edge')}"
+        return f"{text}, which are joined by {counted(most, 'edge')}"
     around = nodes_named(network, network.find([leaders[first], leaders[second]]))
     return f"{text}, and no two share more edges than those around {around} ({most:,})"
 
@@ -106,10 +107,10 @@ def of_clusters(result: Clusters) -> str:
     if not len(sizes):
         return "no cluster was found"
     if len(sizes) == 1:
-        return f"there is a single cluster, of {count(sizes[0], 'node')}"
+        return f"there is a single cluster, of {counted(sizes[0], 'node')}"
     return (
         f"{sizes.sum():,} nodes fall into {len(sizes):,} clusters, none with more than "
-        f"{count(sizes.max(), 'node')}"
+        f"{counted(sizes.max(), 'node')}"
     )
 
 
@@ -128,7 +129,7 @@ def of_topics(result: Topics) -> str:
     members = result.members
     if members.is_empty():
         return "no topic was found"
-    topics = count(members["cluster"].n_unique(), "topic")
+    topics = counted(members["cluster"].n_unique(), "topic")
     terms = ", ".join(members["terms"][0])
     return f"the nodes listed fall under {topics}" + f", starting with {quoted(terms)}" * bool(
         terms

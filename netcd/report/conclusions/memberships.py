@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from netcd.core.plurals import counted
 from netcd.report.conclusions.groups import of_partition
-from netcd.report.wording import count, share
+from netcd.report.wording import share
 from netcd.results import BlockModel, Consensus, Cover
 
 _SURE = 0.9
@@ -13,7 +14,7 @@ def of_block_model(result: BlockModel) -> str:
     cells = result.matrix
     if len(cells) == 1:
         return of_partition(result)
-    blocks = count(len(cells), "block")
+    blocks = counted(len(cells), "block")
     if result.details.get("bits_saved", 1) <= 0:
         return f"the {blocks} may be due to chance, since one block describes the network better"
     inside = cells.trace() / cells.sum()
@@ -30,8 +31,8 @@ def of_consensus(result: Consensus) -> str:
 
 def of_cover(result: Cover) -> str:
     if "conductance" in result.details:
-        size, conductance = count(len(result.values), "node"), result.details["conductance"]
+        size, conductance = counted(len(result.values), "node"), result.details["conductance"]
         return f"the community has {size} and a conductance of {conductance:.2f}"
     several = int((np.bincount(result.positions) > 1).sum())
-    found = count(len(np.unique(result.values)), "community")
-    return f"the nodes form {found}, with {count(several, 'node')} in more than one"
+    found = counted(len(np.unique(result.values)), "community")
+    return f"the nodes form {found}, with {counted(several, 'node')} in more than one"

@@ -2,10 +2,11 @@
 
 import polars as pl
 
+from netcd.core.plurals import counted
 from netcd.features.trends import figures_of
 from netcd.report.cells import figure
 from netcd.report.over_time import comparisons_of
-from netcd.report.wording import count, nodes_named, quoted
+from netcd.report.wording import nodes_named, quoted
 from netcd.results import Windowed
 from netcd.results.trends import RankChanges, UnusualWindows
 
@@ -45,7 +46,7 @@ def of_unusual(result: UnusualWindows) -> str:
 
 def _leader(result: Windowed, ranks: pl.DataFrame) -> str:
     wins = ranks.filter(rank=1, tied=1)["at"].value_counts().sort("at")
-    windows = count(result.details["windows"], "window")
+    windows = counted(result.details["windows"], "window")
     if wins.is_empty():
         return f"no node leads alone in any of {windows}"
     most = wins["count"].to_numpy().max()
@@ -57,7 +58,7 @@ def _leader(result: Windowed, ranks: pl.DataFrame) -> str:
 def _range(result: Windowed) -> str:
     column = next(iter(figures_of(result)), result.windows["edges"]).fill_nan(None)
     name = column.name.replace("_", " ")
-    over = f"over {count(result.details['windows'], 'window')}, the figure {quoted(name)}"
+    over = f"over {counted(result.details['windows'], 'window')}, the figure {quoted(name)}"
     low, high = column.arg_min() or 0, column.arg_max() or 0
     if low == high:
         return f"{over} is {figure(column[low])}"

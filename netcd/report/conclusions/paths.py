@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from netcd.core.plurals import counted
 from netcd.report.cells import figure
-from netcd.report.wording import count, nodes_named
+from netcd.report.wording import nodes_named
 from netcd.results.paths import Distances, Paths
 
 
@@ -12,7 +13,7 @@ def of_paths(result: Paths) -> str:
     last = paths[0][-1]
     start, end = (nodes_named(result.network, result.positions[[row]]) for row in (0, last))
     which = f"the first of {len(paths):,} paths" if paths[1:] else "the path"
-    text = f"{which} leads from {start} to {end} in {count(int(result.steps[last]), 'step')}"
+    text = f"{which} leads from {start} to {end} in {counted(int(result.steps[last]), 'step')}"
     if result.values[last] != result.steps[last]:
         text += f", over a distance of {figure(result.values[last])}"
     return text
@@ -24,6 +25,6 @@ def of_distances(result: Distances) -> str:
     if not len(reached):
         return "no other node is in reach"
     return (
-        f"the paths reach {len(reached):,} of {count(len(others), 'other node')}, at a median "
+        f"the paths reach {len(reached):,} of {counted(len(others), 'other node')}, at a median "
         f"distance of {figure(np.median(reached))} and at most {figure(reached.max())}"
     )

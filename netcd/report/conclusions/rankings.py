@@ -7,9 +7,10 @@ import numpy as np
 import polars as pl
 
 from netcd.core.network import Array
+from netcd.core.plurals import counted
 from netcd.report.cells import figure, listed
 from netcd.report.conclusions.comparisons import agreement
-from netcd.report.wording import count, nodes_named, quoted
+from netcd.report.wording import nodes_named, quoted
 from netcd.results import EdgeScores, Links, NodeScores, Scores, Selection, Table
 from netcd.results.query_links import QueryLinks
 from netcd.results.ranking import Rankable, levels
@@ -112,7 +113,7 @@ def of_edge_scores(result: EdgeScores) -> str:
 def of_links(result: Links) -> str:
     if not len(result.values):
         return "no pair of nodes was found"
-    first, pairs = _highest(result.values), count(len(result.values), "pair")
+    first, pairs = _highest(result.values), counted(len(result.values), "pair")
     if not len(first):
         return f"{pairs} found, without a finite score"
     if isinstance(result, QueryLinks):
@@ -132,7 +133,7 @@ def of_matches(result: Selection) -> str:
         return "no node matches"
     names = nodes_named(result.network, result.positions[first])
     verb = "matches best" if len(first) == 1 else "match equally well and best"
-    return f"of {count(len(result.positions), 'node')} listed, {names} {verb}"
+    return f"of {counted(len(result.positions), 'node')} listed, {names} {verb}"
 
 
 def of_attributes(result: Table) -> str:

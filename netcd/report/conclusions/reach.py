@@ -2,9 +2,10 @@
 
 from contextlib import suppress
 
+from netcd.core.plurals import counted
 from netcd.errors import NetcdError
 from netcd.report.cells import listed
-from netcd.report.wording import count, nodes_named, quoted, share
+from netcd.report.wording import nodes_named, quoted, share
 from netcd.results import Selection, Table
 from netcd.selection._metrics import coverage_curve
 from netcd.selection._top import top
@@ -16,7 +17,7 @@ def of_selection(result: Selection) -> str:
         return "no node was chosen"
     first = nodes_named(network, result.positions[:1])
     if not network.edge_count:
-        return f"of {count(k, 'node')} chosen, {first} comes first"
+        return f"of {counted(k, 'node')} chosen, {first} comes first"
     asked = result.run.parameters if result.run else {}
     flow = asked.get("flow") or "with"
     covered = coverage_curve(network, result.positions, 1, flow)[-1]

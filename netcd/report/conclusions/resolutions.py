@@ -1,6 +1,6 @@
 """Where a scan of resolutions is most stable."""
 
-from netcd.report.wording import count
+from netcd.core.plurals import counted
 from netcd.results import Table
 
 _STABLE = 0.8
@@ -12,7 +12,7 @@ def of_scan(result: Table) -> str:
     if "resolution" not in best:
         return "at every resolution the components stay nearly whole or fall into single nodes"
     found = (
-        f"resolution {best['resolution']:g}, with {count(best['communities'], 'community')} "
+        f"resolution {best['resolution']:g}, with {counted(best['communities'], 'community')} "
         f"(stability {best['stability']:.2f})"
     )
     if best["stability"] < _STABLE:

@@ -2,7 +2,8 @@
 
 import polars as pl
 
-from netcd.report.wording import count, quoted, share
+from netcd.core.plurals import counted
+from netcd.report.wording import quoted, share
 from netcd.results import Table
 from netcd.results.significance import Significance
 
@@ -42,7 +43,7 @@ def of_census(result: Table) -> str:
     name, most = connected.sort("count", descending=True, maintain_order=True).row(0)
     closed = connected.filter(pl.col("triad").str.slice(2, 1) == "0")["count"].sum()
     return (
-        f"of {count(total, 'connected triad')}, {share(most / total)} are of type {name}, "
+        f"of {counted(total, 'connected triad')}, {share(most / total)} are of type {name}, "
         f"and {share(int(closed) / total)} are triangles"
     )
 

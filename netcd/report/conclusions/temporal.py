@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from netcd.core.plurals import counted
 from netcd.report.cells import figure
-from netcd.report.wording import count, quoted, share
+from netcd.report.wording import quoted, share
 from netcd.results import Arrivals, Table
 
 
@@ -11,7 +12,7 @@ def of_arrivals(result: Arrivals) -> str:
     elapsed = result.values[np.isfinite(result.values)]
     if not len(elapsed):
         return "no time-respecting path leads to another node"
-    others = count(int(np.count_nonzero(result.steps)), "other node")
+    others = counted(int(np.count_nonzero(result.steps)), "other node")
     return (
         f"time-respecting paths reach {len(elapsed):,} of {others}, half of them within "
         f"{figure(np.median(elapsed))} {result.time_unit} of the first edge taken"
@@ -25,6 +26,6 @@ def of_motifs(result: Table) -> str:
     best = frame.row(int(frame["count"].to_numpy().argmax()), named=True)
     triangles = frame.filter(kind="triangle")["count"].sum()
     return (
-        f"of {count(total, 'motif')}, the commonest is {quoted(best['name'])} "
+        f"of {counted(total, 'motif')}, the commonest is {quoted(best['name'])} "
         f"({share(best['count'] / total)}), and triangles make up {share(triangles / total)}"
     )

@@ -1,7 +1,8 @@
 """How long tracked communities last, and what happened to them."""
 
+from netcd.core.plurals import counted
 from netcd.report.cells import listed
-from netcd.report.wording import count, share
+from netcd.report.wording import share
 from netcd.results.tracking import LASTING, Tracking
 
 
@@ -10,7 +11,7 @@ def of_tracking(result: Tracking) -> str:
     if (persistence := figures.get("persistence")) is None:
         return "there is only one window, and so no change to follow"
     kinds = [kind for kind in ("birth", "death", "merge", "split") if figures[f"{kind}s"]]
-    events = [count(figures[f"{kind}s"], kind) for kind in kinds]
+    events = [counted(figures[f"{kind}s"], kind) for kind in kinds]
     found = f"the {figures['windows']:,} windows show "
     found += listed(events) if events else "no birth, death, merge or split"
     old = f"{share(persistence)} of a window's nodes are in a community seen before"

@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from netcd.core.plurals import counted
 from netcd.report.cells import figure
-from netcd.report.wording import count, nodes_named, share
+from netcd.report.wording import nodes_named, share
 from netcd.results.trust import FairnessGoodness, PredictedWeights
 
 
@@ -14,19 +15,19 @@ def of_goodness(result: FairnessGoodness) -> str:
         return "no node has enough ratings for a goodness"
     trust = goodness.merit(goodness.values)[rated] * (-1 if result.lowest_first else 1)
     if trust.min() == trust.max():
-        return f"goodness is the same for the {count(len(rated), 'rated node')}"
+        return f"goodness is the same for the {counted(len(rated), 'rated node')}"
 
     def end(way: int) -> str:
         node = rated[np.lexsort((-result.received[rated], way * trust))[:1]]
         value = f"{figure(goodness.values[node[0]])} " if result.unit == "score" else ""
-        ratings = count(int(result.received[node[0]]), "rating")
+        ratings = counted(int(result.received[node[0]]), "rating")
         return f"{nodes_named(result.network, node)} ({value}from {ratings})"
 
     text = f"none is trusted less than {end(1)}, and none more than {end(-1)}"
     if result.unit != "score":
         return text
     below = int((goodness.values[rated] < 0).sum())
-    return f"goodness is negative for {below:,} of {count(len(rated), 'rated node')}; {text}"
+    return f"goodness is negative for {below:,} of {counted(len(rated), 'rated node')}; {text}"
 
 
 def of_errors(result: PredictedWeights) -> str:
