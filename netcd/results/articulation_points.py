@@ -1,11 +1,12 @@
 """The nodes whose removal splits a component."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 import polars as pl
 
 from netcd.core.network import Array
+from netcd.results.base import PER_NODE
 from netcd.results.nodes import NodeScores
 
 
@@ -13,7 +14,7 @@ from netcd.results.nodes import NodeScores
 class ArticulationPoints(NodeScores):
     """How many nodes each node cuts off. Those that cut off none score 0, and have no row."""
 
-    pieces: Array
+    pieces: Array = field(metadata=PER_NODE)
     """For each node, how many pieces its component has without it."""
 
     @property

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, fields
 from functools import cached_property
 from numbers import Integral, Real
 from pathlib import Path
@@ -13,14 +13,19 @@ import polars as pl
 
 from netcd.core.network import Array, Network
 from netcd.core.notebook import as_html
+from netcd.core.plurals import counted
 from netcd.core.projection import Projection
-from netcd.errors import InputError, NotFoundError
+from netcd.errors import InputError, NotFoundError, UsageError
 
 if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.axes import Axes
 
 _MOST_FIGURES = 5
+
+PER_NODE, PER_EDGE = {"per": "node"}, {"per": "edge"}
+PER_POSITION, PER_SOURCE = {"per": "position"}, {"per": "source"}
+"""The metadata of a field that has an entry for each of these, which making a result checks."""
 
 
 @dataclass(frozen=True)
@@ -74,6 +79,23 @@ class Result(ABC):
     """Figures about the result as a whole, such as an eigenvalue or a modularity."""
     method_inputs: frozenset[Path] = field(default=frozenset(), kw_only=True)
     """Attached by `@method`: the files behind its arguments."""
+
+    def __post_init__(self) -> None:
+        for declared in fields(self):
+            if (unit := declared.metadata.get("per")) is None:
+                continue
+            wanted = self._count_of(unit)
+            for length in _lengths(getattr(self, declared.name)):
+                if length != wanted:
+                    raise UsageError(
+                        f"{type(self).__name__} got {counted(length, 'entry')} in "
+                        f"`{declared.name}` for {counted(wanted, unit)}.",
+                        f"Give one for each {unit}, in the same order.",
+                    )
+
+    def _count_of(self, unit: str) -> int:
+        """Nodes and edges are the network's. Positions and sources are the result's own."""
+        return len(getattr(self.network if unit in ("node", "edge") else self, f"{unit}s"))
 
     @property
     def inputs(self) -> frozenset[Path]:
@@ -174,6 +196,15 @@ class Result(ABC):
             shown.insert(0, "not converged")
         title = type(self).__name__ + (f" from {self.run.method}" if self.run else "")
         return f"{title}: {', '.join(shown)}" if shown else title
+
+
+def _lengths(held: Any) -> list[int]:
+    """Of an array, or of each of several columns or measures."""
+    if isinstance(held, Mapping):
+        return [len(measure.values) for measure in held.values()]
+    if isinstance(held, tuple) and all(isinstance(column, pl.Series) for column in held):
+        return list(map(len, held))
+    return [] if held is None else [len(held)]
 
 
 def made_by(result: Result, otherwise: str) -> str:

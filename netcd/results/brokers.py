@@ -1,13 +1,13 @@
 """Scores of brokers between groups, which come with further columns."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import ClassVar
 
 import numpy as np
 import polars as pl
 
 from netcd.core.network import Array
-from netcd.results.base import finite
+from netcd.results.base import PER_NODE, finite
 from netcd.results.nodes import NodeScores
 
 
@@ -15,7 +15,7 @@ from netcd.results.nodes import NodeScores
 class _WithColumns(NodeScores):
     _column_type: ClassVar[type[pl.DataType]] = pl.Float64
 
-    columns: Array
+    columns: Array = field(metadata=PER_NODE)
     """A row for each node, with the numbers that follow its score."""
 
     def properties(self, name: str) -> list[pl.Series]:

@@ -1,10 +1,11 @@
 """A partition with a confidence for each node."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import polars as pl
 
 from netcd.core.network import Array
+from netcd.results.base import PER_NODE
 from netcd.results.nodes import Partition
 
 
@@ -14,7 +15,7 @@ class Consensus(Partition):
 
     _suffixes = ("", "_confidence")
 
-    confidence: Array
+    confidence: Array = field(metadata=PER_NODE)
     """From 0 to 1, for each node."""
 
     def to_frame(self) -> pl.DataFrame:

@@ -1,10 +1,11 @@
 """Communities that may overlap, and need not hold every node."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import polars as pl
 
 from netcd.core.network import Array
+from netcd.results.base import PER_POSITION
 from netcd.results.nodes import NodeResult
 
 
@@ -16,9 +17,9 @@ class Cover(NodeResult):
 
     positions: Array
     """Where each membership's node is in `network.nodes`."""
-    values: Array
+    values: Array = field(metadata=PER_POSITION)
     """The community of each membership."""
-    strengths: Array
+    strengths: Array = field(metadata=PER_POSITION)
 
     def to_dict(self) -> dict[str, dict[int, float]]:
         """For each node that is in a community, its strength in each."""

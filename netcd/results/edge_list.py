@@ -10,6 +10,7 @@ from netcd.core.edge_marks import edges_among
 from netcd.core.network import Array, Network
 from netcd.core.projection import COMPUTED_EDGES
 from netcd.core.tables import RETURNING
+from netcd.results.base import PER_SOURCE
 from netcd.results.edges import EdgeScores
 from netcd.results.links import Links
 from netcd.results.pairs import PairResult
@@ -24,8 +25,8 @@ class EdgeList(PairResult, Table):
     """
 
     sources: Array
-    targets: Array
-    strengths: Array | None = field(default=None, kw_only=True)
+    targets: Array = field(metadata=PER_SOURCE)
+    strengths: Array | None = field(default=None, kw_only=True, metadata=PER_SOURCE)
     directed: bool = field(default=False, kw_only=True)
     """Whether a pair holds only from its source to its target."""
     projected: bool = field(default=False, kw_only=True)

@@ -1,6 +1,6 @@
 """Results with a value for each edge."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 import numpy as np
@@ -9,7 +9,7 @@ import polars as pl
 from netcd.core.network import Array, Network
 from netcd.core.tables import RETURNING, TYPE
 from netcd.errors import InputError, UsageError
-from netcd.results.base import pairs
+from netcd.results.base import PER_EDGE, pairs
 from netcd.results.pairs import PairResult
 from netcd.results.ranking import Rankable, Unit, places
 
@@ -22,7 +22,7 @@ class EdgeScores(PairResult, Rankable):
     once, with the sum of the two.
     """
 
-    values: Array
+    values: Array = field(metadata=PER_EDGE)
 
     def to_dict(self) -> dict[tuple[str, str], float]:
         """Values by the edge's ends, as they are stored. Of parallel edges, the best counts."""

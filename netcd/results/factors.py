@@ -11,7 +11,7 @@ import polars as pl
 from netcd.core.network import Array, Network
 from netcd.errors import UsageError
 from netcd.mentions import arg
-from netcd.results.base import Run, finite, made_by
+from netcd.results.base import PER_NODE, Run, finite, made_by
 from netcd.results.matrix import Matrix
 from netcd.results.nodes import Embedding, NodeResult, NodeScores
 from netcd.results.ranking import Unit
@@ -65,7 +65,7 @@ class Fit(Protocol):
 class Clusters(NodeResult):
     """A label for each node that has one: a component's number, or a path in a tree."""
 
-    values: pl.Series
+    values: pl.Series = field(metadata=PER_NODE)
 
     def to_dict(self) -> dict[str, Any]:
         return dict(self.to_frame().select("node", "cluster").iter_rows())

@@ -11,7 +11,7 @@ import polars as pl
 from netcd.core.network import Array
 from netcd.core.tables import LABEL
 from netcd.errors import UsageError
-from netcd.results.base import Result
+from netcd.results.base import PER_NODE, Result
 from netcd.results.nodes import Partition
 
 
@@ -25,7 +25,7 @@ class Hierarchy(Result):
 
     _key_figures = ("levels", "communities", "modularity")
 
-    leaves: Array
+    leaves: Array = field(metadata=PER_NODE)
     """For each node, the position of its finest community, or -1 if it is in none."""
     parents: Array
     """For each community, the position of its parent, or -1 at level 0."""

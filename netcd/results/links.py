@@ -6,7 +6,7 @@ from typing import Self
 import polars as pl
 
 from netcd.core.network import Array, Network
-from netcd.results.base import finite, pairs
+from netcd.results.base import PER_SOURCE, finite, pairs
 from netcd.results.pairs import PairResult
 
 EXPLANATION, VIA, SHARES = "explanation", "via", "shares"
@@ -18,14 +18,14 @@ class Links(PairResult):
     """Scored pairs of node positions, best first, stored as new relationships."""
 
     sources: Array
-    targets: Array
-    values: Array
+    targets: Array = field(metadata=PER_SOURCE)
+    values: Array = field(metadata=PER_SOURCE)
     """The score of each pair."""
     symmetric: bool = field(default=False, kw_only=True)
     """Whether each pair is listed once and holds both ways."""
     asked_for: Array | None = field(default=None, kw_only=True)
     """The sources whose earlier links a write replaces; by default, all of the network's labels."""
-    columns: tuple[pl.Series, ...] = field(default=(), kw_only=True)
+    columns: tuple[pl.Series, ...] = field(default=(), kw_only=True, metadata=PER_SOURCE)
     """More to show about each pair, such as its explanation."""
 
     @property

@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import compress
 from typing import Any, ClassVar, Self
 
@@ -11,7 +11,7 @@ import polars as pl
 
 from netcd.core.network import Array
 from netcd.core.tables import LABEL
-from netcd.results.base import Result, finite
+from netcd.results.base import PER_NODE, Result, finite
 from netcd.results.ranking import Rankable, Unit, places, suffix
 
 
@@ -35,7 +35,7 @@ class NodeResult(Result):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class _NodeValues(NodeResult):
-    values: Array
+    values: Array = field(metadata=PER_NODE)
 
     def to_dict(self) -> dict[str, Any]:
         """Values by node: the key, or `Label:key` where there are several key spaces."""
@@ -116,7 +116,7 @@ class Embedding(_NodeValues):
 class Scores(NodeResult, Rankable):
     """Several measures of one network. A write under a name stores NAME_MEASURE for each."""
 
-    measures: Mapping[str, NodeScores]
+    measures: Mapping[str, NodeScores] = field(metadata=PER_NODE)
 
     @property
     def values(self) -> Array:

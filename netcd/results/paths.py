@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from netcd.core.network import Array
-from netcd.results.base import finite
+from netcd.results.base import PER_NODE, PER_POSITION, finite
 from netcd.results.nodes import NodeResult
 
 
@@ -17,12 +17,12 @@ class Paths(NodeResult):
 
     positions: Array
     """Where the nodes are in `network.nodes`, path by path and in order."""
-    steps: Array
-    values: Array
+    steps: Array = field(metadata=PER_POSITION)
+    values: Array = field(metadata=PER_POSITION)
     """The distance of each from the start of its path."""
-    numbers: Array | None = field(default=None, kw_only=True)
+    numbers: Array | None = field(default=None, kw_only=True, metadata=PER_POSITION)
     """The path of each, from 1, if several were asked for."""
-    columns: tuple[pl.Series, ...] = field(default=(), kw_only=True)
+    columns: tuple[pl.Series, ...] = field(default=(), kw_only=True, metadata=PER_POSITION)
     """More to show about each."""
 
     @property
@@ -63,9 +63,9 @@ class Distances(NodeResult):
 
     _suffixes: ClassVar[tuple[str, ...]] = ("", "_nearest")
 
-    values: Array
+    values: Array = field(metadata=PER_NODE)
     """Infinite for a node out of reach."""
-    nearest: Array
+    nearest: Array = field(metadata=PER_NODE)
     """Where each node's start is in `network.nodes`; -1 for a node out of reach."""
 
     def to_dict(self) -> dict[str, float | None]:
@@ -92,14 +92,14 @@ class Arrivals(NodeResult):
 
     _suffixes: ClassVar[tuple[str, ...]] = ("", "_steps", "_via")
 
-    values: Array
+    values: Array = field(metadata=PER_NODE)
     """The time since the first edge taken, in `time_unit`; NaN for a start or if out of reach."""
     time_unit: str
-    times: pl.Series
+    times: pl.Series = field(metadata=PER_NODE)
     """The time of the edge that reaches each node, as the network has it; or null."""
-    steps: Array
+    steps: Array = field(metadata=PER_NODE)
     """The edges on the path there: 0 for a start, and -1 for a node out of reach."""
-    via: Array
+    via: Array = field(metadata=PER_NODE)
     """Where the node before each is in `network.nodes`; -1 if there is none."""
 
     def to_dict(self) -> dict[str, Any]:

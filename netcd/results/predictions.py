@@ -1,12 +1,12 @@
 """Predicted values of a node property."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import polars as pl
 
 from netcd.errors import ConflictError
-from netcd.results.base import best_first
+from netcd.results.base import PER_NODE, best_first
 from netcd.results.nodes import NodeResult
 
 
@@ -25,13 +25,13 @@ class Predictions(NodeResult):
         "baseline_rmse",
     )
 
-    known: pl.Series
+    known: pl.Series = field(metadata=PER_NODE)
     """The property that was learned, under its own name, with null where it is missing."""
-    values: pl.Series
+    values: pl.Series = field(metadata=PER_NODE)
     """The predictions: null where the value is known, or where nothing could be said."""
-    confidence: pl.Series | None
+    confidence: pl.Series | None = field(metadata=PER_NODE)
     """From 0 to 1. Numbers have none, and a list of classes has a list, in the same order."""
-    held_out: pl.Series
+    held_out: pl.Series = field(metadata=PER_NODE)
     """For a node with a known value: what was predicted while that value was hidden."""
     weights: pl.DataFrame | None = None
     """Of a linear model: each feature's `weight` for one of its own units, and `effect` for one

@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from netcd.core.network import Array
-from netcd.results.base import finite
+from netcd.results.base import PER_POSITION, finite
 from netcd.results.nodes import NodeResult
 
 
@@ -16,9 +16,9 @@ class Selection(NodeResult):
 
     positions: Array
     """Where the chosen are in `network.nodes`, the first choice first."""
-    values: Array
+    values: Array = field(metadata=PER_POSITION)
     """What the method made of each when it was chosen."""
-    columns: tuple[pl.Series, ...] = field(default=(), kw_only=True)
+    columns: tuple[pl.Series, ...] = field(default=(), kw_only=True, metadata=PER_POSITION)
     """More to show about each, such as its group."""
 
     @property

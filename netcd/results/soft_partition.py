@@ -1,11 +1,12 @@
 """A soft partition: each node's degree of membership in every community."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 import polars as pl
 
 from netcd.core.network import Array
+from netcd.results.base import PER_NODE
 from netcd.results.nodes import Partition
 
 
@@ -18,8 +19,8 @@ class SoftPartition(Partition):
 
     _suffixes = ("", "_memberships")
 
-    _shares: Array
-    _main_columns: Array
+    _shares: Array = field(metadata=PER_NODE)
+    _main_columns: Array = field(metadata=PER_NODE)
     """For each node, the column of `_shares` that stands for its community."""
 
     @property

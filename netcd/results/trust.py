@@ -1,11 +1,12 @@
 """Results about ratings: fairness with goodness, and predicted weights."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import ClassVar
 
 import polars as pl
 
 from netcd.core.network import Array
+from netcd.results.base import PER_NODE
 from netcd.results.links import Links
 from netcd.results.nodes import Scores, measure_names
 
@@ -14,8 +15,8 @@ from netcd.results.nodes import Scores, measure_names
 class FairnessGoodness(Scores):
     """The two measures, shown beside the numbers of ratings that each rests on."""
 
-    given: Array
-    received: Array
+    given: Array = field(metadata=PER_NODE)
+    received: Array = field(metadata=PER_NODE)
 
     def to_frame(self) -> pl.DataFrame:
         """By goodness. Of equals, the node that more have rated comes first."""

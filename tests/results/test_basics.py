@@ -1,6 +1,7 @@
 """Lookup, conversion and reuse of results. test_catalog.py checks the basics of every method."""
 
 import numpy as np
+import polars as pl
 import pytest
 
 import netcd
@@ -85,3 +86,27 @@ def test_pandas_gets_the_same_rows(read):
     pytest.importorskip("pandas")
     for result in (centrality.degree(read()), netcd.structure.unusual(read())):
         assert result.to_pandas().to_dict("records") == result.to_frame().to_dicts()
+
+
+@pytest.mark.parametrize(
+    ("shape", "parts", "said"),
+    [
+        (netcd.NodeScores, [np.ones(5)], "5 entries in `values` for 6 nodes"),
+        (netcd.Partition, [np.zeros(1, int)], "1 entry in `values` for 6 nodes"),
+        (netcd.Embedding, [np.ones((2, 6))], "2 entries in `values` for 6 nodes"),
+        (netcd.EdgeScores, [np.ones(6)], "6 entries in `values` for 8 edges"),
+        (netcd.Selection, [np.arange(2), np.ones(6)], "6 entries in `values` for 2 positions"),
+        (netcd.Links, [np.arange(2), np.arange(3), np.ones(2)], "`targets` for 2 sources"),
+    ],
+)
+def test_a_result_with_values_of_the_wrong_length_is_refused(read, shape, parts, said):
+    with pytest.raises(UsageError, match=f"{shape.__name__} got .*{said}"):
+        shape(read(), *parts)
+
+
+def test_further_columns_and_measures_must_have_the_right_length_too(read, file):
+    with pytest.raises(UsageError, match="`columns` for 1 position"):
+        netcd.Selection(read(), np.arange(1), np.ones(1), columns=(pl.Series("why", [1, 2]),))
+    other = centrality.degree(netcd.read(file("source,target\na,b\n", "pair.csv")))
+    with pytest.raises(UsageError, match="2 entries in `measures` for 6 nodes"):
+        netcd.results.Scores(read(), {"degree": other})

@@ -104,8 +104,8 @@ def _flows(rows: pl.DataFrame) -> list[tuple[int, int, int, int]]:
     """How many nodes go from each community of a window to each of the next."""
     rows = rows.filter(pl.col("community") != _REST)
     later = rows.select("node", pl.col("step") - 1, to="community")
-    counted = rows.join(later, ["step", "node"]).group_by("step", "community", "to").len()
-    return counted.sort(pl.all()).rows()
+    flows = rows.join(later, ["step", "node"]).group_by("step", "community", "to").len()
+    return flows.sort(pl.all()).rows()
 
 
 def _stacked(sizes: dict[Place, int], flows: list[tuple[int, int, int, int]]) -> dict[Place, float]:

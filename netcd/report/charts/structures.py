@@ -121,11 +121,8 @@ def _figure(
 ) -> Spec:
     lines, dots = [], []
     for region, (nodes, members, edges, exact) in drawings:
-        points, names, colour = (
-            exact.round(3),
-            display_names(network, nodes).to_list(),
-            _COLOURS[region],
-        )
+        points, colour = exact.round(3), _COLOURS[region]
+        names = display_names(network, nodes).to_list()
         inner = edges[:, 1] < members
         lines += [*_lines(points[edges[~inner]], MUTED), *_lines(points[edges[inner]], colour)]
         if len(nodes) > members:

@@ -19,9 +19,7 @@ def of_goodness(result: FairnessGoodness) -> Charts:
     ends = [("least", 1), ("most", -1)]
     for end, way in ends if result.lowest_first else reversed(ends):
         first = rated[np.lexsort((-result.received[rated], way * trust))[: specs.settings().bars]]
-        named = zip(
-            display_names(result.network, first).to_list(), result.received[first], strict=True
-        )
+        named = zip(display_names(result.network, first), result.received[first], strict=True)
         names = [f"{name} ({received:,})" for name, received in named]
         measure = "Goodness" if result.unit == "score" else f"Goodness ({result.unit})"
         titles = measure, specs.part("Node and its ratings", len(first), len(rated))

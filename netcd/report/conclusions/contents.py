@@ -63,8 +63,8 @@ def of_matrix(result: Matrix) -> str:
     rows, columns = result.shape
     filled = result.summary["nonzeros"]
     return (
-        f"the matrix has {counted(rows, 'row')} and {counted(columns, 'column')}, with a value other "
-        f"than zero in {counted(filled, 'cell')} ({share(filled / max(rows * columns, 1))})"
+        f"the matrix has {counted(rows, 'row')} and {counted(columns, 'column')}, with a value "
+        f"other than zero in {counted(filled, 'cell')} ({share(filled / max(rows * columns, 1))})"
     )
 
 
