@@ -1,10 +1,10 @@
 """ATHENS: discovery of novel topics related to known terms."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from itertools import zip_longest
-from typing import Annotated, NamedTuple
+from itertools import islice, zip_longest
+from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 import polars as pl
@@ -25,6 +25,7 @@ from netcd.method import method
 from netcd.results.topics import Topics
 from netcd.selection._candidates import in_order
 from netcd.text._analyzer import Analyzer
+from netcd.text._leads import leads_to
 from netcd.text._options import Among, EdgeText, Stem, StopWords, Text
 from netcd.text._tfidf import Corpus
 from netcd.text._tokenize import BOUNDARY
@@ -33,6 +34,8 @@ log = logging.getLogger(__name__)
 
 _CLOSURE_TERMS = 12
 _NAME_TERMS = 3
+_MOST_TRIED = 50
+"""Each term that is tried costs a pass over the corpus."""
 _MOST_CLUSTERS = 8
 _LEAST_STAYING = 0.5
 _LEAST_STRENGTH = 0.1
@@ -76,15 +79,15 @@ def discover(
     """ATHENS: discover related topics, on nodes that hold no known term.
 
     The closure is the words and two-word terms over-represented on the nodes that match the known
-    terms. The nodes with a closure term that best match both are clustered spectrally by shared
-    terms. Each cluster is named by three over-represented terms, which a write stores. A second
-    round does the same from each name. A node's score is its cosine to name and closure, times the
-    share of the name's terms that it holds.
+    terms. Each leads to the nodes that have it as a tag, or share other words too. The best of
+    those are clustered spectrally by shared terms. Each cluster is named by three over-represented
+    terms, which a write stores. A second round does the same from each name. A node's score is its
+    cosine to name and closure, times the share of the name's terms that it holds.
 
-    >>> texts = ["rye dough", "rye dough oven", "pizza dough", "pizza oven", "soil", "seed", "rain"]
+    >>> texts = ["rye dough, oven", "rye dough, hot oven", "oven, pizza dough", "soil", "seed"]
     >>> graph = nx.path_graph(texts)
     >>> nx.set_node_attributes(graph, {text: text for text in texts}, "name")
-    >>> "pizza dough" in netcd.text.discover(netcd.from_networkx(graph), known="rye")
+    >>> "oven, pizza dough" in netcd.text.discover(netcd.from_networkx(graph), known="rye")
     True
 
     Skillicorn and Vats, Novel information discovery for intelligence and counterterrorism (2007).
@@ -94,7 +97,7 @@ def discover(
     corpus = Corpus.of(network, text, edge_text, Analyzer(stop_words, stem, "bigrams"), among)
     start = corpus.columns_of(BOUNDARY.join(map(str, known)), arg("known"))
     novel = corpus.held(start) == 0
-    athens = _Athens(corpus, _telling(corpus, novel), depth, k, seed)
+    athens = _Athens(corpus, novel, _telling(corpus, novel), depth, k, seed)
 
     closure = athens.closure(_known_nodes(corpus, start, len(known) == 1, depth))
     topics = athens.topics(start, closure)
@@ -102,14 +105,15 @@ def discover(
         topics = athens.second_round(topics)
 
     frame = _listed(corpus, topics, novel, per_cluster)
-    if len(closure):
-        log.info("The closure: %s.", ", ".join(corpus.terms[closure]))
+    terms = corpus.terms[list(closure)].tolist()
+    if terms:
+        log.info("The closure: %s.", ", ".join(terms))
     if frame.is_empty():
         log.warning(
             f"Nothing leads from these terms to other nodes. Try more {arg('known')} or "
             f"{arg('text')}."
         )
-    details = {"closure": corpus.terms[closure].tolist(), "clusters": frame["cluster"].n_unique()}
+    details = {"closure": terms, "clusters": frame["cluster"].n_unique()}
     return Topics(network, frame, details=corpus.details | details)
 
 
@@ -117,35 +121,48 @@ class _Topic(NamedTuple):
     name: Array
     context: Array
     """The terms that led to it, and their closure."""
+    reached: Array
+    """A mask of the nodes that the closure leads to."""
 
 
 @dataclass(frozen=True)
 class _Athens:
     corpus: Corpus
+    novel: Array
     telling: Array
     depth: int
     k: int | None
     seed: int
 
-    def closure(self, rows: Array) -> Array:
-        return _over_represented(self.corpus, rows, self.telling, _CLOSURE_TERMS)
+    def closure(self, rows: Array) -> dict[int, Array]:
+        """The terms that lead on from these rows, each with a mask of the nodes it leads to."""
+        beyond = self.novel.copy()
+        beyond[rows] = False
+        return self._terms(rows, _CLOSURE_TERMS, lambda _, reached: reached[beyond].any())
 
-    def topics(self, start: Array, closure: Array) -> list[_Topic]:
-        """The clusters of the hits for each term of the closure, the largest first."""
-        corpus, context = self.corpus, np.union1d(start, closure)
-        hits = self._hits([_scores(corpus, np.array([term]), context) for term in closure])
+    def name(self, rows: Array) -> Array:
+        """Terms that stand for these rows' subject on most of the nodes that hold them."""
+        holders = self.corpus.holders
+        terms = self._terms(rows, _NAME_TERMS, lambda term, to: 2 * to.sum() > holders[term])
+        return np.array(list(terms), np.int64)
+
+    def topics(self, start: Array, closure: dict[int, Array]) -> list[_Topic]:
+        """The clusters of the best nodes that the closure leads to, the largest first."""
+        if not closure:
+            return []
+        corpus, context = self.corpus, np.union1d(start, list(closure))
+        cosines = corpus.cosines(context)
+        hits = self._hits([cosines * reached for reached in closure.values()])
         vectors = corpus.vectors[hits][:, np.flatnonzero(self.telling)]
         # What most hits share sets none apart, so terms are weighed again among the hits alone.
         holders = np.bincount(vectors.indices, minlength=vectors.shape[1])
         vectors = csr_array(vectors * np.log((len(hits) + 1) / holders.clip(min=1)))
-        names = [
-            _over_represented(corpus, hits[members], self.telling, _NAME_TERMS)
-            for members in _clusters(vectors, self.k, self.seed)
-        ]
+        names = [self.name(hits[members]) for members in _clusters(vectors, self.k, self.seed)]
         names = [name for name in names if len(name)]
         most = max(self.depth, _BROAD * len(corpus.positions))
         narrow = [name for name in names if (corpus.held(name) == len(name)).sum() <= most]
-        return [_Topic(name, context) for name in narrow or names]
+        reached = np.logical_or.reduce(list(closure.values()))
+        return [_Topic(name, context, reached) for name in narrow or names]
 
     def second_round(self, first: list[_Topic]) -> list[_Topic]:
         """From each topic, by the terms of its closure that named none in the first round.
@@ -156,17 +173,28 @@ class _Athens:
         found, unseen = [], self.telling.copy()
         for topic in first:
             unseen[np.isin(self.corpus.words, self.corpus.words[topic.name]).any(axis=1)] = False
-        for name, context in first:
+        for name, context, reached in first:
             queries = [np.union1d(name, term) for term in context]
-            hits = self._hits([_scores(self.corpus, name, query) for query in queries])
-            onward = self.closure(hits)
-            if not len(onward := onward[unseen[onward]]):
-                onward = replace(self, telling=unseen).closure(hits)[:1]
+            hits = self._hits([_scores(self.corpus, name, query) * reached for query in queries])
+            onward = {term: to for term, to in self.closure(hits).items() if unseen[term]}
+            if not onward:
+                onward = dict(islice(replace(self, telling=unseen).closure(hits).items(), 1))
             found.append(self.topics(name, onward))
         distinct: dict[frozenset[int], _Topic] = {}
         for topic in (topic for turn in zip_longest(*found) for topic in turn if topic):
             distinct.setdefault(frozenset(topic.name.tolist()), topic)
         return list(distinct.values())[: self.k or _MOST_CLUSTERS]
+
+    def _terms(self, rows: Array, most: int, fits: Callable[[int, Array], Any]) -> dict[int, Array]:
+        """The most over-represented terms that fit, with where they lead. No two share a word."""
+        words = self.corpus.words
+        chosen: dict[int, Array] = {}
+        for term in _over_represented(self.corpus, rows, self.telling)[:_MOST_TRIED].tolist():
+            if len(chosen) < most and not np.isin(words[term], words[list(chosen)]).any():
+                reached = leads_to(self.corpus, term, rows, self.novel)
+                if fits(term, reached):
+                    chosen[term] = reached
+        return chosen
 
     def _hits(self, queries: list[Array]) -> Array:
         found = [in_order(scores, scores > 0)[: self.depth] for scores in queries]
@@ -192,11 +220,8 @@ def _scores(corpus: Corpus, query: Array, context: Array) -> Array:
     return corpus.cosines(np.union1d(query, context)) * corpus.held(query) / len(query)
 
 
-def _over_represented(corpus: Corpus, rows: Array, allowed: Array, most: int) -> Array:
-    """Terms by p ln p/q, for the share p of these nodes that hold one, and the share q of all.
-
-    No two of them share a word.
-    """
+def _over_represented(corpus: Corpus, rows: Array, allowed: Array) -> Array:
+    """Terms by p ln p/q, for the share p of these nodes that hold one, and the share q of all."""
     counts = np.bincount(corpus.vectors[rows].indices, minlength=len(allowed))
     here, everywhere = counts / len(rows), corpus.holders / len(corpus.positions)
     allowed = allowed & (here > everywhere)
@@ -208,13 +233,7 @@ def _over_represented(corpus: Corpus, rows: Array, allowed: Array, most: int) ->
     allowed = np.where(corpus.is_bigram, bound.any(axis=1), allowed)
     allowed[corpus.words[bound]] = False
     strength = here * np.log(np.where(allowed, here / everywhere, 1))
-    chosen: list[int] = []
-    for term in in_order(strength, allowed & (strength >= _LEAST_STRENGTH * strength.max())):
-        if not np.isin(corpus.words[term], corpus.words[chosen]).any():
-            chosen.append(term)
-        if len(chosen) == most:
-            break
-    return np.array(chosen, np.int64)
+    return in_order(strength, allowed & (strength >= _LEAST_STRENGTH * strength.max()))
 
 
 def _clusters(vectors: csr_array, k: int | None, seed: int) -> list[Array]:
@@ -240,7 +259,7 @@ def _listed(corpus: Corpus, topics: list[_Topic], novel: Array, most: int) -> pl
     """Each novel node goes to the name that it matches best. A name that gets none is dropped."""
     highest, owner = np.zeros(len(novel)), np.full(len(novel), -1)
     for number, topic in enumerate(topics):
-        scores = rounded(_scores(corpus, *topic) * novel * (corpus.held(topic.context) > 0))
+        scores = rounded(_scores(corpus, topic.name, topic.context) * (novel & topic.reached))
         owner[scores > highest] = number
         highest = np.maximum(highest, scores)
     names = [corpus.terms[topic.name].tolist() for topic in topics]

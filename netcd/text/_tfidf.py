@@ -16,7 +16,7 @@ from netcd.errors import InputError, UsageError
 from netcd.mentions import arg
 from netcd.text._analyzer import Analyzer
 from netcd.text._passages import nodes_to_read, passages, report_wordless
-from netcd.text._tokenize import BOUNDARY, is_number, terms_in
+from netcd.text._tokenize import BOUNDARY, LONGEST_TAG, is_number, terms_in
 
 log = logging.getLogger(__name__)
 
@@ -43,6 +43,7 @@ class Corpus:
     _model: Any
     _analyzer: Analyzer
     _documents: list[list[str]]
+    _texts: pl.Series
 
     @classmethod
     def of(
@@ -58,12 +59,13 @@ class Corpus:
         rows = rows.filter(wanted[rows["position"].to_numpy()])
         rows = rows.group_by("position", maintain_order=True).agg(pl.col("text").str.join(BOUNDARY))
         documents = analyzer.terms(rows["text"])
-        positions = rows["position"].to_numpy()[[bool(d) for d in documents]].astype(np.int64)
+        rows = rows.filter(pl.Series(map(bool, documents), dtype=pl.Boolean))
+        positions = rows["position"].to_numpy().astype(np.int64)
         without_text = report_wordless(network, wanted, positions)
         keys, spellings = analyzer.keys(filter(None, documents)), analyzer.spellings(documents)
         vectors, model = weighted(keys)
         terms = np.array([spellings[key] for key in model.get_feature_names_out()], object)
-        return cls(positions, vectors, terms, without_text, model, analyzer, keys)
+        return cls(positions, vectors, terms, without_text, model, analyzer, keys, rows["text"])
 
     @property
     def details(self) -> dict[str, int]:
@@ -133,6 +135,20 @@ class Corpus:
     def held(self, columns: Array) -> Array:
         """How many of these terms each node holds."""
         return np.bincount(self.by_term[columns].indices, minlength=len(self.positions))
+
+    def tagged(self, column: int) -> Array:
+        """A mask of the nodes on which the term is a whole value, or all between two bars."""
+        tags = self._tags.filter(column=column)
+        return np.bincount(tags["row"].to_numpy(), minlength=len(self.positions)) > 0
+
+    @cached_property
+    def _tags(self) -> pl.DataFrame:
+        parts = self._texts.str.split("|").to_frame("part").with_row_index("row")
+        parts = parts.explode("part").filter(pl.col("part").str.len_chars() <= LONGEST_TAG)
+        distinct, known = parts["part"].unique(), self._model.vocabulary_
+        keys = self._analyzer.keys(self._analyzer.terms(distinct))
+        columns = [known.get(" ".join(key for key in some if " " not in key)) for some in keys]
+        return parts.join(pl.DataFrame([distinct, pl.Series("column", columns, pl.Int64)]), "part")
 
     def _about_unknown(self, unknown: list[str]) -> tuple[str, str]:
         shown, more = unknown[:_MOST_EXPLAINED], len(unknown) - _MOST_EXPLAINED

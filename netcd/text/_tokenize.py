@@ -15,6 +15,8 @@ Unit = Literal["words", "compounds", "bigrams"]
 
 BOUNDARY = " | "
 """No two-word term reaches across it."""
+LONGEST_TAG = 60
+"""In characters. Bars between parts no longer than this make a list, such as `Crime|Drama`."""
 
 _ACCENTS = r"[\u0300-\u036f\u00ad]"
 _PLAIN = {
@@ -111,6 +113,8 @@ def ignored_terms(stop_words: Sequence[str]) -> frozenset[str]:
 
 def sentences_in(text: str) -> list[str]:
     """A sentence ends at a stop before a capital, at an empty line, and before a bullet."""
+    if len(tags := text.split("|")) > 1 and max(map(len, tags)) <= LONGEST_TAG:
+        return [sentence for tag in tags for sentence in sentences_in(tag)]
     cuts = [0, *(found.end() for found in _BREAK.finditer(text) if _ends(text, found)), len(text)]
     return [" ".join(words) for a, b in pairwise(cuts) if (words := text[a:b].split())]
 

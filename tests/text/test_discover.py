@@ -55,10 +55,36 @@ def test_a_second_round_reaches_the_topic_beyond_the_next(texts, about):
 
 
 def test_words_that_go_together_name_a_topic_as_one_term(texts):
-    near = ["anchor, classic sci-fi", "anchor, Sci-Fi", "sci-fi, tide", "sci fi"]
+    near = ["anchor, classic sci-fi", "anchor, Sci-Fi", "classic sci-fi, tide", "sci fi"]
     result = discover(texts(*near, "moss", "iron", "wool"), known="anchor", text="body")
     assert result.summary["closure"] == ["sci-fi"]
     assert result.to_dict().keys() == {"n02", "n03"}
+
+
+OTHERS = ["moss", "iron", "wool", "clay", "salt", "sand"]
+
+
+def test_a_word_leads_only_to_nodes_that_are_alike_in_other_words_too(texts):
+    known = ["anchor, bill, harbour, tide", "anchor, bill, rope", "anchor, rope, sail"]
+    related = ["rope, sail", "rope, tide, sail"]
+    namesakes = ["bill the builder", "kill bill", "kill bill again", "climbing rope"]
+    result = discover(texts(*known, *related, *namesakes, *OTHERS), known="anchor", text="body")
+    assert result.summary["closure"] == ["rope"]
+    assert result.to_dict().keys() == {"n03", "n04"}
+
+
+def test_a_tag_leads_on_by_itself(texts):
+    bodies = ["anchor|rope", "anchor|rope", "ladder|rope", "rope", "money for old rope"]
+    result = discover(texts(*bodies, *OTHERS), known="anchor", text="body")
+    assert result.to_dict().keys() == {"n02", "n03"}
+
+
+def test_a_word_that_mostly_means_something_else_names_no_topic(texts):
+    bodies = ["anchor|war"] * 2 + ["war|map room", "war|gun room"]
+    rooms = [f"{other} room" for other in OTHERS[:3]]
+    network = texts(*bodies, *rooms, *(f"{other}{n}" for other in OTHERS for n in range(5)))
+    frame = discover(network, known="anchor", text="body").to_frame()
+    assert frame["terms"].to_list() == [["war"]] * 2
 
 
 def test_a_dead_end_gives_no_rows_and_says_so(texts, caplog):

@@ -45,6 +45,12 @@ def test_zombies_lead_to_horror_and_sci_fi_stays_whole(movies):
     assert terms.isdisjoint({"comedy", "romance", "sci", "fi"})
 
 
+def test_time_travel_leads_to_robots_and_not_to_other_bills(movies):
+    frame = discover(movies, known="time travel", **TAGS).to_frame()
+    assert "robots" in frame["terms"].explode()
+    assert not frame["name"].str.contains("Bill|Ted").any()
+
+
 def test_the_summary_of_animated_films_names_disney(movies):
     animated = movies.ids.filter(movies.nodes["genres"].str.contains("Animation")).to_list()
     frame = summarize(movies, edge_text="tag", among=animated).to_frame()

@@ -68,3 +68,10 @@ def test_sentences_are_never_compared_in_pairs(texts):
     tracemalloc.stop()
     assert summary.summary["sentences"] == count
     assert peak < count**2
+
+
+def test_short_parts_between_bars_are_the_items_of_a_list(texts):
+    frame = summarize(texts("Crime|Drama", "Drama", "Drama|War"), text="body", k=1).to_frame()
+    assert frame.select("sentence", "count").rows() == [("Drama", 3)]
+    prose = "Pipe the output of the first command, whatever it may hold, with a | into the second."
+    assert summarize(texts(prose), text="body").to_frame()["sentence"].to_list() == [prose]
