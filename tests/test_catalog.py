@@ -32,7 +32,7 @@ NETWORKS = {
     "looped": ([*RING, "a,a,1"], {"directed": False}),
     "two sides": (["a,x,1", "b,x,2", "b,y,1", "c,y,3"], {"directed": False, "weight": "w"}),
 }
-NOTES = {"a": "salt dough", "b": "dough oven", "d": "Salt brine. Sour jar.", "e": "brine jar"}
+NOTES = {"a": "salt dough oven", "b": "oven dough", "d": "Salt brine. Sour jar.", "e": "brine jar"}
 
 # One line for each method, in alphabetical order: what it cannot run without.
 ARGUMENTS = {
