@@ -35,7 +35,7 @@ def knn(
     *,
     k: int | None = None,
     vote: Literal["equal", "distance"] = "equal",
-    metric: Literal["euclidean", "cosine", "manhattan", "minkowski"] = "euclidean",
+    metric: Literal["euclidean", "cosine", "manhattan", "minkowski"] | None = None,
     power: float | None = None,
     prototypes: Literal["all", "condensed", "centroids"] = "all",
     **options: Unpack[_Options],

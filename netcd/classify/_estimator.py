@@ -35,7 +35,7 @@ class TrainingSet:
 
 
 Build = Callable[[TrainingSet], Any]
-Plan = Callable[[Features, Target, int, dict[str, Any]], bool]
+Plan = Callable[[Features, Target, int, dict[str, Any]], tuple[Features, bool]]
 
 
 def model(
@@ -45,7 +45,8 @@ def model(
 
     `only` is the one task that it can do. `by_margin` says that it gives no probabilities that
     can be trusted. Where that depends on its options, `plan` says it: given the folds and those
-    options before any fitting, it also refuses or forecasts the work.
+    options before any fitting, it also refuses or forecasts the work, settles the options that the
+    data decides, and returns the features to use.
     """
 
     def declare(build: Callable[..., Any]) -> Callable[..., Predictions]:
@@ -60,7 +61,9 @@ def model(
                     f"Add {arg('attributes')}, {arg('score')} or {arg('embedding')}, or use the "
                     "method propagation.",
                 )
-            margins = plan(features, target, question.folds, own) if plan else by_margin
+            margins = by_margin
+            if plan:
+                features, margins = plan(features, target, question.folds, own)
             return modelled(network, question, target, features, partial(build, **own), margins)
 
         join_signatures(run, build, TaskOptions, Inputs, returns=Predictions)

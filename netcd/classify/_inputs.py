@@ -12,6 +12,7 @@ from scipy.sparse import csr_array, hstack
 from netcd.centrality._compare import node_measures
 from netcd.core.network import Array, Network
 from netcd.core.parameters import Help
+from netcd.embeddings._default_distance import BY_RANGE, default_distance
 from netcd.embeddings._vectors import is_decomposition, is_method, node_vectors, takes_attributes
 from netcd.errors import InputError, UsageError
 from netcd.features.classes import concealing
@@ -69,7 +70,7 @@ class Inputs:
         attributes = self._attributes(network, [] if decomposed else names)
         derived = [_score(column) for resolve in scores for column in resolve()]
         derived += [
-            _vectors(network, names, self.impute, *numbered)
+            _vectors(network, names, self.impute, self.standardize, *numbered)
             for numbered in enumerate(self.embeddings, 1)
         ]
         blocks = [block for block in attributes + derived if block.names]
@@ -109,6 +110,10 @@ class Features:
     """The columns of one vector share a number, and a scale, so that it keeps its shape."""
     complete: Array
     """Which nodes can be learned from or predicted."""
+    by_mean: bool = False
+    """Whether a column of mostly zeros is scaled by its mean entry. Scaled by the largest, which
+    one node sets, rare words would outweigh the rest in a distance.
+    """
 
     def split(self, seen: Array, asked: Array) -> tuple[Values, Values]:
         """The rows of both sets of nodes, filled in and scaled by what those of `seen` show."""
@@ -137,10 +142,15 @@ class Features:
         step = learned(rows, self.names, "zscore")
         filled = (rows != 0).sum(axis=0)
         spread = (2 * filled > rows.shape[0]) & ((rows == 1).sum(axis=0) < filled)
+        if self.by_mean:  # an item of a list is a count, however many nodes have it
+            spread &= ~self.names.str.contains("=", literal=True).to_numpy()
         least, most = extremes(rows)
         variances = np.divide(1, step.factors**2, out=np.zeros(len(most)), where=step.factors > 0)
         pooled = np.bincount(self.groups, variances) / np.bincount(self.groups)
-        sizes = np.where(spread, np.sqrt(pooled[self.groups]), np.maximum(most, -least))
+        entries = (
+            abs(rows).sum(axis=0) / filled.clip(1) if self.by_mean else np.maximum(most, -least)
+        )
+        sizes = np.where(spread, np.sqrt(pooled[self.groups]), entries)
         factors = np.divide(1, sizes, out=np.zeros(len(sizes)), where=sizes > 0)
         return replace(step, origins=step.origins * spread, factors=factors)
 
@@ -167,11 +177,13 @@ def _vectors(
     network: Network,
     attributes: list[str],
     impute: Imputation | None,
+    standardize: bool,
     number: int,
     embedding: str | Embedding,
 ) -> Block:
     handed = attributes if takes_attributes(embedding) else []
-    vectors = node_vectors(network, handed, embedding, impute=impute if handed else None)
+    scale = BY_RANGE if standardize and default_distance(network, handed, embedding)[0] else ()
+    vectors = node_vectors(network, handed, embedding, scale, impute if handed else None)
     name = embedding if isinstance(embedding, str) else f"embedding {number}"
     names = [f"{name}[{position}]" for position in range(vectors.values.shape[1])]
     return Block(

@@ -1,5 +1,6 @@
 """scikit-learn's models, each with the few options that matter."""
 
+from math import isqrt
 from typing import Annotated, Any, Literal
 
 import numpy as np
@@ -13,6 +14,7 @@ from netcd.mentions import arg
 
 _MOST_FOR_A_KERNEL = 10_000
 _BATCH = 200
+_ENOUGH_FOR_A_LEAF = 20
 
 Kernel = Annotated[Literal["linear", "rbf"], Help("SVM kernel: linear or RBF.")]
 Depth = Annotated[int | None, Help("Maximum tree depth.", at_least=1)]
@@ -183,8 +185,9 @@ def svm(lesson: TrainingSet, *, kernel: Kernel = "linear", cost: Cost = 1.0) -> 
 def tree(lesson: TrainingSet, *, depth: Depth = None) -> Any:
     """Decision tree (CART), for classes or numbers.
 
-    Each split is the threshold on one feature that most reduces impurity. The confidence is the
-    margin, calibrated on held-out nodes.
+    Each split is the threshold on one feature that most reduces impurity. For numbers, unless
+    ``depth`` is given, a leaf averages several nodes. The confidence is the margin, calibrated on
+    held-out nodes.
 
     >>> network = netcd.from_networkx(nx.karate_club_graph())
     >>> result = netcd.classify.tree(network, predict="club", embeddings=["pca"])
@@ -196,7 +199,10 @@ def tree(lesson: TrainingSet, *, depth: Depth = None) -> Any:
     from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
     kind = DecisionTreeRegressor if lesson.numbers else DecisionTreeClassifier
-    return kind(max_depth=depth, random_state=lesson.seed)
+    least = 1
+    if lesson.numbers and depth is None:  # a leaf of one node would predict that node's noise
+        least = min(max(1, isqrt(lesson.rows.shape[0]) // 2), _ENOUGH_FOR_A_LEAF)
+    return kind(max_depth=depth, min_samples_leaf=least, random_state=lesson.seed)
 
 
 @model()

@@ -1,7 +1,8 @@
 """Nearest-neighbour rules: a vote of the k nearest nodes, or the nearest of some prototypes."""
 
+import logging
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated, Any, Literal, Self
 
 import numpy as np
@@ -12,6 +13,7 @@ from netcd.classify._inputs import Features
 from netcd.classify._target import Target
 from netcd.core.network import Array
 from netcd.core.parameters import Help
+from netcd.embeddings._default_distance import suits_cosine
 from netcd.errors import UsageError
 from netcd.executor import expect
 from netcd.features.condensing import condensed
@@ -21,10 +23,13 @@ from netcd.features.nearest_neighbors import NearestNeighbors
 from netcd.features.rows import Values, dense_row, unit_rows
 from netcd.mentions import arg
 
+log = logging.getLogger(__name__)
+
 Neighbors = Annotated[int | None, Help("Number of nearest neighbours. By default 5.", at_least=1)]
 Vote = Annotated[Literal["equal", "distance"], Help("Neighbours count alike, or by 1 / distance.")]
 Metric = Annotated[
-    Literal["euclidean", "cosine", "manhattan", "minkowski"], Help("The distance between nodes.")
+    Literal["euclidean", "cosine", "manhattan", "minkowski"] | None,
+    Help("The distance between nodes. By default cosine for sparse features, else euclidean."),
 ]
 Prototypes = Annotated[
     Literal["all", "condensed", "centroids"],
@@ -35,7 +40,13 @@ _USUAL_K = 5
 _SECONDS_A_PAIR, _SECONDS_A_TERM, _SECONDS_A_POWER = 5e-9, 1e-9, 2e-8
 
 
-def _planned(features: Features, target: Target, folds: int, options: dict[str, Any]) -> bool:
+def _planned(
+    features: Features, target: Target, folds: int, options: dict[str, Any]
+) -> tuple[Features, bool]:
+    if options["metric"] is None:
+        options["metric"] = "cosine" if suits_cosine(features.values) else "euclidean"
+        if options["metric"] == "cosine":
+            log.info(f"Using {arg('metric', 'cosine')}, since the features are sparse.")
     power, prototypes = power_of(options["metric"], options["power"]), options["prototypes"]
     if prototypes != "all" and target.classes is None:
         raise UsageError(
@@ -57,7 +68,7 @@ def _planned(features: Features, target: Target, folds: int, options: dict[str, 
         seconds = known * nodes * each * (prototypes == "all" and features.values.shape[1] > 10)
     hint = f"Select fewer nodes, or use {arg('prototypes', 'centroids')}."
     expect(f"Comparing {nodes:,} nodes with {known:,}", seconds, hint)
-    return bool(prototypes != "all")
+    return replace(features, by_mean=options["metric"] == "cosine"), prototypes != "all"
 
 
 @model(plan=_planned)
@@ -66,7 +77,7 @@ def knn(
     *,
     k: Neighbors = None,
     vote: Vote = "equal",
-    metric: Metric = "euclidean",
+    metric: Metric = None,
     power: Power = None,
     prototypes: Prototypes = "all",
 ) -> Any:
@@ -82,7 +93,7 @@ def knn(
 
     Cover and Hart, Nearest neighbor pattern classification (1967).
     """
-    distance = _Distance(metric == "cosine", power_of(metric, power))
+    distance = _Distance(metric == "cosine", power_of(str(metric), power))
     if prototypes == "all":
         return _Vote(distance, min(k or _USUAL_K, lesson.rows.shape[0]), vote == "distance")
     return _NearestPrototype(distance, prototypes == "centroids", lesson.seed)

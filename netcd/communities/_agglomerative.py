@@ -4,17 +4,19 @@ from typing import Annotated, Literal
 
 import numpy as np
 
-from netcd.communities._points import MOST_SUGGESTED, Distance, NodePoints, widest_silhouette
-from netcd.communities._single_linkage import (
-    Within,
-    joined_by,
+from netcd.communities._points import MOST_SUGGESTED, NodePoints, widest_silhouette
+from netcd.communities._single_linkage import Within, joined_by, spanning_tree
+from netcd.communities._tree_cuts import (
+    as_linkage,
     merges_below_cut,
+    report_gap,
     require_one_cut,
-    spanning_tree,
+    widest_gap,
 )
 from netcd.core.memory import check_memory
 from netcd.core.network import Array, Network
 from netcd.core.parameters import Help
+from netcd.embeddings._default_distance import Distance
 from netcd.embeddings._vectors import Embedded
 from netcd.executor import expect, spans, thread_count
 from netcd.features.distances import Points
@@ -32,7 +34,7 @@ _INSTEAD = f"Use kmeans, or select fewer nodes. {arg('linkage', 'single')} keeps
 
 Count = Annotated[
     int | None,
-    Help(f"The number of communities. By default, from 2 to {MOST_SUGGESTED}.", at_least=1),
+    Help(f"The number of communities. By default, up to {MOST_SUGGESTED} large ones.", at_least=1),
 ]
 Linkage = Annotated[
     Literal["ward", "average", "complete", "centroid", "single"],
@@ -51,13 +53,13 @@ def agglomerative(
     attributes: Patterns = (),
     scale: Scale = (),
     impute: Impute = None,
-    metric: Distance = "euclidean",
+    metric: Distance = None,
 ) -> Dendrogram:
     """Agglomerative hierarchical clustering of node vectors, with its dendrogram.
 
-    Merges the two nearest clusters until one is left, and cuts that tree: by default where the
-    silhouette is widest, or for single linkage the gap. Time grows with the square of the nodes.
-    The default vectors are a diffusion map of the network.
+    Merges the two nearest clusters until one is left, and cuts that tree: by default at the widest
+    silhouette for ward and complete, or else at the widest gap between merges of large clusters.
+    Time grows with the square of the nodes. The default vectors are a diffusion map of the network.
 
     >>> network = netcd.from_networkx(nx.barbell_graph(4, 0))
     >>> netcd.communities.agglomerative(network).values.tolist()
@@ -69,12 +71,12 @@ def agglomerative(
     if linkage != "single":
         count = network.node_count
         check_memory(f"The distances among {count:,} nodes", count**2 / 2, 16, _INSTEAD)
-    cloud = NodePoints.of(network, k, attributes, embedding, scale, impute, metric, diffusion=True)
+    cloud = NodePoints.of(network, k, attributes, embedding, scale, impute, metric, distance=within)
     size = len(cloud.nodes)
     if size == 1:
         tree = np.empty((0, 4))
     elif linkage == "single":
-        tree = _as_linkage(*spanning_tree(cloud, size))
+        tree = as_linkage(*spanning_tree(cloud, size))
     else:
         tree = _linked(cloud.values, linkage)
     heights = np.maximum.accumulate(tree[:, 2])  # a centroid merge can lie below an earlier one
@@ -84,10 +86,13 @@ def agglomerative(
         ends = np.array([tree[:joins, :2].ravel(), size + np.arange(joins).repeat(2)], np.int64)
         return np.unique(joined_by(ends, size + joins)[:size], return_inverse=True)[1]
 
-    chosen = k
-    if k is None and within is None and linkage != "single":
-        chosen = widest_silhouette(cloud.values, 0, lambda sample, k: cut(k)[sample])
-    found = cloud.partition(cut(chosen), k)
+    if k is not None or within is not None:
+        groups = cut(k)
+    elif linkage in ("ward", "complete"):  # these keep no outliers for the last merges
+        groups = cut(widest_silhouette(cloud.values, 0, lambda sample, k: cut(k)[sample]))
+    else:
+        report_gap(groups := cut(widest_gap(tree)))
+    found = cloud.partition(groups, k)
     return Dendrogram(network, found.values, tree, cloud.nodes, details=found.details)
 
 
@@ -118,17 +123,3 @@ def _condensed(values: Values) -> Array:
             distances[start : start + len(upper)] = np.sqrt(upper)
             start += len(upper)
     return distances
-
-
-def _as_linkage(ends: Array, lengths: Array) -> Array:
-    """The merges that the edges of a spanning tree make, shortest first."""
-    from scipy.cluster.hierarchy import DisjointSet
-
-    size = len(lengths) + 1
-    sets, branches, tree = DisjointSet(range(size)), list(range(size)), np.empty((size - 1, 4))
-    for step, (one, other) in enumerate(ends.T.tolist()):
-        sides = sorted([branches[sets[one]], branches[sets[other]]])
-        sets.merge(one, other)
-        branches[sets[one]] = size + step
-        tree[step] = *sides, lengths[step], sets.subset_size(one)
-    return tree

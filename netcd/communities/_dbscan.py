@@ -1,17 +1,17 @@
 """DBSCAN and HDBSCAN on node vectors."""
 
 import logging
-from math import isqrt
 from typing import Annotated
 
 import numpy as np
 import polars as pl
 
 from netcd.communities._partitions import by_size
-from netcd.communities._points import Distance, NodePoints
+from netcd.communities._points import NodePoints, least_group
 from netcd.core.memory import check_memory
 from netcd.core.network import Array, Network
 from netcd.core.parameters import Help
+from netcd.embeddings._default_distance import Distance
 from netcd.embeddings._vectors import Embedded
 from netcd.executor import expect, thread_count
 from netcd.features.distances import Points
@@ -27,11 +27,11 @@ log = logging.getLogger(__name__)
 
 _LEAST_SIZE = 5
 _SAMPLE = 256
+_MOST, _LEAST_IN_PARTS = 0.9, 0.5
 _TREE_DIMENSIONS = 15
 """Beyond these, scikit-learn compares all pairs to find neighbours."""
 _SECONDS_A_PAIR, _SECONDS_A_TERM = 4e-9, 5e-10
 _QUICKER = "Use kmeans, or select fewer nodes."
-_REDUCE = f"Reduce many attributes with {arg('embedding', 'svd')}."
 
 Radius = Annotated[
     float | None, Help("DBSCAN's neighbourhood radius, eps. Without it, HDBSCAN runs.", above=0)
@@ -60,7 +60,7 @@ def dbscan(
     attributes: Patterns = (),
     scale: Scale = (),
     impute: Impute = None,
-    metric: Distance = "euclidean",
+    metric: Distance = None,
 ) -> DensityClusters:
     """DBSCAN and HDBSCAN: dense regions of node vectors, and noise.
 
@@ -77,9 +77,9 @@ def dbscan(
     (2013).
     """
     sources = attributes, embedding, scale, impute, metric
-    cloud = NodePoints.of(network, None, *sources, diffusion=True, absent="They count as noise.")
+    cloud = NodePoints.of(network, None, *sources, distance=radius, absent="They count as noise.")
     if radius is None:
-        min_size = min_size or max(_LEAST_SIZE, isqrt(len(cloud.nodes)) // 2)
+        min_size = min_size or max(_LEAST_SIZE, least_group(len(cloud.nodes)))
     with one_thread():
         if len(cloud.nodes) < max(min_samples, min_size or 1):
             labels = np.full(len(cloud.nodes), -1)
@@ -100,9 +100,11 @@ def dbscan(
             f"{noise:,}",
         )
     else:
-        hint = f"Raise {arg('radius')}." if radius else f"Lower {arg('min_size')}."
-        hint += f" Lower {arg('min_samples')}." + f" {_REDUCE}" * _is_wide(cloud.values)
+        hint = f"Lower {arg('min_size')} or {arg('min_samples')}, or use kmeans."
+        hint = f"Raise {arg('radius')}." if radius else hint
         log.warning(f"No dense region stands out, so every node is noise. {hint}")
+    if radius and (len(sizes) < 2 or noise > _MOST * network.node_count):
+        _describe_reach(cloud.values, min_samples)
     details = {"communities": len(sizes), "noise": noise, "sizes": sizes}
     details |= {"without_vector": network.node_count - len(cloud.nodes), "min_size": min_size or 1}
     return DensityClusters(network, values, details=details)
@@ -113,7 +115,26 @@ def _hdbscan(values: Array, min_samples: int, min_size: int | None) -> Array:
 
     _foresee("HDBSCAN", values)
     labels: Array = HDBSCAN(min_size, min_samples, copy=True).fit_predict(values)
+    if np.bincount(labels + 1)[1:].max(initial=0) > (most := int(_MOST * len(values))):
+        # A few distant nodes make the rest last long as one. Its parts count if they hold up.
+        model = HDBSCAN(min_size, min_samples, max_cluster_size=most, copy=True)
+        if np.mean((parts := model.fit_predict(values)) >= 0) > _LEAST_IN_PARTS:
+            return np.asarray(parts)
     return labels
+
+
+def _describe_reach(values: Values, min_samples: int) -> None:
+    """Tell the scale of the distances, from a sample, since a radius is hard to guess."""
+    size = values.shape[0]
+    sample = np.random.default_rng(0).permutation(size)[:_SAMPLE]
+    if size >= min_samples:
+        blocks = Points(values).squares(np.arange(size), sample)
+        reach = [np.partition(block, min_samples - 1)[:, min_samples - 1] for _, block in blocks]
+        log.info(
+            f"Half of the nodes have a dense neighbourhood at a {arg('radius')} of %.3g. "
+            f"Without {arg('radius')}, HDBSCAN tries all.",
+            np.sqrt(np.median(np.concatenate(reach))),
+        )
 
 
 def _dbscan(values: Values, min_samples: int, radius: float) -> Array:

@@ -7,10 +7,11 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from netcd.communities._partitions import by_size
-from netcd.communities._points import MOST_SUGGESTED, Distance, NodePoints, widest_silhouette
+from netcd.communities._points import MOST_SUGGESTED, NodePoints, widest_silhouette
 from netcd.core.memory import check_memory
 from netcd.core.network import Array, Network
 from netcd.core.parameters import Help, Seed
+from netcd.embeddings._default_distance import Distance
 from netcd.embeddings._vectors import Embedded
 from netcd.features.distances import Points
 from netcd.features.kmeans import kmeans as tightest
@@ -45,14 +46,14 @@ def kmeans(
     attributes: Patterns = (),
     scale: Scale = (),
     impute: Impute = None,
-    metric: Distance = "euclidean",
+    metric: Distance = None,
     restarts: Restarts = 10,
     seed: Seed = 0,
 ) -> CentredPartition:
     """k-means clustering of node vectors.
 
     Minimises the inertia: the sum of squared distances to the cluster means, which are the
-    result's centres. The default vectors are sketches of short random walks.
+    result's centres. The default vectors are a diffusion map of the network.
 
     >>> network = netcd.from_networkx(nx.barbell_graph(4, 0))
     >>> netcd.communities.kmeans(network, k=2).values.tolist()
@@ -61,7 +62,7 @@ def kmeans(
     Arthur and Vassilvitskii, k-means++: the advantages of careful seeding (2007).
     """
     cloud = NodePoints.of(network, k, attributes, embedding, scale, impute, metric)
-    check_memory("The centres", (k or 1) * cloud.values.shape[1], 32, f"Lower {arg('k')}.")
+    check_memory("The centres", (k or 1) * cloud.values.shape[1], 48, f"Lower {arg('k')}.")
     points = Points(cloud.values)
     groups = by_size(_groups(cloud.values, k, seed, restarts))
     sizes, inertia, nearest = np.bincount(groups), 0.0, []
@@ -69,22 +70,24 @@ def kmeans(
         squares, size = points.from_mean(members, members)
         inertia += float(squares.sum())
         nearest.append(members[(squares <= squares.min() + 1e-12 * size).argmax()])
-    means = as_array(
-        csr_array((np.ones(len(groups)), (groups, np.arange(len(groups))))) @ cloud.values
+    sums = csr_array((np.ones(len(groups)), (groups, np.arange(len(groups)))))
+    means, scaled = (
+        as_array(sums @ rows) / sizes[:, None] for rows in (cloud.unscaled, cloud.values)
     )
-    means, typical = means / sizes[:, None], cloud.nodes[nearest]
+    apart, typical = np.abs(scaled - sizes @ scaled / sizes.sum()), cloud.nodes[nearest]
     found = cloud.partition(groups, k, inertia=max(0.0, inertia))
-    details = {**found.details, **_described(cloud, means, sizes, typical)}
+    details = {**found.details, **_described(cloud, means, apart, sizes, typical)}
     return CentredPartition(network, found.values, cloud.features, means, typical, details=details)
 
 
-def _described(cloud: NodePoints, means: Array, sizes: Array, nearest: Array) -> dict[str, Any]:
+def _described(
+    cloud: NodePoints, means: Array, apart: Array, sizes: Array, nearest: Array
+) -> dict[str, Any]:
     """Name each centre's nearest member, and the attributes in which it is least like the whole."""
     names = display_names(cloud.network).gather(nearest).to_list()
     details: dict[str, Any] = {"nearest": cloud.network.ids.gather(nearest).to_list()}
     lines = [f"{size:,} around {name}" for size, name in zip(sizes, names, strict=True)]
     if cloud.attributes is not None:
-        apart = np.abs(means - sizes @ means / sizes.sum())
         telling = np.sort(np.argsort(-apart, axis=1, kind="stable")[:, :_TELLING], axis=1)
         details["centres"] = [
             dict(zip(cloud.attributes.gather(columns), mean[columns].tolist(), strict=True))
@@ -107,7 +110,7 @@ def medoids(
     attributes: Patterns = (),
     scale: Scale = (),
     impute: Impute = None,
-    metric: Distance = "euclidean",
+    metric: Distance = None,
     restarts: Restarts = 10,
     seed: Seed = 0,
 ) -> Partition:
@@ -115,7 +118,7 @@ def medoids(
 
     A medoid is the member with the least total distance to its cluster. Starting from k-means,
     medoids move while the total distance falls. The summary names them. The default vectors are
-    sketches of short random walks.
+    a diffusion map of the network.
 
     >>> network = netcd.from_networkx(nx.barbell_graph(4, 0))
     >>> netcd.communities.medoids(network, k=2).values.tolist()

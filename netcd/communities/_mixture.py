@@ -5,10 +5,11 @@ from typing import Annotated, Any, Literal, get_args
 
 import numpy as np
 
-from netcd.communities._points import Distance, NodePoints
+from netcd.communities._points import NodePoints
 from netcd.core.memory import check_memory
 from netcd.core.network import Array, Network
 from netcd.core.parameters import Help, MaxIterations, Seed
+from netcd.embeddings._default_distance import Distance
 from netcd.embeddings._vectors import Embedded
 from netcd.features.fitting import caught_warnings
 from netcd.features.options import Impute, Patterns, Scale
@@ -43,7 +44,7 @@ def mixture(
     attributes: Patterns = (),
     scale: Scale = (),
     impute: Impute = None,
-    metric: Distance = "euclidean",
+    metric: Distance = None,
     restarts: Restarts = 3,
     max_iterations: MaxIterations = 200,
     seed: Seed = 0,
@@ -60,7 +61,7 @@ def mixture(
     Fraley and Raftery, Model-based clustering, discriminant analysis, and density estimation
     (2002).
     """
-    cloud = NodePoints.of(network, k, attributes, embedding, scale, impute, metric, diffusion=True)
+    cloud = NodePoints.of(network, k, attributes, embedding, scale, impute, metric)
     size, alone = len(cloud.nodes), network.node_count - len(cloud.nodes)
     hint = f"Lower {arg('k')}. Fill in missing vectors with {arg('impute')}."
     check_memory("The memberships", network.node_count * ((k or 1) + alone), 32, hint)

@@ -3,19 +3,20 @@
 import logging
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Annotated, Any, Literal
+from math import isqrt
+from typing import Any
 
 import numpy as np
 import polars as pl
 
 from netcd.communities._partitions import partition
 from netcd.core.network import Array, Network
-from netcd.core.parameters import Help
-from netcd.embeddings._vectors import diffusion_map, node_vectors
-from netcd.errors import InputError, UsageError
+from netcd.embeddings._default_distance import compared_vectors
+from netcd.embeddings._vectors import diffusion_map
+from netcd.errors import UsageError
 from netcd.features.distances import Points
 from netcd.features.options import Imputation, Preparation
-from netcd.features.rows import Values, as_array, unit_rows
+from netcd.features.rows import Values, as_array
 from netcd.mentions import arg
 from netcd.results import Embedding, Partition
 
@@ -24,11 +25,6 @@ log = logging.getLogger(__name__)
 MOST_SUGGESTED = 12
 _SAMPLE = 1000
 _MOST_DIMENSIONS, _REDUCED = 128, 16
-
-Distance = Annotated[
-    Literal["euclidean", "cosine"],
-    Help("Distance metric. cosine normalises each vector to length 1."),
-]
 
 
 @dataclass(frozen=True)
@@ -40,6 +36,8 @@ class NodePoints:
     values: Values
     attributes: pl.Series | None
     """The columns' names, unless they are the axes of an embedding."""
+    unscaled: Values
+    """The rows in the units that the caller knows: before any scaling by default."""
 
     @classmethod
     def of(
@@ -50,27 +48,25 @@ class NodePoints:
         embedding: str | Embedding | None,
         scale: Sequence[Preparation],
         impute: Imputation | None,
-        metric: str,
+        metric: str | None,
         *,
-        diffusion: bool = False,
+        distance: float | None = None,
         absent: str = "Each is a community of its own.",
     ) -> "NodePoints":
-        """Where no vectors are named, they are a `diffusion` map, or else a sketch of walks."""
+        """Where no vectors are named, they are a diffusion map. A `distance` that the caller gives
+        is in the vectors' own units, so then nothing is scaled by default.
+        """
         _require_enough(k, network.node_count, "nodes")
-        if diffusion and embedding is None and not (attributes or scale or impute):
-            vectors = diffusion_map(network)
+        if embedding is None and not (attributes or scale or impute):
+            vectors = own = diffusion_map(network)
         else:
-            vectors = node_vectors(network, attributes, embedding, scale, impute, smooth=True)
-        vectors = vectors.with_directions() if metric == "cosine" else vectors
+            metric = metric or (None if distance is None else "euclidean")
+            vectors, own = compared_vectors(network, attributes, embedding, scale, impute, metric)
         nodes, values = vectors.present()
-        if not len(nodes):
-            raise InputError(
-                "Every vector is zero, and has no direction.", f"Leave out {arg('metric')}."
-            )
         _require_enough(k, len(nodes), "nodes with a vector")
         vectors.report(absent)
-        values = unit_rows(values) if metric == "cosine" else values
-        return cls(network, nodes, values, vectors.features)
+        unscaled = values if own is vectors else own.present()[1]
+        return cls(network, nodes, values, vectors.features, unscaled)
 
     @property
     def features(self) -> pl.Series:
@@ -132,6 +128,11 @@ def widest_silhouette(values: Values, seed: int, grouped: Callable[[Array, int],
         best,
     )
     return best
+
+
+def least_group(count: int) -> int:
+    """The size from which a group, among so many nodes, is more than a few outliers."""
+    return max(2, isqrt(count) // 2)
 
 
 def _require_enough(k: int | None, count: int, what: str) -> None:

@@ -1,17 +1,23 @@
 """Single-linkage clustering, by a minimum spanning tree of the node vectors."""
 
-import logging
 from typing import Annotated
 
 import numpy as np
 from scipy.sparse import csr_array, triu
 
 from netcd.communities._partitions import pieces
-from netcd.communities._points import MOST_SUGGESTED, Distance, NodePoints
+from netcd.communities._points import MOST_SUGGESTED, NodePoints
+from netcd.communities._tree_cuts import (
+    as_linkage,
+    merges_below_cut,
+    report_gap,
+    require_one_cut,
+    widest_gap,
+)
 from netcd.core.network import Array, Network
 from netcd.core.parameters import Help
+from netcd.embeddings._default_distance import Distance
 from netcd.embeddings._vectors import Embedded
-from netcd.errors import UsageError
 from netcd.executor import expect, map_chunks, spans
 from netcd.features.distances import Points
 from netcd.features.near_pairs import near_pairs
@@ -22,11 +28,9 @@ from netcd.linalg.operators import rounded
 from netcd.mentions import arg
 from netcd.method import method
 from netcd.results import Partition
-from netcd.results.ranking import first_highest
-
-log = logging.getLogger(__name__)
 
 _QUERIES = 256
+_FIRST_EXACT = 256
 _FIRST_DOUBTED, _DOUBT_GROWTH = 4, 4
 _SAMPLE, _LARGE_GROUP = 1024, 32
 _SECONDS_A_PAIR = 5e-9
@@ -52,14 +56,14 @@ def single_link(
     attributes: Patterns = (),
     scale: Scale = (),
     impute: Impute = None,
-    metric: Distance = "euclidean",
+    metric: Distance = None,
 ) -> Partition:
     """Single-linkage clustering of node vectors.
 
     Merges the two clusters with the nearest pair of vectors until k are left. Clusters can have any
-    shape, and an outlier becomes a singleton. By default it stops, at 2 to 12 clusters, where the
-    merge distance jumps most. The default vectors are sketches of short random walks. The result
-    is exact. Time grows with the nodes times those outside the largest cluster.
+    shape, and an outlier becomes a singleton. By default it stops at the widest gap between merges
+    of large clusters. The default vectors are a diffusion map of the network. The result is exact.
+    Time grows with the nodes times those outside the largest cluster.
 
     >>> network = netcd.from_networkx(nx.barbell_graph(4, 0))
     >>> netcd.communities.single_link(network, k=2).values.tolist()
@@ -68,23 +72,28 @@ def single_link(
     Gower and Ross, Minimum spanning trees and single linkage cluster analysis (1969).
     """
     require_one_cut(k, within)
-    cloud = NodePoints.of(network, k, attributes, embedding, scale, impute, metric)
-    ends, lengths = spanning_tree(cloud, k or MOST_SUGGESTED, within)
-    joins = merges_below_cut(lengths, k, within)
+    cloud = NodePoints.of(network, k, attributes, embedding, scale, impute, metric, distance=within)
+    if suggested := k is None and within is None:
+        ends, lengths, count = _to_widest_gap(cloud)
+    else:
+        count = k or 1
+        ends, lengths = spanning_tree(cloud, count, within)
+    joins = merges_below_cut(lengths, count, within)
+    groups = joined_by(ends[:, :joins], len(cloud.nodes))
+    if suggested:
+        report_gap(groups)
     details = {"separation": float(lengths[joins])} if joins < len(lengths) else {}
-    return cloud.partition(joined_by(ends[:, :joins], len(cloud.nodes)), k, **details)
+    return cloud.partition(groups, k, **details)
 
 
-def require_one_cut(k: int | None, within: float | None) -> None:
-    if k is not None and within is not None:
-        raise UsageError(f"{arg('k')} and {arg('within')} exclude each other.")
-
-
-def merges_below_cut(heights: Array, k: int | None, within: float | None) -> int:
-    """How many merges, of ascending heights, are made. Equal vectors are never parted."""
-    if within is not None:
-        return int((heights <= within * (1 + 1e-9)).sum())
-    return max(len(heights) + 1 - (k or _suggested(heights)), int((heights == 0).sum()))
+def _to_widest_gap(cloud: NodePoints) -> tuple[Array, Array, int]:
+    """A spanning tree, exact down to its widest gap, and how many groups that leaves."""
+    count = _FIRST_EXACT
+    while True:
+        ends, lengths = spanning_tree(cloud, count)
+        if (k := widest_gap(as_linkage(ends, lengths))) <= count:
+            return ends, lengths, k
+        count = 2 * k
 
 
 def spanning_tree(
@@ -98,7 +107,7 @@ def spanning_tree(
         if count >= size:
             expect("Joining groups", 2 * size * size * _SECONDS_A_PAIR, _QUICKER)
         elif within is None and size > 16 * _SAMPLE:
-            _foresee(cloud.values, count)
+            _foresee(cloud.values, min(count, MOST_SUGGESTED))
         points = Points(cloud.values)
         return _spanning_tree(points, size, near_pairs(points, size, adjacent), count, within)
 
@@ -111,14 +120,6 @@ def _foresee(values: Values, count: int) -> None:
     others = np.sort(np.bincount(joined_by(ends[:, :-count], _SAMPLE)))[:-1]
     outside = size * others[others >= _LARGE_GROUP].sum() / _SAMPLE
     expect("Joining groups", outside * size * _SECONDS_A_PAIR, _QUICKER)
-
-
-def _suggested(lengths: Array) -> int:
-    longest = lengths[::-1][:MOST_SUGGESTED]
-    gaps = -np.diff(longest)
-    k = int(first_highest(gaps + longest[0])) + 2 if gaps.any() else 1
-    log.info(f"The widest gap leaves %d groups. {arg('k')} or {arg('within')} sets another.", k)
-    return k
 
 
 def _spanning_tree(

@@ -10,11 +10,12 @@ from netcd.centrality._clustering_coefficient import clustering
 from netcd.core.logs import muted
 from netcd.core.network import Array, Network
 from netcd.core.parameters import Help, Seed
-from netcd.embeddings._vectors import Embedded, node_vectors, plain_ties
+from netcd.embeddings._default_distance import Distance, compared_vectors, suits_cosine
+from netcd.embeddings._vectors import Embedded, plain_ties
 from netcd.errors import UndefinedError
 from netcd.features.fitting import narrow_indices
 from netcd.features.options import Impute, Patterns, Scale
-from netcd.features.rows import Values, squared_lengths
+from netcd.features.rows import Values, squared_lengths, unit_rows
 from netcd.linalg.blas import one_thread
 from netcd.mentions import arg
 from netcd.method import method
@@ -25,7 +26,8 @@ log = logging.getLogger(__name__)
 _SVM_SAMPLE = 2000
 
 Detector = Annotated[
-    Literal["forest", "svm"], Help("An isolation forest, or a one-class SVM with an RBF kernel.")
+    Literal["forest", "svm"] | None,
+    Help("An isolation forest or a one-class RBF SVM. By default svm for sparse data only."),
 ]
 Trees = Annotated[int, Help("Number of trees in the forest.", at_least=1, at_most=10_000)]
 
@@ -34,11 +36,12 @@ Trees = Annotated[int, Help("Number of trees in the forest.", at_least=1, at_mos
 def outliers(
     network: Network,
     *,
-    detector: Detector = "forest",
+    detector: Detector = None,
     embedding: Embedded = None,
     attributes: Patterns = (),
     scale: Scale = (),
     impute: Impute = None,
+    metric: Distance = None,
     trees: Trees = 100,
     seed: Seed = 0,
 ) -> RowScores:
@@ -58,21 +61,26 @@ def outliers(
     """
     values: Values
     if embedding is not None or attributes or scale or impute:
-        vectors = node_vectors(network, attributes, embedding, scale, impute)
+        vectors = compared_vectors(network, attributes, embedding, scale, impute, metric)[0]
         vectors.report("They get no score.")
         nodes, values = vectors.present()
     else:
         nodes, values = np.arange(network.node_count), _neighbourhoods(network)
+        values = unit_rows(values) if metric == "cosine" else values
+    if detector is None and suits_cosine(values):
+        detector = "svm"  # a split on one word among thousands sets hardly any node apart
+        log.info(f"Using {arg('detector', 'svm')}, since the data is sparse.")
     if isinstance(values, np.ndarray):
         values = values - np.median(values, axis=0)
     random = np.random.RandomState(np.random.MT19937(seed))  # takes seeds of any size
     scores = np.full(network.node_count, np.nan)
     with one_thread():
-        found = _forest(values, trees, random) if detector == "forest" else _svm(values, random)
+        found = _svm(values, random) if detector == "svm" else _forest(values, trees, random)
     scores[nodes] = found
     if not np.ptp(found):
         log.warning("No node stands out: all have the same score.")
-    return RowScores(network, scores, details={"without_vector": len(scores) - len(nodes)})
+    details = {"detector": detector or "forest", "without_vector": len(scores) - len(nodes)}
+    return RowScores(network, scores, details=details)
 
 
 def _neighbourhoods(network: Network) -> Array:

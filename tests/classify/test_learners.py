@@ -94,6 +94,28 @@ def test_options_that_do_not_fit_are_refused(network_of, blobs, options):
         classify.knn(network_of(blobs), predict="kind", **RAW, **options)
 
 
+@pytest.mark.parametrize("prototypes", ["all", "centroids", "condensed"])
+def test_words_are_compared_by_the_cosine(network_of, prototypes):
+    random, kinds = np.random.default_rng(0), np.arange(60) % 3
+    used = random.random((60, 60)) < np.where(np.arange(60) // 20 == kinds[:, None], 0.5, 0.05)
+    counts = used * random.choice([1, 30], (60, 1))
+    network = network_of({f"x{n}": column for n, column in enumerate(counts.T)} | {"kind": kinds})
+    asked = {"predict": "kind", "attributes": "x*", "prototypes": prototypes, "folds": 2}
+    usual, euclidean = (classify.knn(network, metric=m, **asked) for m in (None, "euclidean"))
+    assert usual.summary["accuracy"] > max(0.85, euclidean.summary["accuracy"])
+
+
+def test_a_decomposition_is_not_swamped_by_large_units(network_of, blobs):
+    columns = blobs | {"x3": np.random.default_rng(1).normal(0, 1e6, 120)}
+    asked = {"predict": "kind", "attributes": "x*", "embeddings": "pca:rank=2", "folds": 2}
+    assert classify.logistic(network_of(columns), **asked).summary["accuracy"] > 0.75
+
+
+def test_a_tree_for_numbers_averages_away_noise(network_of, blobs):
+    result = classify.tree(network_of(blobs), predict="amount", **RAW)
+    assert result.tree["nodes"].min() == 4
+
+
 def test_an_mlp_learns_exclusive_or(network_of, blobs):
     x, y = np.random.default_rng(0).choice([-1.0, 1.0], (2, 120))
     columns = {"x0": x.tolist(), "x1": y.tolist(), "kind": (x == y).tolist()}

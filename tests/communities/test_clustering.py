@@ -134,7 +134,8 @@ def test_a_decomposition_gives_the_vectors(table, name):
     network = netcd.read(nodes=table, attributes="x*")
     made = getattr(netcd.decomposition, name)(network, attributes="x*", rank=2)
     assert (node_vectors(network, ["x*"], f"{name}:rank=2").values == made.values).all()
-    assert (kmeans(network, attributes="x*", embedding=f"{name}:rank=2", k=3).values == TRUTH).all()
+    found = kmeans(network, attributes="x*", embedding=f"{name}:rank=2", k=3, metric="euclidean")
+    assert (found.values == TRUTH).all()
     with pytest.raises(UsageError, match="has no option 'rnak'"):
         node_vectors(network, ["x*"], f"{name}:rnak=2")
 
@@ -148,7 +149,7 @@ def test_a_classifier_gets_the_coordinates_alone_and_they_never_saw_the_answer(t
     assert inputs.features(network, network.nodes["x0"]).values == pytest.approx(blind.values)
 
 
-@pytest.mark.parametrize("method", [dbscan, mixture, agglomerative])
+@pytest.mark.parametrize("method", [dbscan, mixture, agglomerative, kmeans])
 def test_the_defaults_find_the_football_conferences(method, shared):
     network = netcd.read(shared / "data/football/football.gml", attributes="value")
     found = pl.Series(method(network).values).fill_null(-1)

@@ -1,0 +1,69 @@
+"""Trees of merges, as SciPy's linkage matrices, and where to cut them."""
+
+import logging
+
+import numpy as np
+
+from netcd.communities._points import MOST_SUGGESTED, least_group
+from netcd.core.network import Array
+from netcd.errors import UsageError
+from netcd.mentions import arg
+from netcd.results.ranking import first_highest
+
+log = logging.getLogger(__name__)
+
+
+def require_one_cut(k: int | None, within: float | None) -> None:
+    if k is not None and within is not None:
+        raise UsageError(f"{arg('k')} and {arg('within')} exclude each other.")
+
+
+def merges_below_cut(heights: Array, k: int | None, within: float | None) -> int:
+    """How many merges, of ascending heights, are made. Equal vectors are never parted."""
+    if within is not None:
+        return int((heights <= within * (1 + 1e-9)).sum())
+    return max(len(heights) + 1 - (k or 1), int((heights == 0).sum()))
+
+
+def widest_gap(tree: Array) -> int:
+    """How many groups the most telling gap between merges leaves.
+
+    The last merges mostly take in outliers, so only those of two large groups count. A gap counts
+    once for each node in a large group other than the largest.
+    """
+    size, heights = len(tree) + 1, np.maximum.accumulate(tree[:, 2])
+    sizes, sides = np.r_[np.ones(size), tree[:, 3]], tree[:, :2].astype(np.int64)
+    least = least_group(size)
+    splits = np.flatnonzero((sizes[sides].min(axis=1) >= least) & (heights > 0))
+    if not len(splits := splits[::-1][:MOST_SUGGESTED]):
+        return 1
+    gaps = -np.diff(np.r_[heights[splits], heights[splits[-1] - 1]])[: MOST_SUGGESTED - 1]
+    for place, split in enumerate(splits[: len(gaps)]):
+        undone = sides[split:].ravel()
+        groups = sizes[undone[undone < size + split]]
+        gaps[place] *= groups[groups >= least].sum() - groups.max()
+    return size - int(splits[first_highest(gaps)])
+
+
+def report_gap(groups: Array) -> None:
+    sizes, least = np.bincount(groups), least_group(len(groups))
+    found = f"The widest gap leaves {(sizes >= least).sum():,} groups"
+    if len(sizes) == 1:
+        found = "No gap parts two large groups, so all nodes are in one"
+    elif len(small := sizes[sizes < least]):
+        found += f", and {small.sum():,} of the nodes alone or in groups of under {least:,}"
+    log.info(f"%s. {arg('k')} or {arg('within')} sets another cut.", found)
+
+
+def as_linkage(ends: Array, lengths: Array) -> Array:
+    """The merges that the edges of a spanning tree make, shortest first."""
+    from scipy.cluster.hierarchy import DisjointSet
+
+    size = len(lengths) + 1
+    sets, branches, tree = DisjointSet(range(size)), list(range(size)), np.empty((size - 1, 4))
+    for step, (one, other) in enumerate(ends.T.tolist()):
+        sides = sorted([branches[sets[one]], branches[sets[other]]])
+        sets.merge(one, other)
+        branches[sets[one]] = size + step
+        tree[step] = *sides, lengths[step], sets.subset_size(one)
+    return tree
