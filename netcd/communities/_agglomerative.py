@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 import numpy as np
 
-from netcd.communities._points import MOST_SUGGESTED, NodePoints, widest_silhouette
+from netcd.communities._points import MOST_SUGGESTED, NodePoints, least_group, widest_silhouette
 from netcd.communities._single_linkage import Within, joined_by, spanning_tree
 from netcd.communities._tree_cuts import (
     as_linkage,
@@ -86,10 +86,15 @@ def agglomerative(
         ends = np.array([tree[:joins, :2].ravel(), size + np.arange(joins).repeat(2)], np.int64)
         return np.unique(joined_by(ends, size + joins)[:size], return_inverse=True)[1]
 
+    def beyond_outliers(sample: Array, k: int) -> Array:
+        """A cut that parts only outliers from the rest counts as none."""
+        groups = cut(k)
+        return np.asarray(groups[sample] * ((np.bincount(groups) >= least_group(size)).sum() > 1))
+
     if k is not None or within is not None:
         groups = cut(k)
-    elif linkage in ("ward", "complete"):  # these keep no outliers for the last merges
-        groups = cut(widest_silhouette(cloud.values, 0, lambda sample, k: cut(k)[sample]))
+    elif linkage in ("ward", "complete"):
+        groups = cut(widest_silhouette(cloud.values, 0, beyond_outliers))
     else:
         report_gap(groups := cut(widest_gap(tree)))
     found = cloud.partition(groups, k)

@@ -29,7 +29,8 @@ def widest_gap(tree: Array) -> int:
     """How many groups the most telling gap between merges leaves.
 
     The last merges mostly take in outliers, so only those of two large groups count. A gap counts
-    once for each node in a large group other than the largest.
+    once for each node in a large group other than the largest, unless large groups hold only half
+    of the nodes or fewer.
     """
     size, heights = len(tree) + 1, np.maximum.accumulate(tree[:, 2])
     sizes, sides = np.r_[np.ones(size), tree[:, 3]], tree[:, :2].astype(np.int64)
@@ -41,15 +42,16 @@ def widest_gap(tree: Array) -> int:
     for place, split in enumerate(splits[: len(gaps)]):
         undone = sides[split:].ravel()
         groups = sizes[undone[undone < size + split]]
-        gaps[place] *= groups[groups >= least].sum() - groups.max()
-    return size - int(splits[first_highest(gaps)])
+        grouped = groups[groups >= least].sum()
+        gaps[place] *= grouped - groups.max() if 2 * grouped > size else 0
+    return size - int(splits[first_highest(gaps)]) if gaps.any() else 1
 
 
 def report_gap(groups: Array) -> None:
     sizes, least = np.bincount(groups), least_group(len(groups))
     found = f"The widest gap leaves {(sizes >= least).sum():,} groups"
     if len(sizes) == 1:
-        found = "No gap parts two large groups, so all nodes are in one"
+        found = "No cut leaves most nodes in two or more large groups, so all are in one"
     elif len(small := sizes[sizes < least]):
         found += f", and {small.sum():,} of the nodes alone or in groups of under {least:,}"
     log.info(f"%s. {arg('k')} or {arg('within')} sets another cut.", found)

@@ -62,7 +62,7 @@ def test_words_group_by_topic_and_not_by_length(table, embedding):
     assert (found.values == TRUTH).all()
 
 
-@pytest.mark.parametrize("kind", ["single", "average", "centroid"])
+@pytest.mark.parametrize("kind", ["single", "average", "centroid", "complete", "ward"])
 def test_outliers_do_not_take_the_default_cut(kind):
     values = [*BLOBS, [900, 0, 0], [0, -2000, 0]]
     assert clustered(agglomerative, values, linkage=kind).values.tolist() == [*TRUTH, 3, 4]
@@ -74,6 +74,11 @@ def test_single_link_finds_rings_below_more_outliers_than_it_first_looks_at(monk
     points = np.r_[turns[:200] * 5, turns[200:], 50 * np.arange(1, 21)]
     found = clustered(single_link, np.c_[points.real, points.imag]).values
     assert found.tolist() == [0] * 200 + [1] * 100 + list(range(2, 22))
+
+
+def test_one_cloud_is_not_cut_into_singletons():
+    values = np.random.default_rng(0).standard_normal((200, 8))
+    assert not clustered(single_link, values).values.any()
 
 
 def test_a_few_distant_nodes_do_not_fuse_the_dense_regions():
