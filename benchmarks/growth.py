@@ -24,7 +24,7 @@ from sklearn.metrics import adjusted_rand_score
 import netcd
 from netcd import catalog
 from netcd.communities._structure_content import _content, _joined, _structure
-from netcd.embeddings._vectors import node_vectors
+from netcd.embeddings._vectors import diffusion_map
 from netcd.features import attribute_matrix
 
 SECTIONS = ("times", "agreement")
@@ -59,8 +59,10 @@ def same_top(method: Method, network: netcd.Network) -> str:
 
 
 def same_clusters(method: Method, network: netcd.Network) -> str:
-    found, tree = method(network), linkage(node_vectors(network, smooth=True).values, "single")
-    assert adjusted_rand_score(found.values, fcluster(tree, found.details["k"], "maxclust")) == 1
+    nodes, values = diffusion_map(network).present()
+    found = method(network).values[nodes]
+    expected = fcluster(linkage(values, "single"), len(set(found)), "maxclust")
+    assert adjusted_rand_score(found, expected) == 1
     return "SciPy's clusters"
 
 

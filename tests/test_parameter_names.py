@@ -10,7 +10,7 @@ import netcd
 from netcd import catalog, study
 from netcd.cli.command_line import command_line
 from netcd.core.parameters import declared
-from netcd.core.renamed import RENAMED
+from netcd.core.renamed import RENAMED, migrated_run
 from netcd.errors import UsageError
 from netcd.store import Record
 
@@ -134,3 +134,9 @@ def test_a_run_among_the_arguments_is_migrated_and_other_names_are_left():
     teams = {"method": "communities.teams", "parameters": {"size": 2}}
     found = stored("selection.per_community", {"groups": teams, "size": 1}).details["run"]
     assert found["parameters"] == {"groups": teams | {"parameters": {"max_size": 2}}, "size": 1}
+
+
+@pytest.mark.parametrize(("stored", "metric"), [({}, "euclidean"), ({"metric": None}, None)])
+def test_a_run_from_before_the_choice_of_metric_repeats_with_the_one_it_used(stored, metric):
+    run = migrated_run({"method": "classify.knn", "parameters": {"k": 5} | stored})
+    assert run["parameters"] == {"k": 5, "metric": metric}

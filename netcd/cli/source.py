@@ -10,10 +10,10 @@ import click
 from netcd.cli.options import Sections, file_option, given, options_of
 from netcd.construct.uncut import uncut
 from netcd.core.network import Network
+from netcd.core.plurals import counted
 from netcd.core.projection import FILTERS, Projection
 from netcd.errors import UsageError
 from netcd.formats import Reading
-from netcd.formats.inferred import counted
 from netcd.formats.read import read
 
 if TYPE_CHECKING:

@@ -1,4 +1,4 @@
-"""Parameters that stored studies and run records may hold under an earlier name."""
+"""Parameters that stored studies and run records may hold under an earlier name, or lack."""
 
 from collections.abc import Collection
 from typing import Any
@@ -9,6 +9,9 @@ RENAMED = {
     "links.evaluate": {"sample": "samples"},
 }
 """By method: the name in 0.1.0, and today's. A call or a command takes only today's."""
+
+ONCE_FIXED = {"classify.knn": {"metric": "euclidean"}}
+"""By method: what its runs used before there was a choice, if today's default is another."""
 
 
 def renamed_in(method: str) -> dict[str, str]:
@@ -22,7 +25,8 @@ def migrated_run(stored: dict[str, Any]) -> dict[str, Any]:
     if not (isinstance(method, str) and isinstance(parameters, dict)):
         return stored
     names = renamed_in(method)
-    return stored | {"parameters": {names.get(k, k): value for k, value in parameters.items()}}
+    renamed = {names.get(name, name): value for name, value in parameters.items()}
+    return stored | {"parameters": ONCE_FIXED.get(method, {}) | renamed}
 
 
 def successor(name: str, known: Collection[str]) -> str:

@@ -6,6 +6,8 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 
+from netcd.core.plurals import counted
+
 log = logging.getLogger(__name__)
 
 
@@ -31,10 +33,6 @@ def left_out(file: str, what: str) -> None:
 def note_sheets(file: str, names: Iterable[str], read: Iterable[str]) -> None:
     sheets = _NOTES.get(_Notes()).sheets
     sheets[file] = dict.fromkeys(names, False) | sheets.get(file, {}) | dict.fromkeys(read, True)
-
-
-def counted(count: int, unit: str) -> str:
-    return f"{count:,} {unit}{'s' * (count != 1)}"
 
 
 @contextmanager

@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
+from netcd.core.plurals import counted
 from netcd.core.tables import (
     DEFAULT_LABEL,
     DEFAULT_TYPE,
@@ -18,7 +19,7 @@ from netcd.core.tables import (
     Tables,
 )
 from netcd.errors import InputError
-from netcd.formats.inferred import counted, left_out, note
+from netcd.formats.inferred import left_out, note
 from netcd.formats.options import Reading
 from netcd.formats.source import Source
 from netcd.formats.tabular import delimited

@@ -8,9 +8,10 @@ from dataclasses import dataclass, replace
 
 import polars as pl
 
+from netcd.core.plurals import counted
 from netcd.core.tables import SOURCE, TARGET, EdgeTable
 from netcd.errors import InputError, UsageError, suggest
-from netcd.formats.inferred import counted, left_out, note
+from netcd.formats.inferred import left_out, note
 from netcd.formats.notation import Relation, link_in, split_in
 from netcd.formats.options import Reading
 from netcd.formats.tabular.cleaning import are_absent

@@ -9,9 +9,9 @@ from matplotlib.axes import Axes
 from netcd import figures
 from netcd.core.network import Array
 from netcd.core.palette import MUTED
+from netcd.core.plurals import counted
 from netcd.figures.drawing import draw_with_pairs
 from netcd.figures.pairs import Pairs
-from netcd.formats.inferred import counted
 from netcd.results import (
     EdgeList,
     EdgeScores,

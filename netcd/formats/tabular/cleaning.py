@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 import polars as pl
 
+from netcd.core.plurals import counted
 from netcd.errors import InputError
-from netcd.formats.inferred import counted, left_out
+from netcd.formats.inferred import left_out
 from netcd.formats.options import Reading
 from netcd.formats.tabular.grid import Grid, first
 from netcd.mentions import arg

@@ -7,9 +7,10 @@ from collections import Counter
 
 import polars as pl
 
+from netcd.core.plurals import counted
 from netcd.errors import EmptyError, InputError
 from netcd.formats.cells import FORMULA_START, unguarded
-from netcd.formats.inferred import counted, note
+from netcd.formats.inferred import note
 from netcd.formats.options import SEPARATOR_NAMES, Reading
 from netcd.formats.source import Source
 from netcd.formats.tabular.grid import MOST_COLUMNS, Grid, check_width, composed, first, ragged

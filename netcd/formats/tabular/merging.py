@@ -6,9 +6,10 @@ from dataclasses import replace
 import polars as pl
 
 from netcd.core.columns import stack
+from netcd.core.plurals import counted
 from netcd.core.tables import KEY, MORE_LABELS, EdgeTable, NodeTable, Tables
 from netcd.errors import InputError
-from netcd.formats.inferred import counted, left_out
+from netcd.formats.inferred import left_out
 from netcd.formats.tabular.grid import first
 from netcd.mentions import arg
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import polars as pl
 
+from netcd.core.plurals import counted
 from netcd.core.tables import (
     DEFAULT_LABEL,
     DIRECTED,
@@ -19,7 +20,7 @@ from netcd.core.tables import (
 from netcd.errors import InputError
 from netcd.formats.cells import as_it_looks
 from netcd.formats.graph_tables import REF, gather, property_names
-from netcd.formats.inferred import counted, left_out, note
+from netcd.formats.inferred import left_out, note
 from netcd.formats.options import Reading
 from netcd.formats.tabular import neo4j_admin
 from netcd.formats.tabular.grid import Grid, renumbered

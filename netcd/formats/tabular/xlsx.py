@@ -11,8 +11,8 @@ from typing import Any
 
 import polars as pl
 
+from netcd.core.plurals import counted
 from netcd.errors import EmptyError, InputError, suggest
-from netcd.formats.inferred import counted
 from netcd.formats.options import Reading
 from netcd.formats.source import DAMAGE, Source, check_size, member_of
 from netcd.formats.tabular.dates import DAY_ZERO
