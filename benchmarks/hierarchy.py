@@ -103,10 +103,14 @@ def stability() -> str:
         row = [name]
         for start in (before, None):
             after = netcd.communities.hierarchy(changed, max_size=MAX_SIZE, start=start)
-            for old, new in ((before.at(0), after.at(0)), (before, after)):
-                row.append(f"{_moved(old.values[untouched], new.values[untouched]):.1%}")
+            depth = max(len(found.memberships) for found in (before, after))
+            shares = [
+                _moved(*(found.at(level).values[untouched] for found in (before, after)))
+                for level in range(depth)
+            ]
+            row += [f"{shares[0]:.1%}", f"{max(shares):.1%}"]
         rows.append(row)
-    header = ["untouched nodes that move", "level 0", "leaves", "level 0, cold", "leaves, cold"]
+    header = ["untouched nodes that move", "level 0", "worst level", "0, cold", "worst, cold"]
     return table(header, rows)
 
 

@@ -5,20 +5,18 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from netcd.communities._limits import Limits
-from netcd.communities._optimizer import Optimizer, Solution, as_matrix
+from netcd.communities._optimizer import Optimizer, Solution
 from netcd.core.network import Array
 
 if TYPE_CHECKING:
     from netcd.kernels.communities.leiden_aggregation import Level
     from netcd.kernels.communities.leiden_constrained import Members
 
+INERTIA = 0.3
 _ITERATIONS = 3
 _COOLING = 3.0
 """Under a maximum, the resolution starts high and falls by this factor in each iteration, so that
 the densest groups form before the room is taken."""
-_COHESION = 1.5
-"""Edges within a starting community weigh more by this multiple of the inertia. That resists
-splitting, which the cost of joining another community does not."""
 
 
 def scaled(level: "Level", factor: float) -> "Level":
@@ -32,19 +30,13 @@ class ConstrainedOptimizer(Optimizer):
     def __init__(
         self, finest: "Level", iterations: int | None, limits: Limits, start: Array, inertia: float
     ) -> None:
-        from netcd.kernels.communities.leiden_constrained import Members
+        from netcd.kernels.communities.leiden_constrained import Members, with_inertia
 
         super().__init__(finest, iterations)
         self._limits, self._warm = limits, bool(start.max() >= 0)
         weighted, costs = finest, np.zeros(len(start))
         if self._warm and inertia and not limits.pinned.any():
-            ties = as_matrix(finest)
-            sources = np.repeat(start, np.diff(ties.indptr))
-            within = (sources == start[ties.indices]) & (sources >= 0)
-            weighted = finest._replace(weights=ties.data * (1 + _COHESION * inertia * within))
-            # A node's weight to a group varies by chance with the root of its squared weights.
-            squares = np.maximum(ties.power(2).sum(axis=1) - ties.diagonal() ** 2, 0)
-            costs = inertia * np.sqrt(squares) * (start >= 0)
+            weighted, costs = with_inertia(finest, start, inertia)
         self._members = Members(np.ones(len(start)), costs, start)
         self._levels = [weighted]
 

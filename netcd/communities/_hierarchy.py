@@ -4,6 +4,7 @@ import logging
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
+from itertools import chain, repeat
 from typing import Annotated, Any
 
 import numpy as np
@@ -71,20 +72,20 @@ def hierarchy(
     """
     scores = None if relevance is None else scores_of(network, relevance)
     features = Features.of(network, attributes) if attributes else None
-    starts = iter(_starting_levels(network, start))
-    leaves, parents = _nested(network, max_size, resolution, starts, seed)
+    leaves, parents = _nested(network, max_size, resolution, start, seed)
     describe = partial(level_by_level, scores=scores, features=features, most=examples)
     found = Hierarchy(network, leaves, parents, np.arange(len(parents)), _describe=describe)
     return replace(found, details=_figures(found, max_size))
 
 
 def _nested(
-    network: Network, max_size: int, resolution: float, starts: Iterator[Array], seed: int
+    network: Network, max_size: int, resolution: float, start: Start, seed: int
 ) -> tuple[Array, Array]:
     """Each node's leaf and each community's parent. Siblings go by size, then by first node."""
     from netcd.communities._splitting import Splitter
 
-    splitter = Splitter(network, seed)
+    starts, indivisible = _starting_levels(network, start, max_size)
+    splitter = Splitter(network, seed, indivisible)
     leaves, parents = np.full(network.node_count, -1), np.empty(0, np.int64)
     nodes, sizes = splitter.order, np.array([network.node_count])
     while len(nodes):
@@ -103,12 +104,15 @@ def _nested(
     return leaves, parents
 
 
-def _starting_levels(network: Network, start: Reference | Hierarchy | None) -> list[Array]:
-    """For each level that the start has, the group of each node, or -1."""
-    if start is None:
-        return []
+def _starting_levels(
+    network: Network, start: Start, max_size: int
+) -> tuple[Iterator[Array], Array]:
+    """The group of each node, or -1, level by level; and whether its leaf proved indivisible."""
     if not isinstance(start, Hierarchy):
-        return [] if is_unset(network, start) else [numbered(groups_of(network, start))]
+        none = np.zeros(network.node_count, np.bool_)
+        if start is None or is_unset(network, start):
+            return iter([]), none
+        return iter([numbered(groups_of(network, start))]), none
     ours, theirs = (nodes.select(LABEL, KEY) for nodes in (network.nodes, start.network.nodes))
     joined = ours.join(theirs.with_row_index(), [LABEL, KEY], "left", maintain_order="left")
     places = joined["index"].cast(pl.Int64).fill_null(-1).to_numpy()
@@ -116,8 +120,11 @@ def _starting_levels(network: Network, start: Reference | Hierarchy | None) -> l
         raise InputError(
             "The start has none of this network's nodes.", "Nodes are matched by label and key."
         )
-    levels = np.maximum.accumulate(start.memberships)
-    return [np.append(groups, -1)[places] for groups in levels]
+    levels = [np.append(groups, -1)[places] for groups in np.maximum.accumulate(start.memberships)]
+    # The start's own maximum may have been higher, but lay below every size that it divided.
+    divided = start.sizes[start.parents[start.parents >= 0]].min(initial=len(start.leaves))
+    indivisible = np.append(start.sizes >= max(divided, max_size + 1), False)
+    return chain(levels, repeat(levels[-1])), indivisible[levels[-1]]
 
 
 def _figures(found: Hierarchy, max_size: int) -> dict[str, Any]:

@@ -2,6 +2,7 @@
 
 from typing import Annotated
 
+from netcd.communities._constrained import INERTIA
 from netcd.communities._optimizer import Optimizer, Quality, finest_level
 from netcd.communities._partitions import partition
 from netcd.communities._search import Search
@@ -11,8 +12,6 @@ from netcd.core.parameters import Help, Seed
 from netcd.features.references import Reference, WarmStart
 from netcd.method import method
 from netcd.results import Partition
-
-INERTIA = 0.3
 
 Restarts = Annotated[int, Help("Random restarts; the best is kept.", at_least=1)]
 Iterations = Annotated[
@@ -89,7 +88,8 @@ def leiden(
 def louvain(
     network: Network,
     *,
-    resolution: Resolution = 1.0,
+    quality: Objective = "modularity",
+    resolution: AnyResolution = None,
     restarts: Restarts = 1,
     k: Count = None,
     min_size: MinSize = None,
@@ -112,7 +112,9 @@ def louvain(
 
     Blondel, Guillaume, Lambiotte and Lefebvre, Fast unfolding of communities (2008).
     """
-    search = Search(network, "modularity", resolution, None, restarts, seed, inertia, refine=False)
+    if resolution is None:
+        resolution = default_resolution(network, quality)
+    search = Search(network, quality, resolution, None, restarts, seed, inertia, refine=False)
     return search.run(start, min_size, max_size, k, pin=pin)
 
 

@@ -108,7 +108,7 @@ class Optimizer:
         """Moves on the finest level until none is left."""
         from netcd.kernels.communities.leiden import move, shuffled
 
-        groups = _singletons(self._finest)
+        groups = singletons(self._finest)
         move(self._finest, groups, shuffled(len(groups), rng), self._abandoned)
         return self._solution(groups)
 
@@ -121,36 +121,7 @@ class Optimizer:
     def _iterate(
         self, start: Array | None, rng: np.random.Generator, *, refine: bool
     ) -> tuple[Solution, float]:
-        """One climb and descent, and the quality that the descent gained."""
-        from netcd.kernels.communities.leiden import move, refined, shuffled
-        from netcd.kernels.communities.leiden_aggregation import compact, contracted
-
-        level, stop = self._finest, self._abandoned
-        groups = _singletons(level) if start is None else start.astype(np.uint32)
-        factor = _FIRST_RESOLUTION if start is None else 1.0
-        # Each level to revisit, its order, and the node of the next such level for each of its own.
-        below: list[tuple[Level, Array, Array]] = []
-        while not stop[0]:
-            order = shuffled(len(groups), rng)
-            move(level, groups, order, stop, _SWEEPS, factor)
-            parts = refined(level, groups, order) if refine else groups.copy()
-            size = compact(parts)
-            if size == len(groups) and factor == 1:
-                break
-            if not below or len(level.indices) <= _SHRINKAGE * len(below[-1][0].indices):
-                below.append((level, order, parts))
-            else:
-                below[-1] = *below[-1][:2], parts.take(below[-1][2])
-            compact(groups)
-            inherited = np.empty(size, np.uint32)
-            inherited[parts] = groups
-            level, groups, factor = contracted(level, parts, size), inherited, 1.0
-        # Where no two nodes of a group gain by merging, the group is no better than its nodes.
-        groups, gain = _singletons(level), 0.0
-        while below:
-            level, order, parts = below.pop()
-            groups = groups.take(parts)
-            gain += move(level, groups, order, stop, _SWEEPS)
+        groups, gain = iteration(self._finest, start, rng, self._abandoned, refine=refine)
         return self._solution(groups), gain
 
     def _solution(self, groups: Array) -> Solution:
@@ -164,5 +135,50 @@ class Optimizer:
         return Solution(labels, inside - 2 * float((a * b).sum()), inside / (self._total or 1))
 
 
-def _singletons(level: "Level") -> Array:
+def iteration(
+    level: "Level",
+    start: Array | None,
+    rng: np.random.Generator | None,
+    stop: Array,
+    *,
+    refine: bool = True,
+) -> tuple[Array, float]:
+    """The groups after one climb and descent, and the quality that the descent gained.
+
+    Without `rng`, no component's result depends on the others: nodes are visited in their own
+    order, the climb ends only where nothing moves, and the descent skips no level.
+    """
+    from netcd.kernels.communities.leiden import move, refined, shuffled
+    from netcd.kernels.communities.leiden_aggregation import compact, contracted
+
+    groups = singletons(level) if start is None else start.astype(np.uint32)
+    factor = _FIRST_RESOLUTION if start is None else 1.0
+    shrinkage = _SHRINKAGE if rng else 1.0
+    # Each level to revisit, its order, and the node of the next such level for each of its own.
+    below: list[tuple[Level, Array, Array]] = []
+    while not stop[0]:
+        order = shuffled(len(groups), rng) if rng else singletons(level)
+        gain = move(level, groups, order, stop, _SWEEPS, factor)
+        parts = refined(level, groups, order) if refine else groups.copy()
+        size = compact(parts)
+        if size == len(groups) and factor == 1 and (rng or not gain):
+            break
+        if not below or len(level.indices) <= shrinkage * len(below[-1][0].indices):
+            below.append((level, order, parts))
+        else:
+            below[-1] = *below[-1][:2], parts.take(below[-1][2])
+        compact(groups)
+        inherited = np.empty(size, np.uint32)
+        inherited[parts] = groups
+        level, groups, factor = contracted(level, parts, size), inherited, 1.0
+    # Where no two nodes of a group gain by merging, the group is no better than its nodes.
+    groups, gain = singletons(level), 0.0
+    while below:
+        level, order, parts = below.pop()
+        groups = groups.take(parts)
+        gain += move(level, groups, order, stop, _SWEEPS)
+    return groups, gain
+
+
+def singletons(level: "Level") -> Array:
     return np.arange(len(level.mass), dtype=np.uint32)

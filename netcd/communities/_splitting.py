@@ -11,30 +11,29 @@ from zlib import crc32
 import numpy as np
 import polars as pl
 
-from netcd.communities._optimizer import finest_level
+from netcd.communities._constrained import INERTIA
+from netcd.communities._optimizer import finest_level, iteration, singletons
 from netcd.core.network import Array, Network
 from netcd.executor import map_chunks
-from netcd.kernels.communities.hierarchy import discounted, induced
-from netcd.kernels.communities.leiden import move, refined
+from netcd.kernels.communities.hierarchy import induced
 from netcd.kernels.communities.leiden_aggregation import Level, compact, connected, contracted
+from netcd.kernels.communities.leiden_constrained import Members, move_within, with_inertia
 from netcd.kernels.csr import rows_of
 
-_SWEEPS = 10
-_FIRST_RESOLUTION = 2.0
-"""As in `Optimizer`, this keeps groups around hubs from growing early."""
 _TIE = 1e-6
 """Each node's mass is lowered by up to this share, so that no two moves gain the same."""
-_CROSSING = 0.6
-"""What an edge between groups counts for when they settle, so that a move needs a clear gain."""
 _DRIFT = 0.05
-"""A start is dropped where a cold search reaches a modularity that is higher by this much."""
+"""A start is dropped where a cold search reaches a modularity that is higher by this much, times
+the share of the nodes that it has."""
 _CHUNK_ARCS = 2**16
 
 
 class Splitter:
     """Divides communities of one network into connected parts of high modularity."""
 
-    def __init__(self, network: Network, seed: int) -> None:
+    def __init__(self, network: Network, seed: int, indivisible: Array) -> None:
+        """`indivisible` marks the members of the leaves that the start could not divide."""
+        self._indivisible = indivisible
         self._arcs = finest_level(network, "modularity", 1.0)[:3]
         self._outgoing = rows_of(network.adjacency) if network.directed else None
         hashes = np.fromiter(map(crc32, network.ids.cast(pl.Binary).to_list()), np.uint64)
@@ -91,61 +90,50 @@ class Splitter:
         totals[totals == 0] = 1
         scale = np.sqrt(2 * resolution / totals)[owners] * (1 - _TIE * self._draws[nodes])
         level = Level(*rows, np.column_stack([outs * scale, (degrees - outs).clip(min=0) * scale]))
-        cold = self._settled(level, self._leiden(level))
+        cold = self._settled(level, iteration(level, None, None, self._stop)[0], old=True)
         if start is None:
             return cold
         known = start[nodes]
         groups = np.where(known < 0, -1 - np.arange(len(nodes)), known)
-        warm = self._settled(level, np.unique(groups, return_inverse=True)[1].astype(np.uint32))
+        warm = self._settled(level, np.unique_inverse(groups)[1].astype(np.uint32), known >= 0)
         drift = (_loss(level, warm, owners) - _loss(level, cold, owners)) / totals
         firsts = sizes.cumsum() - sizes
-        kept = (drift <= _DRIFT) & (np.maximum.reduceat(warm, firsts) > warm[firsts])
+        # Noise gives an indivisible leaf some worthless division. Any other has to be divided.
+        may_stay_whole = 2 * np.bincount(owners, self._indivisible[nodes]) > sizes
+        divided = np.maximum.reduceat(warm, firsts) > warm[firsts]
+        old = np.bincount(owners, known >= 0) / sizes
+        kept = (drift <= _DRIFT * old) & (divided | may_stay_whole)
         # Either way, a part is named for one of its own nodes.
         warm, cold = (np.unique(parts, return_index=True)[1][parts] for parts in (warm, cold))
         parts = np.where(kept[owners], warm, cold).astype(np.uint32)
         compact(parts)
         return parts
 
-    def _leiden(self, level: Level) -> Array:
-        """One climb from singletons, and a descent that moves the nodes of each level again."""
-        groups, resolution = _each(level), _FIRST_RESOLUTION
-        below: list[tuple[Level, Array]] = []
-        while not self._stop[0]:
-            gain = move(level, groups, _each(level), self._stop, _SWEEPS, resolution)
-            parts = refined(level, groups, _each(level))
-            size = compact(parts)
-            if size == len(groups) and not gain and resolution == 1:
-                break
-            below.append((level, parts))
-            compact(groups)
-            inherited = np.empty(size, np.uint32)
-            inherited[parts] = groups
-            level, groups, resolution = contracted(level, parts, size), inherited, 1.0
-        for level, parts in reversed(below):
-            groups = groups.take(parts)
-            move(level, groups, _each(level), self._stop, _SWEEPS)
-        return groups
+    def _settled(self, level: Level, groups: Array, old: Array | bool) -> Array:
+        """Connected groups that no move of a node and no merger improves beyond the inertia.
 
-    def _settled(self, level: Level, groups: Array) -> Array:
-        """Connected groups that no move of a node and no merger improves clearly.
-
-        Settling them again changes nothing. Each round raises the modularity, since the discount
-        can only understate a gain.
+        Only `old` nodes have any, and not while they are alone. Settling the groups again changes
+        nothing. Each round raises the modularity, since inertia can only understate a gain.
         """
         while True:
             groups = connected(level, groups)[0]
-            reluctant = discounted(level, groups, _CROSSING)
-            gain = move(reluctant, groups, _each(level), self._stop, _SWEEPS)
-            coarse = contracted(reluctant, groups, compact(groups))
-            merged = _each(coarse)
-            gain += move(coarse, merged, _each(coarse), self._stop, _SWEEPS)
-            if not gain:
+            held = old & (np.bincount(groups) > 1).take(groups)
+            heavier, costs = with_inertia(level, np.where(held, groups, np.int64(-1)), INERTIA)
+            moved = _moved(heavier, groups, costs)
+            count = compact(moved)
+            coarse = contracted(heavier, moved, count)
+            merged = _moved(coarse, singletons(coarse), np.bincount(moved, costs)).take(moved)
+            if self._stop[0] or np.array_equal(merged, groups):
                 return groups
-            groups = merged.take(groups)
+            groups = merged
 
 
-def _each(level: Level) -> Array:
-    return np.arange(len(level.mass), dtype=np.uint32)
+def _moved(level: Level, groups: Array, costs: Array) -> Array:
+    """The groups after moves, each of which must gain more than its node's cost."""
+    n, moved = len(groups), groups.copy()
+    members = Members(np.ones(n), costs, groups.astype(np.int64))
+    move_within(level, members, moved, np.arange(n), singletons(level), n, 1.0)
+    return moved
 
 
 def _loss(level: Level, parts: Array, owners: Array) -> Array:

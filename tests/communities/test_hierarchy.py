@@ -116,6 +116,35 @@ def test_a_small_change_keeps_most_leaves():
     assert warm > max(0.85 * len(leaves), cold)
 
 
+def test_one_new_edge_does_not_merge_two_old_communities():
+    graph = nx.disjoint_union_all([nx.complete_graph(30), nx.cycle_graph(4), nx.cycle_graph(4)])
+    before = hierarchy(network_of(graph))
+    graph.add_edge(30, 34)
+    assert hierarchy(network_of(graph)).sizes.tolist() == [30, 8]
+    assert families(hierarchy(network_of(graph), start=before)) == families(before)
+
+
+def test_noise_does_not_divide_a_leaf_that_was_indivisible():
+    graph = nx.disjoint_union_all(
+        [nx.ring_of_cliques(3, 5), nx.complete_multipartite_graph(1, 1, 40)]
+    )
+    before = hierarchy(network_of(graph), resolution=0.01)
+    graph.remove_edge(15, 16)
+    graph.remove_edge(15, 20)
+    changed = network_of(graph)
+    assert families(hierarchy(changed, resolution=0.01)) > families(before)
+    assert families(hierarchy(changed, resolution=0.01, start=before)) == families(before)
+
+
+def test_a_lower_maximum_divides_the_leaves_of_the_start():
+    graph = nx.complete_graph(12)
+    graph.remove_edges_from((u, v) for u in range(6) for v in (6 + u, 6 + (u + 1) % 6))
+    network = network_of(nx.disjoint_union(graph, nx.complete_graph(20)))
+    before = hierarchy(network, max_size=30)
+    assert families(hierarchy(network, start=before)) == families(hierarchy(network))
+    assert families(hierarchy(network)) > families(before)
+
+
 def test_a_start_that_has_gone_stale_is_dropped():
     network = network_of(nx.ring_of_cliques(8, 5))
     halves = np.array([int(key) // 20 for key in network.ids])

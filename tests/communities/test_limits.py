@@ -176,10 +176,11 @@ def test_southern_women_have_barbers_modularity(file, method, directed):
     assert found.summary["communities"] == 4
 
 
-def test_one_mode_modularity_ignores_the_sides(file):
+@pytest.mark.parametrize("method", [communities.leiden, communities.louvain])
+def test_one_mode_modularity_ignores_the_sides(file, method):
     text, options = southern_women(directed=False)
-    found = communities.leiden(netcd.read(file(text), **options), quality="one-mode", restarts=100)
-    plain = communities.leiden(netcd.read(file(text, "plain.csv"), directed=False), restarts=100)
+    found = method(netcd.read(file(text), **options), quality="one-mode", restarts=100)
+    plain = method(netcd.read(file(text, "plain.csv"), directed=False), restarts=100)
     assert found.summary["sizes"] == plain.summary["sizes"]
 
 

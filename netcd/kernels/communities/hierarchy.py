@@ -3,7 +3,7 @@
 import numpy as np
 from numba import uint64
 
-from netcd.kernels.communities.leiden_aggregation import Level, weight
+from netcd.kernels.communities.leiden_aggregation import weight
 from netcd.kernels.compiling import kernel
 from netcd.kernels.csr import Array, Rows
 
@@ -42,21 +42,3 @@ def _induce(
             degree += weight(weights, arc) * within
             end += uint64(within)
         starts[at + 1], degrees[at] = end, degree
-
-
-def discounted(level: Level, groups: Array, share: float) -> Level:
-    """An edge between two groups keeps `share` of its weight, unless a group is a single node."""
-    shares = np.where(np.bincount(groups) > 1, share, 1.0).take(groups)
-    weights = np.empty(len(level.indices))
-    _discount(level, groups, shares, weights)
-    return level._replace(weights=weights)
-
-
-@_kernel
-def _discount(level: Level, groups: Array, shares: Array, lowered: Array) -> None:
-    indptr, indices, weights, _ = level
-    for v in range(len(groups)):
-        for arc in range(uint64(indptr[v]), uint64(indptr[v + 1])):
-            u = indices[arc]
-            share = 1.0 if groups[u] == groups[v] else max(shares[u], shares[v])
-            lowered[arc] = weight(weights, arc) * share

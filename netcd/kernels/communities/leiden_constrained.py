@@ -19,12 +19,15 @@ from netcd.kernels.communities.leiden import (
     _grow,
     _take_gain,
 )
-from netcd.kernels.communities.leiden_aggregation import Level
+from netcd.kernels.communities.leiden_aggregation import Level, weight
 from netcd.kernels.compiling import kernel
 from netcd.kernels.csr import Array
 from netcd.kernels.hashing import scattered
 
 _SWEEPS = 10
+_COHESION = 1.5
+"""Edges within a starting community weigh more by this multiple of the inertia. That resists
+splitting, which the cost of joining another community does not."""
 
 
 class Members(NamedTuple):
@@ -34,6 +37,29 @@ class Members(NamedTuple):
     costs: Array
     origins: Array
     """-1 for none."""
+
+
+def with_inertia(level: Level, start: Array, inertia: float) -> tuple[Level, Array]:
+    """The level with heavier edges within starting communities, and each node's cost of leaving.
+
+    `start` is -1 for a node that has none.
+    """
+    weights, squares = np.empty(len(level.indices)), np.empty(len(start))
+    _strengthen(level, start.astype(np.int64), _COHESION * inertia, weights, squares)
+    # A node's weight to a group varies by chance with the root of its squared weights.
+    return level._replace(weights=weights), inertia * np.sqrt(squares) * (start >= 0)
+
+
+@kernel(_nrt=False, error_model="numpy")
+def _strengthen(level: Level, start: Array, bonus: float, raised: Array, squares: Array) -> None:
+    indptr, indices, weights, _ = level
+    for v in range(len(start)):
+        own, total = start[v], 0.0
+        for arc in range(uint64(indptr[v]), uint64(indptr[v + 1])):
+            u, strength = indices[arc], weight(weights, arc)
+            raised[arc] = strength * (1 + bonus * ((start[u] == own) & (own >= 0)))
+            total += strength * strength * (u != v)
+        squares[v] = total
 
 
 def move_within(
