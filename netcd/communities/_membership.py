@@ -4,6 +4,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from netcd.communities._optimizer import as_matrix
 from netcd.core.network import Array
@@ -13,8 +14,18 @@ if TYPE_CHECKING:
 
 
 class Membership:
-    def __init__(self, level: "Level", labels: Array, pinned: Array, components: Array) -> None:
-        self._ties, self._mass, self._pinned = as_matrix(level), level.mass, pinned
+    """A second level holds negative edges. They count in gains, but connect nothing."""
+
+    def __init__(
+        self, levels: "tuple[Level, ...]", labels: Array, pinned: Array, components: Array
+    ) -> None:
+        self._ties, self._mass, self._pinned = as_matrix(levels[0]), levels[0].mass, pinned
+        self._net, self._signed = self._ties, len(levels) > 1
+        if self._signed:
+            self._net = self._ties - as_matrix(levels[1])
+            # A penalty is one mass times another in reverse, so this takes off the negative one.
+            (a, b), (c, d) = self._mass.T, levels[1].mass.T
+            self._mass = np.column_stack([a, c, -d, b])
         self.labels = labels.astype(np.int64)
         room = len(labels) + 1
         self.sizes = np.bincount(labels, minlength=room)
@@ -24,7 +35,7 @@ class Membership:
         self.component[labels] = components
         self.counts = np.bincount(self.component[self.sizes > 0])
         """The number of communities in each component."""
-        self._totals = np.column_stack([np.bincount(labels, m, room) for m in level.mass.T])
+        self._totals = np.column_stack([np.bincount(labels, m, room) for m in self._mass.T])
         ends = self.sizes[: labels.max()].cumsum()
         self._nodes = dict(enumerate(np.split(np.argsort(labels, kind="stable"), ends)))
         self._movable: dict[int, Array] = {}
@@ -54,10 +65,18 @@ class Membership:
         return [d for d in self.neighbors(c) if self.sizes[d] > 1 and c in self.takers(d)]
 
     def merge_gains(self, c: int) -> tuple[Array, Array]:
-        """The neighbouring communities, and what merging with each would gain."""
-        _, targets, weights = self._arcs(self._nodes[c])
-        others, place = np.unique_inverse(self.labels[targets])
-        gains = np.bincount(place, weights) - self._totals[others] @ self._totals[c, ::-1]
+        """The neighbouring communities, and what merging with each would gain.
+
+        With negative edges it is all of the component, since every neighbour may be an enemy.
+        """
+        _, targets, weights = _arcs(self._net, self._nodes[c])
+        ends = self.labels[targets]
+        if self._signed:
+            others = np.flatnonzero((self.sizes > 0) & (self.component == self.component[c]))
+        else:
+            others = np.unique(ends)
+        between = np.bincount(others.searchsorted(ends), weights, len(others))
+        gains = between - self._totals[others] @ self._totals[c, ::-1]
         return others[others != c], gains[others != c]
 
     def loosest(self, c: int) -> Array:
@@ -127,18 +146,19 @@ class Membership:
         ends = np.column_stack([arcs.row, arcs.col])[arcs.row < arcs.col]
         return igraph.Graph(len(self.labels), ends.tolist())
 
-    def _arcs(self, nodes: Array) -> tuple[Array, Array, Array]:
-        """For each arc from these nodes: its source's place among them, its target and weight."""
-        starts = self._ties.indptr[nodes]
-        lengths = self._ties.indptr[nodes + 1] - starts
-        places = np.repeat(np.arange(len(nodes)), lengths)
-        arcs = np.arange(len(places)) + (starts - lengths.cumsum() + lengths)[places]
-        return places, self._ties.indices[arcs], self._ties.data[arcs]
-
     def _around(self, nodes: Array, own: int) -> list[int]:
-        return sorted(set(self.labels[self._arcs(nodes)[1]].tolist()) - {own})
+        return sorted(set(self.labels[_arcs(self._ties, nodes)[1]].tolist()) - {own})
 
     def _weights_to(self, nodes: Array, c: int) -> Array:
-        places, targets, weights = self._arcs(nodes)
+        places, targets, weights = _arcs(self._net, nodes)
         counted = (self.labels[targets] == c) & (targets != nodes[places])
         return np.bincount(places, weights * counted, len(nodes))
+
+
+def _arcs(matrix: csr_array, nodes: Array) -> tuple[Array, Array, Array]:
+    """For each arc from these nodes: its source's place among them, its target and weight."""
+    starts = matrix.indptr[nodes]
+    lengths = matrix.indptr[nodes + 1] - starts
+    places = np.repeat(np.arange(len(nodes)), lengths)
+    arcs = np.arange(len(places)) + (starts - lengths.cumsum() + lengths)[places]
+    return places, matrix.indices[arcs], matrix.data[arcs]

@@ -25,19 +25,22 @@ _SETBACKS = 8
 """The most chains that may break before a community's size is set by force."""
 
 
-def resized(level: "Level", labels: Array, limits: Limits) -> Array:
-    """`labels` run from 0 without gaps, and keep the maximum and the pins."""
+def resized(levels: "tuple[Level, ...]", labels: Array, limits: Limits) -> Array:
+    """`labels` run from 0 without gaps, and keep the maximum and the pins.
+
+    `levels` are as in `Membership`.
+    """
     sizes = np.bincount(labels)
     smallest = np.minimum(limits.min_size, np.bincount(limits.components)[limits.components])
     if limits.k in (None, len(sizes)) and (sizes[labels] >= smallest).all():
         return labels
-    return _Resizer(level, labels, limits).labels()
+    return _Resizer(levels, labels, limits).labels()
 
 
 class _Resizer:
-    def __init__(self, level: "Level", labels: Array, limits: Limits) -> None:
+    def __init__(self, levels: "tuple[Level, ...]", labels: Array, limits: Limits) -> None:
         self._limits = limits
-        self._groups = Membership(level, labels, limits.pinned, limits.components)
+        self._groups = Membership(levels, labels, limits.pinned, limits.components)
         self._lows = np.minimum(limits.min_size, np.bincount(limits.components))
         self._closing = -1
         """The community that is being dissolved."""

@@ -3,7 +3,7 @@
 import logging
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 import polars as pl
@@ -17,10 +17,13 @@ from netcd.communities._resizing import resized
 from netcd.communities._signed_optimizer import SignedOptimizer, signed_levels
 from netcd.communities._signs import has_negative_edges, positive_part
 from netcd.core.network import Array, Network
-from netcd.errors import UndefinedError, UsageError
+from netcd.errors import UsageError
 from netcd.features.references import Reference, is_unset
 from netcd.mentions import arg
 from netcd.results import Partition
+
+if TYPE_CHECKING:
+    from netcd.kernels.communities.leiden_aggregation import Level
 
 log = logging.getLogger(__name__)
 
@@ -61,13 +64,6 @@ class Search:
         network, resolution = self.network, self.resolution
         if pin and start is None:
             raise UsageError("There are no old members to pin.", f"Name them with {arg('start')}.")
-        if has_negative_edges(network) and (k is not None or (min_size or 1) > 1):
-            raise UndefinedError(
-                f"{arg('min_size' if k is None else 'k')} does not work with negative weights, "
-                "since it could force enemies into one community.",
-                f"Leave it out, and steer the sizes with {arg('resolution')} or {arg('max_size')}. "
-                f"Or take the positive edges alone, with {arg('sign', 'positive')}.",
-            )
         old = _starting_groups(network, start)
         if old is None and min_size is max_size is k is None:
             found = self.free(resolution)
@@ -79,7 +75,7 @@ class Search:
         if k is None:
             labels = self._limited(resolution, limits, groups).labels
             if limits.min_size > 1:
-                labels = resized(finest_level(network, self.quality, resolution), labels, limits)
+                labels = self._with_minimum(labels, limits)
         else:
             resolution, labels = self._with_count(k, limits, groups)
         details = {"resolution": resolution} | self._exceptions(labels, limits)
@@ -96,6 +92,13 @@ class Search:
         attempt = partial(optimizer.leiden, None) if self.refine else optimizer.louvain
         return optimizer.best(attempt, self.restarts, self.seed)
 
+    def _levels(self, resolution: float) -> "tuple[Level] | tuple[Level, Level]":
+        """That of the positive edges, and that of the negative ones if there are any."""
+        objective = self.network, self.quality, resolution
+        if has_negative_edges(self.network):
+            return signed_levels(*objective)
+        return (finest_level(*objective),)
+
     def _limited(self, resolution: float, limits: Limits, start: Array) -> Solution:
         """Keeps the maximum and the pins."""
         if start.max() < 0:
@@ -105,15 +108,25 @@ class Search:
         return self._constrained(resolution, limits, start)
 
     def _constrained(self, resolution: float, limits: Limits, start: Array) -> Solution:
-        objective = self.network, self.quality, resolution
+        levels = self._levels(resolution)
         settings = self.iterations, limits, start, self.inertia
         optimizer = (
-            SignedOptimizer(signed_levels(*objective), *settings)
-            if has_negative_edges(self.network)
-            else ConstrainedOptimizer(finest_level(*objective), *settings)
+            SignedOptimizer(levels, *settings)
+            if len(levels) == 2
+            else ConstrainedOptimizer(levels[0], *settings)
         )
         attempt = partial(optimizer.search, refine=self.refine)
         return optimizer.best(attempt, self.restarts, self.seed)
+
+    def _with_minimum(self, labels: Array, limits: Limits) -> Array:
+        levels = self._levels(self.resolution)
+        merged = resized(levels, labels, limits)
+        count = int(merged.max()) + 1
+        if len(levels) == 1 or count > labels.max() or count >= limits.most.sum():
+            return merged
+        # The last merger may join enemies, where filling up a small camp would cost far less.
+        filled = resized(levels, labels, limits._replace(k=count + 1))
+        return max(merged, filled, key=partial(_quality, levels))
 
     def _with_count(self, k: int, limits: Limits, start: Array) -> tuple[float, Array]:
         """The best partition into k, and the resolution that it was found at."""
@@ -122,10 +135,9 @@ class Search:
         nearest = min(trials, key=lambda trial: (trial.surplus < 0, abs(trial.surplus)))
         # A low resolution may reach k with one giant and some crumbs, where merging does better.
         finer = [t for t in trials[:2] if t.surplus > 0 and t.resolution > nearest.resolution]
-        level = finest_level(self.network, self.quality, max(self.resolution, nearest.resolution))
-        found = [(t.resolution, resized(level, t.labels, limits)) for t in (nearest, *finer)]
-        optimizer = Optimizer(level)
-        return max(found, key=lambda pair: optimizer.quality(pair[1]))
+        levels = self._levels(max(self.resolution, nearest.resolution))
+        found = [(t.resolution, resized(levels, t.labels, limits)) for t in (nearest, *finer)]
+        return max(found, key=lambda pair: _quality(levels, pair[1]))
 
     def _bisection(self, k: int, limits: Limits, start: Array) -> list[_Trial]:
         smallest = np.minimum(limits.min_size, np.bincount(limits.components)[limits.components])
@@ -159,6 +171,11 @@ class Search:
         if small:
             log.info("Components below the minimum size, each a community: %s.", f"{small:,}")
         return {name: n for name, n in (("disconnected", apart), ("undersized", small)) if n}
+
+
+def _quality(levels: "tuple[Level, ...]", labels: Array) -> float:
+    positive, *negative = (Optimizer(level).quality(labels) for level in levels)
+    return positive - sum(negative)
 
 
 def _starting_groups(network: Network, start: Reference | None) -> pl.Series | None:

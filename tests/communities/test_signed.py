@@ -4,7 +4,6 @@ import pytest
 
 import netcd
 from netcd import communities
-from netcd.errors import UndefinedError
 from netcd.report.conclusions import conclusion_of, groups
 
 
@@ -73,7 +72,23 @@ def test_enemies_alone_stay_apart(file):
     assert communities.describe(network).to_dict()["negative_across"] == [1, 2, 1]
 
 
-@pytest.mark.parametrize("option", ["k", "min_size"])
-def test_limits_that_force_merges_are_refused(option):
-    with pytest.raises(UndefinedError, match="negative weights"):
-        communities.leiden(planted(False)[1], **{option: 2})
+@pytest.mark.parametrize("directed", [False, True])
+@pytest.mark.parametrize(
+    "options", [{"k": 2}, {"k": 7}, {"min_size": 25}, {"k": 5, "min_size": 11, "max_size": 13}]
+)
+def test_the_count_and_the_sizes_hold(options, directed):
+    found = communities.leiden(planted(directed)[1], **options)
+    sizes = found.summary["sizes"]
+    assert len(sizes) == options.get("k", 2)
+    assert options.get("min_size", 1) <= min(sizes) <= max(sizes) <= options.get("max_size", 60)
+
+
+@pytest.mark.parametrize("options", [{"k": 2}, {"min_size": 5}])
+def test_limits_join_strangers_before_enemies(options):
+    graph = nx.disjoint_union_all(map(nx.complete_graph, (4, 6, 4)))
+    nx.set_edge_attributes(graph, 1, "weight")
+    graph.add_edges_from([(u, v) for u in (4, 5, 6) for v in (1, 2, 11, 12)], weight=-1)
+    graph.add_edges_from([(0, 9), (10, 9)], weight=1)
+    found = communities.leiden(netcd.from_networkx(graph, weight="weight"), **options)
+    assert members(found) == {frozenset(range(4, 10)), frozenset([*range(4), *range(10, 14)])}
+    assert found.summary["disconnected"] == 1
