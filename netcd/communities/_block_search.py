@@ -1,7 +1,7 @@
 """The description length of a degree-corrected block model, and the search for the shortest.
 
-The degrees are taken as known, so no block is made only to set hubs apart. The description holds
-the partition, the block matrix's entries that its margins leave free, and the edges given both.
+The degrees are taken as known. The description holds the partition, the block matrix's entries
+that its margins leave free, and the edges given both.
 
 Peixoto, Nonparametric Bayesian inference of the microcanonical stochastic block model (2017).
 """
@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 from scipy.sparse import csr_array, vstack
 
+from netcd.communities._erased_model import erasure_gain
 from netcd.communities._matrix_leiden import rows_in
 from netcd.core.network import Array
 from netcd.kernels.csr import arcs_of
@@ -64,6 +65,22 @@ class BlockSearch:
             fit = self._fit(blocks)
             best, misses = (fit, 0) if self._k or fit.length < best.length else (best, misses + 1)
         return self._fit(self._moved(best.labels, rng, 0))
+
+    def pruned(self, labels: Array, rng: np.random.Generator) -> Fit:
+        """Without the blocks that pay only because hubs cannot have parallel edges.
+
+        Blocks merge a pair at a time, and each fit is credited with what the erased model gains.
+        """
+        blocks, best, shortest, misses = self._blocks(labels), self.fit_of(labels), math.inf, 0
+        while True:
+            fit = self._fit(blocks)
+            length = fit.length - erasure_gain(*self._ends, fit.labels, self._directed)
+            misses += 1
+            if length < shortest:
+                best, shortest, misses = fit, length, 0
+            if misses == _PATIENCE or len(blocks.sizes) == 1:
+                return best
+            blocks = self._moved(self._merged(blocks, most_pairs=1), rng, 0)
 
     def _blocks(self, labels: Array) -> "Blocks":
         from netcd.kernels.communities.block_model import Blocks
@@ -118,12 +135,12 @@ class BlockSearch:
         half[np.lexsort((rng.random(self._n), labels))] = np.arange(self._n) % 2
         return np.unique_inverse(2 * labels + half * halved[labels])[1]
 
-    def _merged(self, blocks: "Blocks") -> Array:
+    def _merged(self, blocks: "Blocks", most_pairs: int = MOST_BLOCKS) -> Array:
         """Joins the pairs that shorten the description, or else the few that lengthen it least."""
         gains, k = self._merge_gains(blocks), len(blocks.sizes)
         partners, most = gains.argmax(axis=1), gains.max(axis=1)
         saving = self._prior(k) - self._prior(k - 1)
-        tried = max(int((most + saving > 0).sum()), k // 5, 1)
+        tried = min(max(int((most + saving > 0).sum()), k // 5, 1), most_pairs)
         into, taken = np.arange(k), set[int]()
         for r in np.argsort(-most, kind="stable")[:tried].tolist():
             pair = {r, int(partners[r])}

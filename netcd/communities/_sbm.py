@@ -71,6 +71,8 @@ def sbm(network: Network, *, k: Count = None, restarts: Restarts = 2, seed: Seed
         if k != 1:
             fits = _fits(search, edges, k, restarts, seed, single.length)
             best = min(fits if k else [single, *fits], key=lambda fit: fit.length)
+        if not k and best is not single:
+            best = search.pruned(best.labels, np.random.default_rng(seed))
         labels[joined] = by_size(best.labels)
         details = {
             "description_bits": best.length / math.log(2),

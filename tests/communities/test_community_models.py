@@ -62,6 +62,16 @@ def test_a_random_graph_is_one_block_unless_more_are_asked_for(graph):
         communities.sbm(network, k=201)
 
 
+@pytest.mark.parametrize("directed", [False, True])
+def test_hubs_get_no_block_of_their_own(directed):
+    rng, truth = np.random.default_rng(0), np.arange(300) // 100
+    propensity = np.tile(1 / np.arange(1, 101) ** 0.8, 3)
+    rates = np.outer(propensity, propensity) * np.where(truth[:, None] == truth, 120, 12)
+    joined = rng.poisson(rates) > 0
+    graph = nx.DiGraph(joined) if directed else nx.Graph(np.triu(joined))
+    assert groups(communities.sbm(plain(graph))) == runs_of(100, 3)
+
+
 def test_the_block_model_finds_the_women_and_the_events():
     graph = nx.davis_southern_women_graph()
     found = communities.sbm(plain(graph))
