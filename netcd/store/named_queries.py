@@ -18,6 +18,7 @@ from netcd.errors import UsageError, suggest
 from netcd.mentions import arg
 from netcd.store import cypher
 from netcd.store.node_lookup import Lookup
+from netcd.store.records import RESERVED_LABELS
 from netcd.store.rows import Rows
 from netcd.store.runs.unfinished import refuse_unfinished
 from netcd.store.schema import Schema
@@ -81,13 +82,17 @@ class NamedQuery:
         names = [value for name, value in arguments.items() if kinds[name] == "property"]
         types = [t for name, value in arguments.items() if kinds[name] == "types" for t in value]
         labels = [value for name, value in arguments.items() if kinds[name] == "label" and value]
-        hidden = () if schema.community_types & {*types} else schema.community_labels
+        nodes = {name: value for name, value in arguments.items() if kinds[name] == "node"}
+        arguments |= {name: node.element_id for name, node in nodes.items()}
+        named = {*labels, *(label for node in nodes.values() for label in node.labels)}
+        hidden = _hidden_labels(schema, types if given.get("type") is not None else []) - named
         labels = labels or [label for label in (*schema.labels, "") if label not in hidden]
         refuse_unfinished(schema, labels, types, names)
         # Cypher takes no parameter as the bound of a path's length.
-        counts = {n: str(arguments[n]) for n, p in self.parameters.items() if p.kind == "count"}
+        slots = {n: str(arguments[n]) for n, p in self.parameters.items() if p.kind == "count"}
+        slots["hidden"] = "|".join(map(cypher.quote, [*RESERVED_LABELS, *sorted(hidden)]))
         with schema.connection.transaction() as transaction:
-            result = transaction.run(cypher.statement(f"library/{self.name}", **counts), arguments)
+            result = transaction.run(cypher.statement(f"library/{self.name}", **slots), arguments)
             return _with_keys_and_names(list(result.keys()), list(map(dict, result)), lookup)
 
     def _value(self, parameter: Parameter, value: Any) -> Any:
@@ -151,7 +156,17 @@ def _resolved(kind: str, value: Any, schema: Schema, lookup: Lookup) -> Any:
         require_known("label", [value], schema.labels)
     if kind == "property":
         return property_named("node property", value, schema.node_properties([""], [value]))
-    return lookup.find(value).element_id if kind == "node" else value
+    return lookup.find(value) if kind == "node" else value
+
+
+def _hidden_labels(schema: Schema, named_types: list[str]) -> set[str]:
+    """Those of hierarchies. As in a projection, a type that needs their nodes brings them in."""
+    hidden = set(schema.community_labels)
+    for type in named_types if hidden else ():
+        for end in schema.ends[type]:
+            if type in schema.community_types or end <= schema.community_labels:
+                hidden -= end
+    return hidden
 
 
 def _with_keys_and_names(columns: list[str], records: list[dict[str, Any]], lookup: Lookup) -> Rows:

@@ -2,7 +2,7 @@
 // $property (property) = community: The property that holds communities.
 // $type (types) = null: Only edges of this type.
 // $limit (count) = 1000: How many at most.
-MATCH (a)-[r]->(b)
+MATCH (a:!(@hidden))-[r]->(b:!(@hidden))
 WHERE type(r) IN $type AND a[$property] <> b[$property]
 WITH CASE WHEN a[$property] < b[$property] THEN [a[$property], b[$property]]
           ELSE [b[$property], a[$property]] END AS pair, collect(r) AS edges

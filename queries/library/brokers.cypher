@@ -2,7 +2,7 @@
 // $property (property) = community: The property that holds communities.
 // $type (types) = null: Only along edges of this type.
 // $limit (count) = 10: How many.
-MATCH (n)-[r]-(other)
+MATCH (n:!(@hidden))-[r]-(other:!(@hidden))
 WHERE type(r) IN $type AND n[$property] <> other[$property]
 RETURN n AS node, n[$property] AS community,
        count(DISTINCT other[$property]) AS other_communities, count(DISTINCT other) AS neighbors

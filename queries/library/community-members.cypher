@@ -4,8 +4,8 @@
 // $label (label) = null: Only nodes with this label.
 // $type (types) = null: Count only edges of this type.
 // $limit (count) = 1000: How many at most.
-MATCH (n:!(_NetcdRun|_NetcdManifest))
+MATCH (n:!(@hidden))
 WHERE toStringOrNull(n[$property]) = $community AND ($label IS NULL OR $label IN labels(n))
-RETURN n AS node, COUNT { (n)-[r]-() WHERE type(r) IN $type } AS edges
+RETURN n AS node, COUNT { (n)-[r]-(:!(@hidden)) WHERE type(r) IN $type } AS edges
 ORDER BY edges DESC, n.id
 LIMIT $limit

@@ -2,7 +2,7 @@
 // $source (node): One of the two.
 // $target (node): The other.
 // $type (types) = null: Only along edges of this type.
-MATCH (a)-[r]-(n)
+MATCH (a)-[r]-(n:!(@hidden))
 WHERE elementId(a) = $source AND type(r) IN $type
 WITH DISTINCT a, n
 MATCH (n)-[r]-(b)

@@ -7,6 +7,7 @@ MATCH (start)
 WHERE elementId(start) = $node
 MATCH path = (start)-[*0..@hops]-(n)
 WHERE all(r IN relationships(path) WHERE type(r) IN $type)
+  AND none(stop IN nodes(path) WHERE stop:@hidden)
 WITH n, min(length(path)) AS distance
 WHERE distance > 0
 RETURN n AS node, distance

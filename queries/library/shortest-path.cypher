@@ -9,11 +9,13 @@ CALL (a, b) {
   WITH a, b WHERE $directed
   MATCH path = shortestPath((a)-[*0..]->(b))
   WHERE all(r IN relationships(path) WHERE type(r) IN $type)
+    AND none(stop IN nodes(path) WHERE stop:@hidden)
   RETURN path
   UNION ALL
   WITH a, b WHERE NOT $directed
   MATCH path = shortestPath((a)-[*0..]-(b))
   WHERE all(r IN relationships(path) WHERE type(r) IN $type)
+    AND none(stop IN nodes(path) WHERE stop:@hidden)
   RETURN path
 }
 UNWIND range(0, length(path)) AS step

@@ -144,6 +144,32 @@ def test_communities_stay_out_of_networks_unless_named(db, ring, file):
             db.write(nested(ring, FIRST), **names)
 
 
+def test_communities_stay_out_of_named_queries_unless_named(db, ring):
+    db.query("MATCH (n:Node) SET n.size = 1, n.community = 4", write=True)
+    db.query(
+        "MATCH (c:Community {id: 0}), (n:Node) WHERE n.id IN ['a', 'e'] "
+        "SET c.community = 0 CREATE (c)-[:LINK]->(n), (n)-[:ABOUT]->(c)",
+        write=True,
+    )
+
+    def nodes(name, **given):
+        return [row["node"] for row in db.query(name, given)]
+
+    assert nodes("top", score="size") == list("abcdefgh")
+    members = db.query("community-members", {"community": 4, "property": "size"})
+    assert members == db.query("between-communities") == db.query("brokers") == []
+    assert {row["edges"] for row in db.query("community-members", {"community": 4})} == {2}
+    assert nodes("neighborhood", node="a", hops=2) == list("bhcg")
+    assert len(nodes("shortest-path", source="a", target="e")) == 5
+    assert nodes("mutual-neighbors", source="a", target="e") == []
+    assert nodes("co-authors", node="a") == nodes("coupling", node="a") == []
+
+    assert nodes("top", score="size", label="Community", limit=1) == ["Community:0"]
+    assert nodes("neighborhood", node="Community:0") == ["a", "e"]
+    assert nodes("neighborhood", node="a", type="ABOUT") == ["Community:0"]
+    assert nodes("neighborhood", node="a", type="IN_COMMUNITY") == ["Community:2"]
+
+
 def test_a_member_is_followed_when_it_changes_its_label_or_key(db, ring):
     db.query(
         "MATCH (a:Node {id: 'a'}), (e:Node {id: 'e'}) REMOVE a:Node SET a:Former, e.id = 'x'",
