@@ -12,7 +12,6 @@ if TYPE_CHECKING:
     from netcd.kernels.communities.leiden_aggregation import Level
     from netcd.kernels.communities.leiden_constrained import Members
 
-INERTIA = 0.3
 _ITERATIONS = 3
 _COOLING = 3.0
 """Under a maximum, the resolution starts high and falls by this factor in each iteration, so that

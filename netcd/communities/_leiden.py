@@ -2,7 +2,6 @@
 
 from typing import Annotated
 
-from netcd.communities._constrained import INERTIA
 from netcd.communities._optimizer import Optimizer, Quality, finest_level
 from netcd.communities._partitions import partition
 from netcd.communities._search import Search
@@ -12,6 +11,8 @@ from netcd.core.parameters import Help, Seed
 from netcd.features.references import Reference, WarmStart
 from netcd.method import method
 from netcd.results import Partition
+
+INERTIA = 0.3
 
 Restarts = Annotated[int, Help("Random restarts; the best is kept.", at_least=1)]
 Iterations = Annotated[

@@ -11,7 +11,6 @@ from zlib import crc32
 import numpy as np
 import polars as pl
 
-from netcd.communities._constrained import INERTIA
 from netcd.communities._optimizer import finest_level, iteration, singletons
 from netcd.core.network import Array, Network
 from netcd.executor import map_chunks
@@ -22,6 +21,8 @@ from netcd.kernels.csr import rows_of
 
 _TIE = 1e-6
 """Each node's mass is lowered by up to this share, so that no two moves gain the same."""
+_INERTIA = 0.5
+"""The least at which a single new edge merges no old communities, not even a pair of nodes."""
 _DRIFT = 0.05
 """A start is dropped where a cold search reaches a modularity that is higher by this much, times
 the share of the nodes that it has."""
@@ -118,7 +119,7 @@ class Splitter:
         while True:
             groups = connected(level, groups)[0]
             held = old & (np.bincount(groups) > 1).take(groups)
-            heavier, costs = with_inertia(level, np.where(held, groups, np.int64(-1)), INERTIA)
+            heavier, costs = with_inertia(level, np.where(held, groups, np.int64(-1)), _INERTIA)
             moved = _moved(heavier, groups, costs)
             count = compact(moved)
             coarse = contracted(heavier, moved, count)

@@ -8,9 +8,8 @@ from typing import Annotated, Any
 import numpy as np
 import polars as pl
 
-from netcd.communities._constrained import INERTIA
 from netcd.communities._events import events_of
-from netcd.communities._leiden import AnyResolution, Inertia, Objective, leiden
+from netcd.communities._leiden import INERTIA, AnyResolution, Inertia, Objective, leiden
 from netcd.communities._matching import Matcher
 from netcd.communities._window_start import starting_groups
 from netcd.construct.windows import Windows
