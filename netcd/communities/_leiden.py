@@ -89,7 +89,8 @@ def leiden(
 def louvain(
     network: Network,
     *,
-    resolution: Resolution = 1.0,
+    quality: Objective = "modularity",
+    resolution: AnyResolution = None,
     restarts: Restarts = 1,
     k: Count = None,
     min_size: MinSize = None,
@@ -112,7 +113,9 @@ def louvain(
 
     Blondel, Guillaume, Lambiotte and Lefebvre, Fast unfolding of communities (2008).
     """
-    search = Search(network, "modularity", resolution, None, restarts, seed, inertia, refine=False)
+    if resolution is None:
+        resolution = default_resolution(network, quality)
+    search = Search(network, quality, resolution, None, restarts, seed, inertia, refine=False)
     return search.run(start, min_size, max_size, k, pin=pin)
 
 
