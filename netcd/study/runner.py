@@ -24,7 +24,7 @@ from netcd.features.over_time import in_windows
 from netcd.features.references import properties_named
 from netcd.features.trends import compared
 from netcd.formats.read import read_network
-from netcd.results import Hierarchy, Links, NodeResult, Partition, Result, Scores, Windowed
+from netcd.results import Hierarchy, Links, NodeResult, Result, Scores, Windowed
 from netcd.results.window_lists import WindowLists
 from netcd.study.database_layout import DatabaseLayout
 from netcd.study.errors import Mistake, RefusedError, error_context, in_study
@@ -38,6 +38,7 @@ from netcd.study.pending_imports import PendingImports
 if TYPE_CHECKING:
     from netcd.store import Database, Write
     from netcd.store.writing.base import Written
+    from netcd.store.writing.renumbering import Communities
 
 log = logging.getLogger(__name__)
 
@@ -278,11 +279,11 @@ class _Run:
         params = json.loads(to_json(self._study.given))
         return {"file": str(self._study.path.resolve()), "step": step.name, "params": params}
 
-    def _renumber(self, step: Step, stored: Partition | Hierarchy, *, recompute: bool) -> None:
+    def _renumber(self, step: Step, stored: "Communities | Hierarchy", *, recompute: bool) -> None:
         """Later steps, outputs and the report give communities the numbers that are stored."""
         details = {name: value for name, value in stored.details.items() if name != "study"}
         computed = self._results[step.name]
-        assert isinstance(computed, Partition | Hierarchy)
+        assert isinstance(computed, type(stored))
         if recompute and (stored.values != computed.values).any():
             for later in self._study.steps:
                 if step.name in later.uses:

@@ -1,6 +1,7 @@
 from itertools import combinations
 
 import numpy as np
+import polars as pl
 import pytest
 
 import netcd
@@ -39,6 +40,28 @@ def test_a_new_community_does_not_pose_as_one_that_dissolved(write):
     assert write("AAABCCC") == "0003111"
 
 
+def test_one_rule_holds_with_noise_and_with_overlaps(db, network, write, stored):
+    def dense(*values):
+        result = netcd.DensityClusters(network, pl.Series(values, dtype=pl.Int64))
+        assert db.write(result, "group").partition.values.null_count() == values.count(None)
+        return stored("group")
+
+    def overlapping(*groups):
+        rows = [("abcdxyz".index(v), c) for c, group in enumerate(groups) for v in group]
+        db.write(netcd.Cover(network, *np.array(rows).T, np.ones(len(rows))), "group")
+        return stored("group")
+
+    write("AAAABBB")
+    assert dense(None, None, 1, 1, 0, 0, 0) == {"c": 0, "d": 0, "x": 1, "y": 1, "z": 1}
+    assert dense(0, 0, None, None, None, 1, 1) == {"a": 2, "b": 2, "y": 1, "z": 1}
+    first = overlapping("bxyz", "ab", "x")
+    assert first == {"a": [2], "b": [1, 2], "x": [1, 3], "y": [1], "z": [1]}
+    assert overlapping("x", "ab", "bxyz") == first
+    assert write("AAAABBB") == "2222111"
+    assert dense(*[None] * 7) == {}
+    assert write("AAAABBB") == "4444555"
+
+
 def test_other_whole_numbers_under_the_name_are_not_continued(db, network, write):
     db.write(centrality.degree(network), "group")
     assert write("AAAABBB") == "0000111"
@@ -47,7 +70,7 @@ def test_other_whole_numbers_under_the_name_are_not_continued(db, network, write
     assert set(written.partition.values) == {0, 1}
 
 
-@pytest.mark.parametrize("value", ["'text'", "[1, 2]", "0.5", "null"])
+@pytest.mark.parametrize("value", ["'text'", "[1.5, 2.5]", "0.5", "null"])
 def test_values_that_someone_changed_since_do_no_harm(db, write, value):
     write("AAAABBB")
     db.query(f"MATCH (n:Node) SET n.group = {value}", write=True)

@@ -41,7 +41,7 @@ def of_consensus(result: Consensus) -> Charts:
 
 
 def of_cover(result: Cover) -> Charts:
-    if result.values.any():
+    if len(np.unique(result.values)) > 1:
         yield "sizes", size_chart(pl.Series(result.values), "community", {})
     reading = "Each bar counts the memberships of about that strength. Those at 1 are undivided."
     spec = _histogram(result.strengths, "Strength", "Memberships")

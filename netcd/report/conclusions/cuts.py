@@ -23,7 +23,7 @@ def of_articulation_points(result: ArticulationPoints) -> str:
 def of_biconnected(result: Cover) -> str:
     if not len(result.values):
         return "no edge joins two nodes, so there is no biconnected component"
-    sizes = np.bincount(result.values)
+    sizes = np.unique_counts(result.values).counts
     held = share(sizes.max() / result.network.node_count)
     if len(sizes) == 1:
         return f"one biconnected component holds {held} of the nodes"

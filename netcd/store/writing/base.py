@@ -13,7 +13,7 @@ from netcd.core.network import Network
 from netcd.core.tables import KEY, LABEL
 from netcd.errors import ConflictError, UsageError
 from netcd.mentions import arg
-from netcd.results import Hierarchy, Partition, Result
+from netcd.results import Hierarchy, Result
 from netcd.store import cypher, digests
 from netcd.store.merge.changes import Counts, in_words, no_changes
 from netcd.store.merge.claims import Subject
@@ -23,6 +23,7 @@ from netcd.store.nodes import ID, KeySpace
 from netcd.store.records import MARK, Record, Writer
 from netcd.store.schema import KEY_PROPERTY, Schema
 from netcd.store.vector_indexes import IndexPlan, VectorIndex
+from netcd.store.writing.renumbering import Communities
 
 _DONE = {"create": "created", "keep": "kept", "drop": "dropped"}
 _IDENTIFYING = re.compile(r"(?i:(^|_)(id|uuid|key|code|slug|email|name|title))$|[a-z]I[Dd]$")
@@ -43,8 +44,8 @@ class Written:
     unit: str
     run: int | None = None
     """The id of the run record; None in a dry run."""
-    partition: Partition | Hierarchy | None = field(default=None, repr=False, compare=False)
-    """Of a partition or hierarchy: its communities under the numbers that are stored."""
+    partition: Communities | Hierarchy | None = field(default=None, repr=False, compare=False)
+    """Of communities, flat or nested: the result under the numbers that are stored."""
     indexes: tuple[tuple[str, VectorIndex], ...] = ()
     """The vector indexes on the property, each with "create", "keep" or "drop"."""
     changes: Counts = field(default_factory=no_changes)
@@ -94,7 +95,7 @@ class ResultWrite:
         self.groups: list[tuple[str, str]] = []
         """Those of the subjects that it revises."""
         self.expected = self.found = 0
-        self.partition: Partition | Hierarchy | None = None
+        self.partition: Communities | Hierarchy | None = None
         self.indexes: IndexPlan | None = None
 
     @property

@@ -7,9 +7,8 @@ import polars as pl
 from netcd.core.network import Network
 from netcd.core.tables import KEY
 from netcd.errors import ConflictError
-from netcd.results import Cover, Embedding, NodeResult, Partition, Predictions
+from netcd.results import Embedding, NodeResult, Predictions
 from netcd.results.window_lists import WINDOWS, WindowLists
-from netcd.store.merge import exact
 from netcd.store.merge.claims import claims_of, on_nodes, value
 from netcd.store.merge.revision import Revision, of_runs
 from netcd.store.nodes import ID
@@ -17,7 +16,7 @@ from netcd.store.records import Record
 from netcd.store.schema import Schema
 from netcd.store.vector_indexes import IndexPlan, Similarity
 from netcd.store.writing.base import ResultWrite, check_name, key_spaces, scope_of
-from netcd.store.writing.renumbering import continued
+from netcd.store.writing.renumbering import Communities, continued, stored_numbers
 
 log = logging.getLogger(__name__)
 
@@ -34,14 +33,12 @@ class PropertyWrite(ResultWrite):
         for stored_as in names:
             check_node_write(revision.schema, result.network, stored_as)
         self._find_nodes(names)
-        if isinstance(result, Partition):
+        if isinstance(result, Communities):
             self.partition = self._continued(result, name)
             columns = self.partition.properties(name)
             self.record.details |= {"partition": True, "summary": self.partition.summary}
         if isinstance(result, Predictions):
             self.record.details["predictions"] = True
-        if isinstance(result, Cover):
-            self.record.details["cover"] = True
         if isinstance(result, WindowLists):
             table = result.windowed.windows
             windows = table.select("window", "end", "nodes", "edges", "skipped")
@@ -78,7 +75,7 @@ class PropertyWrite(ResultWrite):
         earlier = self.earlier()
         replaced = dict.fromkeys(self.record.properties, earlier)
         for run in earlier:
-            qualified = run.details.keys() & {"partition", "predictions", "cover"}
+            qualified = run.details.keys() & {"partition", "predictions"}
             if qualified and run.properties[0] in replaced:
                 for name in set(run.properties) - set(self.record.properties):
                     replaced.setdefault(name, []).append(run)
@@ -91,7 +88,7 @@ class PropertyWrite(ResultWrite):
             for subject in self.revision.subjects(name, on_edges=False):
                 self.withdraw(subject, runs, subject.place.address)
 
-    def _continued(self, partition: Partition, name: str) -> Partition:
+    def _continued(self, result: Communities, name: str) -> Communities:
         """Other whole numbers under the name, such as degrees, are no communities."""
         history, snapshot = self.revision.history, self.revision.snapshot
         scope, runs = set(self.record.labels), list[Record]()
@@ -103,19 +100,18 @@ class PropertyWrite(ResultWrite):
             ):
                 runs = [] if run.status == "dropped" else [*runs, run]
         sources = [history.source_of(label, name) for label in scope]
-        numbers = pl.Series([], dtype=pl.Int64).clear(partition.network.node_count)
+        held = [pl.DataFrame(schema={"node": pl.Int64, "old": pl.Int64})]
         highest = max((run.details.get("highest", -1) for run in runs), default=-1)
         for space, nodes in zip(self.spaces, self._nodes_by_space(), strict=True):
             if any(run and run.details.get("partition") for run in sources):
                 stored = snapshot.nodes(space, [name])
-                stored = stored.select(ID, _whole_numbers(stored[value(name)]))
-                held = nodes.join(stored, on=ID)
-                numbers = numbers.scatter(held[self.POSITION], held[value(name)])
-                highest = max(highest, stored[value(name)].fill_null(-1).to_numpy().max(initial=-1))
-        if highest >= 0:
-            partition = partition._renumbered(continued(partition.values, numbers, int(highest)))
-        self.record.details["highest"] = max(int(partition.values.max()), int(highest))
-        return partition
+                stored = stored.select(ID, old=stored_numbers(stored[value(name)]))
+                stored = stored.filter(pl.col("old").list.len() > 0).explode("old").drop_nulls()
+                found = nodes.select(ID, node=pl.col(self.POSITION).cast(pl.Int64))
+                held.append(found.join(stored, on=ID).drop(ID))
+                highest = int(stored["old"].to_numpy().max(initial=highest))
+        result, self.record.details["highest"] = continued(result, pl.concat(held), highest)
+        return result
 
 
 def check_node_write(schema: Schema, network: Network, name: str) -> None:
@@ -125,14 +121,6 @@ def check_node_write(schema: Schema, network: Network, name: str) -> None:
             raise ConflictError(
                 f"{name!r} is the key of the {label} nodes.", "Write under another name."
             )
-
-
-def _whole_numbers(column: pl.Series) -> pl.Series:
-    """Someone may have put anything among them."""
-    if column.dtype == pl.Int64:
-        return column
-    numbers = [found if type(found) is int else None for found in exact.to_driver(column)]
-    return pl.Series(column.name, numbers, pl.Int64)
 
 
 def _note_zero_vectors(embedding: Embedding) -> None:

@@ -1,25 +1,44 @@
 """Gives communities the numbers of the stored ones that they continue."""
 
+from dataclasses import replace
+
 import numpy as np
 import polars as pl
 
 from netcd.core.network import Array
-from netcd.results import Hierarchy
+from netcd.results import Cover, DensityClusters, Hierarchy, Partition
+from netcd.store.merge import exact
 from netcd.store.stored_hierarchy import StoredHierarchy
+
+Communities = Partition | DensityClusters | Cover
+"""A node is in one of them, in at most one, or in any number."""
 
 LEAST_JACCARD = 0.3
 """Communities that are less alike than this are different ones."""
 
 
-def continued(communities: Array, stored: pl.Series, highest: int) -> Array:
-    """A number for each node, given its community and its stored number, if it has one.
+def stored_numbers(column: pl.Series) -> pl.Series:
+    """The list of communities in each stored value. Someone may have put anything among them."""
+    if column.dtype in (pl.Int64, pl.List(pl.Int64)):
+        return pl.select(pl.concat_list(pl.lit(column))).to_series()
+    lists = (found if type(found) is list else [found] for found in exact.to_driver(column))
+    numbers = [[number for number in found if type(number) is int] for found in lists]
+    return pl.Series(column.name, numbers, pl.List(pl.Int64))
 
-    From the largest overlap down, a community takes a stored number that is still free. The others
-    take numbers above `highest`, so that none poses as a community that has dissolved.
+
+def continued(result: Communities, stored: pl.DataFrame, highest: int) -> tuple[Communities, int]:
+    """The result under its new numbers, and the highest number that is used by now.
+
+    `stored` has a `node` and an `old` number for each stored membership. From the largest overlap
+    down, a community takes a stored number that is still free. The others take numbers above
+    `highest`, so that none poses as a community that has dissolved. Noise is no community.
     """
-    distinct, community = np.unique_inverse(communities)
-    pairs = pl.DataFrame({"new": community, "old": stored}).drop_nulls()
-    overlaps = pairs.group_by("new", "old").len()
+    nodes = result.positions if isinstance(result, Cover) else np.arange(len(result.values))
+    rows = pl.DataFrame({"node": nodes, "new": result.values}).cast(pl.Int64).drop_nulls()
+    distinct, first, _, sizes = np.unique_all(rows["new"].to_numpy())
+    if highest < 0:
+        return result, int(distinct.max(initial=highest))
+    overlaps = rows.join(stored, on="node").group_by("new", "old").len()
     overlaps = overlaps.sort("len", "new", "old", descending=[True, False, False])
     kept: dict[int, int] = {}
     taken = set()
@@ -27,10 +46,18 @@ def continued(communities: Array, stored: pl.Series, highest: int) -> Array:
         if new not in kept and old not in taken:
             kept[new] = old
             taken.add(old)
-    numbers, fresh = np.empty(len(distinct), np.int64), np.ones(len(distinct), np.bool_)
-    numbers[list(kept)], fresh[list(kept)] = list(kept.values()), False
+    numbers, fresh = np.empty(len(distinct), np.int64), ~np.isin(distinct, list(kept))
+    numbers[distinct.searchsorted(list(kept))] = list(kept.values())
     numbers[fresh] = highest + 1 + np.arange(fresh.sum())
-    return numbers[community]
+    if not np.array_equal(numbers, distinct):
+        details = {**result.details, "numbers": numbers[np.lexsort((first, -sizes))].tolist()}
+        if isinstance(result, DensityClusters):
+            values = result.values.replace_strict(pl.Series(distinct), pl.Series(numbers))
+            result = replace(result, values=values, details=details)
+        else:
+            places = distinct.searchsorted(result.values)
+            result = replace(result, values=numbers[places], details=details)
+    return result, int(numbers.max(initial=highest))
 
 
 def continued_ids(new: Hierarchy, stored: StoredHierarchy | None, highest: int) -> Array:
