@@ -1,9 +1,12 @@
 """What the benchmarks share: the networks, a stopwatch and a table."""
 
 import math
+import os
 import platform
 import re
+import subprocess
 import sys
+import venv
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from importlib.metadata import version
@@ -13,6 +16,7 @@ from typing import Any
 
 import numpy as np
 import polars as pl
+from platformdirs import user_cache_path
 from scipy.spatial import Delaunay
 
 import netcd
@@ -83,6 +87,16 @@ def timed(work: Callable[[], Any], *, most: int = 5, patience: float = 2.0) -> t
         result = work()
         times.append(perf_counter() - started)
     return min(times), result
+
+
+def peer_python(package: str, *requirements: str) -> Path:
+    """The Python of a peer's own environment: in the cache, or where PACKAGE_ENV says."""
+    folder = Path(os.environ.get(f"{package.upper()}_ENV") or user_cache_path("netcd") / package)
+    python = folder / "bin" / "python"
+    if not any(folder.glob(f"lib/*/site-packages/{package}")):
+        venv.create(folder, with_pip=True)
+        subprocess.run([python, "-m", "pip", "install", "--quiet", *requirements], check=True)
+    return python
 
 
 def geometric_mean(values: Iterable[float]) -> float:

@@ -8,19 +8,15 @@ into the one that RAPHTORY_ENV names.
 """
 
 import json
-import os
 import subprocess
-import venv
 from dataclasses import replace
-from functools import cache
 from itertools import product
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
 import polars as pl
-from harness import data_file, timed
-from platformdirs import user_cache_path
+from harness import data_file, peer_python, timed
 from report import Row, Section, Time, main
 
 import netcd
@@ -52,22 +48,13 @@ def hubs(size: int = 1_000_000, nodes: int = 50_000) -> pl.DataFrame:
 NETWORKS = {"CollegeMsg": college, "a million edges with hubs": hubs}
 
 
-@cache
-def peer_python() -> Path:
-    folder = Path(os.environ.get("RAPHTORY_ENV") or user_cache_path("netcd") / "raphtory")
-    python = folder / "bin" / "python"
-    if not any(folder.glob("lib/*/site-packages/raphtory")):
-        venv.create(folder, with_pip=True)
-        subprocess.run([python, "-m", "pip", "install", "--quiet", "raphtory==0.17.0"], check=True)
-    return python
-
-
 def by_peer(edges: pl.DataFrame) -> tuple[float, dict[Motif, int]]:
+    python = peer_python("raphtory", "raphtory==0.17.0")
     with TemporaryDirectory() as folder:
         given = Path(folder, "edges.npz")
         np.savez(given, **{name: edges[name].to_numpy() for name in COLUMNS})
         script = Path(__file__).with_name("temporal_motifs_peer.py")
-        command = [peer_python(), script, given, str(DELTA), str(thread_count())]
+        command = [python, script, given, str(DELTA), str(thread_count())]
         printed = subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
     seconds, counts = json.loads(printed.splitlines()[-1])
     motifs = [

@@ -10,15 +10,13 @@ so it is installed into a cache folder of its own, or into the one that PECANPY_
 import json
 import os
 import subprocess
-import venv
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
-from harness import as_built, timed
+from harness import as_built, peer_python, timed
 from labelled import CLASSES, blogcatalog, pubmed
-from platformdirs import user_cache_path
 from report import Row, Section, Time, main
 
 import netcd
@@ -35,24 +33,15 @@ LEAST_F1 = {"blogcatalog": 0.405}
 """At the paper's setting, for which it gives 0.4151."""
 
 
-@cache
-def peer_python() -> Path:
-    folder = Path(os.environ.get("PECANPY_ENV") or user_cache_path("netcd") / "pecanpy")
-    python = folder / "bin" / "python"
-    if not any(folder.glob("lib/*/site-packages/pecanpy")):
-        venv.create(folder, with_pip=True)
-        subprocess.run([python, "-m", "pip", "install", "--quiet", *REQUIREMENTS], check=True)
-    return python
-
-
 def by_peer(network: netcd.Network, **settings: float) -> tuple[float, Embedding]:
     matrix, threads = network.adjacency, thread_count()
+    python = peer_python("pecanpy", *REQUIREMENTS)
     with TemporaryDirectory() as folder:
         given, result = Path(folder, "network.npz"), Path(folder, "result.npz")
         np.savez(given, indptr=matrix.indptr, indices=matrix.indices, data=matrix.data)
         script = Path(__file__).with_name("walks_peer.py")
         subprocess.run(
-            [peer_python(), script, given, result, json.dumps(settings | {"threads": threads})],
+            [python, script, given, result, json.dumps(settings | {"threads": threads})],
             env=os.environ | {"NUMBA_NUM_THREADS": str(threads), "OPENBLAS_NUM_THREADS": "1"},
             check=True,
         )
