@@ -2,7 +2,7 @@
 
 from collections import Counter
 from datetime import UTC, date, datetime, timedelta
-from itertools import combinations, permutations
+from itertools import combinations, permutations, product
 
 import networkx as nx
 import numpy as np
@@ -121,13 +121,23 @@ def test_motifs_equal_those_of_trying_every_triple(directed, delta):
     assert found.details["tied_edges"] == 0
 
 
-def test_equal_times_favour_no_motif_and_ignore_the_order_of_rows():
-    rows = [(f"{u}{i}", f"{v}{i}", 5) for i in range(600) for u, v in ("ab", "ab", "ba")]
-    found = temporal_motifs(network_of(rows), delta=1)
-    assert found.frame.equals(temporal_motifs(network_of(rows[::-1]), delta=1).frame)
-    counts = [found[name]["count"].item() for name in ("M51", "M52", "M62")]
-    assert counts == pytest.approx([200] * 3, abs=45)
-    assert found.details["tied_edges"] == 1800
+@pytest.mark.parametrize(("directed", "tie_break"), [(True, ()), (True, "part"), (False, "part")])
+def test_equal_times_give_the_mean_over_all_their_orders(directed, tie_break):
+    ties = [("ab ba ac cb", 1), ("ab", 2), ("ca bc", 3), ("ba cd ba", 4)]
+    ties = [[(*pair, time) for pair in pairs.split()] for pairs, time in ties]
+    rows = [row for tie in ties for row in tie]
+    frame = pl.DataFrame(rows, ["source", "target", "t"], orient="row")
+    frame = frame.with_columns(part=pl.int_range(len(rows)) > 0)
+    if tie_break:
+        ties[:1] = ties[0][:1], ties[0][1:]
+    orders = [sum(order, ()) for order in product(*map(permutations, ties))]
+    total = sum((motifs_by_trying_all(o, 2, "→" if directed else "-") for o in orders), Counter())
+    network = netcd.from_frames(frame, directed=directed, time="t")
+    found = temporal_motifs(network, delta=2, tie_break=tie_break)
+    counts = {edges: n for edges, n in found.frame.select("edges", "count").rows() if n}
+    assert counts == pytest.approx({edges: n / len(orders) for edges, n in total.items()})
+    assert found.details["motifs"] == total.total() / len(orders)
+    assert found.details["tied_edges"] == (8 if tie_break else 9)
 
 
 def test_a_bare_number_counts_days_among_dates():
@@ -185,7 +195,7 @@ def test_college_messages_have_the_reference_counts(shared):
     path = shared / "data" / "CollegeMsg" / "CollegeMsg.txt.gz"
     rows = pl.read_csv(path, separator=" ", has_header=False).rows()
     network, names = network_of(rows, edge_attributes="id"), ("M61", "M51", "M52", "M62")
-    for tie_break, off in (("id", 0), ((), 2)):
+    for tie_break, off in (("id", 0), ((), 1)):
         found = temporal_motifs(network, delta="1h", tie_break=tie_break)
         counts = [found[name]["count"].item() for name in names]
         assert counts == pytest.approx([278_779, 170_110, 149_986, 156_065], abs=off)

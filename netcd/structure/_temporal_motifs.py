@@ -1,8 +1,9 @@
 """The 36 temporal motifs: their names, and the order of edges in which they are counted."""
 
 import logging
+from collections import Counter
 from collections.abc import Sequence
-from itertools import pairwise, product
+from itertools import pairwise, permutations, product
 from typing import Annotated
 
 import numpy as np
@@ -11,7 +12,7 @@ import polars as pl
 from netcd.construct.names import property_named
 from netcd.core.method_facts import Facts
 from netcd.core.network import Array, Network
-from netcd.core.parameters import Help, Seed
+from netcd.core.parameters import Help
 from netcd.core.tables import RETURNING, properties_of
 from netcd.errors import InputError, UndefinedError
 from netcd.features.edge_times import EdgeTimes
@@ -19,7 +20,7 @@ from netcd.features.references import PROPERTY, OnEdges
 from netcd.mentions import arg
 from netcd.method import method
 from netcd.results import Table
-from netcd.structure._motif_counts import Motif, count_motifs
+from netcd.structure._motif_counts import Motif, count_motifs, lettered
 
 log = logging.getLogger(__name__)
 
@@ -67,9 +68,7 @@ _UNDIRECTED = {
     chart="motifs",
 )
 @method(weights="ignored")
-def temporal_motifs(
-    network: Network, *, delta: Delta, tie_break: TieBreak = (), seed: Seed = 0
-) -> Table:
+def temporal_motifs(network: Network, *, delta: Delta, tie_break: TieBreak = ()) -> Table:
     """Temporal motifs: how often three edges among two or three nodes follow within a time.
 
     Every triple of edges counts whose last is at most ``delta`` after its first, whatever lies
@@ -78,7 +77,8 @@ def temporal_motifs(
     a fan-in c→b, a relay b→c or a feed c→a.
 
     The projection's ``time`` must give every edge a time. Edges of equal time are ordered by
-    ``tie_break``, and then at random. Self-loops are in no motif.
+    ``tie_break``. Where that leaves a tie, a count is the mean over all orders, and so may have a
+    fraction. Self-loops are in no motif.
 
     >>> calls = nx.DiGraph([("x", "y", {"t": 1}), ("y", "z", {"t": 2}), ("z", "x", {"t": 4})])
     >>> found = netcd.structure.temporal_motifs(netcd.from_networkx(calls, time="t"), delta=3)
@@ -94,38 +94,33 @@ def temporal_motifs(
             "Some edges have a direction and some have none, so their motifs are not defined.",
             f"Add {arg('directed', False)}. Or choose the directed ones with {arg('types')}.",
         )
-    rows, tied = _in_order(network, times.ticks, tie_break, seed)
-    counts = dict.fromkeys(_GRID, 0)
+    rows, sizes = _in_order(network, times.ticks, tie_break)
+    sixths = dict.fromkeys(_GRID, 0)
     if len(rows):
         ticks = times.ticks[rows]
         reach = ticks.dtype.type(min(length, 2 * (ticks[-1] - ticks[0]).item()))
         lasts = np.searchsorted(ticks, ticks + reach, "right") - 1
-        ends = network.sources[rows], network.targets[rows]
-        counts |= count_motifs(*ends, lasts, network.node_count)
+        sixths |= _mean_in_sixths(network, rows, lasts, sizes)
+    found = _directed_rows(sixths) if network.directed else _undirected_rows(sixths)
+    shared = any(row[-1] % 6 for row in found)
     frame = pl.DataFrame(
-        _directed_rows(counts) if network.directed else _undirected_rows(counts),
+        [(*row[:-1], row[-1] / 6 if shared else row[-1] // 6) for row in found],
         ["motif", "edges", "name", "kind", "count"],
         orient="row",
     )
-    if tied:
+    if tied := int(sizes[sizes > 1].sum()):
         log.info(
-            "%s edges share their time with another, and were ordered at random.%s",
-            f"{tied:,}",
-            f" Another {arg('seed')} shows how much that matters, and {arg('tie_break')} sets it.",
+            "%s edges share their time with another, so a count is the mean over their orders.%s",
+            *(f"{tied:,}", f" If a property has the true order, name it with {arg('tie_break')}."),
         )
     if loops := network.edge_count - len(rows):
         log.info("%s self-loops are in no motif.", f"{loops:,}")
-    details = {"motifs": sum(counts.values()), "tied_edges": tied, "self_loops": loops}
+    details = {"motifs": sum(sixths.values()) // 6, "tied_edges": tied, "self_loops": loops}
     return Table(network, frame, details=details)
 
 
-def _in_order(
-    network: Network, ticks: Array, tie_break: Sequence[str], seed: int
-) -> tuple[Array, int]:
-    """The rows of the edges that are no loops, and how many of them chance had to place.
-
-    The network's own order would put the edges of one source together, and so invent stars.
-    """
+def _in_order(network: Network, ticks: Array, tie_break: Sequence[str]) -> tuple[Array, Array]:
+    """The rows of the edges that are no loops, and the size of each run of them that is tied."""
     keys = [pl.Series(ticks)]
     for entry in tie_break:
         known = properties_of(network.edges)
@@ -135,18 +130,43 @@ def _in_order(
         keys.append(key)
     names = [f"key {i}" for i in range(len(keys))]
     frame = pl.DataFrame(dict(zip(names, keys, strict=True))).with_row_index("row")
-    frame = frame.filter(network.sources != network.targets)
-    frame = frame[np.random.default_rng(seed).permutation(frame.height)]
-    frame = frame.sort(names, maintain_order=True)
-    same = pl.all_horizontal(pl.col(names) == pl.col(names).shift()).fill_null(False)
-    return frame["row"].to_numpy(), frame.select((same | same.shift(-1)).sum()).item()
+    frame = frame.filter(network.sources != network.targets).sort(names)
+    differs = pl.any_horizontal(pl.col(names).ne_missing(pl.col(names).shift()))
+    firsts = frame.select(differs.arg_true()).to_series().to_numpy().astype(np.int64)
+    return frame["row"].to_numpy(), np.diff(firsts, append=frame.height)
+
+
+def _mean_in_sixths(network: Network, rows: Array, lasts: Array, sizes: Array) -> dict[Motif, int]:
+    """Six times the mean count over all orders of the tied edges.
+
+    Any one order is biased: that of the network puts the edges of a source together, and so
+    invents stars. Together with its reverse, it has both orders of every two tied edges. That
+    leaves the triples within one tie, which are counted apart and shared among their six orders.
+    """
+
+    def counts(rows: Array, lasts: Array) -> Counter[Motif]:
+        return count_motifs(network.sources[rows], network.targets[rows], lasts, network.node_count)
+
+    forwards = backwards = counts(rows, lasts)
+    if sizes.max() > 1:
+        mirrored = (2 * sizes.cumsum() - sizes - 1).repeat(sizes) - np.arange(len(rows))
+        backwards = counts(rows[mirrored], lasts)
+    sixths = {motif: 3 * (forwards[motif] + backwards[motif]) for motif in _GRID}
+    if len(large := sizes[sizes > 2]):
+        within = counts(rows[(sizes > 2).repeat(sizes)], large.cumsum().repeat(large) - 1)
+        for motif, count in within.items():
+            for order in permutations(motif):
+                sixths[lettered(order)] += count
+            for counted in (motif, motif[::-1]):
+                sixths[lettered(counted)] -= 3 * count
+    return sixths
 
 
 def _kind(motif: Motif) -> str:
     return ("two-node", "star", "triangle")[len(set(map(frozenset, motif))) - 1]
 
 
-def _directed_rows(counts: dict[Motif, int]) -> list[tuple[object, ...]]:
+def _directed_rows(counts: dict[Motif, int]) -> list[tuple[str, str, str, str, int]]:
     return [
         (
             f"M{place // 6 + 1}{place % 6 + 1}",
@@ -159,7 +179,7 @@ def _directed_rows(counts: dict[Motif, int]) -> list[tuple[object, ...]]:
     ]
 
 
-def _undirected_rows(counts: dict[Motif, int]) -> list[tuple[object, ...]]:
+def _undirected_rows(counts: dict[Motif, int]) -> list[tuple[str, str, str, str, int]]:
     def repeats(motif: Motif) -> list[int]:
         pairs = list(map(set, motif))
         return list(map(pairs.index, pairs))
