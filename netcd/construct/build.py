@@ -8,7 +8,7 @@ import polars as pl
 
 from netcd.construct.mirrored_edges import note_if_direction_is_assumed
 from netcd.construct.names import property_named
-from netcd.core.network import Network, Origin
+from netcd.core.network import Array, Network, Origin
 from netcd.core.packed_pairs import columns_in, pack, rows_in
 from netcd.core.projection import Projection
 from netcd.core.tables import (
@@ -83,13 +83,51 @@ def _sort_edges(edges: pl.DataFrame, node_count: int) -> pl.DataFrame:
     """By ends, then by all else, so that parallel edges too lie in one order whatever the input."""
     edges = edges.with_columns(pl.col(TYPE).cast(pl.Enum(sorted(edges[TYPE].unique()))))
     pairs = pack(node_count, (edges[SOURCE].to_numpy(), edges[TARGET].to_numpy()))
-    rest = [edges[name] for name in edges.columns if name not in (SOURCE, TARGET)]
-    if varying := [column for column in rest if column.n_unique() > 1]:
+    varying = [c for c in edges if c.name not in (SOURCE, TARGET) and _varies(c)]
+    if (moved := _sort_as_one_number(pairs, varying)) is None:
         return edges.sort(pl.lit(pl.Series(pairs)), *map(pl.lit, varying))
-    pairs.sort()  # nothing else has to move
     return edges.with_columns(
-        pl.Series(SOURCE, rows_in(pairs)), pl.Series(TARGET, columns_in(pairs))
+        pl.Series(SOURCE, rows_in(pairs)), pl.Series(TARGET, columns_in(pairs)), *moved
     )
+
+
+def _is_whole(column: pl.Series) -> bool:
+    kinds = pl.Int8, pl.Int16, pl.Int32, pl.Int64, pl.UInt32, pl.Date, pl.Datetime
+    return column.dtype in kinds and not column.has_nulls()
+
+
+def _varies(column: pl.Series) -> bool:
+    if _is_whole(column):  # quicker than counting them
+        return column.to_physical().min() != column.to_physical().max()
+    return column.n_unique() > 1
+
+
+def _sort_as_one_number(pairs: Array, columns: list[pl.Series]) -> list[pl.Series] | None:
+    """Sort `pairs` in place, and give the columns in that order. None if a row exceeds 64 bits.
+
+    That is several times quicker than sorting by columns, and covers most times and ratings.
+    """
+    if not columns:
+        pairs.sort()
+        return []
+    if not all(map(_is_whole, columns)):
+        return None
+    values = [column.to_physical().cast(pl.Int64).to_numpy() for column in columns]
+    lows = [int(part.min()) for part in values]
+    widths = [(int(part.max()) - low).bit_length() for part, low in zip(values, lows, strict=True)]
+    if int(pairs.max()).bit_length() + sum(widths) > 63:
+        return None
+    keys = pairs.astype(np.int64)
+    for part, low, width in zip(values, lows, widths, strict=True):
+        keys <<= width
+        keys |= part - low
+    keys.sort()
+    moved = []
+    for column, low, width in reversed(list(zip(columns, lows, widths, strict=True))):
+        moved.append(pl.Series(column.name, (keys & (2**width - 1)) + low).cast(column.dtype))
+        keys >>= width
+    pairs[:] = keys
+    return moved
 
 
 def _settle_direction(

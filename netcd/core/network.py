@@ -99,6 +99,8 @@ class Network:
     @cached_property
     def distinct_edge_count(self) -> int:
         """The number of edges that methods see, once parallel ones are merged."""
+        if "merged" in vars(self) and (self.directed or not self._has_loops):
+            return int(self.merged.nnz) // (1 if self.directed else 2)
         ends = self.sources, self.targets
         ends = ends if self.directed else (np.minimum(*ends), np.maximum(*ends))
         pairs = pack(self.node_count, ends)
