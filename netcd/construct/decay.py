@@ -30,6 +30,7 @@ class Decay:
     end: float
     own_unit: bool
     """Whether both are in the column's own unit, and not in microseconds."""
+    zone: str | None
 
     def __call__(self, edges: pl.DataFrame) -> Array:
         factors: Array = np.exp2(-np.minimum(self.halvings(edges), _MOST_HALVINGS))
@@ -38,22 +39,24 @@ class Decay:
     def halvings(self, edges: pl.DataFrame) -> Array:
         if not (column := edges[self.column]).count():
             return np.zeros(edges.height)
-        ages = self.end - _ticks(times.typed(column), self.own_unit).to_numpy()
+        ages = (
+            self.end - _ticks(times.typed(column, self.zone), self.own_unit, self.zone).to_numpy()
+        )
         return np.where(np.isfinite(ages), ages / self.half_life, 0)
 
 
 def decay_of(network: Network) -> Decay:
     """Counted from `until`, or else from the last edge, whichever edges the filters then keep."""
-    projection = network.projection
+    projection, zone = network.projection, network.projection.time_zone
     name, period = projection.time or "", Period.of(projection.half_life)
     if not network.edges[name].count():
         raise InputError(f"No edge has a time in {name!r}.", f"Check {arg('time')}.")
-    column = times.typed(network.edges[name])
+    column = times.typed(network.edges[name], zone)
     numbers = column.dtype.is_numeric() and times.unit_of(column) != "days"
     own_unit = numbers and not period.unit
-    ticks = _ticks(column, own_unit)
+    ticks = _ticks(column, own_unit, zone)
     if not (numbers or period.unit):
-        if (ticks % _length("d")).sum():
+        if not times.are_dates(column, zone):
             raise UsageError(
                 f"{name!r} holds no numbers, so a half-life needs a unit.",
                 f"Write it as in {arg('half_life', '30d')}.",
@@ -66,10 +69,10 @@ def decay_of(network: Network) -> Decay:
         )
     half_life = period.length * (1 if own_unit else _length(period.unit))
     last = ticks.filter(ticks.is_finite()).to_numpy().max(initial=-np.inf)
-    decay = Decay(name, half_life, float(last), own_unit)
+    decay = Decay(name, half_life, float(last), own_unit, zone)
     if projection.until is None:
         return decay
-    scaled, end = times.comparable(column, projection.until)
+    scaled, end = times.comparable(column, projection.until, zone)
     return replace(decay, end=_converted(decay, column, scaled, np.array([end]))[0])
 
 
@@ -77,7 +80,7 @@ def decays_from(network: Network, ticks: pl.Series | Array, ends: Array) -> list
     """Its decay, if any, counted from each of other ends. `ticks` are its times on their scale."""
     if not isinstance(decay := network.decay, Decay):
         return [None] * len(ends)
-    column = times.typed(network.edges[decay.column])
+    column = times.typed(network.edges[decay.column], decay.zone)
     return [replace(decay, end=end) for end in _converted(decay, column, pl.Series(ticks), ends)]
 
 
@@ -99,9 +102,9 @@ def _converted(decay: Decay, column: pl.Series, ticks: pl.Series, given: Array) 
         return ends.to_list()
     unit = times.unit_of(column)
     if unit in ("years", "days") and own_unit:
-        return _ticks(ends, own_unit=False).to_list()
+        return _ticks(ends, own_unit=False, zone=decay.zone).to_list()
     if unit == "years":
-        moments = ends.cast(pl.Int64).cast(pl.Datetime("us"))
+        moments = times.local(ends, decay.zone)
         into_year = (moments - moments.dt.truncate("1y")).dt.total_microseconds()
         return (moments.dt.year() + into_year / _length("y")).to_list()
     microseconds = times.microseconds_in(unit)
@@ -114,8 +117,8 @@ def _least(numbers: pl.Series) -> float:
     return float(sizes[sizes > 0].min(initial=np.inf))
 
 
-def _ticks(column: pl.Series, own_unit: bool) -> pl.Series:
-    return (column if own_unit else times.microseconds(column)).cast(pl.Float64)
+def _ticks(column: pl.Series, own_unit: bool, zone: str | None) -> pl.Series:
+    return (column if own_unit else times.microseconds(column, zone)).cast(pl.Float64)
 
 
 def _length(unit: str) -> float:

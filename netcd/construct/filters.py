@@ -117,16 +117,16 @@ def _of_sign(network: Network, for_paths: bool) -> pl.Series:
 
 def _within(column: pl.Series, types: pl.Series, projection: Projection) -> list[pl.Series]:
     """A mask for each end of the window. Types that have no time at all pass."""
-    since, until = projection.since, projection.until
+    since, until, zone = projection.since, projection.until, projection.time_zone
     masks, untimed = [], ~concerned(types, [column])
     if since is not None:
-        values, start = times.comparable(column, since)
+        values, start = times.comparable(column, since, zone)
         masks.append((values >= start).fill_null(False) | untimed)
     if until is not None:
-        values, stop = times.comparable(column, until)
+        values, stop = times.comparable(column, until, zone)
         masks.append((values < stop).fill_null(False) | untimed)
     if since is not None and until is not None:
-        first, stop = times.comparable(pl.Series([str(since)]), until)
+        first, stop = times.comparable(pl.Series([str(since)]), until, zone)
         if first.item() >= stop:
             raise UsageError(
                 f"{arg('since', since)} is not before {arg('until', until)}.",

@@ -57,11 +57,10 @@ class Windows:
             stored, parse_metapath(network.projection.metapath or "")
         )
         column, self._timeless, self.undated = _times_of(stored)
+        cuts = bounds(column.drop_nulls(), windowing, stored.projection.time_zone)
         rows = column.is_not_null().arg_true().to_numpy()
-        cuts = bounds(column.drop_nulls(), windowing)
-        order = np.argsort(cuts.times)
-        self._rows, ordered = rows[order], cuts.times[order]
-        lows, highs = np.searchsorted(ordered, cuts.starts), np.searchsorted(ordered, cuts.stops)
+        order, lows, highs = cuts.grouped()
+        self._rows = rows.take(order)
         lows *= not windowing.growing
         self.table = pl.DataFrame([cuts.names, cuts.ends, pl.Series("timed_edges", highs - lows)])
         """A row for every window, empty ones too: `window`, `end` and `timed_edges`."""
@@ -85,7 +84,9 @@ class Windows:
         return map(self.__getitem__, range(len(self)))
 
     def __getitem__(self, index: int) -> Window:
-        rows = np.sort(self._rows[self._lows[index] : self._highs[index]])
+        rows = self._rows[self._lows[index] : self._highs[index]]
+        if (rows[1:] < rows[:-1]).any():  # as where windows overlap
+            rows = np.sort(rows)
         build = self._of_paths if self._steps else self._of_edges
         network, positions = build(rows, self._decays[index])
         if (reached := filter_by_reach(network)) is not network:
@@ -167,7 +168,8 @@ def _times_of(network: Network) -> tuple[pl.Series, Array, int]:
     """The times, the rows of those types that have none at all, and how many others lack one."""
     edges = network.edges
     name = property_named("edge property", network.projection.time or "", properties_of(edges))
-    column = times.typed(edges[name]) if edges[name].count() else edges[name]
+    zone = network.projection.time_zone
+    column = times.typed(edges[name], zone) if edges[name].count() else edges[name]
     if column.dtype.is_float():
         column = column.set(~column.is_finite().fill_null(True), None)
     if not column.count():

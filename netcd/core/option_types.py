@@ -32,6 +32,7 @@ class FrameOptions(TypedDict, total=False):
     where_edge: Iterable[str] | str
     sign: Literal["positive", "negative", "magnitude"] | None
     time: str | None
+    time_zone: str | None
     since: str | float | date | None
     until: str | float | date | None
     half_life: str | float | None

@@ -6,7 +6,7 @@ from datetime import date
 from typing import Annotated, Any, Literal
 
 from netcd.core.parameters import Help, check_fields, declared, inline_or_file
-from netcd.core.windowing import Period
+from netcd.core.windowing import Period, TimeZone, check_zone
 from netcd.errors import ExclusionError, UsageError
 from netcd.mentions import arg
 
@@ -24,6 +24,7 @@ FILTERS = (
     "where_edge",
     "sign",
     "time",
+    "time_zone",
     "since",
     "until",
     "half_life",
@@ -176,6 +177,7 @@ class Projection:
     time: Annotated[
         str | None, Help("The edge property that holds dates, times or years.", metavar="COLUMN")
     ] = None
+    time_zone: TimeZone = None
     since: Annotated[
         str | float | date | None,
         Help("Keep edges from this date, time, year or Unix second on.", metavar="TIME"),
@@ -222,6 +224,8 @@ class Projection:
         self._check_kinds()
         self._check_combination()
         self._check_half_life()
+        if self.time_zone is not None:
+            check_zone(self.time_zone)
         if self.cypher is not None:
             # The record of a run holds the query itself, since its file may change.
             object.__setattr__(self, "cypher", inline_or_file(self.cypher))

@@ -24,7 +24,10 @@ Span = Annotated[
 Growing = Annotated[bool, Help("Let each window hold all earlier edges too.")]
 TimeZone = Annotated[
     str | None,
-    Help("Whose days and months windows follow, as in Europe/Paris (UTC).", metavar="ZONE"),
+    Help(
+        "The zone of days, months and any time without an offset, as in Europe/Paris (UTC).",
+        metavar="ZONE",
+    ),
 ]
 
 _WORDS = {word: word[0] for word in ("second", "minute", "hour", "day", "week", "quarter", "year")}
@@ -66,7 +69,6 @@ class Windowing:
     every: Every = None
     span: Span = None
     growing: Growing = False
-    time_zone: TimeZone = None
 
     def __post_init__(self) -> None:
         check_fields(self)
@@ -78,8 +80,6 @@ class Windowing:
             raise ExclusionError(f"{arg('growing', True)} and {arg('span')} exclude each other.")
         if bool(Period.of(self.every).unit) != bool(self.length.unit):
             raise UsageError(f"Give {arg('every')} and {arg('span')} both a unit, or neither.")
-        if self.time_zone is not None:
-            _check_zone(str(self.time_zone))
 
     @property
     def length(self) -> Period:
@@ -99,7 +99,7 @@ def require_time(time: str | None) -> None:
         )
 
 
-def _check_zone(name: str) -> None:
+def check_zone(name: str) -> None:
     try:
         known = ZoneInfo(name).key in available_timezones()
     except (ZoneInfoNotFoundError, ValueError, OSError):

@@ -33,10 +33,13 @@ class EdgeTimes:
         column = _complete_times(network)
         unit = times.unit_of(column) if column.dtype.is_numeric() else None
         per_unit: int | None = 1
-        if isinstance(column.dtype, pl.Datetime):
+        zone = network.projection.time_zone
+        if isinstance(column.dtype, pl.Datetime) and zone and not column.dtype.time_zone:
+            ticks, unit, per_unit = times.microseconds(column, zone), "us", None
+        elif isinstance(column.dtype, pl.Datetime):
             ticks, unit, per_unit = column.to_physical(), column.dtype.time_unit, None
         elif column.dtype == pl.Date or unit == "days":
-            ticks, unit, per_unit = times.microseconds(column), "us", 86_400 * 10**6
+            ticks, unit, per_unit = times.microseconds(column), "us", times.DAY
         else:
             ticks = column.cast(pl.Int64 if column.dtype.is_integer() else pl.Float64)
         return cls(column, ticks.to_numpy(), _TICKS_A_SECOND.get(unit or ""), per_unit)
@@ -86,7 +89,8 @@ def _complete_times(network: Network) -> pl.Series:
     if edges.is_empty():
         raise UndefinedError("The network has no edges, and so no times.")
     name = property_named("edge property", network.projection.time, properties_of(edges))
-    column = times.typed(edges[name]) if edges[name].count() else edges[name]
+    zone = network.projection.time_zone
+    column = times.typed(edges[name], zone) if edges[name].count() else edges[name]
     missing = ~column.is_finite().fill_null(False) if column.dtype.is_float() else column.is_null()
     if missing.any():
         edge = int(np.argmax(missing.to_numpy()))

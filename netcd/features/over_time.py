@@ -14,7 +14,7 @@ from netcd.core.held_notes import holding
 from netcd.core.network import Network
 from netcd.core.parameters import declared
 from netcd.core.tables import LABEL
-from netcd.core.windowing import Every, Growing, Span, TimeZone, Windowing
+from netcd.core.windowing import Every, Growing, Span, Windowing
 from netcd.errors import (
     InputError,
     NegativeWeightsError,
@@ -41,7 +41,6 @@ def over_time(
     every: Every,
     span: Span = None,
     growing: Growing = False,
-    time_zone: TimeZone = None,
     among: Sequence[str] = (),
     **arguments: Any,
 ) -> Windowed:
@@ -63,7 +62,7 @@ def over_time(
         raise UsageError(f"{arg('among')} is for methods that rank nodes.")
     return in_windows(
         network,
-        Windowing(every, span, growing, time_zone),
+        Windowing(every, span, growing),
         lambda window: called_among(method, window, arguments, among),
         among=among,
     )

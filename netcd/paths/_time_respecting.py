@@ -120,7 +120,7 @@ def _arcs(network: Network, times: EdgeTimes, start: object) -> tuple[Array, Arr
     """Tails, heads and their rows among the edges, in the order of time."""
     rows = np.argsort(times.ticks, kind="stable")
     if start is not None:
-        values, bound = comparable(times.column, start)
+        values, bound = comparable(times.column, start, network.projection.time_zone)
         if not (kept := (values >= bound).to_numpy()).any():
             raise UndefinedError(
                 f"No edge is as late as {arg('start_time', start)}.",

@@ -34,13 +34,13 @@ def mail(tmp_path):
     return tmp_path / "mail.csv"
 
 
-def chain(times):
+def chain(times, time_zone=None):
     ends = {"source": range(len(times)), "target": range(1, len(times) + 1)}
-    return netcd.from_frames(pl.DataFrame(ends | {"t": times}), time="t")
+    return netcd.from_frames(pl.DataFrame(ends | {"t": times}), time="t", time_zone=time_zone)
 
 
-def sizes(times, **options):
-    windows = over_time(chain(times), centrality.degree, **options).windows
+def sizes(times, time_zone=None, **options):
+    windows = over_time(chain(times, time_zone), centrality.degree, **options).windows
     return dict(windows.select("window", "edges").rows())
 
 
@@ -113,7 +113,6 @@ def test_kinds_of_time(times, options, expected):
         ({"every": "fortnight"}, "not a window"),
         ({"every": 0}, "cannot be 0 long"),
         ({"every": "day", "span": 3}, "both a unit"),
-        ({"every": "day", "time_zone": "Europe/Pariss"}, "Europe/Paris'"),
         ({"every": "day", "damping": 2}, "damping must be"),
     ],
 )
