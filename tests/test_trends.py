@@ -118,7 +118,7 @@ def test_a_command_and_a_study_give_the_same_comparison(cli, file, tmp_path):
     ("words", "message"),
     [
         ("embeddings fastrp --every 1 --write", "Save the rows with -o"),
-        ("links predict --every 1 --write", "Save the rows with -o"),
+        ("links jaccard --every 1 --write", "Save the rows with -o"),
         ("communities hierarchy --every 1 --write", "can be stored"),
         ("centrality edge-betweenness --every 1 --write", "can be stored"),
         ("centrality degree --every 1 --trend changes --write", "no place in the database"),

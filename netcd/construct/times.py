@@ -76,7 +76,7 @@ def typed(column: pl.Series, zone: str | None = None) -> pl.Series:
     if column.dtype.is_numeric() or column.dtype in (pl.Date, pl.Datetime):
         return column
     texts = column.drop_nulls().unique().sort().to_list()
-    moments = [moment(text) for text in texts]
+    moments = [moment(text, zone) for text in texts]
     if None in moments:
         raise InputError(
             f"{column.name!r} must hold times, but holds {texts[moments.index(None)]!r}.",
