@@ -17,7 +17,7 @@ from netcd.core.logs import muted
 from netcd.core.method_facts import Facts
 from netcd.core.network import Array, Network
 from netcd.core.parameters import Help, Seed
-from netcd.core.windowing import Every, Growing, Span, TimeZone, Windowing
+from netcd.core.windowing import Every, Growing, Span, Windowing
 from netcd.features.over_time import in_windows
 from netcd.mentions import arg
 from netcd.method import method
@@ -43,7 +43,6 @@ def track(
     every: Every,
     span: Span = None,
     growing: Growing = False,
-    time_zone: TimeZone = None,
     threshold: Threshold = 0.3,
     max_gap: MaxGap = 2,
     min_size: MinSize = 4,
@@ -65,7 +64,7 @@ def track(
     Greene, Doyle and Cunningham, Tracking the evolution of communities in dynamic social networks
     (2010).
     """
-    windowing = Windowing(every, span, growing, time_zone)
+    windowing = Windowing(every, span, growing)
     search = partial(leiden, quality=quality, resolution=resolution, inertia=inertia, seed=seed)
 
     def from_scratch(window: Network) -> Partition:

@@ -82,6 +82,7 @@ def bounds(column: pl.Series, windowing: Windowing, zone: str | None) -> Bounds:
             raise _lacking_a_unit(column)
         every, span = Period(every.length, "d"), Period(span.length, "d")
     elif column.dtype.is_numeric() and unit is None:
+        times.check_seconds(column, every.unit, "every")
         log.warning(
             "%r holds small numbers, which are read as seconds since 1970. %s",
             *(column.name, f"If they count something else, give {arg('every')} a number."),

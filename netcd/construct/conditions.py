@@ -52,17 +52,17 @@ def properties_used(what: str, texts: Sequence[str], known: Collection[str]) -> 
     return found
 
 
-def nodes_meeting(nodes: pl.DataFrame, texts: Sequence[str]) -> pl.Series:
+def nodes_meeting(nodes: pl.DataFrame, texts: Sequence[str], zone: str | None = None) -> pl.Series:
     # An import stores the key as `id`, so that name works on files too.
     known = {"id": nodes[KEY]} | {name: nodes[name] for name in properties_of(nodes)}
     owners = {label: has_label(nodes, label) for label in labels_on(nodes)}
-    return _meeting(texts, known, nodes[LABEL], owners, "node property", "label")
+    return _meeting(texts, known, nodes[LABEL], owners, "node property", "label", zone)
 
 
-def edges_meeting(edges: pl.DataFrame, texts: Sequence[str]) -> pl.Series:
+def edges_meeting(edges: pl.DataFrame, texts: Sequence[str], zone: str | None = None) -> pl.Series:
     known = {name: edges[name] for name in properties_of(edges)}
     owners = {type: edges[TYPE] == type for type in edges[TYPE].unique()}
-    return _meeting(texts, known, edges[TYPE], owners, "edge property", "relationship type")
+    return _meeting(texts, known, edges[TYPE], owners, "edge property", "relationship type", zone)
 
 
 def concerned(kinds: pl.Series, columns: Sequence[pl.Series]) -> pl.Series:
@@ -78,6 +78,7 @@ def _meeting(
     owners: Mapping[str, pl.Series],
     what: str,
     what_owns: str,
+    zone: str | None,
 ) -> pl.Series:
     names = properties_used(what, texts, known)
 
@@ -91,7 +92,9 @@ def _meeting(
     met = kinds.is_not_null()
     for part in (part for text in texts for part in _conjuncts(parse_condition(text))):
         columns = {used: column(used) for used in properties_in(part)}
-        met &= _truth(part, columns).fill_null(False) | ~concerned(kinds, list(columns.values()))
+        met &= _truth(part, columns, zone).fill_null(False) | ~concerned(
+            kinds, list(columns.values())
+        )
     return met
 
 
@@ -103,16 +106,18 @@ def _conjuncts(condition: Condition) -> Iterator[Condition]:
         yield condition
 
 
-def _truth(condition: Condition, columns: Mapping[Property, pl.Series]) -> pl.Series:
+def _truth(
+    condition: Condition, columns: Mapping[Property, pl.Series], zone: str | None
+) -> pl.Series:
     if isinstance(condition, Test):
-        return _test(condition, columns)
-    parts = [_truth(part, columns) for part in condition.parts]
+        return _test(condition, columns, zone)
+    parts = [_truth(part, columns, zone) for part in condition.parts]
     if condition.operator == "not":
         return ~parts[0]
     return reduce(operator.and_ if condition.operator == "and" else operator.or_, parts)
 
 
-def _test(test: Test, columns: Mapping[Property, pl.Series]) -> pl.Series:
+def _test(test: Test, columns: Mapping[Property, pl.Series], zone: str | None) -> pl.Series:
     def side(operand: Operand | tuple[Value, ...]) -> Any:
         return columns[operand] if isinstance(operand, Property) else operand
 
@@ -128,16 +133,16 @@ def _test(test: Test, columns: Mapping[Property, pl.Series]) -> pl.Series:
         return left.is_null().clear(len(left))
     if isinstance(right, tuple):
         nothing = left.is_not_null() & left.is_null()
-        return reduce(operator.or_, (_compare(left, "=", value) for value in right), nothing)
+        return reduce(operator.or_, (_compare(left, "=", value, zone) for value in right), nothing)
     if isinstance(right, pl.Series):
-        return _compare_columns(left, relation, right)
-    return _compare(left, relation, right)
+        return _compare_columns(left, relation, right, zone)
+    return _compare(left, relation, right, zone)
 
 
-def _compare(column: pl.Series, relation: str, value: Value) -> pl.Series:
+def _compare(column: pl.Series, relation: str, value: Value, zone: str | None) -> pl.Series:
     if column.dtype == pl.List and relation in ("contains", "=", "<>"):
         items = column.alias("item").to_frame().with_row_index("row").explode("item")
-        hits = items["row"].filter(_compare(items["item"].alias(column.name), "=", value))
+        hits = items["row"].filter(_compare(items["item"].alias(column.name), "=", value, zone))
         found = (column.list.len() < 0).scatter(hits, True)
         return ~found if relation == "<>" else found
     if relation not in _COMPARE:
@@ -148,10 +153,12 @@ def _compare(column: pl.Series, relation: str, value: Value) -> pl.Series:
         return (column.str.starts_with if relation == "starts" else column.str.ends_with)(
             str(value)
         )
-    return _COMPARE[relation](*_alike(column, value, exact=relation in ("=", "<>")))
+    return _COMPARE[relation](*_alike(column, value, zone, exact=relation in ("=", "<>")))
 
 
-def _alike(column: pl.Series, value: Value, *, exact: bool) -> tuple[pl.Series, Any]:
+def _alike(
+    column: pl.Series, value: Value, zone: str | None, *, exact: bool
+) -> tuple[pl.Series, Any]:
     """The column and the value in one type."""
     if column.dtype == pl.Boolean and str(value).lower() in ("true", "false", "1", "0"):
         return column, str(value).lower() in ("true", "1")
@@ -167,15 +174,17 @@ def _alike(column: pl.Series, value: Value, *, exact: bool) -> tuple[pl.Series, 
         if isinstance(number, int | float):
             return column, number if abs(number) < 2**63 else float(number)
         if number is not None:
-            return times.comparable(column, value)
+            return times.comparable(column, value, zone)
     elif column.dtype in (pl.Date, pl.Datetime):
-        return times.comparable(column, value)
+        return times.comparable(column, value, zone)
     raise _mismatch(column, repr(value))
 
 
-def _compare_columns(left: pl.Series, relation: str, right: pl.Series) -> pl.Series:
+def _compare_columns(
+    left: pl.Series, relation: str, right: pl.Series, zone: str | None
+) -> pl.Series:
     if left.dtype in (pl.Date, pl.Datetime) and right.dtype in (pl.Date, pl.Datetime):
-        left, right = left.dt.epoch(), right.dt.epoch()
+        left, right = times.microseconds(left, zone), times.microseconds(right, zone)
     numbers = left.dtype.is_numeric() and right.dtype.is_numeric()
     alike = numbers or (left.dtype == right.dtype and not left.dtype.is_nested())
     if relation not in _COMPARE or not alike:

@@ -63,6 +63,7 @@ def decay_of(network: Network) -> Decay:
             )
         period = Period(period.length, "d")
     elif numbers and period.unit and times.unit_of(column) is None:
+        times.check_seconds(column, period.unit, "half_life")
         log.warning(
             "%r holds small numbers, which are read as seconds. %s",
             *(name, f"If they count something else, give {arg('half_life')} a number."),

@@ -27,7 +27,7 @@ def filter_by_properties(network: Network, *, for_paths: bool = False) -> Networ
     projection, edges = network.projection, network.edges
     kept = []
     if projection.where_edge:
-        kept.append(edges_meeting(edges, projection.where_edge))
+        kept.append(edges_meeting(edges, projection.where_edge, projection.time_zone))
     if projection.sign in ("positive", "negative"):
         kept.append(_of_sign(network, for_paths))
     if projection.time is not None:
@@ -43,7 +43,7 @@ def filter_by_properties(network: Network, *, for_paths: bool = False) -> Networ
             removed = pl.concat([network.filtered_out, removed])
         network = replace(network, edges=edges.filter(stays), filtered_out=removed)
     if projection.where_node:
-        met = nodes_meeting(network.nodes, projection.where_node)
+        met = nodes_meeting(network.nodes, projection.where_node, projection.time_zone)
         if not met.any():
             raise EmptyError(
                 f"No node meets the condition {' and '.join(projection.where_node)!r}.",

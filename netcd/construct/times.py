@@ -12,6 +12,7 @@ from zoneinfo import ZoneInfo
 import polars as pl
 
 from netcd.errors import InputError, UsageError
+from netcd.mentions import arg
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 DAY = 86_400 * 10**6
@@ -101,6 +102,18 @@ def unit_of(numbers: pl.Series) -> str | None:
         return "days"
     fitting = (unit for unit, ticks in PER_SECOND.items() if size >= _LEAST_SECONDS * ticks)
     return max(fitting, key=PER_SECOND.__getitem__, default=None)
+
+
+def check_seconds(numbers: pl.Series, unit: str, option: str) -> None:
+    """Numbers that as seconds would not fill a day count something else, as Excel's dates do."""
+    if unit not in ("s", "m", "h") and (numbers.abs() < 86_400).all():
+        raise InputError(
+            f"{numbers.name!r} holds numbers such as {numbers.drop_nulls()[0]}, which are neither "
+            "dates nor Unix times.",
+            f"If they are a spreadsheet's dates, read the file with "
+            f"{arg('date_column', numbers.name)}. "
+            f"Give {arg(option)} a bare number for a length in the column's own unit.",
+        )
 
 
 def _days(numbers: pl.Series) -> pl.Series:

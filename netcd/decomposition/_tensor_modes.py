@@ -71,7 +71,7 @@ def cells_of(
         targets.to_numpy(),
         values.gather(slices)
         .cast(pl.String)
-        .str.replace(r"(:\d\d)\.000000$", "$1")
+        .str.replace(r"(:\d\d)\.000000([+-]\d\d:\d\d)?$", "$1$2")
         .alias(third.name),
     )
 
@@ -94,7 +94,7 @@ def _third_mode(network: Network, window: str | None, patterns: tuple[str, ...])
                 f"{arg('window')} needs {arg('time')}.",
                 f"Name the edges' times: {arg('time', 'COLUMN')}.",
             )
-        return window_starts(edges[projection.time], window).alias("window")
+        return window_starts(edges[projection.time], window, projection.time_zone).alias("window")
     if projection.time and projection.since is None and projection.until is None:
         raise UsageError(
             f"{arg('time')} needs {arg('window')}.",

@@ -2,7 +2,6 @@
 
 import logging
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from importlib import import_module
 from typing import Annotated, Any, get_type_hints
@@ -34,6 +33,10 @@ log = logging.getLogger(__name__)
 _DIMENSIONS = 32
 _STEPS = 4
 _EIGENVECTORS = 16
+_NUMBER = r"[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
+_NUMBERS = rf"{_NUMBER}(?:(?:\s*,\s*|\s+){_NUMBER})"
+_VECTOR = rf"^\s*(?:[\[({{]\s*(?:{_NUMBERS}*)?\s*[\])}}]|{_NUMBERS}+)\s*$"
+_NO_VECTOR = ("", "na", "n/a", "#n/a", "<na>", "nan", "null", "none", r"\n")
 
 
 def embedding_methods() -> dict[str, Callable[..., Embedding]]:
@@ -233,11 +236,18 @@ def _stored(
 
 
 def _as_lists(column: pl.Series) -> pl.Series:
-    """Applications store vectors as JSON text too, and an empty list where a node has none yet."""
+    """Applications store vectors as text too, and an empty list where a node has none yet."""
     floats = pl.List(pl.Float64)
-    if column.dtype == pl.String and column.str.starts_with("[").all():
-        with suppress(pl.exceptions.PolarsError):
-            column = column.str.json_decode(floats)
+    if column.dtype == pl.String:
+        texts = column.set(column.str.to_lowercase().is_in(_NO_VECTOR).fill_null(False), None)
+        fitting = texts.str.contains(_VECTOR)
+        if 2 * fitting.sum() > texts.count():
+            for odd in texts.filter(~fitting).head(1):
+                raise InputError(
+                    f"{column.name!r} holds vectors, but also {odd[:60]!r}, which is none.",
+                    "Write it as [0.1, 0.2], or leave it blank.",
+                )
+            column = texts.str.extract_all(_NUMBER).cast(floats)
     if column.dtype == floats and (empty := column.list.len() == 0).any():
         return pl.select(pl.when(~empty).then(column).alias(column.name)).to_series()
     return column

@@ -81,7 +81,7 @@ def _named(network: Network, texts: Sequence[str]) -> Array:
 def _meeting(network: Network, condition: str) -> Array:
     """A filter lets through the labels that a condition is not about. A node set has no such."""
     nodes = network.nodes
-    met = conditions.nodes_meeting(nodes, [condition])
+    met = conditions.nodes_meeting(nodes, [condition], network.projection.time_zone)
     known = {"id": nodes[KEY]} | {name: nodes[name] for name in properties_of(nodes)}
     names = conditions.properties_used("node property", [condition], known)
     labels = labels_on(nodes)

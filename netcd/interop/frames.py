@@ -97,25 +97,34 @@ def tables_from_frames(
             "If they are of two kinds, pass source_label and target_label.",
         )
     sides = [
-        (keys, own or label or DEFAULT_LABEL)
+        (*_distinct(keys), own or label or DEFAULT_LABEL)
         for keys, own in zip(ends, (source_label, target_label), strict=True)
     ]
     mentioned = pl.concat(
-        keys.to_frame(KEY).group_by(KEY).agg().with_columns(pl.lit(own).alias(LABEL))
-        for keys, own in sides
+        keys.to_frame(KEY).with_columns(pl.lit(own).alias(LABEL)) for keys, _, own in sides
     )
     added = mentioned.join(known, on=known.columns, how="anti").unique().sort(LABEL, KEY)
     rows = pl.concat([known, added.select(known.columns)]).with_row_index("row")
 
-    def positions(keys: pl.Series, own: str) -> pl.Series:
+    def positions(keys: pl.Series, codes: pl.Series, own: str) -> pl.Series:
         side = rows.filter(pl.col(LABEL) == own) if two_mode else rows
         found = keys.to_frame(KEY).join(side.select(KEY, "row"), KEY, "left", maintain_order="left")
-        return found["row"]
+        return found["row"].gather(codes)
 
     sources, targets = (positions(*side) for side in sides)
     frame = pl.DataFrame([sources.alias(SOURCE), targets.alias(TARGET), *_attributes(columns)])
     every = pl.concat([listed, added], how="diagonal")
     return common.split("data frames", every, frame, type, directed)
+
+
+def _distinct(keys: pl.Series) -> tuple[pl.Series, pl.Series]:
+    """The distinct keys, and the place of each key among them, from hashing each only once."""
+    coded = keys.cast(pl.Categorical(pl.Categories.random()))
+    codes = coded.to_physical().to_numpy()
+    rows = np.full(int(codes.max(initial=0)) + 1, -1)
+    rows[codes] = np.arange(len(codes))
+    used = rows >= 0
+    return keys.gather(rows[used]), pl.Series((used.cumsum() - 1).astype(np.uint32).take(codes))
 
 
 def to_frames(network: Network, *, merged: bool = False) -> tuple[pl.DataFrame, pl.DataFrame]:

@@ -105,8 +105,9 @@ class Splitter:
             _, firsts, counts = np.unique(ticks, return_index=True, return_counts=True)
             later = 1 - counts.cumsum()[:-1] / len(ticks)
             moment = dated[int(firsts[1 + np.abs(later - share).argmin()])]
-        values, start = times.comparable(column, moment)
-        late = partial(_from, moment, column)
+        zone = self._stored.projection.time_zone
+        values, start = times.comparable(column, moment, zone)
+        late = partial(_from, moment, zone, column)
         hidden = late(self._stored.edges)
         if hidden[self._pool].all() or not hidden[self._pool].any():
             side = "before" if hidden[self._pool].any() else "at or after"
@@ -210,7 +211,8 @@ class Splitter:
                 f"{arg('relevant')} tests edges, and this metapath's pairs have no properties.",
                 f"Use {arg('where_edge')}.",
             )
-        return self._pool & edges_meeting(self._stored.edges, self.relevant).to_numpy()
+        zone = self._stored.projection.time_zone
+        return self._pool & edges_meeting(self._stored.edges, self.relevant, zone).to_numpy()
 
     def _without(self, hides: Callable[[pl.DataFrame], Array], stored: Network) -> Split:
         """Edges that a filter removed are hidden too, since they rule their pairs out."""
@@ -264,13 +266,13 @@ def _reached(network: Network) -> Array:
     return positions_in(filter_by_reach(around).nodes, network.nodes) >= 0
 
 
-def _from(moment: object, own: pl.Series, edges: pl.DataFrame) -> Array:
+def _from(moment: object, zone: str | None, own: pl.Series, edges: pl.DataFrame) -> Array:
     """The edges at or after a moment. The network's `own` times help to settle the unit."""
     column = edges[own.name]
     if column.dtype == pl.String:  # a filter may have removed an edge for having no proper time
         texts = column.drop_nulls().unique()
         column = column.replace([text for text in texts if times.moment(text) is None], None)
-    values, start = times.comparable(pl.concat([own, column]), moment)
+    values, start = times.comparable(pl.concat([own, column]), moment, zone)
     return (values.tail(edges.height) >= start).fill_null(False).to_numpy()
 
 

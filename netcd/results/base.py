@@ -22,6 +22,8 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 _MOST_FIGURES = 5
+_MOST_SORTED_HERE = 2**16
+"""So few rows are sorted before Polars' threads would start, if windows keep the cores busy."""
 
 PER_NODE, PER_EDGE = {"per": "node"}, {"per": "edge"}
 PER_POSITION, PER_SOURCE = {"per": "position"}, {"per": "source"}
@@ -230,7 +232,18 @@ def numbers_in(frame: pl.DataFrame) -> Array:
 
 
 def best_first(frame: pl.DataFrame, column: str) -> pl.DataFrame:
+    values = frame[column]
+    if values.dtype.is_float() and len(values) <= _MOST_SORTED_HERE:
+        keys = -values.to_numpy()
+        if not np.isnan(keys).any():
+            return in_order(frame, np.argsort(keys, kind="stable"))
     return frame.sort(column, descending=True, nulls_last=True, maintain_order=True)
+
+
+def in_order(frame: pl.DataFrame, order: Array) -> pl.DataFrame:
+    """A column at a time, since a whole frame would wait for Polars' own threads."""
+    at = pl.Series(order)
+    return pl.DataFrame([column[at] for column in frame])
 
 
 def pairs(network: Network, sources: Array, targets: Array, *columns: pl.Series) -> pl.DataFrame:

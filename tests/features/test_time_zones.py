@@ -10,7 +10,9 @@ import pytest
 
 import netcd
 from netcd import centrality, over_time
+from netcd.decomposition._tensor_modes import cells_of
 from netcd.errors import UsageError
+from netcd.links._holdout import Splitter
 
 ZONE = "America/New_York"
 FIRST = datetime(2024, 3, 9, 5, tzinfo=UTC)  # midnight there, a day before clocks go forward
@@ -79,6 +81,17 @@ def test_times_that_clocks_repeat_or_skip_are_kept(shown, meant):
     start = datetime.fromisoformat(f"{shown.date()}T{meant}")
     for since in (start, shown):
         assert star([shown], since=since, until=start + timedelta(seconds=1)).edge_count == 1
+
+
+@pytest.mark.parametrize("spelling", SPELLINGS)
+def test_conditions_splits_tracking_and_tensors_follow_the_zone(spelling):
+    network = star(SPELLINGS[spelling])
+    if spelling != "text":  # which a condition compares letter for letter
+        assert star(SPELLINGS[spelling], where_edge="t < '2024-03-11'").edge_count == 47
+    assert Splitter(network).by_time(0.5, "2024-03-11").training.edge_count == 47
+    assert netcd.communities.track(network, every="day").windows["edges"].to_list() == [24, 23, 24]
+    assert np.bincount(cells_of(network, "day").places[2]).tolist() == [24, 23, 24]
+    assert cells_of(network, "hour").slices[0] == "2024-03-09 00:00:00-05:00"
 
 
 def test_an_unknown_zone_is_refused():

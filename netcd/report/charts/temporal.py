@@ -32,7 +32,8 @@ def of_motifs(result: Table) -> Charts:
         edges = [text.split() for text in frame["edges"]]
         rows, columns = [" ".join(e[:2]) for e in edges[::6]], [e[2] for e in edges[:6]]
         titles = "Third edge", "First two edges"
-        spec = specs.grid(counts.reshape(6, 6), rows, columns, titles, ",d", max(counts.max(), 1))
+        style = ",d" if counts.dtype.kind == "i" else ",.1f" if counts.max() < 100 else ",.0f"
+        spec = specs.grid(counts.reshape(6, 6), rows, columns, titles, style, max(counts.max(), 1))
         reading = (
             "Each cell counts the triples of edges that follow each other in this way. The four "
             "at the bottom left have two nodes."
