@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 import polars as pl
-from scipy.sparse import csr_array
+from scipy.sparse import block_array, csr_array
 
 from netcd.construct import times
 from netcd.construct.conditions import concerned, edges_meeting, nodes_meeting
@@ -65,17 +65,19 @@ def filter_by_reach(network: Network) -> Network:
     from scipy.sparse import csgraph
 
     if projection.around:
+        graph, steps = _graph_to_search(network)
         hops = csgraph.dijkstra(
-            _adjacency(network),
+            graph,
             directed=False,
             indices=np.unique(network.find(projection.around)),
             unweighted=True,
-            limit=1 if projection.hops is None else projection.hops,
+            limit=steps * (1 if projection.hops is None else projection.hops),
             min_only=True,
         )
-        network = restrict(network, np.isfinite(hops))
+        network = restrict(network, np.isfinite(hops[: network.node_count]))
     if projection.largest_component:
-        _, parts = csgraph.connected_components(_adjacency(network), directed=False)
+        graph, _ = _graph_to_search(network)
+        parts = csgraph.connected_components(graph, directed=False)[1][: network.node_count]
         # Of equal parts, that of the first node.
         network = restrict(network, parts == parts[np.bincount(parts)[parts].argmax()])
     return network
@@ -139,12 +141,17 @@ def _within(column: pl.Series, types: pl.Series, projection: Projection) -> list
     return masks
 
 
-def _adjacency(network: Network) -> csr_array:
-    """Not `adjacency`, which would refuse the weights of edges that are about to go."""
+def _graph_to_search(network: Network) -> tuple[csr_array, int]:
+    """A graph that begins with the network's nodes, and how many of its steps make one hop.
+
+    Not `adjacency`, which would refuse the weights of edges that are about to go.
+    """
+    if (half := half_of(network)) is not None:  # through the middle, so that no pair is listed
+        return block_array([[None, half], [half.T, None]], format="csr"), 2
     edges, n = network.edges, network.node_count
     weight = network.weight_column or network.projection.weight
     strengths = network.projection.weight_means == "strength"
     if weight and strengths and network.parallel not in ("merge", "count"):
         edges = edges.filter(edges[weight].ne_missing(0))
     ends = edges[SOURCE].to_numpy().astype(np.int32), edges[TARGET].to_numpy().astype(np.int32)
-    return csr_array((np.ones(edges.height), ends), shape=(n, n))
+    return csr_array((np.ones(edges.height), ends), shape=(n, n)), 1

@@ -1,8 +1,10 @@
 from datetime import date
 
+import numpy as np
 import pytest
 
 import netcd
+from netcd.construct import half_products
 from netcd.errors import InputError, UsageError
 
 FILMS = """id,name,year,genre,seen,released,Box office
@@ -178,3 +180,28 @@ def test_a_key_in_two_labels_needs_its_label(file):
 def test_contradictions_are_usage_errors(calls, options, message):
     with pytest.raises(UsageError, match=message):
         netcd.read(calls, **options)
+
+
+@pytest.mark.parametrize(
+    "reach",
+    [
+        {"around": "a1"},
+        {"around": ["a1", "a7"], "hops": 2},
+        {"around": "alone"},
+        {"largest_component": True},
+        {"around": ["a1", "alone"], "hops": 3, "largest_component": True, "max_hub": 3},
+    ],
+)
+def test_reach_along_a_large_metapath_lists_no_pairs(file, monkeypatch, reach):
+    rows = [f"a{a},v{v}\n" for a, v in np.random.default_rng(0).integers(0, [30, 45], (70, 2))]
+    rows += [f"alone,own{v}\n" for v in range(99)]  # the largest part, if venues counted
+    path = file("source,target\n" + "".join(rows))
+    options = {"source_label": "A", "target_label": "V", "metapath": "A-V-A"} | reach
+    expected = netcd.read(path, **options)
+    with monkeypatch.context() as patch:
+        patch.setattr(half_products, "MOST_PATHS_AT_ONCE", 0)
+        forbidden = property(lambda _: pytest.fail("The product was formed."))
+        patch.setattr(half_products.HalfProduct, "edges", forbidden)
+        found = netcd.read(path, **options)
+    assert found.nodes.equals(expected.nodes)
+    assert found.edges.equals(expected.edges)
