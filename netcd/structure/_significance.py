@@ -22,6 +22,7 @@ from netcd.executor import map_anywhere, spans
 from netcd.features.references import PROPERTY, Reference, ReferenceHelp
 from netcd.mentions import arg
 from netcd.method import method
+from netcd.results.base import Result
 from netcd.results.significance import Significance
 from netcd.structure._assortativity import (
     categorical_assortativity,
@@ -128,6 +129,8 @@ def significance(
     shared, hint = (model, measure, observed, seed), f"Lower {arg('samples')}."
     found = map_anywhere(_differences, chunks, *shared, description="Sampling", hint=hint)
     differences = np.vstack(list(found))
+    if not differences.any():
+        log.warning("Every sample gives the observed value, so this test can tell nothing.")
     rows = [
         against_null(*pair, d, tail)
         for pair, d in zip(observed.items(), differences.T, strict=True)
@@ -166,6 +169,12 @@ def _measure(
         return statistic if callable(statistic) else STATISTICS[statistic], None
     if isinstance(by, str):  # never a method, whose groups would fit the edges by design
         by = PROPERTY + by.removeprefix(PROPERTY)
+    elif isinstance(by, Result) and by.network.fingerprint == network.fingerprint:
+        log.warning(
+            "The values of %s were computed on this network. If they follow from its edges, they "
+            "beat chance by design. To test communities, use %s alone.",
+            *(arg("by"), arg("statistic", "modularity")),
+        )
     usual: ReadAs = None if statistic == "assortativity" else "categories"
     values = mixing_values(network, by, read_as or usual)
     if callable(statistic):

@@ -200,3 +200,17 @@ def test_ecoli_has_more_feed_forward_loops_than_chance(shared):
     assert (observed, p) == (40, 1 / 301)
     assert (mean, sd) == pytest.approx((7.6, 3.0), abs=0.6)
     assert "than chance" in conclusion_of(result)
+
+
+def test_a_statistic_that_the_null_model_fixes_is_pointed_out(caplog):
+    for graph, fixed in (nx.karate_club_graph(), False), (nx.star_graph(5), True):
+        netcd.structure.significance(netcd.from_networkx(graph), statistic="triads", samples=3)
+        assert ("can tell nothing" in caplog.text) == fixed
+
+
+def test_groups_from_the_same_edges_are_pointed_out(caplog):
+    network = netcd.from_networkx(nx.cycle_graph(12))
+    for source, same in (netcd.from_networkx(nx.path_graph(12)), False), (network, True):
+        groups = netcd.communities.leiden(source)
+        netcd.structure.significance(network, statistic="modularity", by=groups, samples=3)
+        assert ("by design" in caplog.text) == same
