@@ -69,9 +69,10 @@ def disruption(
     scores = np.divide(citations - 2 * both, followers, out=np.full(n, np.nan), where=scored)
     if not scored.all():
         log.info(
-            "%s of %s works have too few citations or references for a score.%s",
+            "%s of %s works get no score: they have %stoo few citations or references.%s",
             f"{n - scored.sum():,}",
             f"{n:,}",
+            "no date, or " * (dates is not None),
             f" See {arg('min_citations')} and {arg('min_references')}.",
         )
     return NodeScores(network, scores[place], details={"scored": int(scored.sum())})

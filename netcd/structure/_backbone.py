@@ -12,6 +12,7 @@ from netcd.construct.hypergeometric import count_tests
 from netcd.construct.metapaths import half_to_test
 from netcd.construct.names import has_label, labels_on, require_known
 from netcd.core.lookup import positions_in
+from netcd.core.method_facts import Facts
 from netcd.core.network import Array, Network
 from netcd.core.parameters import Help
 from netcd.core.projection import BACKBONE_ALPHA, BackboneTest
@@ -38,6 +39,7 @@ Side = Annotated[
 ]
 
 
+@Facts(table=("Kept edges", "The edges that pass the test, those that stand out most first."))
 @method(weights="strength")
 def backbone(
     network: Network,

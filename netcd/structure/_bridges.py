@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from netcd.core.method_facts import Facts
 from netcd.core.network import Network
 from netcd.core.simple_edges import simple_adjacency
 from netcd.kernels.csr import arcs_of
@@ -10,6 +11,7 @@ from netcd.results import EdgeList
 from netcd.results.base import pairs
 
 
+@Facts(table=("Bridges", "Each edge is the only way between the nodes on its two sides."))
 @method(weights="ignored")
 def bridges(network: Network) -> EdgeList:
     """Bridges: the edges whose removal splits a component.

@@ -173,3 +173,15 @@ def test_a_table_without_edges_gets_no_drawing_and_no_network_figures(file):
 def test_the_title_tells_of_the_network_and_not_of_its_folder(file, name, title):
     network = netcd.read(file("source,target\na,b\nb,c", name))
     assert title_of({"D": netcd.centrality.degree(network)}) == title
+
+
+def test_bridges_and_backbones_are_called_by_their_names(line):
+    bridges, backbone = netcd.structure.bridges, netcd.structure.backbone
+    assert conclusion_of(bridges(line)) == "The network has 3 bridges, touching 4 nodes."
+    ring = netcd.from_networkx(nx.cycle_graph(4))
+    assert conclusion_of(bridges(ring)) == "No single edge's loss splits a component."
+    novel = netcd.from_networkx(nx.les_miserables_graph(), weight="weight")
+    assert conclusion_of(backbone(novel, threshold=20)) == (
+        "The backbone keeps 2 of 254 edges, touching 3 of 77 nodes."
+    )
+    assert conclusion_of(backbone(novel, threshold=99)) == "No edge passes the test."

@@ -58,7 +58,7 @@ _BY_SHAPE: dict[type, Concluder] = {
     results.Cover: memberships.of_cover,
     results.DensityClusters: clusterings.of_density,
     results.Distances: paths.of_distances,
-    results.EdgeList: contents.of_edge_list,
+    results.EdgeList: cuts.of_edge_list,
     results.EdgeScores: rankings.of_edge_scores,
     results.Embedding: contents.of_embedding,
     results.Evaluation: comparisons.of_predictors,

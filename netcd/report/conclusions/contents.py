@@ -5,7 +5,7 @@ import numpy as np
 from netcd.core.plurals import counted
 from netcd.report.cells import figure, listed
 from netcd.report.wording import quoted, share
-from netcd.results import EdgeList, Embedding, Matrix, Profile, Result
+from netcd.results import Embedding, Matrix, Profile, Result
 
 _LEADING = 3
 _APART = 0.5
@@ -66,13 +66,6 @@ def of_matrix(result: Matrix) -> str:
         f"the matrix has {counted(rows, 'row')} and {counted(columns, 'column')}, with a value "
         f"other than zero in {counted(filled, 'cell')} ({share(filled / max(rows * columns, 1))})"
     )
-
-
-def of_edge_list(result: EdgeList) -> str:
-    if not (found := len(result.sources)):
-        return "no such edge was found"
-    nodes = len(np.unique(np.r_[result.sources, result.targets]))
-    return f"the method found {counted(found, 'such edge')}, touching {counted(nodes, 'node')}"
 
 
 def of_rows(result: Result) -> str:

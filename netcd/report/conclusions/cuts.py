@@ -1,10 +1,10 @@
-"""What breaks a network."""
+"""What breaks a network, and which of its edges stand out."""
 
 import numpy as np
 
 from netcd.core.plurals import counted
 from netcd.report.wording import nodes_named, share
-from netcd.results import ArticulationPoints, Cover, Table
+from netcd.results import ArticulationPoints, Cover, EdgeList, Table
 
 
 def of_articulation_points(result: ArticulationPoints) -> str:
@@ -18,6 +18,23 @@ def of_articulation_points(result: ArticulationPoints) -> str:
     if result.unit != "score":
         return f"{found}; {names} {verb} the most nodes"
     return f"{found}; {names} {verb} {counted(int(values[0]), 'node')}" + ", the most" * (total > 1)
+
+
+def of_edge_list(result: EdgeList) -> str:
+    found, nodes = len(result.sources), len(np.unique(np.r_[result.sources, result.targets]))
+    if "bridges" in result.details:
+        if not found:
+            return "no single edge's loss splits a component"
+        return f"the network has {counted(found, 'bridge')}, touching {counted(nodes, 'node')}"
+    if not found:
+        return "no edge passes the test"
+    if result.projected:
+        return f"the backbone joins {nodes:,} nodes of one side by {counted(found, 'edge')}"
+    sizes = result.network.summary
+    edges = "about " * ("edges_estimated" in sizes) + counted(sizes["distinct_edges"], "edge")
+    return (
+        f"the backbone keeps {found:,} of {edges}, touching {nodes:,} of {sizes['nodes']:,} nodes"
+    )
 
 
 def of_biconnected(result: Cover) -> str:
