@@ -236,14 +236,9 @@ def best_first(frame: pl.DataFrame, column: str) -> pl.DataFrame:
     if values.dtype.is_float() and len(values) <= _MOST_SORTED_HERE:
         keys = -values.to_numpy()
         if not np.isnan(keys).any():
-            return in_order(frame, np.argsort(keys, kind="stable"))
+            order = pl.Series(np.argsort(keys, kind="stable"))
+            return pl.DataFrame([held[order] for held in frame])  # `frame[order]` uses the threads
     return frame.sort(column, descending=True, nulls_last=True, maintain_order=True)
-
-
-def in_order(frame: pl.DataFrame, order: Array) -> pl.DataFrame:
-    """A column at a time, since a whole frame would wait for Polars' own threads."""
-    at = pl.Series(order)
-    return pl.DataFrame([column[at] for column in frame])
 
 
 def pairs(network: Network, sources: Array, targets: Array, *columns: pl.Series) -> pl.DataFrame:

@@ -11,7 +11,7 @@ import polars as pl
 
 from netcd.core.network import Array
 from netcd.core.tables import LABEL
-from netcd.results.base import PER_NODE, Result, finite, in_order
+from netcd.results.base import PER_NODE, Result, finite
 from netcd.results.ranking import Rankable, Unit, places, suffix
 
 
@@ -79,9 +79,7 @@ class Partition(_NodeValues):
 
     def to_frame(self) -> pl.DataFrame:
         frame = self._beside_nodes(*self.properties("community"))
-        above = self.values - self.values.min()  # small numbers get a radix sort
-        keys = above.astype(np.min_scalar_type(above.max()))
-        return in_order(frame, np.argsort(keys, kind="stable"))
+        return frame.sort("community", maintain_order=True)
 
     def _renumbered(self, values: Array) -> Self:
         """The same communities under other numbers, which the summary lists beside their sizes."""

@@ -110,3 +110,15 @@ def test_further_columns_and_measures_must_have_the_right_length_too(read, file)
     other = centrality.degree(netcd.read(file("source,target\na,b\n", "pair.csv")))
     with pytest.raises(UsageError, match="2 entries in `measures` for 6 nodes"):
         netcd.results.Scores(read(), {"degree": other})
+
+
+@pytest.mark.parametrize("shape", [netcd.Partition, netcd.NodeScores])
+@pytest.mark.parametrize(
+    "values",
+    [[2, 0, 2, 1, 0, 1], np.arange(6) % 2 == 0, np.array([1, np.nan, 0, 2, 0, 1]), np.zeros(6)],
+)
+def test_values_made_by_hand_come_in_order_whatever_their_type(read, shape, values):
+    network, sign = read(), 1 if shape is netcd.Partition else -1
+    given = [row for row in zip(network.ids, map(float, values), strict=True) if row[1] >= 0]
+    rows = shape(network, values).to_frame()[:, :2].drop_nulls().rows()
+    assert rows == sorted(given, key=lambda row: sign * row[1])
