@@ -10,6 +10,8 @@ import polars as pl
 import pytest
 
 import netcd
+from netcd.construct.names import edge_patterns
+from netcd.core.projection import Projection
 from netcd.errors import InputError, UndefinedError, UsageError
 from netcd.paths import earliest_arrival, temporal_reach
 from netcd.report.conclusions import conclusion_of
@@ -140,6 +142,37 @@ def test_equal_times_give_the_mean_over_all_their_orders(directed, tie_break):
     assert found.details["tied_edges"] == (8 if tie_break else 9)
 
 
+def test_rows_break_ties_only_when_asked(cli, tmp_path):
+    def counts(rows, *options):
+        path = tmp_path / "edges.csv"
+        pl.DataFrame(rows, ["source", "target", "t"], orient="row").write_csv(path)
+        command = "structure", "temporal-motifs", "--file", path, "--time", "t", "--delta", "2"
+        return cli(*command, *options).rows
+
+    rows = random_edges(5, 30, 4, seed=1)
+    by_row = counts(rows, "--tie-break", ":row")
+    by_id = temporal_motifs(network_of(rows), delta=2, tie_break="id")
+    assert [int(row["count"]) for row in by_row] == by_id.frame["count"].to_list()
+    assert counts(rows[::-1], "--tie-break", ":row") != by_row
+    assert counts(rows[::-1]) == counts(rows)
+
+
+def test_numbering_rows_leaves_a_list_of_both_ways_undirected():
+    rows = pl.DataFrame({"source": list("abbc"), "target": list("bacb"), "t": [1, 1, 2, 2]})
+    network = netcd.from_frames(rows, time="t", edge_attributes=":row")
+    assert (network.directed, network.edge_count) == (False, 2)
+
+
+def test_rows_that_were_not_kept_in_one_order_are_refused():
+    with pytest.raises(UsageError, match="not kept the order"):
+        temporal_motifs(network_of([("a", "b", 1)]), delta=1, tie_break=":row")
+    rows = pl.DataFrame({"source": ["a", "b"], "target": ["b", "c"], ":type": ["X", "Y"]})
+    with pytest.raises(UsageError, match="several kinds"):
+        netcd.from_frames(rows, edge_attributes=":row")
+    with pytest.raises(UsageError, match="database keeps no order"):
+        edge_patterns(Projection(edge_attributes=(":row",)))
+
+
 def test_a_bare_number_counts_days_among_dates():
     network = network_of([("a", "b", date(2020, 1, day)) for day in (1, 2, 9)])
     assert [temporal_motifs(network, delta=d).details["motifs"] for d in (7, 8)] == [0, 1]
@@ -193,9 +226,9 @@ def test_no_edge_without_a_time_is_dropped_unasked(method, options):
 
 def test_college_messages_have_the_reference_counts(shared):
     path = shared / "data" / "CollegeMsg" / "CollegeMsg.txt.gz"
-    rows = pl.read_csv(path, separator=" ", has_header=False).rows()
-    network, names = network_of(rows, edge_attributes="id"), ("M61", "M51", "M52", "M62")
-    for tie_break, off in (("id", 0), ((), 1)):
+    network = netcd.read(path, columns="source,target,t", time="t", edge_attributes=":row")
+    names = ("M61", "M51", "M52", "M62")
+    for tie_break, off in ((":row", 0), ((), 1)):
         found = temporal_motifs(network, delta="1h", tie_break=tie_break)
         counts = [found[name]["count"].item() for name in names]
         assert counts == pytest.approx([278_779, 170_110, 149_986, 156_065], abs=off)

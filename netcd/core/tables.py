@@ -30,6 +30,8 @@ RETURNING = ":returning"
 copy of it that runs back, and null on a directed edge."""
 UNDIRECTED = ":undirected"
 """Only beneath a metapath: true on the edges that have no direction for an arrow to follow."""
+ROW = ":row"
+"""Only where a projection asks for it: an edge's position among the rows that it was read from."""
 
 COMMUNITY_LABEL = "Community"
 DEFAULT_LABEL = "Node"

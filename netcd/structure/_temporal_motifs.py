@@ -13,8 +13,8 @@ from netcd.construct.names import property_named
 from netcd.core.method_facts import Facts
 from netcd.core.network import Array, Network
 from netcd.core.parameters import Help
-from netcd.core.tables import RETURNING, properties_of
-from netcd.errors import InputError, UndefinedError
+from netcd.core.tables import RETURNING, ROW, properties_of
+from netcd.errors import InputError, UndefinedError, UsageError
 from netcd.features.edge_times import EdgeTimes
 from netcd.features.references import PROPERTY, OnEdges
 from netcd.mentions import arg
@@ -34,7 +34,10 @@ Delta = Annotated[
 ]
 TieBreak = Annotated[
     Sequence[str],
-    OnEdges("Order edges of equal time by this property, such as an id.", metavar="COLUMN"),
+    OnEdges(
+        "Order edges of equal time by this property, such as an id, or by :row, as in the file.",
+        metavar="COLUMN",
+    ),
 ]
 
 _GRID: list[Motif] = [
@@ -109,9 +112,11 @@ def temporal_motifs(network: Network, *, delta: Delta, tie_break: TieBreak = ())
         orient="row",
     )
     if tied := int(sizes[sizes > 1].sum()):
+        rows_too = "" if network.origin else f", or {ROW} for the order of the rows"
         log.info(
-            "%s edges share their time with another, so a count is the mean over their orders.%s",
-            *(f"{tied:,}", f" If a property has the true order, name it with {arg('tie_break')}."),
+            "%s edges share their time with another, so a count is the mean over their orders. %s",
+            f"{tied:,}",
+            f"{arg('tie_break')} takes a property that has the true order{rows_too}.",
         )
     if loops := network.edge_count - len(rows):
         log.info("%s self-loops are in no motif.", f"{loops:,}")
@@ -121,19 +126,26 @@ def temporal_motifs(network: Network, *, delta: Delta, tie_break: TieBreak = ())
 
 def _in_order(network: Network, ticks: Array, tie_break: Sequence[str]) -> tuple[Array, Array]:
     """The rows of the edges that are no loops, and the size of each run of them that is tied."""
-    keys = [pl.Series(ticks)]
-    for entry in tie_break:
-        known = properties_of(network.edges)
-        key = network.edges[property_named("edge property", entry.removeprefix(PROPERTY), known)]
-        if key.has_nulls() or key.dtype.is_nested():
-            raise InputError(f"To break ties, {key.name!r} must have one value on every edge.")
-        keys.append(key)
+    keys = [pl.Series(ticks), *(_key(network.edges, e.removeprefix(PROPERTY)) for e in tie_break)]
     names = [f"key {i}" for i in range(len(keys))]
     frame = pl.DataFrame(dict(zip(names, keys, strict=True))).with_row_index("row")
     frame = frame.filter(network.sources != network.targets).sort(names)
     differs = pl.any_horizontal(pl.col(names).ne_missing(pl.col(names).shift()))
     firsts = frame.select(differs.arg_true()).to_series().to_numpy().astype(np.int64)
     return frame["row"].to_numpy(), np.diff(firsts, append=frame.height)
+
+
+def _key(edges: pl.DataFrame, name: str) -> pl.Series:
+    if name != ROW:
+        name = property_named("edge property", name, properties_of(edges))
+    elif ROW not in edges.columns:
+        raise UsageError(
+            "The network has not kept the order of its rows.",
+            f"Read it from a file or a frame, with {arg('edge_attributes', ROW)}.",
+        )
+    if edges[name].has_nulls() or edges[name].dtype.is_nested():
+        raise InputError(f"To break ties, {name!r} must have one value on every edge.")
+    return edges[name]
 
 
 def _mean_in_sixths(network: Network, rows: Array, lasts: Array, sizes: Array) -> dict[Motif, int]:
