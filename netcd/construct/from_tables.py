@@ -17,6 +17,7 @@ from netcd.core.tables import (
     LABEL,
     MORE_LABELS,
     NAME,
+    ROW,
     SOURCE,
     TARGET,
     TYPE,
@@ -56,6 +57,8 @@ def project_tables(tables: Tables, projection: Projection) -> Network:
     if projection.types:
         edge_tables += [t for t in tables.edges if t.type in projection.exclude_types]
     edge_tables = [_as_asked(table, projection) for table in edge_tables]
+    if ROW in projection.edge_attributes:  # only now, or no edge would equal its reverse
+        edge_tables = _numbered(edge_tables)
     positions = nodes.select(LABEL, KEY).with_row_index("row")
     edges = stack([NO_EDGES, *(_edges_among(table, positions) for table in edge_tables)])
     return project_rows(nodes, edges, projection)
@@ -67,6 +70,15 @@ def _as_asked(table: EdgeTable, projection: Projection) -> EdgeTable:
     if asked is None:
         return with_pairs_once(table)
     return table if asked else with_pairs_once(replace(table, directed=False))
+
+
+def _numbered(tables: list[EdgeTable]) -> list[EdgeTable]:
+    if len(tables) > 1:
+        raise UsageError(
+            f"{ROW} orders the edges of one type between two labels, but there are several kinds.",
+            f"Choose one with {arg('types')}, or name a property that has the order.",
+        )
+    return [replace(t, frame=t.frame.with_columns(pl.row_index(ROW))) for t in tables]
 
 
 def _labels_in(table: NodeTable) -> list[str]:

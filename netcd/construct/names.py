@@ -6,8 +6,8 @@ from fnmatch import fnmatchcase
 import polars as pl
 
 from netcd.core.projection import Projection
-from netcd.core.tables import LABEL, MORE_LABELS, NAME_PROPERTIES
-from netcd.errors import UnknownNameError, suggest
+from netcd.core.tables import LABEL, MORE_LABELS, NAME_PROPERTIES, ROW
+from netcd.errors import UnknownNameError, UsageError, suggest
 
 
 def require_known(what: str, names: Iterable[str], known: Collection[str]) -> None:
@@ -47,7 +47,12 @@ def name_properties(known: Collection[str]) -> list[str]:
 
 
 def edge_patterns(projection: Projection) -> list[str]:
-    """The edge properties that a projection asks for, as it spells them."""
+    """The edge properties that a projection asks of a database, as it spells them."""
+    if ROW in projection.edge_attributes:
+        raise UsageError(
+            f"{ROW} is an edge's position in a file, and a database keeps no order of rows.",
+            "Read the file itself, or name a property that has the order.",
+        )
     return [*filter(None, [projection.weight, projection.time]), *projection.edge_attributes]
 
 
