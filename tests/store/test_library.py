@@ -62,6 +62,21 @@ def test_queries_on_one_kind_of_node_agree_with_networkx_and_ignore_predictions(
     assert ask("brokers")[0]["neighbors"] == max(d for _, d in nx.Graph(across).degree)
 
 
+def test_queries_on_communities_read_lists_of_them(karate):
+    cover = netcd.communities.overlapping(karate.project())
+    karate.write(cover, "community", force=True)
+    held = {node: set(its) for node, its in cover.to_dict().items()}
+    assert max(map(len, held.values())) > 1
+
+    members = column(karate.query("community-members", {"community": "1"}))
+    assert set(members) == {node for node in held if 1 in held[node]}
+    across = {(row["source"], row["target"]) for row in karate.query("between-communities")}
+    assert across == {(a, b) for a, b in KARATE.edges if held[a].isdisjoint(held[b])}
+    beside = {n: {c for other in KARATE[n] for c in held[other]} - held[n] for n in held}
+    found = {r["node"]: r["other_communities"] for r in karate.query("brokers", {"limit": 34})}
+    assert found == {node: len(others) for node, others in beside.items() if others}
+
+
 def test_queries_on_authors_and_papers_count_what_is_shared(papers):
     assert papers.query("co-authors", {"node": "A1"}) == [
         {"node": "Author:2", "works": 2, "name": "A2"},
