@@ -83,6 +83,12 @@ def test_ids_follow_the_members_and_are_used_once(db, ring, stored):
     assert len(set(stored("members_digest").values())) == 3
 
 
+def test_a_write_counts_the_members_that_it_clears(db, ring):
+    summarise(db, 2)
+    assert db.write(nested(ring, SECOND), keep_edits=True).cleared == 0
+    assert db.write(nested(ring, ["abcd", "e"])).cleared == 3
+
+
 def test_a_vanished_community_with_a_summary_is_a_conflict_or_is_spared(db, ring, stored, counts):
     summarise(db, 2)
     with pytest.raises(ConflictError, match="Community '2' would go, but has 's"):

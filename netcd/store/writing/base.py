@@ -15,7 +15,7 @@ from netcd.errors import ConflictError, UsageError
 from netcd.mentions import arg
 from netcd.results import Hierarchy, Result
 from netcd.store import cypher, digests
-from netcd.store.merge.changes import Counts, in_words, no_changes
+from netcd.store.merge.changes import Counts, Tally, in_words, no_changes
 from netcd.store.merge.claims import Subject
 from netcd.store.merge.locating import SPACE
 from netcd.store.merge.revision import Revision, of_runs
@@ -102,6 +102,10 @@ class ResultWrite:
     def counted(self) -> list[str]:
         """The properties or types whose rows are the `unit`."""
         return self.record.names
+
+    def cleared(self, tally: Tally) -> int:
+        """How many of the `unit` lose an earlier result."""
+        return tally.touched("cleared", self.unit, self.groups)
 
     def prepare(self, writer: Writer) -> None:
         """Make what the changes need, once all checks have passed."""

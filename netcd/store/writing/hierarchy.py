@@ -12,6 +12,7 @@ from netcd.mentions import arg
 from netcd.results import Hierarchy
 from netcd.store import cypher
 from netcd.store.merge import exact
+from netcd.store.merge.changes import Tally
 from netcd.store.merge.claims import EXISTS, RUN, Place, Subject, claims_of, on_nodes
 from netcd.store.merge.locating import with_keyless_named
 from netcd.store.merge.revision import WITHDRAWN, Revision, of_runs
@@ -51,6 +52,8 @@ class HierarchyWrite(ResultWrite):
         self.partition = hierarchy = self._continued(hierarchy)
         communities = hierarchy.communities.with_columns(_digests(hierarchy))
         self.record.properties = communities.drop("id", "parent").columns
+        self._former: set[int] = set()
+        """The nodes that are members now, and will not be."""
         self._withdraw_earlier()
 
         keys = communities["id"].cast(pl.String).alias(KEY)
@@ -67,12 +70,16 @@ class HierarchyWrite(ResultWrite):
             rows = pl.DataFrame({SOURCE: nodes[KEY], TARGET: keys.gather(leaves)})
             rows = rows.filter(leaves >= 0)
             self.found += rows.height
+            self._former.difference_update(nodes[ID].filter(leaves >= 0))
             self._claim(Subject(Place((space, self._space), types[0]), EXISTS), rows)
         self.groups = list(dict.fromkeys(self.groups))
 
     @property
     def counted(self) -> list[str]:
         return self.record.types[:1]
+
+    def cleared(self, tally: Tally) -> int:
+        return len(self._former)
 
     def prepare(self, writer: Writer) -> None:
         make_unique(writer.connection, self._space.label, KEY_PROPERTY)
@@ -103,6 +110,7 @@ class HierarchyWrite(ResultWrite):
                 ids = snapshot.ids(subject.place.spaces[0], rows[SOURCE])
                 claimed.append(rows.select(ids, TARGET, RUN))
         claims = pl.concat(claimed)
+        self._former.update(claims[ID].filter(claims[ID] >= 0))
         if (lost := claims.filter(pl.col(ID) < 0)).is_empty():
             return
         type, label = subjects[0].place.type, self._space.label
@@ -114,6 +122,7 @@ class HierarchyWrite(ResultWrite):
         columns = {ID: pl.Int64} | dict.fromkeys([LABEL, SOURCE, TARGET], pl.String)
         strays = pl.DataFrame(list(map(tuple, found)), schema=columns, orient="row")
         strays = strays.join(claims, on=[ID, TARGET], how="anti")
+        self._former.update(strays[ID])
         marks = pl.lit(lost[RUN][0], pl.Int32).alias(RUN), pl.lit(True).alias(WITHDRAWN)
         for (now,), rows in strays.partition_by(LABEL, as_dict=True).items():
             part = revision.part(Subject(Place((KeySpace(now, None), self._space), type), EXISTS))

@@ -8,6 +8,7 @@ from netcd.errors import ConflictError
 from netcd.results import Links
 from netcd.results.links import EXPLANATION, SHARES, VIA
 from netcd.store import cypher
+from netcd.store.merge.changes import Tally
 from netcd.store.merge.claims import EXISTS, Subject, claims_of
 from netcd.store.merge.locating import by_place
 from netcd.store.merge.revision import Revision, of_runs
@@ -47,6 +48,9 @@ class LinkWrite(ResultWrite):
             self.found += part.height
             claims = claims_of(part.select(SOURCE, TARGET, *names), self.record.id)
             revision.claim(Subject(place, EXISTS), claims)
+
+    def cleared(self, tally: Tally) -> int:
+        return tally.counts(self.groups)["removed"]["relationships"]
 
     def _withdraw_earlier(self, type: str, asked_for: pl.Series | None) -> None:
         revision, runs = self.revision, self.earlier(whole=asked_for is None)

@@ -142,11 +142,8 @@ def _revise(revision: Revision, write: Write) -> ResultWrite:
 def _report(write: ResultWrite, plan: Plan, vanished: Vanished, run: int | None) -> Written:
     names, changes = write.record.names, plan.tally.counts(write.groups)
     written = write.found - max(vanished[name] for name in write.counted)
-    cleared = changes["removed"]["relationships"]
-    if not isinstance(write, LinkWrite):
-        cleared = plan.tally.touched("cleared", write.unit, write.groups)
     indexes = write.indexes.changes if write.indexes else ()
-    counts = written, write.expected - written, cleared
+    counts = written, write.expected - written, write.cleared(plan.tally)
     return Written(tuple(names), *counts, write.unit, run, write.partition, indexes, changes)
 
 
