@@ -63,11 +63,9 @@ def checked_limits(
             f"Raise {arg('k')}. Or add {arg('largest_component', True)}.",
         )
     if k is not None and not fewest.sum() <= k <= most.sum():
-        raise UsageError(
-            f"The components, sizes and pinned members allow {fewest.sum():,} to {most.sum():,} "
-            f"communities, not {k:,}.",
-            f"Choose {arg('k')} in that range.",
-        )
+        allowed = " to ".join(f"{count:,}" for count in sorted({fewest.sum(), most.sum()}))
+        causes = "components, sizes and pins" if pinned.any() else "components and sizes"
+        raise UsageError(f"With these {causes}, {arg('k')} can be {allowed}, not {k:,}.")
     return Limits(low, high, k, pinned, components, fewest, most)
 
 

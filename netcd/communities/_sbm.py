@@ -13,6 +13,7 @@ from netcd.communities._partitions import by_size, partition
 from netcd.core.method_facts import Facts
 from netcd.core.network import Array, Network
 from netcd.core.parameters import Help, Seed
+from netcd.core.plurals import counted
 from netcd.errors import UsageError
 from netcd.executor import expect, map_chunks, tracking
 from netcd.mentions import arg
@@ -79,7 +80,7 @@ def sbm(network: Network, *, k: Count = None, restarts: Restarts = 2, seed: Seed
             "bits_saved": (single.length - best.length) / math.log(2),
         }
     if labels.any() and (alone := network.node_count - len(joined)):
-        log.info("%s nodes have no edge to another, and go to the largest block.", f"{alone:,}")
+        log.info("The largest block takes %s without an edge to another.", counted(alone, "node"))
     found = partition(network, labels, details=details)
     return BlockModel(network, found.values, details=found.details)
 

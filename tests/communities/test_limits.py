@@ -114,7 +114,7 @@ def test_a_maximum_finds_the_cliques_that_modularity_merges():
         ({"min_size": 13}, "above the number of nodes"),
         ({"k": 3, "max_size": 3}, "cannot hold 12"),
         ({"k": 2}, "has 3 components"),
-        ({"k": 4, "max_size": 3}, "allow 6 to 12"),
+        ({"k": 4, "max_size": 3}, "can be 6 to 12"),
         ({"min_size": 3, "max_size": 3}, "cannot be divided"),
         ({"pin": True}, "no old members"),
         ({"pin": True, "start": "property:old", "max_size": 2}, "3 members, more"),
