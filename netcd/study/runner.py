@@ -285,8 +285,10 @@ class _Run:
         computed = self._results[step.name]
         assert isinstance(computed, type(stored))
         if recompute and (stored.values != computed.values).any():
+            outdated = {step.name}
             for later in self._study.steps:
-                if step.name in later.uses:
+                if outdated & later.uses:
+                    outdated.add(later.name)
                     self._results.pop(later.name, None)
                     self._figures.pop(later.name, None)
         self._results[step.name] = replace(stored, details=details)

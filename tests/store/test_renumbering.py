@@ -86,3 +86,18 @@ def test_the_command_prints_the_numbers_that_it_stores(db, network, cli, stored)
         assert {row["node"]: row["community"] for row in answer["rows"]} == stored("group")
         assert (answer["summary"]["sizes"], answer["summary"]["numbers"]) == ([4, 3], [5, 2])
     assert stored("group") == dict.fromkeys("abcd", 5) | dict.fromkeys("xyz", 2)
+
+
+def test_stored_numbers_reach_every_later_step_of_a_study_that_imports(db, network, file):
+    db.write(netcd.Partition(network, np.array([5, 5, 5, 5, 2, 2, 2])), "group")
+    file("source,target\na,b\na,c\na,d\nb,c\nx,y\nx,z\ny,z\nv,w", "more.csv")
+    text = """
+    format = 2
+    imports = [{ file = "more.csv", replace = true, directed = false }]
+    projections.all = { labels = ["Node"] }
+    steps.found = { method = "communities.leiden", write = "group" }
+    steps.pinned = { method = "communities.leiden", start = "step:found", pin = true }
+    steps.told = { method = "communities.describe", groups = "step:pinned" }
+    """
+    told = netcd.study.run(file(text, "study.toml"), db=db).results["told"].to_frame()
+    assert dict(told.select("community", "size").rows()) == {5: 4, 2: 3, 6: 2}
