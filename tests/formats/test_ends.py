@@ -81,7 +81,8 @@ def test_ids_and_a_weight_are_never_read_otherwise(read):
 @pytest.mark.parametrize(
     "rows",
     ["1 2", "1 2;2 3;3 1", "0 1;1 0", "1 2 1;2 3 1;3 4 1", "1 2 5;2 3 1;3 1 2", "1 2 -1;2 3 1",
-     "1 2 0.5;2 3 2", "1 2 10;2 3 20;3 3 30", "1 101 5;1 102 3;2 101 4"],
+     "1 2 0.5;2 3 2", "1 2 10;2 3 20;3 3 30", "1 101 5;1 102 3;2 101 4",
+     "1 2 5;1 3 4;1 4 2;1 5 3", "1 2 3;1 3 4;2 3 4;3 4 2", "1 1 2;1 2 3;1 3 2;2 3 1"],
 )  # fmt: skip
 def test_a_tiny_list_of_edges_needs_no_options(read, rows):
     expected = [tuple(row.split()[:2]) for row in rows.split(";")]

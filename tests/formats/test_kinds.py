@@ -9,7 +9,7 @@ COLLIDING = "\n1,2\n2,3\n"
 
 
 def table(edges, spell=str):
-    return "buyer,shop\n" + "".join(f"{spell(a)},{spell(b)}\n" for a, b in edges)
+    return "buyer_id,shop_id\n" + "".join(f"{spell(a)},{spell(b)}\n" for a, b in edges)
 
 
 def drawn(sources, targets, count=600):
@@ -23,7 +23,9 @@ def drawn(sources, targets, count=600):
      "node1,node2", "id_1,id_2", "gene_a,gene_b", "GENEA,GENEB", "FROMNODEID,TONODEID", "u,v",
      "Trustor,Trustee", "retweeter,retweeted", "user_id,friend_id", "id,parent_id", "x,y",
      "product,similar_product", "home_team,away_team", "winner,loser", "paper,paper_cited",
-     "employee_id,manager_id", "FromUser,ToUser", "node,neighbours", "userid1,userid2"],
+     "employee_id,manager_id", "FromUser,ToUser", "node,neighbours", "userid1,userid2",
+     "person,knows", "task,depends_on", "id,connected_to", "course,prerequisite", "page,link",
+     "employee,reports_to", "team,opponent", "start,finish"],
 )  # fmt: skip
 def test_columns_named_for_roles_are_one_kind(read, caplog, header):
     assert read(header + COLLIDING, header=True).summary["labels"] == {"Node": 3}
@@ -32,7 +34,7 @@ def test_columns_named_for_roles_are_one_kind(read, caplog, header):
 
 @pytest.mark.parametrize(
     "header",
-    ["drug,disease", "drug,target", "doctor_ref,hospital_ref", "node,group", "user,user_group",
+    ["drug,disease", "drug,target", "doctor_ref,hospital_ref", "node,group", "from_drug,to_gene",
      "employer,employee", "student,subject", "user,author", "Kunde,Artikel", "store,manager"],
 )  # fmt: skip
 def test_other_columns_whose_ids_collide_are_refused_with_both_ways_on(read, header):
@@ -49,6 +51,15 @@ def test_people_and_things_whose_ids_collide_are_two_kinds(file, header):
     ratings = file(f"{header},rating\n1,1,4.0\n1,2,3.5\n2,1,5.0\n")
     assert netcd.read(ratings).ids.to_list() == ["Movie:1", "Movie:2", "User:1", "User:2"]
     assert netcd.read(ratings, label="Node").node_count == 2
+
+
+@pytest.mark.parametrize(
+    ("header", "labels"),
+    [("person,company", ("Person", "Company")), ("from_user,to_group", ("User", "Group")),
+     ("user,user_group", ("User", "UserGroup"))],
+)  # fmt: skip
+def test_the_last_noun_of_a_name_tells_its_kind(read, header, labels):
+    assert read(header + COLLIDING).summary["labels"] == dict.fromkeys(labels, 2)
 
 
 def test_one_collision_in_a_long_file_counts(read):
@@ -76,3 +87,5 @@ def test_ids_can_show_one_kind(read):
 def test_a_few_equal_names_do_not_show_one_kind(read):
     with pytest.raises(InputError, match="'Monaco'"):
         read("country,capital\nPeru,Lima\nMonaco,Monaco\nMali,Bamako\nCuba,Havana\n")
+    with pytest.raises(InputError, match="'Blur'"):
+        read("band,record\nBlur,Blur\nBlur,Parklife\nQueen,Queen\n", header=True)

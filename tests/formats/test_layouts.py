@@ -4,6 +4,7 @@ import gzip
 import io
 import lzma
 import zipfile
+from itertools import pairwise, product
 
 import pytest
 from hypothesis import HealthCheck, given, settings
@@ -71,11 +72,30 @@ def test_headers_and_titles_are_no_edges(read, content):
     assert read(content).edges[0].frame[:, :2].rows() == [("1", "2")]
 
 
-def test_a_doubtful_header_is_named_and_can_be_settled(read, caplog):
+def test_a_first_row_that_may_be_an_edge_is_never_dropped_on_a_guess(read, caplog):
+    with pytest.raises(InputError, match=r"\(ann, bob\).*`header=True`.*`header=False`"):
+        read("ann,bob\ncy,dee\n")
     assert read("ann,bob\ncy,dee\n", header=False).summary["edges"] == 2
+    assert read("ann,bob\ncy,dee\n", header=True).summary["edges"] == 1
     assert not caplog.records
-    assert read("ann,bob\ncy,dee\n").summary["edges"] == 1
-    assert "header=False" in caplog.text
+    assert read("ann bob\ncy dee\n").summary["edges"] == 2
+
+
+def test_a_first_row_whose_id_recurs_far_below_is_an_edge(read, caplog):
+    words = ["".join(letters) for letters in product("klmnop", repeat=3)]
+    rows = "".join(f"{a},{b}\n" for a, b in pairwise([*words, "bob"]))
+    assert read("ann,bob\n" + rows).summary["edges"] == len(words) + 1
+    assert not caplog.records
+    assert read("dish,spice\n" + rows).summary["edges"] == len(words)
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["Mentor Mentee\nAnn Bob\nBob Cy\n", "kinase substrate\nAKT1 MTOR\nMTOR RPS6\n",
+     "student,course\nann,art\nbob,law\n", "buyer,seller,2020\n1,2,5\n3,4,7\n"],
+)  # fmt: skip
+def test_a_header_shows_by_its_words_or_their_form(read, text):
+    assert read(text).summary["edges"] == 2
 
 
 @pytest.mark.parametrize(

@@ -229,6 +229,8 @@ def _fits_too(pair: _Pair, lead: _Pair) -> bool:
         return False
     if third.is_scale and not pair[0].is_scale:
         return False
+    if _lists_each_pair_once(lead):
+        return False
     if _loops(lead):
         few = len(third.cells) < _MANY_ROWS and (third.is_scale or _overlap(pair) > 0)
         return few or 2 * _overlap(pair) > _overlap(lead)
@@ -237,6 +239,15 @@ def _fits_too(pair: _Pair, lead: _Pair) -> bool:
     # Times and row numbers stand first, and are sorted.
     in_order = lead[0].numbers == sorted(lead[0].numbers)
     return _overlap(pair) > _overlap(lead) * (0.5 if in_order else 1)
+
+
+def _lists_each_pair_once(pair: _Pair) -> bool:
+    """Whether two columns are as an undirected network is written, with the lower id first."""
+    rows = list(zip(pair[0].numbers, pair[1].numbers, strict=False))
+    once = len(set(rows)) == len(rows) and all(a <= b for a, b in rows)
+    joined = _overlap(pair) >= 0.3 or len(pair[0].counts) == 1  # or a star
+    # Row numbers may be the lower too, and time steps meet ids in loops.
+    return once and joined and not pair[0].unique and 4 * _loops(pair) <= len(rows)
 
 
 def _is_rival(pair: _Pair, lead: _Pair) -> bool:

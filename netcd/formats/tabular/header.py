@@ -12,13 +12,21 @@ from netcd.errors import InputError, UsageError
 from netcd.formats.options import Reading
 from netcd.formats.tabular.column_types import MISSING
 from netcd.formats.tabular.grid import Grid, first, ragged
-from netcd.formats.tabular.names import is_heading, konect_kind, names_ends, names_id, words
+from netcd.formats.tabular.names import (
+    are_known_pair,
+    is_heading,
+    konect_kind,
+    names_ends,
+    names_id,
+    words,
+)
 from netcd.mentions import arg
 
 log = logging.getLogger(__name__)
 
 _SAMPLE_ROWS = 100
 _MOST_TITLES = 30
+_RECURRING = 0.9  # Where so many rows share an id with another, one that shares none stands out.
 _FIGURES = re.compile(r"[-+\u2212]?[.,]?\d[\d.,:/ TZ+-]*([eE][-+]?\d+)?")
 _Row = tuple[str, ...]
 
@@ -54,14 +62,15 @@ def with_names(
         )
     grid, rows = grid.below(titles), rows[titles:]
     konect = konect_kind(grid.comments) and _FIGURES.fullmatch(rows[0][0])
+    edges = len(wanted) == 2  # Only edges want two columns.
     header = reading.header
     if header is None:
         header = _is_header(rows, asked)
     if header is None:
-        header = _unsettled(grid, rows[0], given)
+        header = _unsettled(grid, rows, given, edges=edges)
     if not header and reading.header is None:
         _refuse_late_header(grid, rows)
-        if len(wanted) == 2 and reading.skip_lines is None:  # Only edges want two columns.
+        if edges and reading.skip_lines is None:
             _refuse_counts(grid, rows[0])
     width = _filled_width(rows[0]) if header else _usual_width(grid, len(_listed(given)))
     names = list(rows[0][:width]) if header else [""] * width
@@ -205,12 +214,11 @@ def _is_header(rows: list[_Row], asked: set[str]) -> bool | None:
     if (asked and _names_columns(top, asked)) or _is_data_frame(top, body):
         return True
     figures = any(_FIGURES.fullmatch(cell) for cell in top)
-    over_figures = any(
-        _heads_figures(cell, [row[i] for row in body]) for i, cell in enumerate(top) if cell
-    )
+    heads = [bool(c) and _heads_figures(c, [row[i] for row in body]) for i, c in enumerate(top)]
+    over_figures = any(heads)
     if figures:
         named = _names_columns(top, set()) or names_id(top[:1]) is not None
-        return named or (over_figures and (not top[0] or is_heading(top[0])))
+        return named or all(heads[:2]) or (over_figures and (not top[0] or is_heading(top[0])))
     ends = names_ends(top)
     recurs = not {cell for cell in top[:2] if cell}.isdisjoint(c for r in body for c in r[:2])
     recurs |= any(cell and cell == row[i] for row in body for i, cell in enumerate(top))
@@ -235,11 +243,26 @@ def _heads_figures(cell: str, below: list[str]) -> bool:
     )
 
 
-def _unsettled(grid: Grid, top: _Row, given: str | Sequence[str] | None) -> bool:
-    """Go by custom where the cells do not tell, and say so."""
+def _unsettled(
+    grid: Grid, rows: list[_Row], given: str | Sequence[str] | None, *, edges: bool
+) -> bool:
+    """Where the first rows do not tell, the whole table may. Else go by custom, and say so.
+
+    No custom is strong enough to leave out what may be an edge.
+    """
+    top = rows[0]
     if given:
         return [name.casefold() for name in _listed(given)] == [cell.casefold() for cell in top]
-    header = grid.separator != " " and min(grid.cells.shape) > 1
+    table = min(grid.cells.shape) > 1
+    odd = _stands_out(grid, rows) if edges and table else None
+    if odd is False:
+        return False
+    header = odd or (grid.separator != " " and table)
+    if edges and header and not odd:
+        raise InputError(
+            f"{grid.place(0)} ({', '.join(top[:3])[:80]}) may be a header or an edge.",
+            f"Pass {arg('header', True)} if it names the columns, or else {arg('header', False)}.",
+        )
     log.warning(
         "%s (%s) may be a header or data, and was read as %s. Settle it with "
         f"{arg('header', True)} or "
@@ -250,6 +273,24 @@ def _unsettled(grid: Grid, top: _Row, given: str | Sequence[str] | None) -> bool
         "a header" if header else "data",
     )
     return header
+
+
+def _stands_out(grid: Grid, rows: list[_Row]) -> bool | None:
+    """Whether the first row differs from the edges below it; None if nothing tells."""
+    ends = grid.cells[:, :2].unique(maintain_order=True)
+    ids = pl.concat(ends.get_columns()).is_duplicated()
+    recurs = ids[: len(ends)] | ids[len(ends) :]
+    if recurs[0]:
+        return False
+    top, body = rows[0], rows[1:]
+    # As `kinase` above AKT1 and MTOR. One odd cell proves little, so each end must be odd.
+    odd = all(_style(top[i]) not in {_style(row[i]) for row in body} for i in (0, 1))
+    common = len(ends) > 1 / (1 - _RECURRING) and recurs.sum() >= _RECURRING * len(ends)
+    return True if are_known_pair(*top[:2]) or (odd and len(body) > 1) or common else None
+
+
+def _style(cell: str) -> tuple[bool, ...]:
+    return cell[:1].isalpha(), cell.islower(), cell.isupper()
 
 
 def _expanded(given: str | Sequence[str], width: int, file: str) -> list[str]:

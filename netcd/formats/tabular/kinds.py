@@ -12,7 +12,7 @@ from netcd.formats.tabular.grid import Grid, first
 from netcd.mentions import arg
 
 _NUMBERED = r"([^0-9]*)[0-9]{1,18}(?:\.0)?"
-_SHARED_NAMES = 1 / 3  # Of the column with fewer. A few, as Monaco and its capital, prove nothing.
+_SHARED_NAMES = 0.1  # Of the column with fewer. A few, as Florence and Florence, prove nothing.
 _BEYOND_CHANCE = 2.5  # Between the roots of two counts: 3.5 standard deviations, or 7 against 0.
 
 
@@ -55,7 +55,10 @@ def _are_one_series(sources: pl.Series, targets: pl.Series, shared: pl.Series) -
     """
     prefixes = shared.str.extract(f"^{_NUMBERED}$")
     if prefixes.has_nulls() or prefixes.n_unique() > 1:
-        return len(shared) >= _SHARED_NAMES * min(sources.n_unique(), targets.n_unique())
+        apart = sources != targets  # Things are named for their own, as Monaco's capital is.
+        shared = sources.filter(apart).unique()
+        count = int(shared.is_in(targets.filter(apart).implode()).sum())
+        return count >= _SHARED_NAMES * min(sources.n_unique(), targets.n_unique())
     numbered = _are_numbered(sources, prefixes[0]) & _are_numbered(targets, prefixes[0])
     edges = pl.DataFrame({"a": sources, "b": targets}).filter(numbered).unique()
     edges = edges.select(pl.all().str.extract("([0-9]+)").cast(pl.Int64))

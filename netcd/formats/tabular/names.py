@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import product, starmap
 
 _ENDS = [
     pair.split(":")
@@ -15,9 +16,12 @@ _ENDS = [
 ]  # fmt: skip
 _GENERIC = {"id", "ids", "node", "vertex", "key", "name", "code", "no", "number"}
 _PEOPLE = {"user", "customer", "person", "author", "actor", "member", "student", "viewer", "player"}
+_PEOPLE |= {"employee", "patient", "reader"}
 _OBJECTS = {"movie", "film", "item", "product", "book", "song", "track", "paper", "article", "tag"}
 _OBJECTS |= {"course", "event", "game", "group", "club", "business", "post", "video", "recipe"}
-_OBJECTS |= {"gene", "protein"}
+_OBJECTS |= {"gene", "protein", "company", "page", "journal", "role", "board", "store", "shop"}
+_OBJECTS |= {"project", "class", "topic", "team", "album", "order", "venue", "place", "city"}
+_OBJECTS |= {"skill", "channel", "repo", "organization", "organisation", "school", "category"}
 _TIMES = {"date", "time", "year", "day", "at", "timestamp"}
 _ROLES = {word for pair in _ENDS for word in pair}
 _OPPOSITES = [
@@ -31,10 +35,21 @@ _OPPOSITES = [
         "row:column", "employee:manager", "employee:supervisor", "employee:boss", "orig:dest",
         "manager:subordinate", "advisor:student", "voter:candidate", "first:second", "one:two",
         "left:right", "von:nach", "quelle:ziel", "origen:destino", "origem:destino",
+        "source:cible", "origine:destination", "von:zu", "de:para", "van:naar", "fra:til",
+        "who:whom", "before:after", "old:new", "begin:end", "start:stop", "start:finish", "dep:arr",
+        "source:sink", "cause:effect", "input:output", "ancestor:descendant", "giver:receiver",
+        "donor:recipient", "attacker:defender", "asker:answerer", "mentor:student", "emp:mgr",
+        "page:link", "paper:reference", "paper:ref", "person:contact", "case:contact",
+        "person:partner", "mother:child", "father:child", "father:son",
     )
 ]  # fmt: skip
+# These relate a thing to another of its own kind, whatever that is.
 _PEERS = {"friend", "neighbor", "neighbour", "follower", "followee", "followed", "following"}
 _PEERS |= {"follow", "cited", "citing", "cite", "coauthor", "peer", "alter", "other"}
+_PEERS |= {"know", "spouse", "sibling", "colleague", "opponent", "rival", "counterparty", "synonym"}
+_PEERS |= {"prerequisite", "dependency", "dependson", "predecessor", "successor", "next", "nominee"}
+_PEERS |= {"adjacent", "connection", "connectedto", "linksto", "duplicate", "reportsto"}
+_PEERS |= {"invitedby", "referredby", "nominated"}
 _THINGS = {"user", "person", "author", "paper", "actor", "movie", "item", "product", "gene"}
 _THINGS |= {"protein", "member"}
 _MEASURES = _TIMES | {"weight", "value", "count", "rating", "score", "stars", "amount", "sign"}
@@ -158,28 +173,39 @@ def same_kind(source: str, target: str) -> bool:
     """Whether two names differ only in a role, as `user_a` and `user_b`, or `rater` and `ratee`."""
     one, other = _nouns(source, target)
     own = [word for word in one if word not in other], [word for word in other if word not in one]
+    if any("".join(side).removesuffix("s") in _PEERS for side in own):
+        return True
     if not one or not other:  # as `id` beside `parent_id`
         return _are_roles(one + other) or names_superior(source) or names_superior(target)
     shorter, longer = sorted((one, other), key=len)
     return (
         longer[-len(shorter) :] == shorter  # as `product` and `similar_product`
         or (len(own[0]) < len(one) and _are_roles(own[0] + own[1]))
-        or any(side and {word.removesuffix("s") for word in side} <= _PEERS for side in own)
-        or names_ends([source, target]) is not None
-        or any(_are_opposites(first, second) for first in own[0] for second in own[1])
+        # Opposite roles decide, unless each comes with its own noun, as in `from_drug,to_gene`.
+        or (min(map(len, own)) == 1 and any(starmap(_are_opposites, product(*own))))
     )
 
 
 def kinds_of(source: str, target: str) -> tuple[str, str]:
-    """The labels for columns such as `userId` and `movie_id`."""
-    one, other = ("".join(map(str.capitalize, nouns)) for nouns in _nouns(source, target))
+    """The labels for columns such as `userId` and `to_movie_id`."""
+    one, other = (
+        "".join(word.capitalize() for word in nouns if word not in _ROLES or word == nouns[-1])
+        for nouns in _nouns(source, target)
+    )
     return one or "Node", other or "Node"
 
 
 def are_people_and_things(source: str, target: str) -> bool:
-    """Whether two columns cannot be of one kind."""
-    kinds = {kind.casefold() for kind in kinds_of(source, target)}
+    """Whether two columns cannot be of one kind, by the last noun of each name."""
+    kinds = {word for nouns in _nouns(source, target) for word in nouns[-1:]}
     return bool(kinds & _PEOPLE and kinds & _OBJECTS)
+
+
+def are_known_pair(one: str, other: str) -> bool:
+    """Whether two cells name the ends of a relation, as `mentor` and `mentee` do."""
+    pair = bare(one), bare(other)
+    related = _are_opposites(*pair) or pair[1].removesuffix("s") in _PEERS
+    return min(map(len, pair)) > 2 and (related or are_people_and_things(one, other))
 
 
 def _nouns(source: str, target: str) -> tuple[list[str], list[str]]:
