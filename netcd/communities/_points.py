@@ -11,12 +11,13 @@ import polars as pl
 
 from netcd.communities._partitions import partition
 from netcd.core.network import Array, Network
+from netcd.embeddings._components import directions
 from netcd.embeddings._default_distance import compared_vectors
 from netcd.embeddings._vectors import diffusion_map
 from netcd.errors import UsageError
 from netcd.features.distances import Points
 from netcd.features.options import Imputation, Preparation
-from netcd.features.rows import Values, as_array
+from netcd.features.rows import Values, as_array, squared_lengths
 from netcd.mentions import arg
 from netcd.results import Embedding, Partition
 
@@ -77,6 +78,9 @@ class NodePoints:
     def reduced(self) -> Array:
         """For a density, which means little in many dimensions: of long vectors, their leading
         principal components. Those are found without making sparse vectors dense.
+
+        Vectors of length 1 get that length back. Otherwise all that the components describe badly
+        would crowd around the origin, as one dense region.
         """
         from netcd.decomposition._data import Data
         from netcd.decomposition._data_svd import truncated
@@ -91,7 +95,8 @@ class NodePoints:
         )
         data = Data(self.network, self.values, self.nodes, self.features)
         left, sizes, _ = truncated(data.centred(), _REDUCED)
-        return np.asarray(left * sizes)
+        reduced, lengths = np.asarray(left * sizes), squared_lengths(self.values)
+        return directions(reduced) if np.allclose(lengths[lengths > 0], 1) else reduced
 
     def partition(self, groups: Array, k: int | None, **details: Any) -> Partition:
         """`groups` are numbered from 0, and `k` is how many were asked for."""

@@ -59,13 +59,18 @@ def report_gap(groups: Array) -> None:
 
 def as_linkage(ends: Array, lengths: Array) -> Array:
     """The merges that the edges of a spanning tree make, shortest first."""
-    from scipy.cluster.hierarchy import DisjointSet
-
     size = len(lengths) + 1
-    sets, branches, tree = DisjointSet(range(size)), list(range(size)), np.empty((size - 1, 4))
-    for step, (one, other) in enumerate(ends.T.tolist()):
-        sides = sorted([branches[sets[one]], branches[sets[other]]])
-        sets.merge(one, other)
-        branches[sets[one]] = size + step
-        tree[step] = *sides, lengths[step], sets.subset_size(one)
-    return tree
+    above, sizes, sides = list(range(2 * size - 1)), [1] * size, []
+
+    def top(branch: int) -> int:
+        while (parent := above[branch]) != branch:
+            above[branch] = above[parent]
+            branch = above[parent]
+        return branch
+
+    for merged, (one, other) in enumerate(zip(*ends.tolist(), strict=True), size):
+        one, other = top(one), top(other)
+        above[one] = above[other] = merged
+        sides += [one, other]
+        sizes.append(sizes[one] + sizes[other])
+    return np.column_stack([np.sort(np.reshape(sides, (-1, 2))), lengths, sizes[size:]])

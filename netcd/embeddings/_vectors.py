@@ -10,12 +10,14 @@ import numpy as np
 import polars as pl
 from scipy.sparse import csr_array, eye_array, triu
 
+from netcd import matrices
 from netcd.core.logs import muted
 from netcd.core.lookup import positions_in
 from netcd.core.network import Array, Network
 from netcd.core.option_text import options_in, settings_in
 from netcd.core.parameters import declared
 from netcd.core.tables import DEFAULT_TYPE, SOURCE, TARGET, TYPE
+from netcd.embeddings._components import by_component
 from netcd.errors import InputError, UndefinedError, UsageError
 from netcd.features import attribute_matrix
 from netcd.features.encoding import Encoder, kind_of
@@ -24,6 +26,8 @@ from netcd.features.options import Imputation, Preparation
 from netcd.features.references import PROPERTY, ReferenceHelp
 from netcd.features.rows import Values, as_array, squared_lengths, unit_rows
 from netcd.features.scaling import prepared
+from netcd.linalg.eigen import eigenpairs
+from netcd.matrices.solving import components
 from netcd.mentions import arg
 from netcd.method import methods_in
 from netcd.results import Embedding, Factors
@@ -33,6 +37,8 @@ log = logging.getLogger(__name__)
 _DIMENSIONS = 32
 _STEPS = 4
 _EIGENVECTORS = 16
+_RESIDUAL = 1e-3
+"""Eigenvectors whose values lie closer than this are slow to part, and serve a map equally well."""
 _NUMBER = r"[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
 _NUMBERS = rf"{_NUMBER}(?:(?:\s*,\s*|\s+){_NUMBER})"
 _VECTOR = rf"^\s*(?:[\[({{]\s*(?:{_NUMBERS}*)?\s*[\])}}]|{_NUMBERS}+)\s*$"
@@ -213,10 +219,19 @@ def diffusion_map(network: Network) -> Vectors:
             "No edge joins two nodes, so the network gives no vectors.",
             f"Choose node properties with {arg('attributes')}.",
         )
-    with muted():  # its advice is about options that the caller lacks
-        axes = computed(ties, "spectral", dimensions=_EIGENVECTORS).values
-    known = np.asarray(np.isfinite(axes).all(axis=1))
-    return Vectors(network, unit_rows(_walked(_with_loops(ties), np.nan_to_num(axes))), known)
+    largest = np.bincount(components(ties)).max()
+
+    def smoothest(block: csr_array, degrees: Array) -> Array:
+        tol = _RESIDUAL / abs(block).sum(axis=1).max()  # which is relative to this norm
+        pairs = eigenpairs(block, _EIGENVECTORS + 1, "smallest", semidefinite=True, tol=tol)
+        return np.asarray(pairs.vectors[:, 1:] * np.sqrt(len(degrees) / largest))
+
+    with muted():  # the advice is about options that the caller lacks
+        laplacian = csr_array(matrices.normalized_laplacian(ties).values)
+        axes = by_component(ties, laplacian, _EIGENVECTORS, smoothest)
+    known = ties.out_degrees > 0
+    axes[~known] = 0
+    return Vectors(network, unit_rows(_walked(_with_loops(ties), axes)), known)
 
 
 def _stored(
