@@ -36,7 +36,7 @@ def auto(network: Network, **options: Any) -> Predictions:
     """
     question, inputs = split_options(options, TaskOptions, Inputs)
     target = target_of(network, question.predict, question.task)
-    if (features := inputs.features(network, target.column)) is None:
+    if (features := inputs.features(network, target)) is None:
         log.info(
             f"Using propagation, since there is no {arg('attributes')}, {arg('score')} or "
             f"{arg('embedding')}."

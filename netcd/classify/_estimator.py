@@ -55,7 +55,7 @@ def model(
             own = {name: options.pop(name) for name in declared(build)}
             question, inputs = split_options(options, TaskOptions, Inputs)
             target = target_of(network, question.predict, question.task, only)
-            if (features := inputs.features(network, target.column)) is None:
+            if (features := inputs.features(network, target)) is None:
                 raise UsageError(
                     "There is nothing to learn from.",
                     f"Add {arg('attributes')}, {arg('score')} or {arg('embedding')}, or use the "

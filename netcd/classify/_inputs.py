@@ -10,8 +10,10 @@ import polars as pl
 from scipy.sparse import csr_array, hstack
 
 from netcd.centrality._compare import node_measures
+from netcd.classify._target import Target
 from netcd.core.network import Array, Network
 from netcd.core.parameters import Help
+from netcd.embeddings._components import directions
 from netcd.embeddings._default_distance import BY_RANGE, default_distance
 from netcd.embeddings._vectors import is_decomposition, is_method, node_vectors, takes_attributes
 from netcd.errors import InputError, UsageError
@@ -21,7 +23,7 @@ from netcd.features.fitting import narrow_indices
 from netcd.features.matrix import side_by_side
 from netcd.features.options import Imputation, Impute, Patterns, Scale
 from netcd.features.references import Reference, ReferenceHelp, properties_named, resolver
-from netcd.features.rows import Values
+from netcd.features.rows import Values, as_array
 from netcd.features.scaling import ScalingStep, extremes, learned
 from netcd.mentions import arg
 from netcd.results import Embedding
@@ -56,8 +58,9 @@ class Inputs:
     standardize: Standardize = True
     impute: Impute = None
 
-    def features(self, network: Network, known: pl.Series) -> "Features | None":
-        """None if nothing was chosen. The answer, `known`, is never among them."""
+    def features(self, network: Network, target: Target) -> "Features | None":
+        """None if nothing was chosen. The answer is never among them."""
+        known = target.column
         named = {name.casefold() for name in properties_named(Inputs, vars(self))}
         if known.name.casefold() in named:
             raise UsageError(f"{known.name!r} is to be predicted, so it cannot be learned from.")
@@ -70,7 +73,7 @@ class Inputs:
         attributes = self._attributes(network, [] if decomposed else names)
         derived = [_score(column) for resolve in scores for column in resolve()]
         derived += [
-            _vectors(network, names, self.impute, self.standardize, *numbered)
+            self._vectors(network, names, target, *numbered)
             for numbered in enumerate(self.embeddings, 1)
         ]
         blocks = [block for block in attributes + derived if block.names]
@@ -98,6 +101,30 @@ class Inputs:
         """Gaps hold zero, until the training nodes are known."""
         kinds = {name: kind_of(network.nodes, name) for name in names}
         return Encoder(network, "zero" if self.impute else None).encode(kinds)
+
+    def _vectors(
+        self,
+        network: Network,
+        attributes: list[str],
+        target: Target,
+        number: int,
+        embedding: str | Embedding,
+    ) -> Block:
+        """The lengths of a sparse matrix's coordinates tell how full its rows are. That may bear on
+        a number, but it hides the classes, which lie in the directions.
+        """
+        handed = attributes if takes_attributes(embedding) else []
+        ranged, sparse = default_distance(network, handed, embedding)
+        scale = BY_RANGE if self.standardize and ranged else ()
+        vectors = node_vectors(network, handed, embedding, scale, self.impute if handed else None)
+        values, by_default = vectors.values, self.standardize and not self.scale
+        name = embedding if isinstance(embedding, str) else f"embedding {number}"
+        if sparse and by_default and target.classes is not None and values.shape[1] > 1:
+            log.info("Scaling each vector of %s to length 1, since its data is sparse.", name)
+            values = directions(as_array(values))
+        numbered = is_decomposition(embedding)  # as its components are, from x1
+        names = [f"{name}[{f'x{k + 1}' if numbered else k}]" for k in range(values.shape[1])]
+        return Block(values, names, np.broadcast_to(~vectors.known[:, None], values.shape))
 
 
 @dataclass(frozen=True)
@@ -171,24 +198,6 @@ def _score(column: pl.Series) -> Block:
     values = column.cast(pl.Float64).to_numpy()[:, None]
     gaps = ~np.isfinite(values)
     return Block(np.where(gaps, 0, values), [column.name], gaps)
-
-
-def _vectors(
-    network: Network,
-    attributes: list[str],
-    impute: Imputation | None,
-    standardize: bool,
-    number: int,
-    embedding: str | Embedding,
-) -> Block:
-    handed = attributes if takes_attributes(embedding) else []
-    scale = BY_RANGE if standardize and default_distance(network, handed, embedding)[0] else ()
-    vectors = node_vectors(network, handed, embedding, scale, impute if handed else None)
-    name = embedding if isinstance(embedding, str) else f"embedding {number}"
-    names = [f"{name}[{position}]" for position in range(vectors.values.shape[1])]
-    return Block(
-        vectors.values, names, np.broadcast_to(~vectors.known[:, None], vectors.values.shape)
-    )
 
 
 def _middles(rows: Values, gaps: csr_array, columns: Array, impute: Imputation) -> Array:

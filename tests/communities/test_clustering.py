@@ -142,11 +142,15 @@ def test_a_decomposition_gives_the_vectors(table, name):
 
 def test_a_classifier_gets_the_coordinates_alone_and_they_never_saw_the_answer(table):
     from netcd.classify._inputs import Inputs
+    from netcd.classify._target import target_of
 
     network = netcd.read(nodes=table, attributes="x*")
-    inputs = Inputs(attributes=("x*",), embeddings=["svd:rank=2"])
+    inputs, target = (
+        Inputs(attributes=("x*",), embeddings=["svd:rank=2"]),
+        target_of(network, "x0", None),
+    )
     blind = netcd.decomposition.svd(network, attributes=["x1", "x2", "x3"], rank=2)
-    assert inputs.features(network, network.nodes["x0"]).values == pytest.approx(blind.values)
+    assert inputs.features(network, target).values == pytest.approx(blind.values)
 
 
 @pytest.mark.parametrize("method", [dbscan, mixture, agglomerative, kmeans])

@@ -9,6 +9,7 @@ from scipy.cluster.hierarchy import fcluster, linkage
 import netcd
 from netcd.communities import agglomerative, dbscan, kmeans, medoids, single_link
 from netcd.communities._partitions import by_size
+from netcd.communities._points import NodePoints
 from netcd.embeddings._vectors import diffusion_map
 from netcd.structure import outliers
 from tests.communities.test_kmeans_single_linkage import BLOBS, TRUTH, clustered
@@ -99,3 +100,28 @@ def test_an_outlier_in_small_units_or_in_its_words_comes_first(table):
     words = np.c_[documents(), np.zeros((60, 5))]
     words[0] = np.arange(65) >= 60
     assert outliers(table(words), attributes="x*").to_frame()["node"][0] == "000"
+
+
+def test_the_diffusion_map_keeps_every_copy_of_a_repeated_eigenvalue():
+    graph = nx.disjoint_union_all([nx.random_regular_graph(12, 60, seed=0)] * 12)
+    graph.add_edges_from((60 * copy, "hub") for copy in range(12))
+    found = kmeans(netcd.from_networkx(nx.relabel_nodes(graph, str)), k=12).to_dict()
+    copies = [{found[str(60 * copy + node)] for node in range(60)} for copy in range(12)]
+    assert sorted(map(tuple, copies)) == [(group,) for group in range(12)]
+
+
+def test_principal_components_keep_the_cosine(table):
+    words = np.random.default_rng(0).random((60, 200)) < 0.05
+    network = table(words * 1)
+    for metric, unit in [(None, True), ("euclidean", False)]:
+        cloud = NodePoints.of(network, None, ["x*"], None, (), None, metric)
+        assert np.allclose(np.linalg.norm(cloud.reduced(), axis=1), 1) == unit
+
+
+def test_a_classifier_takes_the_directions_of_sparse_coordinates():
+    # Around hubs, the leaves' coordinates are too short for their sign to count.
+    graph = nx.disjoint_union(*[nx.barabasi_albert_graph(100, 1, seed=s) for s in (0, 1)])
+    nx.set_node_attributes(graph, {node: f"side {node // 100}" for node in graph}, "side")
+    result = netcd.classify.logistic(netcd.from_networkx(graph), predict="side", embeddings="svd")
+    assert result.summary["accuracy"] == 1
+    assert {"svd[x1]", "svd[x10]"} <= set(result.weights["feature"])
