@@ -100,21 +100,42 @@ def discover(
     athens = _Athens(corpus, novel, _telling(corpus, novel), depth, k, seed)
 
     closure = athens.closure(_known_nodes(corpus, start, len(known) == 1, depth))
-    topics = athens.topics(start, closure)
-    if rounds == 2:
-        topics = athens.second_round(topics)
+    first = athens.topics(start, closure)
+    topics = athens.second_round(first) if rounds == 2 else first
 
     frame = _listed(corpus, topics, novel, per_cluster)
     terms = corpus.terms[list(closure)].tolist()
     if terms:
         log.info("The closure: %s.", ", ".join(terms))
     if frame.is_empty():
-        log.warning(
-            f"Nothing leads from these terms to other nodes. Try more {arg('known')} or "
-            f"{arg('text')}."
-        )
+        log.warning("There is no topic. %s", _why_none(corpus, novel, closure, bool(first), stem))
     details = {"closure": terms, "clusters": frame["cluster"].n_unique()}
     return Topics(network, frame, details=corpus.details | details)
+
+
+def _why_none(
+    corpus: Corpus, novel: Array, closure: dict[int, Array], first_round: bool, stem: str
+) -> str:
+    """Which step came to nothing, and the ways on."""
+    if not novel.any():
+        return f"Every node holds a known term, so none is new. Give narrower {arg('known')} terms."
+    if first_round:
+        return f"The first round's topics lead no further. {arg('rounds', 1)} lists those."
+    if closure:
+        reached = int((np.logical_or.reduce(list(closure.values())) & novel).sum())
+        why = f"The closure leads to {reached:,} of the nodes, too few or too unlike for one."
+    else:
+        words = np.median((corpus.vectors[~novel] > 0) @ (1 * (corpus.topical & ~corpus.is_bigram)))
+        why = (
+            f"The known terms are on {(~novel).sum():,} of the nodes, whose median length in "
+            f"words is {words:.0f}. No other node shares a tag with them, or words beyond chance."
+        )
+    ways = [
+        f"Read more properties with {arg('text')}, or those of edges with {arg('edge_text')}.",
+        f"Add related terms to {arg('known')}.",
+        *[f"{arg('stem', 'english')} also matches other forms of a word."] * (stem == "none"),
+    ]
+    return " ".join([why, *ways])
 
 
 class _Topic(NamedTuple):
@@ -138,7 +159,13 @@ class _Athens:
         """The terms that lead on from these rows, each with a mask of the nodes it leads to."""
         beyond = self.novel.copy()
         beyond[rows] = False
-        return self._terms(rows, _CLOSURE_TERMS, lambda _, reached: reached[beyond].any())
+
+        def leads_on(term: int, reached: Array) -> bool:
+            # A word on one of several rows is about that row alone, unless it was given as a tag.
+            shared = self.corpus.held(np.array([term]))[rows].sum() >= min(2, len(rows))
+            return bool(reached[beyond].any() and (shared or self.corpus.tagged(term)[rows].any()))
+
+        return self._terms(rows, _CLOSURE_TERMS, leads_on)
 
     def name(self, rows: Array) -> Array:
         """Terms that stand for these rows' subject on most of the nodes that hold them."""

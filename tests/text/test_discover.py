@@ -93,7 +93,22 @@ def test_a_dead_end_gives_no_rows_and_says_so(texts, caplog):
     assert result.properties("topic")[0].to_list() == [None, None]
     assert frame.is_empty()
     assert frame.columns == ["cluster", "terms", "node", "rank", "score"]
-    assert "Nothing leads from these terms" in caplog.text
+    assert "are on 1 of the nodes, whose median length in words is 2" in caplog.text
+    assert "edge_text" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("bodies", "rounds", "reason"),
+    [
+        (["anchor chain", "anchor rope"], 1, "Every node holds a known term"),
+        (["anchor|tide", "anchor|tide", "tide", "moss"], 2, "topics lead no further"),
+    ],
+)
+def test_other_dead_ends_name_their_own_cause(texts, caplog, bodies, rounds, reason):
+    assert (
+        discover(texts(*bodies), known="anchor", text="body", rounds=rounds).to_frame().is_empty()
+    )
+    assert reason in caplog.text
 
 
 def test_years_and_sequel_numerals_lead_nowhere(texts):
@@ -118,3 +133,8 @@ def test_it_needs_a_term_that_some_node_holds(planted):
         discover(planted, known=[], text="body")
     with pytest.raises(InputError, match="Did you mean 'anchor'"):
         discover(planted, known="ankhor", text="body")
+
+
+def test_a_word_on_one_of_several_matches_leads_nowhere(texts):
+    bodies = ["anchor pride prejudice", "anchor chain", "pride prejudice", "pride prejudice film"]
+    assert discover(texts(*bodies, *OTHERS), known="anchor", text="body").summary["closure"] == []
