@@ -108,7 +108,7 @@ class _FactorsDisplay(Display):
             picked = result if part == "coordinates" else getattr(result, part)
             _save(result, paths)
             _note(result)
-            if part == "coordinates" and "column_names" not in result.details:
+            if part == "coordinates":
                 _note_leaders(result)
             return picked
 
@@ -169,13 +169,21 @@ def _note(factors: Factors) -> None:
 
 def _note_leaders(factors: Factors) -> None:
     """Coordinates mean nothing without a word on each component."""
-    mode = next(iter(factors.loadings))
-    if isinstance(factors, TuckerFactors):  # whose modes are matched by the core
-        mode = "nodes"
+    if {"column_names", "distortion"} & factors.details.keys():
+        return  # CUR has named its columns, and a random axis stands for nothing
+    # A Tucker decomposition's other modes are matched by the core, not by number.
+    modes = ["nodes"] if isinstance(factors, TuckerFactors) else list(factors.loadings)
     for component in factors.summary["components"][: min(_NOTED_WEIGHTS, len(factors.weights))]:
-        if names := list(component[mode])[:_NOTED_NAMES]:
-            log.info("x%d: %s", component["component"], "; ".join(names))
+        if leaders := [_leaders(component[mode]) for mode in modes if component[mode]]:
+            log.info("x%d: %s", component["component"], " | ".join(leaders))
     log.info("--show components describes them all.")
+
+
+def _leaders(loadings: Mapping[str, float]) -> str:
+    """A name with a negative loading stands for the other end of the component."""
+    first = list(loadings.items())[:_NOTED_NAMES]
+    high, low = ("; ".join(name for name, x in first if x * sign > 0) for sign in (1, -1))
+    return ", ".join(filter(None, [high, low and f"against {low}"]))
 
 
 def _without_idle_columns(frame: pl.DataFrame) -> pl.DataFrame:

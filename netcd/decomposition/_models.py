@@ -99,7 +99,17 @@ def apply(
         result = factors(data, left, weights, fitted.loadings, details=details, fold=fitted)
         if isinstance(fitted.fold, BumpRule) and not fitted.change:
             result = fitted.fold.labelled(result, data)
-        return with_chosen(result, fitted.method, keep, drop)
+        result = with_chosen(result, fitted.method, keep, drop)
+    return result if isinstance(recipe.source, AttributeSource) else _with_names(result)
+
+
+def _with_names(result: Factors) -> Factors:
+    """A model knows its columns by id. If this network has them all, they go by its names."""
+    [(mode, columns)], ids = result.loadings.items(), result.network.ids
+    nodes = columns.names.replace_strict(ids, np.arange(len(ids)), default=None)
+    if nodes.has_nulls():
+        return result
+    return replace(result, loadings={mode: replace(columns, nodes=nodes.to_numpy())})
 
 
 def _placed(model: Model, data: Data) -> Array:
