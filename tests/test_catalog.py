@@ -53,7 +53,7 @@ ARGUMENTS = {
     "paths.shortest": {"from_": "a", "to": "c", "k": 2, "reciprocal": True},
     "structure.significance": {"statistic": "triads", "samples": 5},
     "structure.temporal-motifs": {"delta": 4},
-    "text.discover": {"text": "note", "known": "salt"},
+    "text.discover": {"text": "note", "known": ["salt", "sour"]},
     "text.nearest-words": {"text": "note", "query": "salt"},
     "text.word2vec": {"text": "note", "dimensions": 4},
     "text.search": {"text": "note", "query": "salt dough"},

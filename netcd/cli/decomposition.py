@@ -108,7 +108,7 @@ class _FactorsDisplay(Display):
             picked = result if part == "coordinates" else getattr(result, part)
             _save(result, paths)
             _note(result)
-            if part == "coordinates":
+            if part == "coordinates" and values.get("every") is None:  # windows share no axes
                 _note_leaders(result)
             return picked
 

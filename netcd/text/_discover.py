@@ -99,7 +99,8 @@ def discover(
     novel = corpus.held(start) == 0
     athens = _Athens(corpus, novel, _telling(corpus, novel), depth, k, seed)
 
-    closure = athens.closure(_known_nodes(corpus, start, len(known) == 1, depth))
+    matches = _known_nodes(corpus, start, len(known) == 1, depth)
+    closure = athens.closure(matches, least=2 if len(matches) > len(known) else 1)
     first = athens.topics(start, closure)
     topics = athens.second_round(first) if rounds == 2 else first
 
@@ -155,14 +156,17 @@ class _Athens:
     k: int | None
     seed: int
 
-    def closure(self, rows: Array) -> dict[int, Array]:
-        """The terms that lead on from these rows, each with a mask of the nodes it leads to."""
+    def closure(self, rows: Array, least: int = 1) -> dict[int, Array]:
+        """The terms that lead on from these rows, each with a mask of the nodes it leads to.
+
+        A word on only one of a subject's rows is about that row alone. So `least` rows must hold
+        it, unless it was given as a tag.
+        """
         beyond = self.novel.copy()
         beyond[rows] = False
 
         def leads_on(term: int, reached: Array) -> bool:
-            # A word on one of several rows is about that row alone, unless it was given as a tag.
-            shared = self.corpus.held(np.array([term]))[rows].sum() >= min(2, len(rows))
+            shared = self.corpus.held(np.array([term]))[rows].sum() >= least
             return bool(reached[beyond].any() and (shared or self.corpus.tagged(term)[rows].any()))
 
         return self._terms(rows, _CLOSURE_TERMS, leads_on)

@@ -58,3 +58,10 @@ def test_a_saved_model_names_nodes_as_the_fit_did(cli, file, tmp_path):
     fitted = cli("decomposition", "svd", *data, "--rank", 1, "--save-model", model)
     applied = cli("decomposition", "apply", *data, "--model", model)
     assert notes(fitted) == notes(applied) == ["Cy; Ann; Bo"]
+
+
+def test_one_window_does_not_speak_for_the_others(cli, file):
+    edges = file("source,target,at\na,b,1\nb,c,2\nx,y,11\ny,z,12\n", "edges.csv")
+    ran = cli("decomposition", "svd", "--file", edges, "--time", "at", "--every", 10, "--rank", 1)
+    assert ran.rows
+    assert "x1:" not in ran.err

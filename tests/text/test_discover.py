@@ -138,3 +138,5 @@ def test_it_needs_a_term_that_some_node_holds(planted):
 def test_a_word_on_one_of_several_matches_leads_nowhere(texts):
     bodies = ["anchor pride prejudice", "anchor chain", "pride prejudice", "pride prejudice film"]
     assert discover(texts(*bodies, *OTHERS), known="anchor", text="body").summary["closure"] == []
+    both = discover(texts(*bodies, *OTHERS), known=["anchor", "chain"], text="body")
+    assert both.summary["closure"]
