@@ -30,7 +30,7 @@ from netcd.method import method
 from netcd.results import Partition
 
 _QUERIES = 256
-_FIRST_EXACT = 32
+_FIRST_EXACT = 8
 _FIRST_DOUBTED, _DOUBT_GROWTH = 4, 4
 _SAMPLE, _LARGE_GROUP = 1024, 32
 _SECONDS_A_PAIR = 5e-9
