@@ -43,7 +43,7 @@ class Split:
     unseen: Eligible
     """The pairs that a predictor may offer in training. Those to be found are among them."""
     reached: Array
-    """A mask of the nodes that `around` still finds. Only a hidden edge tells of the others."""
+    """The nodes that `around` and `largest_component` still keep. Hidden edges brought the rest."""
     moment: Any = None
     """Of a split by time: the first that is hidden."""
 
@@ -100,12 +100,12 @@ class Splitter:
                 f"The edges to predict do not differ in {column.name!r}, so none is later.",
                 f"Leave out {arg('time')} to hold edges out at random.",
             )
+        zone = self._stored.projection.time_zone
         if moment is None:
-            ticks = times.comparable(dated, dated[0])[0].to_numpy()
+            ticks = times.comparable(dated, dated[0], zone)[0].to_numpy()
             _, firsts, counts = np.unique(ticks, return_index=True, return_counts=True)
             later = 1 - counts.cumsum()[:-1] / len(ticks)
             moment = dated[int(firsts[1 + np.abs(later - share).argmin()])]
-        zone = self._stored.projection.time_zone
         values, start = times.comparable(column, moment, zone)
         late = partial(_from, moment, zone, column)
         hidden = late(self._stored.edges)
@@ -227,18 +227,17 @@ class Splitter:
         held = self.pairs if self._derived else self._direct(stored, hidden & self._wanted)
         unseen = self.eligible(training)
         new = ~unseen.known[held] if len(held[0]) else np.zeros(0, bool)
-        reached = _reached(training) if self._all_around else np.ones(training.node_count, bool)
+        reached = _reached(training) if self._by_reach else np.ones(training.node_count, bool)
         new &= reached[held[0]] & reached[held[1]]
         unseen = replace(unseen, targets=unseen.targets & reached)
         return Split(training, held[0][new], held[1][new], unseen, reached)
 
     @cached_property
-    def _all_around(self) -> bool:
-        """Whether `around` chose the nodes by these edges, as it did not for computed links."""
-        try:
-            return bool(self.network.projection.around and _reached(self.network).all())
-        except InputError:  # its node lies outside the largest component
-            return False
+    def _by_reach(self) -> bool:
+        """Whether these edges chose the nodes, as computed links did not."""
+        projection = self.network.projection
+        cut = projection.around or projection.largest_component
+        return bool(cut and _reached(self.network).all())
 
     def _paths(self, stored: Network, projection: Projection) -> Network:
         paths = count_paths(stored, self._steps, projection)
@@ -262,8 +261,18 @@ class Splitter:
 
 
 def _reached(network: Network) -> Array:
-    around = annotated(network, projection=replace(network.projection, largest_component=False))
-    return positions_in(filter_by_reach(around).nodes, network.nodes) >= 0
+    around = tuple(node for node in network.projection.around if _holds(network, node))
+    cut = filter_by_reach(annotated(network, projection=replace(network.projection, around=around)))
+    return positions_in(cut.nodes, network.nodes) >= 0
+
+
+def _holds(network: Network, node: str) -> bool:
+    """A node of `around` may have lain outside the largest component."""
+    try:
+        network.find([node])
+    except InputError:
+        return False
+    return True
 
 
 def _from(moment: object, zone: str | None, own: pl.Series, edges: pl.DataFrame) -> Array:

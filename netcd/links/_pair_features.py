@@ -131,7 +131,7 @@ def _activity(network: Network) -> list[Array]:
     column = network.edges.get_column(network.projection.time or "", default=None)
     if network.projection.time is None or column is None or not column.count():
         return []
-    ticks = times.comparable(column, column.drop_nulls()[0])[0]
+    ticks = times.comparable(column, column.drop_nulls()[0], network.projection.time_zone)[0]
     ages = (ticks.rank(descending=True) / ticks.count()).fill_null(np.inf).to_numpy()
     ends, shares = np.r_[network.sources, network.targets], []
     for memory in _MEMORIES:

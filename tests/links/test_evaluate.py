@@ -12,6 +12,7 @@ from netcd.links import evaluate
 from netcd.links._candidates import eligible
 from netcd.links._holdout import Splitter
 from netcd.links._negative_samples import non_edges
+from netcd.links._pair_features import _activity
 
 TIMED = "source,target,day\na,b,1\nb,c,2\nc,d,3\nd,e,4\na,b,8\na,c,8\nb,a,9\nb,e,9"
 
@@ -284,6 +285,17 @@ def test_a_later_edge_that_a_filter_removed_rules_no_candidate_out(file):
     assert named(network, split.sources, split.targets) == {("a", "c")}
 
 
+def test_times_with_and_without_an_offset_are_ordered_in_the_stated_zone(file):
+    times = ["09:00", "10:00", "02:30Z", "12:00", "03:30Z"]  # Tokyo is nine hours ahead
+    rows = [f"{a},{a + 1},2024-03-05T{time}" for a, time in enumerate(times)]
+    edges = file("\n".join(["source,target,sent", *rows]))
+    network = netcd.read(edges, time="sent", time_zone="Asia/Tokyo")
+    split = Splitter(network).by_time(0.2)
+    assert named(network, split.sources, split.targets) == {("4", "5")}
+    recent = dict(zip(network.ids, _activity(network)[0], strict=True))
+    assert recent["5"] > recent["3"] > recent["1"]
+
+
 def test_the_links_of_a_backbone_are_not_thinned_again(watched):
     thin = watched(weight="stars", backbone="threshold", backbone_threshold=3)
     network = netcd.links.similar(thin).to_network()
@@ -293,11 +305,23 @@ def test_the_links_of_a_backbone_are_not_thinned_again(watched):
     )
 
 
-def test_a_node_that_only_a_hidden_edge_brought_within_reach_is_not_judged(fixtures):
-    network = netcd.read(fixtures / "miserables" / "edges.csv", directed=False, around="Valjean")
+@pytest.mark.parametrize(
+    ("cut", "hops"),
+    [
+        ({"around": "Valjean"}, 1),
+        ({"largest_component": True}, None),
+        ({"around": ["Valjean", "Ann"], "largest_component": True}, 1),
+    ],
+)
+def test_a_node_that_only_a_hidden_edge_brought_within_reach_is_not_judged(
+    fixtures, file, cut, hops
+):
+    rows = (fixtures / "miserables" / "edges.csv").read_text() + "Ann,Bob,1\n"
+    network = netcd.read(file(rows), directed=False, **cut)
     splitter, random = Splitter(network), np.random.default_rng(0)
     split = next(splitter.at_random(0.3, random))
-    near = {node for pair in edges_of(split.training) if "Valjean" in pair for node in pair}
+    left = nx.Graph(list(edges_of(split.training)))
+    near = set(nx.single_source_shortest_path_length(left, "Valjean", hops))
     hidden = edges_of(network) - edges_of(split.training)
     sought = named(network, split.sources, split.targets)
     assert set() < sought == {pair for pair in hidden if near.issuperset(pair)} < hidden
