@@ -63,7 +63,8 @@ def with_query(
 def cosines(vectors: Vectors, point: Array) -> Array:
     """Of each node with the point, and 0 for one without a vector."""
     lengths = np.sqrt(squared_lengths(vectors.values))
-    return vectors.values @ (point / np.linalg.norm(point)) / np.where(lengths > 0, lengths, 1)
+    products = vectors.values @ (point / np.linalg.norm(point))
+    return np.clip(products / np.where(lengths > 0, lengths, 1), -1, 1)
 
 
 def _require_length(point: Array, length: int) -> None:

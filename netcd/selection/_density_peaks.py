@@ -82,19 +82,25 @@ def dense(
     nodes, values = vectors.present()
     pool = CandidatePool(pool.k, nodes.searchsorted(pool.forced), pool.free[nodes])
     points, worth = Points(values), worth[nodes] if worth[nodes].any() else np.ones(len(nodes))
-    heights = _densities(points, len(nodes)) * np.sqrt(worth / worth.max())
+    heights = _densities(points, worth > 0) * np.sqrt(worth / worth.max())
     chosen, scores = _peaks(points, heights, pool)
     if variant == "medoids":
         chosen, scores = _medoids(points, worth / worth.sum(), pool, chosen)
     return asked.shown(Selection(network, nodes[chosen], scores))
 
 
-def _densities(points: Points, n: int) -> Array:
-    """1 / (1 + r² / median r²). An outlier's falls faster than its distance from the rest grows."""
+def _densities(points: Points, wanted: Array) -> Array:
+    """1 / (1 + r² / median r²). An outlier's falls faster than its distance from the rest grows.
+
+    Only the `wanted` nodes and the sample are measured, so a query's shortlist costs little.
+    """
+    n = len(wanted)
     sample = np.sort(np.random.default_rng(0).permutation(n)[:_SAMPLE])
     count, reach = min(_NEIGHBORS, isqrt(n), n - 1), np.zeros(n)
     sampled = np.isin(np.arange(n), sample)
-    for place, squares in points.squares(sample):
+    measured = np.flatnonzero(sampled | wanted)
+    for rows, squares in points.squares(sample, measured):
+        place = measured[rows]
         squares.partition(count, axis=1)
         # A node of the sample finds itself, at no distance, and so takes one more.
         reach[place] = squares[:, :count].sum(axis=1) + squares[:, count] * sampled[place]

@@ -9,6 +9,8 @@ import netcd
 from netcd import selection, study
 from netcd.embeddings import neighbors
 from netcd.errors import InputError, NetcdError, UsageError
+from netcd.features.distances import Points
+from netcd.selection import _density_peaks
 
 RANDOM = np.random.default_rng(0)
 VALUES = np.eye(40)[np.arange(60) % 3] + 0.05 * RANDOM.standard_normal((60, 40))
@@ -49,6 +51,21 @@ def test_a_selection_keeps_to_the_topic_of_the_query(network, name):
     similarity = 1 - cdist([QUERY], VALUES[found.positions], "cosine")[0]
     assert found.to_frame()["similarity"].to_numpy() == pytest.approx(similarity)
     assert found.run.parameters["query"] == "list"
+
+
+def test_a_nodes_own_vector_has_a_cosine_of_at_most_1(network):
+    for vector in VALUES[:20]:
+        (score,) = neighbors(network, embedding="v", query=vector, k=1)["query"].values()
+        assert 1 - 1e-12 < score <= 1
+
+
+def test_the_density_of_a_shortlist_is_that_among_all_nodes(monkeypatch):
+    monkeypatch.setattr(_density_peaks, "_SAMPLE", 20)
+    wanted = np.arange(60) % 3 == 1
+    masks = wanted, np.ones(60, bool)
+    some, every = (1 / _density_peaks._densities(Points(VALUES), m)[wanted] - 1 for m in masks)
+    assert some / some[0] == pytest.approx(every / every[0])
+    assert some == pytest.approx(every, rel=0.1)
 
 
 def test_the_weight_leads_from_the_nearest_to_the_most_central_of_the_near(network):
