@@ -138,7 +138,10 @@ def evaluate(
     if not sizes:
         raise UndefinedError(
             "No held-out edge is a new pair that counts as a hit.",
-            f"Raise {arg('holdout')}, or check {arg('relevant')} and {arg('sources')}.",
+            f"Raise {arg('holdout')}, or check {arg('relevant')} and {arg('sources')}."
+            if split.reached.all()
+            else f"Leave out {arg('around')} and {arg('largest_component')}, under which only the "
+            "nodes that stay within reach are judged.",
         )
     if len(sizes) < repeats:
         log.warning("%d of %d splits had no test edges.", repeats - len(sizes), repeats)

@@ -285,6 +285,12 @@ def test_a_later_edge_that_a_filter_removed_rules_no_candidate_out(file):
     assert named(network, split.sources, split.targets) == {("a", "c")}
 
 
+def test_no_hidden_edge_of_a_tree_lies_within_its_largest_component(file):
+    rows = "\n".join(["source,target", *(f"{node // 2},{node}" for node in range(2, 30))])
+    with pytest.raises(NetcdError, match="Leave out `around` and `largest_component`"):
+        evaluate(netcd.read(file(rows), largest_component=True))
+
+
 def test_times_with_and_without_an_offset_are_ordered_in_the_stated_zone(file):
     times = ["09:00", "10:00", "02:30Z", "12:00", "03:30Z"]  # Tokyo is nine hours ahead
     rows = [f"{a},{a + 1},2024-03-05T{time}" for a, time in enumerate(times)]
