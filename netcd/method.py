@@ -137,6 +137,8 @@ def checked_arguments(
     arguments = bound.arguments
     for key, parameter in declared(function).items():
         arguments[key] = parameter.checked(arguments[key])
+        if parameter.help.limits and kwargs.get(key) is not None and not arguments[key]:
+            raise InputError(f"{arg(key)} names no nodes.", "Leave it out to allow all.")
     return arguments.pop("network"), arguments
 
 

@@ -51,6 +51,8 @@ class Help:
     """What its text stands for. `words` are a list that a file may hold."""
     prefixed: bool = False
     """Whether a value may be `NAME=VALUE`."""
+    limits: bool = False
+    """Whether leaving it out means all, so that an empty list must not pass for that."""
     marked: str = field(init=False, repr=False, compare=False)
     """`text` with its mentions of parameters, for an interface other than Python to spell."""
 

@@ -45,11 +45,14 @@ Asked = Annotated[
         metavar="NODE",
         takes="nodes",
         flag="for",
+        limits=True,
     ),
 ]
 Candidates = Annotated[
     Sequence[str],
-    NodeSet("Only these can be neighbours: a label, a node, @FILE or 'where:age >= 18'."),
+    NodeSet(
+        "Only these can be neighbours: a label, a node, @FILE or 'where:age >= 18'.", limits=True
+    ),
 ]
 Exclude = Annotated[Sequence[str], NodeSet(f"Never these, given as for {arg('candidates')}.")]
 Exact = Annotated[bool, Help("Compare all pairs, however many there are.")]

@@ -1,7 +1,8 @@
 """Nodes that a request lists. One that the network lacks is no mistake: it may be newer."""
 
 import logging
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 import polars as pl
@@ -12,7 +13,9 @@ from netcd.core.network import Array, Network
 from netcd.core.parameters import as_argument, inline_or_file, names_file
 from netcd.core.per_network import per_network
 from netcd.core.tables import KEY, LABEL
+from netcd.errors import UsageError
 from netcd.features.node_sets import nodes_in_any
+from netcd.mentions import arg
 
 log = logging.getLogger(__name__)
 
@@ -22,7 +25,13 @@ TEXT, AT = "text", "at"
 def nodes_excluded(network: Network, exclude: Iterable[object]) -> Array:
     """A mask, from nodes, files of nodes, labels and conditions."""
     sets, nodes, keys = [], list[str](), network.nodes[KEY]
-    for text in map(as_argument, exclude):
+    texts = list(map(as_argument, exclude))
+    if isinstance(exclude, Mapping) or any(holds_pairs(network, text) for text in texts):
+        raise UsageError(
+            f"Here {arg('exclude')} takes a list of nodes, and not one for each source.",
+            "Only the methods of links, such as links embedding, exclude by source.",
+        )
+    for text in texts:
         # A comparison that lacks its where: must not pass for an unknown key.
         compares = any(sign in text for sign in ("<", ">", " = "))
         group = compares or text in _labels(network)
@@ -34,6 +43,13 @@ def nodes_excluded(network: Network, exclude: Iterable[object]) -> Array:
     if nodes:
         marked[excluded_matches(network, pl.Series(nodes))[AT].to_numpy()] = True
     return marked
+
+
+def holds_pairs(network: Network, text: str) -> bool:
+    """Whether it is an `@FILE` with the columns source and target."""
+    is_file = names_file(text) and text not in network.nodes[KEY]
+    header = inline_or_file(text).strip().partition("\n")[0] if is_file else ""
+    return {"source", "target"} <= set(re.split(r'[,;\t"\s]+', header.casefold()))
 
 
 def excluded_matches(network: Network, texts: pl.Series) -> pl.DataFrame:

@@ -68,7 +68,7 @@ Relevant = Annotated[
 ]
 Sources = Annotated[
     Sequence[str],
-    NodeSet("Judge the lists of these nodes only: nodes, a label or where:CONDITION."),
+    NodeSet("Judge the lists of these nodes only: nodes, a label or where:CONDITION.", limits=True),
 ]
 Samples = Annotated[
     int, Help("Rank candidates for at most this many sources per split.", at_least=1)

@@ -1,6 +1,5 @@
 """The nodes that one request rules out, for every source or for some."""
 
-import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -10,10 +9,10 @@ import polars as pl
 from scipy.sparse import csr_array
 
 from netcd.core.network import Array, Network
-from netcd.core.parameters import as_argument, inline_or_file, names_file
-from netcd.core.tables import KEY, SOURCE, TARGET
+from netcd.core.parameters import as_argument
+from netcd.core.tables import SOURCE, TARGET
 from netcd.errors import UsageError
-from netcd.features.listed_nodes import AT, TEXT, excluded_matches, nodes_excluded
+from netcd.features.listed_nodes import AT, TEXT, excluded_matches, holds_pairs, nodes_excluded
 from netcd.linalg.ordering import NO_PAIRS
 from netcd.links._candidates import Narrowed
 from netcd.links._pairs import read_pairs
@@ -125,9 +124,7 @@ def _sorted_out(network: Network, exclude: Sequence[object]) -> tuple[list[str],
     """What holds for every source, and the pairs of files that hold pairs."""
     others, pairs = [], [_NO_TEXTS]
     for text in map(_text, exclude):
-        is_file = names_file(text) and text not in network.nodes[KEY]
-        header = inline_or_file(text).strip().partition("\n")[0] if is_file else ""
-        if {"source", "target"} <= set(re.split(r'[,;\t"\s]+', header.casefold())):
+        if holds_pairs(network, text):
             pairs.append(read_pairs(text[1:], header=True).select(SOURCE, TARGET))
         else:
             others.append(text)

@@ -37,6 +37,7 @@ class Request:
             metavar="NODE",
             takes="nodes",
             flag="for",
+            limits=True,
         ),
     ] = ()
     pairs: Annotated[
@@ -47,15 +48,16 @@ class Request:
         Sequence[str],
         NodeSet(
             "Suggest only for these: a label, a node, @FILE or 'where:age >= 18'. Of two modes, "
-            "by default the one that edges start from."
+            "by default the one that edges start from.",
+            limits=True,
         ),
     ] = ()
     candidates: Annotated[
         Sequence[str],
         NodeSet(
             f"Suggest only these, given as for {arg('sources')}. By default, nodes with a label "
-            "that "
-            "edges join to the source's."
+            "that edges join to the source's.",
+            limits=True,
         ),
     ] = ()
     exclude: Annotated[

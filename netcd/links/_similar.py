@@ -30,12 +30,16 @@ class _Comparison(Request):
         Sequence[str],
         NodeSet(
             "Compare only these: a label, a node, @FILE or 'where:age >= 18'. Of two modes, by "
-            "default the one that edges start from."
+            "default the one that edges start from.",
+            limits=True,
         ),
     ] = ()
     candidates: Annotated[
         Sequence[str],
-        NodeSet(f"List only these, given as for {arg('sources')}. By default, the source's label."),
+        NodeSet(
+            f"List only these, given as for {arg('sources')}. By default, the source's label.",
+            limits=True,
+        ),
     ] = ()
     metric: Annotated[
         Literal["jaccard", "overlap", "cosine"], Help("How to compare two neighbour sets.")

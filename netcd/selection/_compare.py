@@ -103,7 +103,12 @@ def compare(
     """
     entries = _entries(methods, with_top=relevance is not None)
     k = CandidatePool.of(network, k, among, include, exclude).k
-    limits: dict[str, Any] = {"k": k, "among": among, "include": include, "exclude": exclude}
+    limits: dict[str, Any] = {
+        "k": k,
+        "among": among or None,
+        "include": include,
+        "exclude": exclude,
+    }
     way = flow or "with"
     cascade = Cascade.of(network, way, probability, weights_as_probabilities)
     communities = groups_of(network, groups)

@@ -30,7 +30,8 @@ Among = Annotated[
     Sequence[str],
     NodeSet(
         "Choose only among these: a label, a node, @FILE or 'where:age >= 18'. The others stay "
-        "in the network."
+        "in the network.",
+        limits=True,
     ),
 ]
 Include = Annotated[

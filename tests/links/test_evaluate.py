@@ -152,7 +152,9 @@ def test_a_methods_figures_depend_on_the_seed_and_not_on_its_company(karate):
 
 def test_sources_choose_the_side_whose_lists_are_judged(fixtures):
     options = {"predict": "RATED", "holdout": 0.9, "repeats": 1, "samples": 3}
-    users, titles = (evaluate(films(fixtures), sources=s, **options).summary for s in ((), "Film"))
+    users, titles = (
+        evaluate(films(fixtures), sources=s, **options).summary for s in (None, "Film")
+    )
     assert (users["sources"], titles["sources"], titles["sources_ranked"]) == (6, 8, 3)
 
 

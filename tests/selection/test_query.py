@@ -53,6 +53,29 @@ def test_a_selection_keeps_to_the_topic_of_the_query(network, name):
     assert found.run.parameters["query"] == "list"
 
 
+@pytest.mark.parametrize("empty", [[], (), {}, np.array([])])
+@pytest.mark.parametrize(
+    ("method", "option"),
+    [
+        *((getattr(selection, name), "among") for name in [*NAMES, "compare"]),
+        *((neighbors, name) for name in ("for_", "candidates")),
+        *((netcd.links.similar, name) for name in ("for_", "sources", "candidates")),
+        *((netcd.links.katz, name) for name in ("for_", "sources", "candidates")),
+        (netcd.links.evaluate, "sources"),
+    ],
+)
+def test_an_empty_list_of_allowed_nodes_does_not_allow_all(network, method, option, empty):
+    with pytest.raises(InputError, match="names no nodes"):
+        method(network, **{option: empty})
+
+
+@pytest.mark.parametrize("method", [neighbors, selection.mmr])
+def test_exclusions_by_source_are_not_passed_over(network, method, file):
+    for exclude in ({"00": ["03"]}, file("source,target\n00,03")):
+        with pytest.raises(UsageError, match="not one for each source"):
+            method(network, embedding="v", exclude=exclude)
+
+
 def test_a_nodes_own_vector_has_a_cosine_of_at_most_1(network):
     for vector in VALUES[:20]:
         (score,) = neighbors(network, embedding="v", query=vector, k=1)["query"].values()
