@@ -13,6 +13,7 @@ from netcd.construct.decay import decay_of, note_old_edges
 from netcd.construct.half_products import FactoredNetwork, half_of
 from netcd.construct.names import property_named
 from netcd.core.network import Array, Network
+from netcd.core.plurals import having
 from netcd.core.projection import Projection
 from netcd.core.signs import agreement
 from netcd.core.tables import SOURCE, TARGET, TYPE, properties_of
@@ -137,7 +138,7 @@ def _within(column: pl.Series, types: pl.Series, projection: Projection) -> list
     if projection.half_life is not None:
         masks.append(column.is_not_null() | untimed)
     if masks and (undated := (column.is_null() & ~untimed).sum()):
-        log.warning("%s edges have no %r, and are left out.", f"{undated:,}", column.name)
+        log.warning("%s no %r, and will be left out.", having(int(undated), "edge"), column.name)
     return masks
 
 

@@ -20,6 +20,7 @@ from netcd.construct.names import property_named
 from netcd.construct.uncut import uncut
 from netcd.core.lookup import positions_in
 from netcd.core.network import Array, Network
+from netcd.core.plurals import having
 from netcd.core.signs import are_excluded
 from netcd.core.tables import SOURCE, TARGET, TYPE, properties_of
 from netcd.core.windowing import Windowing, require_time
@@ -183,5 +184,5 @@ def _times_of(network: Network) -> tuple[pl.Series, Array, int]:
     if types := sorted(edges[TYPE].filter(timeless).unique()):
         log.info("Edges of type %s have no %r, and count in every window.", ", ".join(types), name)
     if undated := column.null_count() - int(timeless.sum()):
-        log.warning("%s edges have no %r, and are in no window.", f"{undated:,}", name)
+        log.warning("%s no %r, and will be in no window.", having(undated, "edge"), name)
     return column, timeless.arg_true().to_numpy(), undated

@@ -7,3 +7,7 @@ def plural(noun: str) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun if count == 1 else plural(noun)}"
+
+
+def having(count: int, noun: str) -> str:
+    return f"{counted(count, noun)} {'has' if count == 1 else 'have'}"

@@ -12,6 +12,7 @@ import polars as pl
 from netcd.construct.names import property_named
 from netcd.core.network import Array, Network
 from netcd.core.parameters import declared
+from netcd.core.plurals import having
 from netcd.core.tables import properties_of
 from netcd.decomposition._data import Data
 from netcd.decomposition._decorator import Decomposition
@@ -98,7 +99,7 @@ def _without(network: Network, source: MatrixOptions, classes: str) -> Data:
 def _classified(data: Data, labels: pl.Series) -> Classified:
     labels = without_blanks(labels)
     if absent := labels.null_count():
-        log.info("%s nodes have no class, and are left out.", f"{absent:,}")
+        log.info("%s no class, and will be left out.", having(absent, "node"))
         kept = np.flatnonzero(labels.is_not_null().to_numpy())
         data = replace(data, values=data.values[kept], rows=data.rows[kept])
         labels = labels.drop_nulls()

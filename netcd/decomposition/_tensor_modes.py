@@ -9,6 +9,7 @@ import polars as pl
 from netcd.construct.calendars import window_starts
 from netcd.construct.names import properties_matching
 from netcd.core.network import Array, Network
+from netcd.core.plurals import having
 from netcd.core.tables import LABEL, SOURCE, TARGET, TYPE, properties_of
 from netcd.errors import InputError, UndefinedError, UsageError
 from netcd.mentions import arg
@@ -44,7 +45,7 @@ def cells_of(
     if (missing := edges[_SLICE].null_count()) == edges.height:
         raise InputError(f"No edge has a value for {column!r}.")
     if missing:
-        log.warning("%s edges have no %r, and are left out.", f"{missing:,}", column)
+        log.warning("%s no %r, and will be left out.", having(missing, "edge"), column)
     edges = edges.drop_nulls(_SLICE)
     values = edges[_SLICE].unique().sort()
     cells = _merged(network, edges.with_columns(_positions(edges[_SLICE], values)))

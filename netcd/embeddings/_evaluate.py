@@ -11,6 +11,7 @@ import polars as pl
 from netcd.core.method_facts import Facts
 from netcd.core.network import Array, Network
 from netcd.core.parameters import Help, Seed
+from netcd.core.plurals import having
 from netcd.embeddings._vectors import is_method, node_vectors, takes_attributes
 from netcd.errors import UndefinedError, UsageError
 from netcd.executor import map_chunks, tracking
@@ -95,7 +96,7 @@ def evaluate(
     if held.shape[1] < 2 or len(nodes) < 2:
         raise UndefinedError(f"{column.name!r} must hold two classes or more, on several nodes.")
     if len(nodes) < network.node_count:
-        log.info("%s nodes have no class, and are left out.", f"{len(held) - len(nodes):,}")
+        log.info("%s no class, and will be left out.", having(len(held) - len(nodes), "node"))
     random = np.random.default_rng(seed)
     orders = [random.permutation(nodes) for _ in range(repeats)]
     shares = sorted(set(labelled or _SHARES))

@@ -17,7 +17,6 @@ from netcd.core.network import Array, Network
 from netcd.core.option_text import options_in, settings_in
 from netcd.core.parameters import declared
 from netcd.core.tables import DEFAULT_TYPE, SOURCE, TARGET, TYPE
-from netcd.embeddings._components import by_component
 from netcd.errors import InputError, UndefinedError, UsageError
 from netcd.features import attribute_matrix
 from netcd.features.encoding import Encoder, kind_of
@@ -26,8 +25,6 @@ from netcd.features.options import Imputation, Preparation
 from netcd.features.references import PROPERTY, ReferenceHelp
 from netcd.features.rows import Values, as_array, squared_lengths, unit_rows
 from netcd.features.scaling import prepared
-from netcd.linalg.eigen import eigenpairs
-from netcd.matrices.solving import components
 from netcd.mentions import arg
 from netcd.method import methods_in
 from netcd.results import Embedding, Factors
@@ -213,6 +210,10 @@ def diffusion_map(network: Network) -> Vectors:
 
     Coifman and Lafon, Diffusion maps (2006).
     """
+    from netcd.embeddings._components import by_component
+    from netcd.linalg.eigen import eigenpairs
+    from netcd.matrices.solving import components
+
     ties = plain_ties(network)
     if not ties.edge_count:
         raise UndefinedError(

@@ -11,6 +11,7 @@ import polars as pl
 from scipy.sparse import csr_array
 
 from netcd.core.network import Array, Network
+from netcd.core.plurals import having
 from netcd.errors import InputError
 from netcd.features.options import Imputation
 from netcd.features.rows import Values
@@ -109,7 +110,7 @@ class Encoder:
         if kind == "amounts":
             amounts = self._amounts(column, self._nodes[column.name + VALUES_SUFFIX])
         if absent := column.null_count():
-            log.info("%s nodes have no %r, which counts as empty.", f"{absent:,}", column.name)
+            log.info("%s no %r, which counts as empty.", having(absent, "node"), column.name)
         rows = np.repeat(np.arange(len(column)), lengths.fill_null(0).to_numpy())
         return self._by_item(rows, items, amounts)
 

@@ -64,7 +64,6 @@ class Staging:
         launch = self._folder.running()
         java = [*self._release.jvm_flags, *([f"-Xmx{format_size(launch.heap)}"] if launch else [])]
         command = [*java, process.ADMIN_TOOL, "database", "import", "full", DATABASE, *arguments]
-        command.append("--verbose")  # Without it, the importer does not say why it failed.
         output = self.path / "importer.log"
         with tracking("Running Neo4j's offline importer"):
             failed = process.launch(self.path, command, output).wait()

@@ -127,6 +127,6 @@ def failure(output: str) -> str:
     # AdminTool prints an exception with nothing before its class.
     thrown = re.finditer(r"^((?:\w+\.)+[\w$]*(?:Exception|Error))(?:: (.+))?$", output, re.M)
     exceptions = [found[2] or found[1] for found in thrown]
-    plain = re.findall(r"^(?!Run with '--verbose'|Possible solutions:)\S.*", output, re.M)
+    plain = re.findall(r"^(?!Run with '|Possible solutions:)\S.*", output, re.M)
     lines: list[str] = causes[-1:] or errors or exceptions or plain[-1:] or ["it gave no reason"]
     return lines[0].strip().rstrip(".")

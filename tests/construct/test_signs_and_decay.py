@@ -103,7 +103,7 @@ def test_very_old_and_undated_edges_are_told_of(read, caplog, metapath):
     rows = "a,b,1,1 b,c,1,2 c,d,1,90000 d,a,1,"
     network = read(rows, time="t", half_life=1, metapath=metapath)
     assert "2 edges lie more than 100 half-lives" in caplog.text
-    assert "1 edges have no 't'" in caplog.text
+    assert "1 edge has no 't'" in caplog.text
     assert network.weights.min() == 1e-30
     assert np.isfinite(netcd.centrality.pagerank(network).values).all()
 

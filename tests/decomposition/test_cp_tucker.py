@@ -258,7 +258,7 @@ def test_edges_without_a_time_are_left_out_with_a_warning(file, caplog):
     network = netcd.read(file("source,target,at\na,b,2024-01-01\nb,c,"), time="at")
     with caplog.at_level(logging.WARNING):
         assert cells(network, "day") == {("a", "b", "2024-01-01"): 1}
-    assert "1 edges have no" in caplog.text
+    assert "1 edge has no" in caplog.text
 
 
 @pytest.mark.parametrize(

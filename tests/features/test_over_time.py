@@ -127,7 +127,7 @@ def test_nothing_is_dropped_silently(mail, caplog):
     assert list(result.details.values()) == [2, 1, 1, 1]
     why = [None, None, "It holds no edges.", "The network has no node 'x'."]
     assert result.windows["skipped"].to_list() == why
-    for words in ("have no 'sent'", "4 windows: 2024-03-01", "Skipped 1 of the 3 windows"):
+    for words in ("1 edge has no 'sent'", "4 windows: 2024-03-01", "Skipped 1 of the 3 windows"):
         assert words in caplog.text
     over_time(network, centrality.degree, every="month", span="week")
     assert "4 edges fall between the windows" in caplog.text

@@ -45,7 +45,8 @@ def read_sheets(source: Source, reading: Reading) -> tuple[Sheets, Sheets]:
         sheets = {}
         for name in book.sheet_names:
             file = f"{source.name}, sheet {name!r}" if len(book.sheet_names) > 1 else source.name
-            if grid := _grid(file, book.get_sheet_by_name(name), reading.skip_lines or 0):
+            sheet = book.get_sheet_by_name(name, load_merged_cells=True)
+            if grid := _grid(file, sheet, reading.skip_lines or 0):
                 sheets[name] = replace(grid, day_zero=day_zero)
     except (CalamineError, *DAMAGE) as error:
         raise InputError(

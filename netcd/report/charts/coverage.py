@@ -27,7 +27,7 @@ def of_selection(result: Selection) -> Charts:
     if not (k := len(result.positions)):
         return
     asked = result.run.parameters if result.run else {}
-    limits = {name: asked[name] for name in ("among", "include", "exclude") if name in asked}
+    limits = {name: asked[name] for name in ("among", "include", "exclude") if asked.get(name)}
     name = made_by(result, "selection")
     lists = {name: result.positions}
     for baseline, measure in _BASELINES.items():

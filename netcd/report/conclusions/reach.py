@@ -23,7 +23,7 @@ def of_selection(result: Selection) -> str:
     covered = coverage_curve(network, result.positions, 1, flow)[-1]
     chosen = f"the {k:,} chosen nodes, {first} first, cover" if k > 1 else f"{first} covers"
     text = f"{chosen} {share(covered)} of all nodes within one hop"
-    limits = {name: asked[name] for name in ("among", "include", "exclude") if name in asked}
+    limits = {name: asked[name] for name in ("among", "include", "exclude") if asked.get(name)}
     with suppress(NetcdError):  # a recorded limit may be one that cannot be applied again
         hubs = top(network, k=k, relevance="degree", **limits).positions
         usual = coverage_curve(network, hubs, 1, flow)[-1]

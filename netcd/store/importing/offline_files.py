@@ -57,6 +57,7 @@ def write_files(tables: Tables, record: Record, folder: Path) -> list[str]:
         *files.arguments,
         "--id-type=actual",
         "--bad-tolerance=0",
+        "--verbose",  # or the importer does not say why it failed
         f"--array-delimiter=U+{ord(_BETWEEN_ITEMS):04X}",
         f"--multiline-fields={str(files.multiline).lower()}",
     ]
