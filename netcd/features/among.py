@@ -4,7 +4,6 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Annotated, Any, get_type_hints
 
-from netcd.construct.windows import place_in_whole
 from netcd.core.network import Array, Network
 from netcd.core.parameters import declared
 from netcd.errors import InputError
@@ -32,8 +31,7 @@ def takes_limit(method: Callable[..., Any]) -> bool:
 def chosen_nodes(network: Network, among: Any) -> tuple[Array, tuple[str, ...]]:
     """A mask of the nodes, and their description as it goes on record."""
     texts = declared(Limit)["among"].checked(among)
-    whole, positions = place_in_whole(network)  # a window may lack some of the nodes
-    if not texts or not (marked := nodes_among(whole, texts)[positions]).any():
+    if not texts or not (marked := nodes_among(network, texts)).any():
         raise InputError("No node is left to rank.", f"Loosen {arg('among')}.")
     return marked, tuple(map(str, texts))
 

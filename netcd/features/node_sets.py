@@ -9,6 +9,7 @@ import polars as pl
 from netcd.construct import conditions
 from netcd.construct.condition_syntax import parse_condition, properties_in
 from netcd.construct.names import has_label, labels_on, require_known
+from netcd.construct.windows import place_in_whole
 from netcd.core.network import Array, Network
 from netcd.core.parameters import Help, Takes, as_argument
 from netcd.core.tables import KEY, LABEL, properties_of
@@ -33,8 +34,9 @@ def properties_tested(texts: Sequence[str]) -> list[str]:
 
 def nodes_among(network: Network, texts: Sequence[str]) -> Array:
     """A mask: named nodes and labels add up, and each condition narrows them. By default, all."""
+    whole, positions = place_in_whole(network)  # a window may lack some of the nodes
     named = _others(texts)
-    marked = _named(network, named) if named else np.ones(network.node_count, bool)
+    marked = _named(whole, named)[positions] if named else np.ones(network.node_count, bool)
     for condition in _conditions(texts):
         marked &= _meeting(network, condition)
     return marked

@@ -41,7 +41,7 @@ def over_time(
     every: Every,
     span: Span = None,
     growing: Growing = False,
-    among: Sequence[str] = (),
+    among: Sequence[str] | None = None,
     **arguments: Any,
 ) -> Windowed:
     """Run a method, with these other arguments, on each window of the network's `time`.
@@ -58,13 +58,16 @@ def over_time(
         raise UsageError(
             f"{method!r} is not a method.", "Pass one such as netcd.centrality.pagerank."
         )
-    if among and hasattr(method, "__wrapped__") and not takes_limit(method):
-        raise UsageError(f"{arg('among')} is for methods that rank nodes.")
+    if among is not None and hasattr(method, "__wrapped__") and not takes_limit(method):
+        if "among" not in declared(method):
+            raise UsageError(f"{arg('among')} is for methods that rank or choose nodes.")
+        arguments["among"], among = among, None
+    limit = () if among is None else chosen_nodes(network, among)[1]
     return in_windows(
         network,
         Windowing(every, span, growing),
-        lambda window: called_among(method, window, arguments, among),
-        among=among,
+        lambda window: called_among(method, window, arguments, limit),
+        among=limit,
     )
 
 

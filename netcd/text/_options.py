@@ -34,6 +34,7 @@ Among = Annotated[
     Sequence[str],
     NodeSet(
         "Read only these nodes: a label, a node, @FILE or 'where:community = 3'. The others stay "
-        "in the network."
+        "in the network.",
+        limits=True,
     ),
 ]

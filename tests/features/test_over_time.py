@@ -226,3 +226,12 @@ def test_a_window_too_small_for_an_option_is_skipped():
     assert result.windows["nodes"].to_list() == [None, 5, 3]
     with pytest.raises(UsageError):
         over_time(network, netcd.communities.leiden, every=1, k=6)
+
+
+def test_a_selection_chooses_among_those_of_its_nodes_that_a_window_has(mail):
+    network = netcd.read(mail, time="sent")
+    found = over_time(network, netcd.selection.top, every="month", k=1, among=["c", "z"])
+    assert found.to_frame()["node"].to_list() == ["c", "z", "c"]
+    for method in (netcd.selection.top, centrality.degree):
+        with pytest.raises(InputError, match="among"):
+            over_time(network, method, every="month", among=[])

@@ -68,6 +68,11 @@ def test_nodes_without_text_are_reported(texts, caplog):
         summarize(network, text="body", among="n01")
 
 
+def test_an_empty_list_of_nodes_to_read_does_not_read_all(texts):
+    with pytest.raises(InputError, match="names no nodes"):
+        search(texts("salt", "pepper"), query="salt", text="body", among=[])
+
+
 @pytest.mark.parametrize(
     ("options", "message"),
     [
