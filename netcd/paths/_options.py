@@ -19,7 +19,8 @@ Reciprocal = Annotated[bool, Help("The weights are strengths: an edge's length i
 
 def ends_of(network: Network, texts: Sequence[str], option: str) -> Array:
     if not texts or not (marked := nodes_among(network, texts)).any():
-        raise InputError(f"{arg(option)} stands for no node.")
+        given = " and ".join(map(repr, texts)) or "as an empty list"
+        raise InputError(f"No node meets {arg(option)} {given}.")
     return np.flatnonzero(marked)
 
 

@@ -125,7 +125,7 @@ def test_nothing_is_dropped_silently(mail, caplog):
     network = netcd.read(mail, time="sent")
     result = over_time(network, netcd.paths.distances, every="month", from_="x")
     assert list(result.details.values()) == [2, 1, 1, 1]
-    why = [None, None, "It holds no edges.", "The network has no node 'x'."]
+    why = [None, None, "It holds no edges.", "No node meets `from_` 'x'."]
     assert result.windows["skipped"].to_list() == why
     for words in ("1 edge has no 'sent'", "4 windows: 2024-03-01", "Skipped 1 of the 3 windows"):
         assert words in caplog.text
