@@ -38,7 +38,7 @@ Smoothing = Annotated[
     ),
 ]
 Direction = Annotated[
-    Literal["both", "out", "in"], Help("Which of a node's directed edges make its row.")
+    Literal["in", "out", "both"], Help("Which of a node's directed edges make its row.")
 ]
 
 

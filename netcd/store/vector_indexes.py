@@ -13,7 +13,7 @@ from netcd.store.connection import Connection
 from netcd.store.records import Record
 from netcd.store.schema import Schema
 
-Similarity = Literal["cosine", "euclidean"]
+Similarity = Literal["euclidean", "cosine"]
 
 MOST_DIMENSIONS = 4096
 """Neo4j's limit."""

@@ -74,7 +74,7 @@ class StepOptions:
     force: Force = False
     batch_size: BatchSize = None
     vector_index: Annotated[
-        Literal["cosine", "euclidean"] | None, Help("Index the stored vectors.")
+        Literal["euclidean", "cosine"] | None, Help("Index the stored vectors.")
     ] = None
     member_type: Annotated[str | None, Help("The type from a member to its community.")] = None
     parent_type: Annotated[str | None, Help("The type from a community to its parent.")] = None

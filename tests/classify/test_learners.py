@@ -27,7 +27,11 @@ def rows_of(blobs):
     [
         ({"vote": "distance"}, "kind", KNeighborsClassifier(weights="distance")),
         ({"metric": "cosine"}, "kind", KNeighborsClassifier(metric="cosine")),
-        ({"metric": "minkowski", "power": 0.5}, "kind", KNeighborsClassifier(p=0.5)),
+        (
+            {"metric": "minkowski", "power": 0.5},
+            "kind",
+            KNeighborsClassifier(p=0.5, weights=np.ones_like),  # or 1.5 needs numbers as classes
+        ),
         (
             {"metric": "manhattan", "vote": "distance"},
             "amount",
