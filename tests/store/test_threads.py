@@ -16,7 +16,8 @@ def star(db):
 
 
 def _idle_transactions(db):
-    return len(db.query("SHOW TRANSACTIONS YIELD currentQuery WHERE currentQuery = ''"))
+    """Their query is empty in Neo4j 5, and null in later ones."""
+    return sum(not row["currentQuery"] for row in db.query("SHOW TRANSACTIONS YIELD currentQuery"))
 
 
 def test_threads_share_a_database_of_nodes_without_a_key(db, star, stored):
