@@ -84,7 +84,7 @@ def _described(
     cloud: NodePoints, means: Array, apart: Array, sizes: Array, nearest: Array
 ) -> dict[str, Any]:
     """Name each centre's nearest member, and the attributes in which it is least like the whole."""
-    names = display_names(cloud.network).gather(nearest).to_list()
+    names = display_names(cloud.network, nearest).to_list()
     details: dict[str, Any] = {"nearest": cloud.network.ids.gather(nearest).to_list()}
     lines = [f"{size:,} around {name}" for size, name in zip(sizes, names, strict=True)]
     if cloud.attributes is not None:

@@ -21,6 +21,7 @@ from netcd.errors import UsageError
 from netcd.features.references import Reference, is_unset
 from netcd.mentions import arg
 from netcd.results import Partition
+from netcd.results.renumbering import renumbered
 
 if TYPE_CHECKING:
     from netcd.kernels.communities.leiden_aggregation import Level
@@ -200,4 +201,4 @@ def _with_old_numbers(result: Partition, old: pl.Series) -> Partition:
     )
     numbers[result.values[known]], fresh[result.values[known]] = ids, False
     numbers[fresh] = ids.max() + 1 + np.arange(fresh.sum())
-    return result._renumbered(numbers[result.values])
+    return renumbered(result, numbers[result.values])

@@ -164,7 +164,7 @@ def columns_matching(data: Data, patterns: Sequence[str]) -> Array:
     """A mask. A property's name stands for all of its features, and a display name for its node."""
     owners = data.columns.str.replace(r"(?s)(=.*|\[\d+\])$", "")
     if data.column_nodes is not None:
-        owners = display_names(data.network).gather(data.column_nodes)
+        owners = display_names(data.network, data.column_nodes)
     names = properties_matching("column", patterns, dict.fromkeys([*data.columns, *owners]))
     return (data.columns.is_in(names) | owners.is_in(names)).to_numpy()
 

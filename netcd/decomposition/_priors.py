@@ -3,21 +3,21 @@
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from numbers import Real
 from typing import Any
 
 import numpy as np
 
 from netcd.centrality._relevance import RelevanceScores, scores_of
-from netcd.core.network import Array, Network
+from netcd.core.network import Array
 from netcd.decomposition._data import Data
 from netcd.decomposition._inputs import columns_matching
 from netcd.decomposition._results import factors
 from netcd.errors import InputError, UndefinedError, UsageError
 from netcd.features.node_sets import nodes_among
 from netcd.linalg.svd import singular_triplets
-from netcd.mentions import Mention, arg, interface, spelling
+from netcd.mentions import arg
 from netcd.results import Factors
 
 _ROUNDING = 1e-7
@@ -50,24 +50,14 @@ class Prior:
             raise InputError("None of the prior's nodes is a row.", f"Check {arg('prior_nodes')}.")
         if self.by is None:
             return chosen.astype(np.float64)
-        return _rescaled(chosen * np.nan_to_num(_scores(data.network, self.by)[data.rows]))
+        scores = scores_of(data.network, self.by, "prior_by")
+        return _rescaled(chosen * np.nan_to_num(scores[data.rows]))
 
     def y(self, data: Data) -> Array | None:
         if not (self.columns or self.weights):
             return None
         y = _column_weights(data, self.weights) if self.weights else np.ones(data.shape[1])
         return _rescaled(y * columns_matching(data, self.columns) if self.columns else y)
-
-
-def _scores(network: Network, by: RelevanceScores) -> Array:
-    """As for a relevance, with errors that name the prior's parameter."""
-    outer = interface.get()
-
-    def spell(mention: Mention) -> str:
-        return outer.spell(Mention("prior_by") if mention.name == "relevance" else mention)
-
-    with spelling(replace(outer, spell=spell, offers=None)):
-        return scores_of(network, by)
 
 
 def _rescaled(vector: Array) -> Array:

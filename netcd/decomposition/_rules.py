@@ -188,7 +188,7 @@ def _named(frame: pl.DataFrame, levels: list[Level], data: Data, items: Array) -
 
     names, ids = data.columns.gather(items).to_list(), []
     if data.column_nodes is not None and data.network.names is not None:
-        titles = display_names(data.network).gather(data.column_nodes[items]).to_list()
+        titles = display_names(data.network, data.column_nodes[items]).to_list()
         if titles != names:
             names, ids = titles, sides(names, "antecedent_ids", "consequent_id")
     ranks = pl.Series("rank", np.arange(1, frame.height + 1))

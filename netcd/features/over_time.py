@@ -25,7 +25,7 @@ from netcd.errors import (
 )
 from netcd.executor import map_chunks, running, thread_count
 from netcd.executor.repetition import repeating
-from netcd.features.among import called_among, chosen_nodes, takes_limit
+from netcd.features.among import Limit, called_among, chosen_nodes, takes_limit
 from netcd.mentions import arg
 from netcd.method import check_network
 from netcd.results import Convergence, Result, Run, Windowed
@@ -62,7 +62,9 @@ def over_time(
         if "among" not in declared(method):
             raise UsageError(f"{arg('among')} is for methods that rank or choose nodes.")
         arguments["among"], among = among, None
-    limit = () if among is None else chosen_nodes(network, among)[1]
+    limit = declared(Limit)["among"].checked(among)
+    if among is not None and not limit:
+        raise InputError(f"{arg('among')} names no nodes.", "Leave it out to allow all.")
     return in_windows(
         network,
         Windowing(every, span, growing),

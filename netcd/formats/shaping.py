@@ -14,7 +14,7 @@ from netcd.errors import InputError, UsageError, suggest
 from netcd.formats.inferred import left_out, note
 from netcd.formats.notation import Relation, link_in, split_in
 from netcd.formats.options import Reading
-from netcd.formats.tabular.cleaning import are_absent
+from netcd.formats.tabular.cleaning import NULLS, NULLS_AMONG_NUMBERS, are_absent
 from netcd.formats.tabular.grid import Grid, first
 from netcd.formats.tabular.names import words
 from netcd.mentions import arg
@@ -22,8 +22,8 @@ from netcd.mentions import arg
 log = logging.getLogger(__name__)
 
 _MARKS = ("|", ";", ",")
-_NO_LIST = (r"\N", "NULL", "null", "#N/A", "<NA>", "N/A", "n/a", "NaN", "nan")
 _DOUBTFUL = ("NA", "None")  # As R and Python write no value, but also Namibia, or a class.
+_NO_LIST = [mark for mark in NULLS + NULLS_AMONG_NUMBERS if mark not in _DOUBTFUL]
 _LITERAL = r"(?s)^(?:\[(.*)\]|\{(.*)\})$"
 _LITERAL_ITEM = r""""(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|[^\s,][^,]*"""
 

@@ -81,14 +81,6 @@ class Partition(_NodeValues):
         frame = self._beside_nodes(*self.properties("community"))
         return frame.sort("community", maintain_order=True)
 
-    def _renumbered(self, values: Array) -> Self:
-        """The same communities under other numbers, which the summary lists beside their sizes."""
-        if np.array_equal(values, self.values):
-            return self
-        _, first, sizes = np.unique(self.values, return_index=True, return_counts=True)
-        numbers = values[first[np.lexsort((first, -sizes))]].tolist()
-        return replace(self, values=values, details={**self.details, "numbers": numbers})
-
 
 class Embedding(_NodeValues):
     """A vector for each node: the rows of `values`. A node without one has NaN there."""

@@ -36,9 +36,9 @@ from netcd.study.parse import load
 from netcd.study.pending_imports import PendingImports
 
 if TYPE_CHECKING:
+    from netcd.results.renumbering import Communities
     from netcd.store import Database, Write
     from netcd.store.writing.base import Written
-    from netcd.store.writing.renumbering import Communities
 
 log = logging.getLogger(__name__)
 

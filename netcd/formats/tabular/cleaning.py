@@ -11,8 +11,8 @@ from netcd.formats.options import Reading
 from netcd.formats.tabular.grid import Grid, first
 from netcd.mentions import arg
 
-_NULLS = ["", r"\N", "NULL", "null", "#N/A", "<NA>"]
-_NULLS_AMONG_NUMBERS = ["NA", "N/A", "n/a", "NaN", "nan", "None"]
+NULLS = ["", r"\N", "NULL", "null", "#N/A", "<NA>"]
+NULLS_AMONG_NUMBERS = ["NA", "N/A", "n/a", "NaN", "nan", "None"]
 
 
 def are_absent(ids: pl.Series, reading: Reading) -> pl.Series:
@@ -21,7 +21,7 @@ def are_absent(ids: pl.Series, reading: Reading) -> pl.Series:
         return ids.is_in(["", *reading.missing])
     if len(ids) and str(ids.min()) >= "0" and str(ids.max()) < ":":  # All start with a digit.
         return pl.repeat(False, len(ids), eager=True)
-    absent, doubtful = ids.is_in(_NULLS), ids.is_in(_NULLS_AMONG_NUMBERS)
+    absent, doubtful = ids.is_in(NULLS), ids.is_in(NULLS_AMONG_NUMBERS)
     if doubtful.any():
         others = ids.filter(~absent & ~doubtful)
         if len(others) > 2 and others.str.contains(r"^-?(0|[1-9]\d*)(\.0)?$").all():

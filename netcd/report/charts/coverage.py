@@ -10,13 +10,13 @@ from netcd.core.network import Array
 from netcd.core.palette import MUTED, PALETTE
 from netcd.core.plurals import counted
 from netcd.errors import NetcdError
+from netcd.report.baselines import top_like
 from netcd.report.blocks import Chart
 from netcd.report.charts import specs
 from netcd.report.charts.specs import Charts
 from netcd.results import Result, Selection, Table
 from netcd.results.base import made_by
 from netcd.selection._metrics import coverage_curve
-from netcd.selection._top import top
 
 _BASELINES = {"top degree": "degree", "top pagerank": "pagerank"}
 _MOST_HOPS = 8
@@ -24,15 +24,14 @@ _WAYS = {"with": " along the edges", "against": " against the edges", "both": " 
 
 
 def of_selection(result: Selection) -> Charts:
-    if not (k := len(result.positions)):
+    if not len(result.positions):
         return
     asked = result.run.parameters if result.run else {}
-    limits = {name: asked[name] for name in ("among", "include", "exclude") if asked.get(name)}
     name = made_by(result, "selection")
     lists = {name: result.positions}
     for baseline, measure in _BASELINES.items():
         with suppress(NetcdError):  # as PageRank is undefined for negative weights
-            lists[baseline] = top(result.network, k=k, relevance=measure, **limits).positions
+            lists[baseline] = top_like(result, measure)
     yield "coverage", _curves(result, lists, 1)
     hops = min(max(asked.get("within", 2), 2), _MOST_HOPS)
     yield f"coverage-{hops}", _curves(result, lists, hops)

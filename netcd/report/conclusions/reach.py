@@ -4,11 +4,11 @@ from contextlib import suppress
 
 from netcd.core.plurals import counted
 from netcd.errors import NetcdError
+from netcd.report.baselines import top_like
 from netcd.report.cells import listed
 from netcd.report.wording import nodes_named, quoted, share
 from netcd.results import Selection, Table
 from netcd.selection._metrics import coverage_curve
-from netcd.selection._top import top
 
 
 def of_selection(result: Selection) -> str:
@@ -23,9 +23,8 @@ def of_selection(result: Selection) -> str:
     covered = coverage_curve(network, result.positions, 1, flow)[-1]
     chosen = f"the {k:,} chosen nodes, {first} first, cover" if k > 1 else f"{first} covers"
     text = f"{chosen} {share(covered)} of all nodes within one hop"
-    limits = {name: asked[name] for name in ("among", "include", "exclude") if asked.get(name)}
     with suppress(NetcdError):  # a recorded limit may be one that cannot be applied again
-        hubs = top(network, k=k, relevance="degree", **limits).positions
+        hubs = top_like(result, "degree")
         usual = coverage_curve(network, hubs, 1, flow)[-1]
         how = "about the same as" if share(usual) == share(covered) else f"against {share(usual)}"
         how = "the same as" if usual == covered else how

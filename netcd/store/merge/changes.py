@@ -8,6 +8,7 @@ from typing import Any, Literal, SupportsInt, get_args
 import polars as pl
 import polars.selectors as cs
 
+from netcd.core.plurals import counted
 from netcd.core.tables import KEY, SOURCE, TARGET
 from netcd.errors import ConflictError
 from netcd.store.merge import exact
@@ -95,7 +96,7 @@ def in_words(counts: Counts, *, done: bool) -> str:
 
 
 def amount(count: int, unit: str) -> str:
-    return f"{count:,} {unit if count != 1 else unit.removesuffix('s')}"
+    return counted(count, unit.removesuffix("s"))
 
 
 class Conflicts:

@@ -14,6 +14,7 @@ from netcd.core.tables import KEY, LABEL
 from netcd.errors import ConflictError, UsageError
 from netcd.mentions import arg
 from netcd.results import Hierarchy, Result
+from netcd.results.renumbering import Communities
 from netcd.store import cypher, digests
 from netcd.store.merge.changes import Counts, Tally, in_words, no_changes
 from netcd.store.merge.claims import Subject
@@ -23,7 +24,6 @@ from netcd.store.nodes import ID, KeySpace
 from netcd.store.records import MARK, Record, Writer
 from netcd.store.schema import KEY_PROPERTY, Schema
 from netcd.store.vector_indexes import IndexPlan, VectorIndex
-from netcd.store.writing.renumbering import Communities
 
 _DONE = {"create": "created", "keep": "kept", "drop": "dropped"}
 _IDENTIFYING = re.compile(r"(?i:(^|_)(id|uuid|key|code|slug|email|name|title))$|[a-z]I[Dd]$")

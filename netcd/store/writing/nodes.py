@@ -8,6 +8,7 @@ from netcd.core.network import Network
 from netcd.core.tables import KEY
 from netcd.errors import ConflictError
 from netcd.results import Embedding, NodeResult, Predictions
+from netcd.results.renumbering import Communities
 from netcd.results.window_lists import WINDOWS, WindowLists
 from netcd.store.merge.claims import claims_of, on_nodes, value
 from netcd.store.merge.revision import Revision, of_runs
@@ -16,7 +17,7 @@ from netcd.store.records import Record
 from netcd.store.schema import Schema
 from netcd.store.vector_indexes import IndexPlan, Similarity
 from netcd.store.writing.base import ResultWrite, check_name, key_spaces, scope_of
-from netcd.store.writing.renumbering import Communities, continued, stored_numbers
+from netcd.store.writing.renumbering import continued, stored_numbers
 
 log = logging.getLogger(__name__)
 

@@ -1,17 +1,13 @@
 """Gives communities the numbers of the stored ones that they continue."""
 
-from dataclasses import replace
-
 import numpy as np
 import polars as pl
 
 from netcd.core.network import Array
-from netcd.results import Cover, DensityClusters, Hierarchy, Partition
+from netcd.results import Cover, DensityClusters, Hierarchy
+from netcd.results.renumbering import Communities, renumbered
 from netcd.store.merge import exact
 from netcd.store.stored_hierarchy import StoredHierarchy
-
-Communities = Partition | DensityClusters | Cover
-"""A node is in one of them, in at most one, or in any number."""
 
 LEAST_JACCARD = 0.3
 """Communities that are less alike than this are different ones."""
@@ -35,7 +31,7 @@ def continued(result: Communities, stored: pl.DataFrame, highest: int) -> tuple[
     """
     nodes = result.positions if isinstance(result, Cover) else np.arange(len(result.values))
     rows = pl.DataFrame({"node": nodes, "new": result.values}).cast(pl.Int64).drop_nulls()
-    distinct, first, _, sizes = np.unique_all(rows["new"].to_numpy())
+    distinct = np.unique(rows["new"].to_numpy())
     if highest < 0:
         return result, int(distinct.max(initial=highest))
     overlaps = rows.join(stored, on="node").group_by("new", "old").len()
@@ -49,15 +45,12 @@ def continued(result: Communities, stored: pl.DataFrame, highest: int) -> tuple[
     numbers, fresh = np.empty(len(distinct), np.int64), ~np.isin(distinct, list(kept))
     numbers[distinct.searchsorted(list(kept))] = list(kept.values())
     numbers[fresh] = highest + 1 + np.arange(fresh.sum())
-    if not np.array_equal(numbers, distinct):
-        details = {**result.details, "numbers": numbers[np.lexsort((first, -sizes))].tolist()}
-        if isinstance(result, DensityClusters):
-            values = result.values.replace_strict(pl.Series(distinct), pl.Series(numbers))
-            result = replace(result, values=values, details=details)
-        else:
-            places = distinct.searchsorted(result.values)
-            result = replace(result, values=numbers[places], details=details)
-    return result, int(numbers.max(initial=highest))
+    values: Array | pl.Series
+    if isinstance(result, DensityClusters):
+        values = result.values.replace_strict(pl.Series(distinct), pl.Series(numbers))
+    else:
+        values = numbers[distinct.searchsorted(result.values)]
+    return renumbered(result, values), int(numbers.max(initial=highest))
 
 
 def continued_ids(new: Hierarchy, stored: StoredHierarchy | None, highest: int) -> Array:
