@@ -8,6 +8,7 @@ import click
 from netcd.cli.display import Display, Show
 from netcd.cli.options import flag
 from netcd.cli.output import Output
+from netcd.cli.windows import showing_windows
 from netcd.results import Result, Tracking
 
 
@@ -20,7 +21,7 @@ class TrackingDisplay(Display):
 
     def chosen(self, values: Mapping[str, Any]) -> Show:
         if not values["events"]:
-            return super().chosen(values)
+            return showing_windows(values)
         output = Output.chosen(values)
 
         def show(result: Result, summary: Mapping[str, Any]) -> None:

@@ -157,6 +157,7 @@ def test_the_command_gives_members_or_events(cli, file):
     assert answer["rows"][-1] == {"window": 1, "node": "59", "community": 1}
     assert answer["summary"]["events"] == cli(*command, "--events", "--json").json["rows"]
     assert [event["event"] for event in answer["summary"]["events"]] == ["birth"]
+    assert [row["window"] for row in cli(*command, "--top", 2).rows] == ["0", "0", "1", "1"]
 
 
 def test_a_nodes_communities_are_stored_as_lists_under_the_foreseen_names():
