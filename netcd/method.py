@@ -136,9 +136,7 @@ def checked_arguments(
     bound.apply_defaults()
     arguments = bound.arguments
     for key, parameter in declared(function).items():
-        arguments[key] = parameter.checked(arguments[key])
-        if parameter.help.limits and kwargs.get(key) is not None and not arguments[key]:
-            raise InputError(f"{arg(key)} names no nodes.", "Leave it out to allow all.")
+        arguments[key] = (parameter.given if key in kwargs else parameter.checked)(arguments[key])
     return arguments.pop("network"), arguments
 
 

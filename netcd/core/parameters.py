@@ -17,8 +17,8 @@ from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, Union, get_args, get_origin, get_type_hints
 
 from netcd.core.file_guard import note_input
-from netcd.errors import UsageError, suggest
-from netcd.mentions import PYTHON
+from netcd.errors import InputError, UsageError, suggest
+from netcd.mentions import PYTHON, arg
 
 Takes = Literal[
     "nodes",
@@ -129,6 +129,13 @@ class Parameter:
             raise UsageError(f"{self.name} must map names to values, not be {value!r}.")
         several = getattr(value, "__iter__", None) and not isinstance(value, str)
         return tuple(map(self._checked_one, value if several else [value]))
+
+    def given(self, value: Any) -> Any:
+        """As `checked`, for a value that the user stated."""
+        checked = self.checked(value)
+        if self.help.limits and value is not None and not checked:
+            raise InputError(f"{arg(self.name)} names no nodes.", "Leave it out to allow all.")
+        return checked
 
     def _checked_one(self, value: Any) -> Any:
         if self.choices and value not in self.choices:

@@ -19,7 +19,8 @@ class Limit:
     """What a command or a step takes besides the parameters of a method that ranks."""
 
     among: Annotated[
-        Sequence[str], NodeSet("Rank only these: a label, a node, @FILE or 'where:age >= 18'.")
+        Sequence[str],
+        NodeSet("Rank only these: a label, a node, @FILE or 'where:age >= 18'.", limits=True),
     ] = ()
 
 

@@ -62,9 +62,7 @@ def over_time(
         if "among" not in declared(method):
             raise UsageError(f"{arg('among')} is for methods that rank or choose nodes.")
         arguments["among"], among = among, None
-    limit = declared(Limit)["among"].checked(among)
-    if among is not None and not limit:
-        raise InputError(f"{arg('among')} names no nodes.", "Leave it out to allow all.")
+    limit = declared(Limit)["among"].given(among)
     return in_windows(
         network,
         Windowing(every, span, growing),

@@ -108,6 +108,8 @@ class Reader:
             items = self._items(place, key, value, name)
             return items if dict in key.types else tuple(f"{k}={v}" for k, v in items.items())
         if isinstance(value, list | tuple) and list in key.types:
+            if not value:
+                return key.parameter.given(value)
             items = self._items(place, key, dict(enumerate(value)), name)
             return key.parameter.checked(list(items.values()))
         return key.parameter.checked(self._one(key, value, name))

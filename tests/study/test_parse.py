@@ -131,7 +131,8 @@ def test_every_method_is_a_step_and_takes_its_own_defaults(file):
         assert keys_of(method).keys() & keys_of(StepOptions).keys() <= {"method"}
         text += f'[steps."{name}"]\nmethod = "{name}"\n'
         for parameter in declared(method).values():
-            if (value := "x" if parameter.required else parameter.default) is not None:
+            value = "x" if parameter.required else parameter.default
+            if value is not None and (value or not parameter.help.limits):
                 text += f"{spelled(parameter.name)} = {json.dumps(value)}\n"
     assert check(file(text, "study.toml")) == []
 
@@ -182,3 +183,11 @@ def test_a_decomposition_or_its_clusters_serve_as_groups(file):
     for name, part in (("whole", "split"), ("part", "split.clusters")):
         steps += f'[steps.{name}]\nmethod = "communities.describe"\ngroups = "step:{part}"\n'
     assert not check(file(HEAD + steps, "study.toml"))
+
+
+@pytest.mark.parametrize("method", ["selection.top", "centrality.pagerank"])
+@pytest.mark.parametrize("among", ["[]", '"$v"'])
+def test_an_empty_list_of_nodes_does_not_stand_for_all(file, method, among):
+    path = file(f'{HEAD}[steps.a]\nmethod = "{method}"\namong = {among}', "study.toml")
+    (mistake,) = check(path, {"v": []} if "$" in among else {})
+    assert (mistake.key, mistake.message) == ("steps.a.among", "`among` names no nodes.")
