@@ -13,6 +13,7 @@ from netcd.classify._inputs import Features, Inputs
 from netcd.classify._target import Target, Task, target_of
 from netcd.core.logs import muted
 from netcd.core.memory import check_memory
+from netcd.core.method_facts import Facts
 from netcd.core.network import Array, Network
 from netcd.core.parameters import declared, split_options
 from netcd.errors import UsageError
@@ -67,7 +68,8 @@ def model(
             return modelled(network, question, target, features, partial(build, **own), margins)
 
         join_signatures(run, build, TaskOptions, Inputs, returns=Predictions)
-        return method(weights="signed")(run)
+        facts = Facts(instead_of_edges=("attributes", "scores", "embeddings"))
+        return facts(method(weights="signed")(run))
 
     return declare
 

@@ -14,6 +14,7 @@ from netcd.communities._tree_cuts import (
     widest_gap,
 )
 from netcd.core.memory import check_memory
+from netcd.core.method_facts import ON_VECTORS
 from netcd.core.network import Array, Network
 from netcd.core.parameters import Help
 from netcd.embeddings._default_distance import Distance
@@ -42,6 +43,7 @@ Linkage = Annotated[
 ]
 
 
+@ON_VECTORS
 @method(weights="signed")
 def agglomerative(
     network: Network,

@@ -9,6 +9,7 @@ import polars as pl
 from netcd.communities._partitions import by_size
 from netcd.communities._points import NodePoints, least_group
 from netcd.core.memory import check_memory
+from netcd.core.method_facts import ON_VECTORS
 from netcd.core.network import Array, Network
 from netcd.core.parameters import Help
 from netcd.embeddings._default_distance import Distance
@@ -49,6 +50,7 @@ MinSize = Annotated[
 ]
 
 
+@ON_VECTORS
 @method(weights="signed")
 def dbscan(
     network: Network,

@@ -9,6 +9,7 @@ from scipy.sparse import csr_array
 from netcd.communities._partitions import by_size
 from netcd.communities._points import MOST_SUGGESTED, NodePoints, widest_silhouette
 from netcd.core.memory import check_memory
+from netcd.core.method_facts import ON_VECTORS
 from netcd.core.network import Array, Network
 from netcd.core.parameters import Help, Seed
 from netcd.embeddings._default_distance import Distance
@@ -37,6 +38,7 @@ Count = Annotated[
 Restarts = Annotated[int, Help("k-means restarts; the lowest inertia is kept.", at_least=1)]
 
 
+@ON_VECTORS
 @method(weights="signed")
 def kmeans(
     network: Network,
@@ -101,6 +103,7 @@ def _described(
     return details
 
 
+@ON_VECTORS
 @method(weights="signed")
 def medoids(
     network: Network,

@@ -7,6 +7,7 @@ import numpy as np
 
 from netcd.communities._points import NodePoints
 from netcd.core.memory import check_memory
+from netcd.core.method_facts import ON_VECTORS
 from netcd.core.network import Array, Network
 from netcd.core.parameters import Help, MaxIterations, Seed
 from netcd.embeddings._default_distance import Distance
@@ -34,6 +35,7 @@ Covariance = Annotated[Shape | None, Help("The form of the covariances. By defau
 Restarts = Annotated[int, Help("EM restarts; the highest likelihood is kept.", at_least=1)]
 
 
+@ON_VECTORS
 @method(weights="signed")
 def mixture(
     network: Network,

@@ -14,6 +14,7 @@ from netcd.communities._tree_cuts import (
     require_one_cut,
     widest_gap,
 )
+from netcd.core.method_facts import ON_VECTORS
 from netcd.core.network import Array, Network
 from netcd.core.parameters import Help
 from netcd.embeddings._default_distance import Distance
@@ -46,6 +47,7 @@ Within = Annotated[
 ]
 
 
+@ON_VECTORS
 @method(weights="signed")
 def single_link(
     network: Network,

@@ -40,6 +40,8 @@ class Facts:
     """The names of its `Scores`, if fixed, so that a write is checked before the work."""
     reads_names: bool = False
     """Whether its result may depend on nodes' names, and on any property that was brought."""
+    instead_of_edges: tuple[str, ...] = ()
+    """The parameters that, if one is given, take the place of the edges."""
     bumps: Literal["coordinates", "clusters"] | None = None
     """The first part of its factors to come from a semidiscrete decomposition."""
     many_zeros: str = ""
@@ -48,6 +50,9 @@ class Facts:
     def __call__(self, method: F) -> F:
         vars(method)["facts"] = self
         return method
+
+
+ON_VECTORS = Facts(instead_of_edges=("attributes", "embedding"))
 
 
 def facts_of(method: Callable[..., object] | None) -> Facts:

@@ -37,12 +37,14 @@ P = ParamSpec("P")
 
 @dataclass(frozen=True)
 class Origin:
-    """What a write needs to find a network's nodes in the database again."""
+    """What is known of a network's nodes in the database, as a write needs to find them again."""
 
     key_properties: Mapping[str, str]
     """For each label that has one, the property that holds the key."""
     pin: object | None = None
     """Where some nodes have no key: a share in the transaction that keeps their ids from reuse."""
+    from_edges: Mapping[str, str] = field(default_factory=dict)
+    """The node properties that netcd computed from these edges, each with its method."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -5,6 +5,7 @@ from functools import wraps
 from numbers import Integral
 from typing import Annotated, Any, Protocol, TypeVar, cast, get_type_hints
 
+from netcd.core.method_facts import ON_VECTORS
 from netcd.core.network import Network
 from netcd.core.parameters import Help, declared
 from netcd.decomposition._inputs import MatrixOptions
@@ -70,7 +71,7 @@ def decomposes(
         join_signatures(decompose, fit, *shared, returns=get_type_hints(fit)["return"])
         if ranked:
             decompose.__annotations__["rank"] = Annotated[str | int, _RANK]
-        return cast(Decomposition[R], method(weights=weights)(decompose))
+        return ON_VECTORS(cast(Decomposition[R], method(weights=weights)(decompose)))
 
     return declare
 

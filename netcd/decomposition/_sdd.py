@@ -162,7 +162,7 @@ BumpCount = Annotated[
 Correlation = Annotated[bool, Help("Take the SDD of the row correlation matrix instead.")]
 
 
-@Facts(bumps="coordinates")
+@Facts(bumps="coordinates", instead_of_edges=("attributes",))
 @decomposes()
 def sdd(
     data: Data,
@@ -195,7 +195,7 @@ def sdd(
     return rule.labelled(result, data)
 
 
-@Facts(bumps="clusters")
+@Facts(bumps="clusters", instead_of_edges=("attributes",))
 @decomposes()
 def jss(
     data: Data,

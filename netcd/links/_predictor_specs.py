@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from netcd.embeddings._vectors import embedding_methods, is_method
 from netcd.errors import UsageError, suggest
 from netcd.links import _embedding
 from netcd.links._holdout import Splitter
+from netcd.links._leakage import without_leaks
 from netcd.links._scorer import Scorer
 from netcd.method import methods_in
 from netcd.results import Embedding
@@ -54,8 +56,10 @@ def parse_predictors(
             raise UsageError(f"There is no link predictor {name!r}.", suggest(name, known))
         parameters = declared(known[name])
         shared = {"seed": seed, "predict": splitter.predict, "attributes": attributes}
-        options = {key: value for key, value in shared.items() if key in parameters}
+        options: dict[str, Any] = {key: value for key, value in shared.items() if key in parameters}
         options |= options_in(name, text.partition(":")[2], parameters)
+        if options.get("attributes"):
+            options["attributes"] = without_leaks(splitter.network, options["attributes"])
         if known[name] is vars(links.embedding)["scorer"]:
             _require_a_method(str(options.get("embedding", parameters["embedding"].default)))
         for needed in (key for key, p in parameters.items() if p.required and key not in options):

@@ -17,6 +17,7 @@ from netcd.linalg.blas import one_thread
 from netcd.linalg.ordering import first_mentions, in_order, joined, places, taken
 from netcd.links._common_neighbors import resource_allocation
 from netcd.links._holdout import Predicted, Split, Splitter
+from netcd.links._leakage import without_leaks
 from netcd.links._negative_samples import non_edges
 from netcd.links._pair_features import AttributeSimilarity, PairFeatures
 from netcd.links._predictor import predictor
@@ -98,6 +99,7 @@ def learned(
     splitter, content = Splitter(network, predict), None
     whole = splitter.eligible(network)
     if attributes:
+        attributes = without_leaks(network, attributes)
         matrix = attribute_matrix(network, attributes, scale=scale, impute=impute, centre=False)
         content = AttributeSimilarity.of(matrix.values, state)
     examples = [

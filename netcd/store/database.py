@@ -201,7 +201,7 @@ class Database:
                 nodes, edges = extraction.read(transaction)
             lease.kept = bool(extraction.keys.keyless)
         refuse_unfinished_network(schema, extraction, [*nodes.columns, *edges.columns])
-        return project_rows(nodes, edges, projection, extraction.origin(lease))
+        return project_rows(nodes, edges, projection, extraction.origin(lease, nodes))
 
     def write(
         self,

@@ -8,6 +8,7 @@ from scipy.sparse import csr_array
 
 from netcd.centrality._clustering_coefficient import clustering
 from netcd.core.logs import muted
+from netcd.core.method_facts import ON_VECTORS
 from netcd.core.network import Array, Network
 from netcd.core.parameters import Help, Seed
 from netcd.embeddings._default_distance import Distance, compared_vectors, suits_cosine
@@ -32,6 +33,7 @@ Detector = Annotated[
 Trees = Annotated[int, Help("Number of trees in the forest.", at_least=1, at_most=10_000)]
 
 
+@ON_VECTORS
 @method(weights="signed")
 def outliers(
     network: Network,

@@ -11,18 +11,19 @@ import numpy as np
 import polars as pl
 
 from netcd.communities._grouping import numbered
+from netcd.construct.names import property_named
 from netcd.core.logs import muted
 from netcd.core.method_facts import Facts
 from netcd.core.network import Array, Network, annotated
 from netcd.core.parameters import Help, Seed
-from netcd.core.tables import KEY, LABEL
+from netcd.core.tables import KEY, LABEL, properties_of
 from netcd.core.two_mode import starting_side
 from netcd.errors import UndefinedError, UsageError, suggest
 from netcd.executor import map_anywhere, spans
 from netcd.features.references import PROPERTY, Reference, ReferenceHelp
 from netcd.mentions import arg
 from netcd.method import method
-from netcd.results.base import Result
+from netcd.provenance import reads_edges
 from netcd.results.significance import Significance
 from netcd.structure._assortativity import (
     categorical_assortativity,
@@ -169,22 +170,32 @@ def _measure(
         return statistic if callable(statistic) else STATISTICS[statistic], None
     if isinstance(by, str):  # never a method, whose groups would fit the edges by design
         by = PROPERTY + by.removeprefix(PROPERTY)
-    elif isinstance(by, Result) and by.network.fingerprint == network.fingerprint:
-        log.warning(
-            "The values of %s were computed on this network. If they follow from its edges, they "
-            "beat chance by design. To test communities, use %s alone.",
-            *(arg("by"), arg("statistic", "modularity")),
-        )
     usual: ReadAs = None if statistic == "assortativity" else "categories"
     values = mixing_values(network, by, read_as or usual)
     if callable(statistic):
         return statistic, values.at_source
+    if (made_by := _method_on_these_edges(network, by)) is not None:
+        raise UndefinedError(
+            f"The values of {arg('by')} were computed from these edges, by {made_by}, so they "
+            "would beat chance by design.",
+            f"To test communities, use {arg('statistic', 'modularity')} alone.",
+        )
     if values.reading == "numbers":
         numbers = pl.Series("by", as_numbers(values.at_source), nan_to_null=True)
         return partial(_of_property, statistic, numeric_assortativity), numbers
     function = partition_modularity if statistic == "modularity" else categorical_assortativity
     codes = pl.Series("by", numbered(values.at_source)).replace(-1, None)
     return partial(_of_property, statistic, function), codes
+
+
+def _method_on_these_edges(network: Network, by: Reference) -> str | None:
+    stored = network.origin.from_edges if network.origin else {}
+    if isinstance(by, str):
+        name = by.removeprefix(PROPERTY)
+        return stored.get(property_named("node property", name, properties_of(network.nodes)))
+    if by.run is None or by.network.fingerprint != network.fingerprint:
+        return None
+    return by.run.method if reads_edges(by.run.to_dict(), from_edges=stored) else None
 
 
 def _of_property(

@@ -52,7 +52,7 @@ MinNodes = Annotated[
 ]
 
 
-@Facts(reads_names=True)
+@Facts(reads_names=True, instead_of_edges=("text",))
 @method(weights="ignored")
 def word2vec(
     network: Network,

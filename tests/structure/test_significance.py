@@ -3,6 +3,7 @@
 import json
 import pickle
 from collections import Counter
+from functools import partial
 from itertools import combinations, permutations
 
 import networkx as nx
@@ -11,6 +12,7 @@ import pytest
 from scipy.stats import chisquare
 
 import netcd
+from netcd.communities import kmeans, leiden
 from netcd.errors import UndefinedError, UsageError
 from netcd.report.conclusions import conclusion_of
 from netcd.structure import significance, triads
@@ -208,9 +210,13 @@ def test_a_statistic_that_the_null_model_fixes_is_pointed_out(caplog):
         assert ("can tell nothing" in caplog.text) == fixed
 
 
-def test_groups_from_the_same_edges_are_pointed_out(caplog):
-    network = netcd.from_networkx(nx.cycle_graph(12))
-    for source, same in (netcd.from_networkx(nx.path_graph(12)), False), (network, True):
-        groups = netcd.communities.leiden(source)
-        netcd.structure.significance(network, statistic="modularity", by=groups, samples=3)
-        assert ("by design" in caplog.text) == same
+def test_groups_from_the_same_edges_are_refused():
+    network = netcd.from_networkx(nx.karate_club_graph())
+    test = partial(netcd.structure.significance, network, statistic="modularity", samples=19)
+    vectors = netcd.embeddings.spectral(network, dimensions=2)
+    for groups in leiden(network), kmeans(network, k=2), kmeans(network, k=2, embedding=vectors):
+        with pytest.raises(UndefinedError, match="by design"):
+            test(by=groups)
+    other = netcd.from_networkx(nx.path_graph(34))
+    for groups in leiden(other), kmeans(network, k=2, attributes="club"):
+        assert test(by=groups).to_dict()["p"] == [0.05]

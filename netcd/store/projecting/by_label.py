@@ -23,6 +23,7 @@ from netcd.store.connection import Transaction
 from netcd.store.nodes import ID, KeySpace
 from netcd.store.parallel_reading import read_parts
 from netcd.store.projecting.attributes import Attributes
+from netcd.store.projecting.computed import computed_from_edges
 from netcd.store.projecting.edge_windows import edge_windows
 from netcd.store.projecting.keys import KeyChoice
 from netcd.store.projecting.sizing import check_memory_to_read
@@ -67,8 +68,10 @@ class Extraction:
             self._narrow_to(steps)
         self.keys = KeyChoice(schema, projection.keys, self.labels)
 
-    def origin(self, pin: object) -> Origin | None:
-        return Origin(self.keys.properties, pin if self.keys.keyless else None)
+    def origin(self, pin: object, nodes: pl.DataFrame) -> Origin | None:
+        labels = nodes[LABEL].unique().to_list()
+        computed = computed_from_edges(self.schema.history, labels, self.types, nodes.columns)
+        return Origin(self.keys.properties, pin if self.keys.keyless else None, computed)
 
     def _narrow_to(self, steps: list[MetapathStep]) -> None:
         """Take only the labels of a metapath, and the types that may fit its steps."""

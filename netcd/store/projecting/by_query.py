@@ -92,9 +92,9 @@ class QueryExtraction(Extraction):
             )
         return nodes, edges
 
-    def origin(self, pin: object) -> Origin | None:
+    def origin(self, pin: object, nodes: pl.DataFrame) -> Origin | None:
         """Keys without labels lead to no stored node."""
-        return super().origin(pin) if self.labels else None
+        return super().origin(pin, nodes) if self.labels else None
 
     def _selected(self, transaction: Transaction, nodes: pl.DataFrame) -> pl.DataFrame:
         return nodes.join(self._ends, self._ends.columns, how="semi")
