@@ -14,11 +14,11 @@ from netcd.formats.exported import split_header
 _ROWS_A_WRITE = 100_000
 
 
-def as_parquet(frame: pl.DataFrame, metadata: dict[str, str] | None = None) -> memoryview:
+def as_parquet(frame: pl.DataFrame, metadata: dict[str, str] | None = None) -> bytes:
     """Polars would report a full disk as a malformed file, so it does not get to write one."""
     buffer = BytesIO()
     frame.write_parquet(buffer, metadata=metadata)
-    return buffer.getbuffer()
+    return buffer.getvalue()
 
 
 def write_parquet(network: Network, edges: BinaryIO, nodes: BinaryIO) -> None:

@@ -47,7 +47,7 @@ _RUN_COST = 4
 """A run costs about as much as this many steps on all nodes."""
 _LEAST_SAVING = 3
 _STRIDE = 8
-"""Until runs pay, the steps on all nodes between two looks at the change."""
+"""Until runs pay, the fewest steps on all nodes between two looks at the change."""
 _FIRST_WINDOW, _WINDOW_GROWTH = 500, 1.25
 _EXACT_UP_TO = 100_000
 """Moves. With fewer, the walk comes to rest too soon for an early stop to be worth it."""
@@ -69,12 +69,13 @@ def settle(
     """
     walk = _Walk(moves, prior, damping)
     mean, window, ran = walk.shares.copy(), _FIRST_WINDOW, False
+    stride = max(_STRIDE, _OVERHEAD // moves.nnz)
     with tracking("Walking") as advance:
         while True:
             start, end = walk.steps, min(walk.steps + window, max_steps)
             visits, before = np.zeros(len(prior)), walk.shares.copy()
             while walk.steps < end:
-                change = walk.step(visits, 1 if ran else min(_STRIDE, end - walk.steps))
+                change = walk.step(visits, 1 if ran else min(stride, end - walk.steps))
                 if (residual := float(change.sum())) <= tol or walk.steps == max_steps:
                     return walk.shares, Convergence(residual <= tol, walk.steps, residual), False
                 moving = np.flatnonzero(change > _LEFT_OUT * residual * walk.shares)
