@@ -28,12 +28,13 @@ def reads_edges(
     for name, value in given.items():
         if method is None or not isinstance(parameters[name].help, ReferenceHelp):
             continue
-        for reference in value if parameters[name].many else [value]:
+        many = parameters[name].many
+        for reference in value if many else [value]:
             if isinstance(reference, Mapping):
                 if "method" in reference and reads_edges(reference, types, from_edges):
                     return True
                 continue
-            named = properties_named(method, {name: parameters[name].checked(reference)})
+            named = properties_named(method, {name: [reference] if many else reference})
             if reachable and not named:  # a method, which ran on the same network
                 return True
             patterns += named

@@ -61,6 +61,9 @@ def test_the_database_is_described_and_its_results_are_still_current(old, cli):
     assert (friends.directed, friends.edge_count, friends.weights.sum()) == (False, 9, 15)
     old.write(centrality.degree(old.project(labels=["Paper"])), "citations")
     papers = old.project(labels=["Paper"], attributes=["*"])
+    assert papers.origin.from_edges["citations"] == "centrality.degree"
+    people = old.project(labels=["Person"], attributes=["circle"])
+    assert people.origin.from_edges == {"circle": "communities.leiden"}
     first = papers.nodes.row(0, named=True)
     assert (first["title"], first["open"], first["venue"]) == ("Étude 1", False, "North")
     assert first["published"] == date(2001, 3, 1)
