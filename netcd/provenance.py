@@ -17,16 +17,18 @@ def reads_edges(
 
     It did if it read one of the node properties `from_edges`. In doubt, it did.
     """
-    method, _ = catalog.recorded(run["method"])
-    parameters = declared(method) if method else {}
-    given = {k: v for k, v in run["parameters"].items() if v and k in parameters}
     own_types = run["projection"].get("types")
     reachable = not (types and own_types and set(types).isdisjoint(own_types))
+    method, _ = catalog.recorded(run["method"])
+    if method is None:
+        return reachable
+    parameters = declared(method)
+    given = {k: v for k, v in run["parameters"].items() if v and k in parameters}
     if reachable and given.keys().isdisjoint(facts_of(method).instead_of_edges):
         return True
     patterns = list(given.get("attributes", ()))
     for name, value in given.items():
-        if method is None or not isinstance(parameters[name].help, ReferenceHelp):
+        if not isinstance(parameters[name].help, ReferenceHelp):
             continue
         many = parameters[name].many
         for reference in value if many else [value]:

@@ -69,8 +69,7 @@ class Extraction:
         self.keys = KeyChoice(schema, projection.keys, self.labels)
 
     def origin(self, pin: object, nodes: pl.DataFrame) -> Origin | None:
-        labels = nodes[LABEL].unique().to_list()
-        computed = computed_from_edges(self.schema.history, labels, self.types, nodes.columns)
+        computed = computed_from_edges(self.schema.history, nodes, self.types)
         return Origin(self.keys.properties, pin if self.keys.keyless else None, computed)
 
     def _narrow_to(self, steps: list[MetapathStep]) -> None:
